@@ -1,0 +1,6 @@
+//! Drape puts images and data on 3D surfaces.
+
+pub mod assets;
+pub mod cli;
+pub mod data;
+pub mod formats;

@@ -1,0 +1,22 @@
+//! The example scenes and their data, embedded in the binary.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+/// The folder in which embedded files seem to lie, as in `example:/fish.obj`.
+pub const FOLDER: &str = "example:";
+
+const FILES: &[(&str, &[u8])] = &[];
+
+/// The name of the embedded file that `path` stands for, if it lies in [`FOLDER`].
+pub fn name_of(path: &Path) -> Option<&str> {
+    Some(path.to_str()?.strip_prefix(FOLDER)?.trim_start_matches(['/', '\\']))
+}
+
+pub fn exists(name: &str) -> bool {
+    FILES.iter().any(|&(known, _)| known == name)
+}
+
+pub fn bytes(name: &str) -> Option<Cow<'static, [u8]>> {
+    FILES.iter().find(|&&(known, _)| known == name).map(|&(_, bytes)| Cow::Borrowed(bytes))
+}

@@ -1,0 +1,88 @@
+//! Indexed triangles.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec2, Vec3};
+use rayon::prelude::*;
+
+use super::Bounds;
+
+/// An immutable array. Derived meshes share the arrays that they leave alone, and the renderer uploads each one once.
+pub type Shared<T> = Arc<Vec<T>>;
+
+/// Indexed triangles, counter-clockwise from the front. Every per-vertex array is as long as `positions`.
+#[derive(Clone, Debug, Default)]
+pub struct Mesh {
+    /// Positions are offsets from here, so that coordinates in the millions keep their millimetres.
+    pub origin: DVec3,
+    pub positions: Shared<Vec3>,
+    pub triangles: Shared<[u32; 3]>,
+    pub normals: Option<Shared<Vec3>>,
+    /// v = 0 is a picture's bottom row.
+    pub uvs: Option<Shared<Vec2>>,
+    /// Straight RGBA, which multiplies the material's ambient and diffuse colours.
+    pub colors: Option<Shared<[u8; 4]>>,
+    /// For each triangle, bit k is set where the side from corner k to the next lies inside a polygon or an element's
+    /// face and so is no edge of it. `None`: every side is an edge.
+    pub diagonals: Option<Shared<u8>>,
+}
+
+impl Mesh {
+    /// A mesh of bare triangles. The origin is zero unless the points lie far from it for their spread.
+    pub fn from_points(points: &[DVec3], triangles: Vec<[u32; 3]>) -> Self {
+        let origin = Self::origin_for(Bounds::of(points.iter().copied()));
+        let positions = points.par_iter().map(|&point| (point - origin).as_vec3()).collect();
+        Self { origin, positions: Arc::new(positions), triangles: Arc::new(triangles), ..Self::default() }
+    }
+
+    /// The origin that suits points within `bounds`. It is zero where that loses nothing, so that f32 data stays exact.
+    pub fn origin_for(bounds: Bounds) -> DVec3 {
+        if bounds.center().length() > 4.0 * bounds.diagonal() { bounds.center() } else { DVec3::ZERO }
+    }
+
+    /// A vertex in the file's own coordinates.
+    pub fn point(&self, vertex: u32) -> DVec3 {
+        self.origin + self.positions[vertex as usize].as_dvec3()
+    }
+
+    /// A triangle's corners, as offsets from the origin.
+    pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
+        triangle.map(|vertex| self.positions[vertex as usize])
+    }
+
+    pub fn triangle_area(&self, triangle: [u32; 3]) -> f64 {
+        let [a, b, c] = self.corners(triangle).map(|corner| corner.as_dvec3());
+        (b - a).cross(c - a).length() / 2.0
+    }
+
+    pub fn area(&self) -> f64 {
+        // Fixed chunks, summed in order, give the same last digit on any number of cores.
+        let chunk_area = |chunk: &[[u32; 3]]| chunk.iter().map(|&triangle| self.triangle_area(triangle)).sum::<f64>();
+        self.triangles.par_chunks(1 << 14).map(chunk_area).collect::<Vec<_>>().iter().sum()
+    }
+
+    /// The box around the vertices that triangles use, in the file's own coordinates.
+    pub fn bounds(&self) -> Bounds {
+        let chunk_bounds = |chunk: &[[u32; 3]]| {
+            let points = chunk.as_flattened().iter().map(|&vertex| self.positions[vertex as usize].to_vec3a());
+            let empty = (glam::Vec3A::INFINITY, glam::Vec3A::NEG_INFINITY);
+            let (min, max) = points.fold(empty, |(min, max), point| (min.min(point), max.max(point)));
+            Bounds { min: self.origin + min.as_dvec3(), max: self.origin + max.as_dvec3() }
+        };
+        self.triangles.par_chunks(1 << 14).map(chunk_bounds).reduce(|| Bounds::EMPTY, Bounds::union)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn distant_points_keep_their_millimetres() {
+        let corner = DVec3::new(5_400_000.001, 620_000.002, 31.003);
+        let mesh = Mesh::from_points(&[corner, corner + DVec3::X * 3.0, corner + DVec3::Y * 4.0], vec![[0, 1, 2]]);
+        assert!(mesh.point(0).distance(corner) < 1e-6);
+        assert!((mesh.area() - 6.0).abs() < 1e-6);
+        assert!((mesh.bounds().diagonal() - 5.0).abs() < 1e-6);
+    }
+}

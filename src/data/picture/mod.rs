@@ -1,0 +1,1 @@
+//! Pictures of any size, as pyramids of levels.

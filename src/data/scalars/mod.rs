@@ -1,0 +1,1 @@
+//! From fields to the numbers, bands and lines of a contour plot.

@@ -1,0 +1,1 @@
+//! The surface of a volume mesh, and cuts through it.

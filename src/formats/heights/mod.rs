@@ -1,0 +1,5 @@
+//! Height grids and tables.
+
+use super::Format;
+
+pub const FORMATS: &[Format] = &[];

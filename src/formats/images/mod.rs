@@ -1,0 +1,3 @@
+//! Pictures.
+
+pub const EXTENSIONS: &[&str] = &["bmp", "png", "jpg", "jpeg", "tga", "tif", "tiff", "webp"];

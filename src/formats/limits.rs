@@ -1,0 +1,7 @@
+//! The largest inputs that readers accept. docs/formats.md states them.
+
+pub const MAX_TRIANGLES: usize = 500_000_000;
+pub const MAX_POINTS: usize = 1_000_000_000;
+/// For hierarchies of nodes, XML elements and scene objects.
+pub const MAX_NESTING: usize = 256;
+pub const MAX_IMAGE_SIDE: u32 = 262_144;

@@ -1,0 +1,60 @@
+//! From bytes to data, with a module for each format.
+
+mod context;
+mod error;
+pub mod heights;
+pub mod images;
+pub mod limits;
+pub mod meshes;
+pub mod results;
+mod source;
+
+use std::path::Path;
+
+pub use context::ReadContext;
+pub use error::{Fault, Place, ReadError};
+pub use source::{Cursor, Source};
+
+use crate::data::Model;
+
+/// A format that holds a model.
+pub struct Format {
+    pub name: &'static str,
+    /// In lower case.
+    pub extensions: &'static [&'static str],
+    pub read: fn(&Source, &ReadContext) -> Result<Model, Fault>,
+}
+
+/// Every model format, for dialogs, drops and help.
+pub fn model_formats() -> impl Iterator<Item = &'static Format> {
+    meshes::FORMATS.iter().chain(results::FORMATS).chain(heights::FORMATS)
+}
+
+/// A path's extension in lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Reads a mesh, result or height file, choosing the reader by the extension.
+pub fn read_model(path: &Path, context: &ReadContext) -> Result<Model, ReadError> {
+    parse_model(&context.open(path)?, context)
+}
+
+/// [`read_model`] on bytes that are already open.
+pub fn parse_model(source: &Source, context: &ReadContext) -> Result<Model, ReadError> {
+    let extension = extension(source.path());
+    let model = match model_formats().find(|format| format.extensions.contains(&extension.as_str())) {
+        None => Err(unknown_format()),
+        Some(_) if source.is_empty() => Err(Fault::new("the file is empty")),
+        Some(format) => (format.read)(source, context),
+    };
+    model.map_err(|fault| fault.in_file(source.path()))
+}
+
+fn unknown_format() -> Fault {
+    let mut known: Vec<_> =
+        model_formats().flat_map(|format| format.extensions).chain(images::EXTENSIONS).copied().collect();
+    known.sort_unstable();
+    known.dedup();
+    Fault::new(format!("the extension is not one that Drape reads ({} and toml)", known.join(", ")))
+}

@@ -1,0 +1,5 @@
+//! Simulation results: VTK and Gmsh.
+
+use super::Format;
+
+pub const FORMATS: &[Format] = &[];

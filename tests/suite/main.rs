@@ -1,0 +1,1 @@
+//! The integration tests, linked as one binary to keep builds quick.
