@@ -4,3 +4,4 @@ pub mod assets;
 pub mod cli;
 pub mod data;
 pub mod formats;
+pub mod pictures;
