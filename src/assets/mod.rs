@@ -1,12 +1,31 @@
 //! The example scenes and their data, embedded in the binary.
 
+mod examples;
+
 use std::borrow::Cow;
 use std::path::Path;
+
+pub use examples::{EXAMPLES, Example};
 
 /// The folder in which embedded files seem to lie, as in `example:/fish.obj`.
 pub const FOLDER: &str = "example:";
 
-const FILES: &[(&str, &[u8])] = &[];
+/// The program's icon: a PNG file of 256 by 256 pixels.
+pub const ICON: &[u8] = include_bytes!("../../assets/icon.png");
+
+macro_rules! embed {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_bytes!(concat!("../../assets/", $name)))),*] };
+}
+
+const FILES: &[(&str, &[u8])] = embed![
+    "welcome.toml",
+    "octahedron.toml",
+    "fish.toml",
+    "panorama.toml",
+    "contours.toml",
+    "planets.toml",
+    "stress.toml",
+];
 
 /// The name of the embedded file that `path` stands for, if it lies in [`FOLDER`].
 pub fn name_of(path: &Path) -> Option<&str> {
