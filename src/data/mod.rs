@@ -10,6 +10,7 @@ mod material;
 mod mesh;
 mod model;
 pub mod picture;
+mod polygon;
 mod progress;
 pub mod scalars;
 pub mod skin;
@@ -25,4 +26,5 @@ pub use material::{
 };
 pub use mesh::{Mesh, Shared};
 pub use model::{Blend, Links, Model, ModelKind, Node, Part, Steps, Timeline, Warning};
+pub use polygon::triangulate_polygon;
 pub use progress::{Cancelled, Progress};

@@ -8,6 +8,7 @@ pub mod limits;
 pub mod meshes;
 pub mod results;
 mod source;
+pub mod text;
 
 use std::path::Path;
 

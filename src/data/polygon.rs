@@ -1,0 +1,177 @@
+//! Cutting one polygon into triangles.
+
+use std::collections::VecDeque;
+
+use glam::{DVec2, DVec3, Vec3};
+
+/// Cuts the polygon `ring` into exactly `ring.len() - 2` triangles that keep its winding.
+///
+/// It may be concave or warped, and may reach its holes along doubled edges. `emit` gets each triangle's corners and its
+/// [`super::Mesh::diagonals`] bits. A ring of fewer than three corners gives nothing.
+#[inline]
+pub fn triangulate_polygon<T: Copy>(ring: &[T], position: impl Fn(T) -> Vec3, mut emit: impl FnMut([T; 3], u8)) {
+    match *ring {
+        [] | [_] | [_, _] => {}
+        [a, b, c] => emit([a, b, c], 0),
+        [a, b, c, d] => {
+            let [to_b, to_c, to_d] = [b, c, d].map(|corner| (position(corner) - position(a)).as_dvec3());
+            // The halves face opposite ways when their diagonal runs outside the quad.
+            let [a, b, c, d] = if to_b.cross(to_c).dot(to_c.cross(to_d)) < 0.0 { [b, c, d, a] } else { [a, b, c, d] };
+            emit([a, b, c], 0b100);
+            emit([a, c, d], 0b001);
+        }
+        _ => {
+            let points: Vec<_> = ring.iter().map(|&corner| position(corner).as_dvec3()).collect();
+            Outline::new(flatten(&points)).clip_ears(|corners| {
+                let is_diagonal = |k: usize| (corners[k] + 1) % ring.len() != corners[(k + 1) % 3];
+                emit(corners.map(|corner| ring[corner]), (0..3).map(|k| u8::from(is_diagonal(k)) << k).sum());
+            });
+        }
+    }
+}
+
+/// The polygon seen along the axis nearest its normal, counter-clockwise. Dropping an axis rounds nothing.
+fn flatten(points: &[DVec3]) -> Vec<DVec2> {
+    let normal: DVec3 = points.windows(2).map(|side| (side[0] - points[0]).cross(side[1] - points[0])).sum();
+    let axis = normal.abs().max_position();
+    let (x, y) = ((axis + 1) % 3, (axis + 2) % 3);
+    let (x, y) = if normal[axis] < 0.0 { (y, x) } else { (x, y) };
+    points.iter().map(|point| DVec2::new(point[x], point[y])).collect()
+}
+
+/// Twice the signed area of a triangle.
+fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
+    (b - a).perp_dot(c - a)
+}
+
+/// What is left of a polygon as its ears are cut off.
+///
+/// The `earcut` crate drops corners that lie on a straight side, which would open cracks and lose their field values.
+struct Outline {
+    points: Vec<DVec2>,
+    /// The corners before and after each corner that is left.
+    links: Vec<Option<[usize; 2]>>,
+    /// The corners that were not convex at first, sorted along x and along y. Only they can spoil an ear.
+    hollows: [Vec<usize>; 2],
+}
+
+impl Outline {
+    fn new(points: Vec<DVec2>) -> Self {
+        let count = points.len();
+        let links = (0..count).map(|corner| Some([(corner + count - 1) % count, (corner + 1) % count])).collect();
+        let mut outline = Self { points, links, hollows: Default::default() };
+        outline.hollows = [0, 1].map(|axis| {
+            let mut hollows: Vec<_> = (0..count).filter(|&corner| outline.is_hollow(corner)).collect();
+            hollows.sort_unstable_by(|&a, &b| outline.points[a][axis].total_cmp(&outline.points[b][axis]));
+            hollows
+        });
+        outline
+    }
+
+    fn triangle(&self, corner: usize) -> Option<[DVec2; 3]> {
+        self.links[corner].map(|[before, after]| [before, corner, after].map(|index| self.points[index]))
+    }
+
+    fn is_hollow(&self, corner: usize) -> bool {
+        self.triangle(corner).is_some_and(|[a, b, c]| turn(a, b, c) <= 0.0)
+    }
+
+    fn is_ear(&self, corner: usize) -> bool {
+        let Some([a, b, c]) = self.triangle(corner) else { return false };
+        if turn(a, b, c) <= 0.0 {
+            // A repeated point or the tip of a spike covers nothing and can always go.
+            return turn(a, b, c) == 0.0 && (b - a).dot(c - b) <= 0.0;
+        }
+        let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+        let [along_x, along_y] = [0, 1].map(|axis| {
+            let hollows = &self.hollows[axis];
+            let from_min = &hollows[hollows.partition_point(|&hollow| self.points[hollow][axis] < min[axis])..];
+            &from_min[..from_min.partition_point(|&hollow| self.points[hollow][axis] <= max[axis])]
+        });
+        let nearby = if along_x.len() < along_y.len() { along_x } else { along_y };
+        !nearby.iter().any(|&hollow| {
+            let point = self.points[hollow];
+            let is_inside = turn(a, b, point) >= 0.0 && turn(b, c, point) >= 0.0 && turn(c, a, point) >= 0.0;
+            is_inside && ![a, b, c].contains(&point) && self.is_hollow(hollow)
+        })
+    }
+
+    /// Cutting an ear changes only its neighbours, so they alone are tried again: last, which keeps triangles small.
+    fn clip_ears(mut self, mut emit: impl FnMut([usize; 3])) {
+        let mut untried: VecDeque<_> = self.links.iter().copied().enumerate().collect();
+        let mut survivor = 0;
+        for _ in 2..self.points.len() {
+            let mut candidates = std::iter::from_fn(|| untried.pop_front());
+            let ear = candidates.find(|&(corner, links)| self.links[corner] == links && self.is_ear(corner));
+            // An outline that crosses itself may have no ear.
+            let corner = ear.map_or(survivor, |(corner, _)| corner);
+            let [before, after] = self.links[corner].take().expect("the corner is still in the outline");
+            emit([before, corner, after]);
+            self.links[before] = self.links[before].map(|[earlier, _]| [earlier, after]);
+            self.links[after] = self.links[after].map(|[_, later]| [before, later]);
+            untried.extend([before, after].map(|neighbour| (neighbour, self.links[neighbour])));
+            survivor = after;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Checks every starting corner and both windings against the shoelace formula.
+    fn check(outline: &[[f32; 2]]) {
+        let count = outline.len();
+        let shoelace = |k: usize| glam::Vec2::from(outline[k]).perp_dot(outline[(k + 1) % count].into()) / 2.0;
+        let area: f32 = (0..count).map(shoelace).sum();
+        let position = |corner: usize| Vec3::new(outline[corner][1], 7.0, outline[corner][0]);
+        for (start, sign) in (0..count).flat_map(|start| [(start, 1.0), (start, -1.0)]) {
+            let mut ring: Vec<_> = (0..count).map(|k| (start + k) % count).collect();
+            if sign < 0.0 {
+                ring.reverse();
+            }
+            let (mut areas, mut edges) = (Vec::new(), 0);
+            triangulate_polygon(&ring, position, |corners, diagonals| {
+                let [a, b, c] = corners.map(position);
+                areas.push(sign * (b - a).cross(c - a).y / 2.0);
+                edges += 3 - diagonals.count_ones() as usize;
+            });
+            assert_eq!((areas.len(), edges), (count - 2, count));
+            assert!(areas.iter().all(|&area| area >= -1e-6), "{ring:?}: {areas:?}");
+            assert!((areas.iter().sum::<f32>() - area).abs() < 1e-4 * area);
+        }
+    }
+
+    #[test]
+    fn a_dart_is_cut_along_its_inner_diagonal() {
+        check(&[[0., 0.], [2., 1.], [4., 0.], [2., 4.]]);
+    }
+
+    #[test]
+    fn holes_reached_along_doubled_edges_stay_open() {
+        check(&[[0., 0.], [4., 0.], [4., 4.], [0., 4.], [0., 0.], [1., 1.], [1., 3.], [3., 3.], [3., 1.], [1., 1.]]);
+    }
+
+    #[test]
+    fn straight_corners_repeats_and_spikes_are_kept() {
+        check(&[[0., 0.], [1., 0.], [2., 0.], [2., 0.], [2., 1.], [5., 1.], [2., 1.], [2., 2.], [1., 1.], [0., 2.]]);
+    }
+
+    #[test]
+    fn random_stars_are_covered_once() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for count in 5..60 {
+            let ray = |k: usize| glam::Vec2::from_angle(k as f32 / count as f32 * std::f32::consts::TAU);
+            check(&(0..count).map(|k| (ray(k) * (0.1 + random.f32())).to_array()).collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn a_tangle_still_gives_its_count() {
+        let mut random = fastrand::Rng::with_seed(2);
+        let ring: Vec<_> = (0..500).map(|_| Vec3::new(random.f32(), random.f32(), random.f32())).collect();
+        let mut count = 0;
+        triangulate_polygon(&ring, |point| point, |_, _| count += 1);
+        assert_eq!(count, 498);
+    }
+}
