@@ -1,0 +1,81 @@
+//! Moving a model's points.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+use rayon::prelude::*;
+
+use super::CHUNK;
+use crate::data::{Field, Location, Model, Shared};
+
+/// Each point moves by `scale` times a vector field.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Deformation {
+    pub field: String,
+    pub scale: f64,
+}
+
+fn displacements<'a>(model: &'a Model, name: &str) -> Result<&'a Field, String> {
+    let mut vectors =
+        model.fields.iter().filter(|field| field.location == Location::Point && matches!(field.components, 2 | 3));
+    let names: Vec<_> = vectors.clone().map(|field| format!("\"{}\"", field.name)).collect();
+    vectors.find(|field| field.name == name).ok_or_else(|| {
+        let others = if names.is_empty() { "none".into() } else { names.join(", ") };
+        format!("cannot deform by \"{name}\": that needs a vector field on the points, and the model has {others}")
+    })
+}
+
+/// A round scale that makes the largest displacement about a tenth of the model's diagonal.
+pub fn automatic_deformation_scale(model: &Model, field: &str) -> Option<f64> {
+    let [_, largest] = displacements(model, field).ok()?.range()?;
+    let exact = Some(model.mesh.bounds().diagonal() / 10.0 / largest).filter(|scale| scale.is_normal())?;
+    let exponent = exact.log10().floor() as i32;
+    // Dividing by an exact power of ten gives 0.02, where multiplying by its inverse may not.
+    let power = 10f64.powi(exponent.abs());
+    let round = [1.0, 2.0, 5.0, 10.0].map(|digit| if exponent < 0 { digit / power } else { digit * power });
+    round.into_iter().min_by(|a, b| (a / exact).ln().abs().total_cmp(&(b / exact).ln().abs()))
+}
+
+/// A point with a missing displacement stays where it is. The normals are dropped.
+pub fn deformed(model: &Model, deformation: &Deformation) -> Result<Model, String> {
+    let (field, links) = (displacements(model, &deformation.field)?, &model.links);
+    let shift = |point: usize, blended: &[DVec3]| match point.checked_sub(links.point_count) {
+        Some(blend) => blended[blend],
+        None => {
+            let z = if field.components == 3 { field.component(point, 2) } else { 0.0 };
+            let shift = DVec3::new(field.component(point, 0), field.component(point, 1), z) * deformation.scale;
+            if shift.as_vec3().is_finite() { shift } else { DVec3::ZERO }
+        }
+    };
+    let mut blended = Vec::with_capacity(links.blends.len());
+    for blend in links.blends.iter() {
+        blended.push(shift(blend.from as usize, &blended).lerp(shift(blend.to as usize, &blended), blend.t));
+    }
+
+    let mut result = model.clone();
+    result.mesh.normals = None;
+    result.mesh.positions = moved(&model.mesh.positions, |vertex, at| at + shift(links.point(vertex), &blended));
+    if let Some(cells) = &mut result.cells {
+        cells.points = moved(&cells.points, |point, at| at + shift(point, &blended));
+    }
+    Ok(result)
+}
+
+/// Scales z about 0. The normals are dropped.
+pub fn exaggerated(model: &Model, factor: f64) -> Model {
+    let scale = DVec3::new(1.0, 1.0, factor);
+    let mut result = model.clone();
+    result.mesh.normals = None;
+    result.mesh.origin *= scale;
+    result.mesh.positions = moved(&model.mesh.positions, |_, at| at * scale);
+    if let Some(cells) = &mut result.cells {
+        cells.origin *= scale;
+        cells.points = moved(&cells.points, |_, at| at * scale);
+    }
+    result
+}
+
+fn moved(points: &[Vec3], place: impl Fn(usize, DVec3) -> DVec3 + Sync) -> Shared<Vec3> {
+    let points = points.par_iter().enumerate().with_min_len(CHUNK);
+    Arc::new(points.map(|(index, point)| place(index, point.as_dvec3()).as_vec3()).collect())
+}
