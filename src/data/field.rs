@@ -10,7 +10,7 @@ choice! {
         #[default]
         Point = "point",
         Cell = "cell",
-        /// Each entry of [`super::Cells::connectivity`], as in Gmsh's element-node data.
+        /// Each node of each cell (see [`super::Cells::corners`]), as in Gmsh's element-node data.
         Corner = "corner",
     }
 }

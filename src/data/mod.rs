@@ -1,7 +1,7 @@
 //! Immutable models, fields and pictures, and the maths on them. Nothing here touches a file or the GPU.
 
 mod bounds;
-mod cells;
+pub mod cells;
 mod choice;
 mod field;
 pub mod geometry;
