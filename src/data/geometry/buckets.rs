@@ -1,5 +1,7 @@
 //! Grouping by a small whole number, in linear time.
 
+use std::ops::Range;
+
 /// Items grouped by bucket, each bucket in the order in which its items came.
 pub struct Buckets<T> {
     starts: Vec<u32>,
@@ -25,7 +27,22 @@ impl<T: Copy + Default> Buckets<T> {
         Self { starts, items }
     }
 
+    pub fn sort_each_by_key(&mut self, key: impl Fn(&T) -> u32) {
+        for ends in self.starts.windows(2) {
+            self.items[ends[0] as usize..ends[1] as usize].sort_unstable_by_key(&key);
+        }
+    }
+
+    pub fn into_items(self) -> Vec<T> {
+        self.items
+    }
+
+    /// Where each bucket is among all the items.
+    pub fn ranges(&self) -> impl Iterator<Item = Range<usize>> {
+        self.starts.windows(2).map(|ends| ends[0] as usize..ends[1] as usize)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &[T]> {
-        self.starts.windows(2).map(|ends| &self.items[ends[0] as usize..ends[1] as usize])
+        self.ranges().map(|range| &self.items[range])
     }
 }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
-use super::CHUNK;
 use super::buckets::Buckets;
+use super::sets::Sets;
 use super::split::{unwelded, with_copies};
 use super::weld::{first_at_same_position, seals};
+use super::{CHUNK, thread_ranges, vertices_per_thread};
 use crate::data::{Mesh, Model, choice};
 
 choice! {
@@ -42,6 +43,11 @@ pub fn face_normal(corners: [Vec3; 3]) -> Vec3A {
     if length > THINNEST { cross * length.recip() } else { Vec3A::ZERO }
 }
 
+/// The least cosine between the normals of two faces that make no crease. Rounding alone never makes one.
+pub fn least_cosine(crease_degrees: f32) -> f32 {
+    crease_degrees.to_radians().cos() - 1e-6
+}
+
 pub fn with_normals(model: &Model, normals: Option<Vec<Vec3>>) -> Model {
     Model { mesh: Mesh { normals: normals.map(Arc::new), ..model.mesh.clone() }, ..model.clone() }
 }
@@ -64,7 +70,7 @@ pub fn creased(model: &Model, degrees: f32) -> (Model, Vec<Vec3>) {
     let fans = Fans::of(mesh);
     let mut normals = fans.normals();
     let Some(suspects) = fans.suspects(degrees) else { return (model.clone(), normals) };
-    let least_cosine = degrees.to_radians().cos() - 1e-6;
+    let least_cosine = least_cosine(degrees);
     let ranges = thread_ranges(mesh.positions.len());
     let shares: Vec<_> =
         ranges.into_par_iter().map(|range| Creases::find(mesh, &suspects, range, least_cosine)).collect();
@@ -85,17 +91,6 @@ pub fn creased(model: &Model, degrees: f32) -> (Model, Vec<Vec3>) {
         normals.extend(share.copies.iter().map(|&(_, normal)| normal));
     }
     (with_copies(model, mesh.positions.len(), &copies, triangles), normals)
-}
-
-/// How many vertices a thread owns. Each thread reads every triangle and writes only to its own vertices,
-/// which needs no atomics and gives the same sums on any number of cores.
-fn vertices_per_thread(count: usize) -> usize {
-    count.div_ceil(rayon::current_num_threads().min(8)).max(CHUNK)
-}
-
-fn thread_ranges(count: usize) -> Vec<Range<u32>> {
-    let length = vertices_per_thread(count);
-    (0..count).step_by(length).map(|start| start as u32..(start + length).min(count) as u32).collect()
 }
 
 /// The faces around one vertex.
@@ -188,63 +183,57 @@ struct Wedge {
     corner: u32,
     vertex: u32,
     normal: Vec3A,
-    /// Another wedge of the same smooth patch, or this one if it is the patch's root.
-    parent: usize,
-    /// At a root, the sum over the patch.
-    normal_sum: Vec3A,
-}
-
-fn root(wedges: &mut [Wedge], mut wedge: usize) -> usize {
-    while wedges[wedge].parent != wedge {
-        wedges[wedge].parent = wedges[wedges[wedge].parent].parent;
-        wedge = wedges[wedge].parent;
-    }
-    wedge
+    /// The first wedge that it is smoothly joined to.
+    patch: u32,
 }
 
 impl Creases {
     fn find(mesh: &Mesh, suspects: &Suspects, range: Range<u32>, least_cosine: f32) -> Self {
         let corners = mesh.triangles.as_flattened().iter().zip(0u32..);
-        let around = Buckets::new(
-            range.len(),
-            corners
-                .filter(|&(&vertex, _)| suspects.is_suspect[vertex as usize])
-                .map(|(&vertex, corner)| (suspects.first[vertex as usize].wrapping_sub(range.start), corner))
-                .filter(|&(slot, _)| (slot as usize) < range.len()),
-        );
+        let owned: Vec<_> = corners
+            .filter(|&(&vertex, _)| suspects.is_suspect[vertex as usize])
+            .map(|(&vertex, corner)| (suspects.first[vertex as usize].wrapping_sub(range.start), corner))
+            .filter(|&(slot, _)| (slot as usize) < range.len())
+            .collect();
         let mut creases = Self::default();
-        let (mut wedges, mut spokes, mut uses) = (Vec::new(), Vec::new(), Vec::new());
-        for corners in around.iter().filter(|corners| corners.len() > 1) {
+        let (mut wedges, mut spokes, mut patches, mut sums) = (Vec::new(), Vec::new(), Sets::new(0), Vec::new());
+        for corners in Buckets::new(range.len(), owned.iter().copied()).iter().filter(|corners| corners.len() > 1) {
             wedges.clear();
             spokes.clear();
             for &corner in corners {
                 let (triangle, k) = (mesh.triangles[corner as usize / 3], corner as usize % 3);
-                let (normal, parent) = (face_normal(mesh.corners(triangle)), wedges.len());
+                let (normal, index) = (face_normal(mesh.corners(triangle)), wedges.len() as u32);
                 if normal != Vec3A::ZERO {
-                    spokes.extend([1, 2].map(|step| (suspects.first[triangle[(k + step) % 3] as usize], parent)));
-                    wedges.push(Wedge { corner, vertex: triangle[k], normal, parent, normal_sum: normal });
+                    spokes.extend([1, 2].map(|step| (suspects.first[triangle[(k + step) % 3] as usize], index)));
+                    wedges.push(Wedge { corner, vertex: triangle[k], normal, patch: index });
                 }
             }
-            if join_patches(&mut wedges, &mut spokes, least_cosine) > 1 {
-                uses.clear();
-                uses.extend((0..wedges.len()).map(|i| (wedges[i].vertex, root(&mut wedges, i), wedges[i].corner)));
-                creases.split(&wedges, &mut uses);
+            patches.reset(wedges.len());
+            join_patches(&wedges, &mut spokes, least_cosine, &mut patches);
+            if patches.count > 1 {
+                sums.clear();
+                sums.resize(wedges.len(), Vec3A::ZERO);
+                for wedge in &mut wedges {
+                    wedge.patch = patches.root(wedge.patch);
+                    sums[wedge.patch as usize] += wedge.normal;
+                }
+                creases.split(&mut wedges, &sums);
             }
         }
         creases
     }
 
-    /// A vertex stays with the first patch that uses it, and the others get copies. `uses`: vertex, patch, corner.
-    fn split(&mut self, wedges: &[Wedge], uses: &mut [(u32, usize, u32)]) {
-        uses.sort_unstable();
-        for of_vertex in uses.chunk_by(|a, b| a.0 == b.0) {
-            for (rank, of_patch) in of_vertex.chunk_by(|a, b| a.1 == b.1).enumerate() {
-                let (vertex, patch, _) = of_patch[0];
-                let normal = wedges[patch].normal_sum.normalize_or(wedges[patch].normal).into();
+    /// A vertex stays with the first patch that uses it, and the others get copies.
+    fn split(&mut self, wedges: &mut [Wedge], normal_sums: &[Vec3A]) {
+        wedges.sort_unstable_by_key(|wedge| (wedge.vertex, wedge.patch));
+        for of_vertex in wedges.chunk_by(|a, b| a.vertex == b.vertex) {
+            for (rank, of_patch) in of_vertex.chunk_by(|a, b| a.patch == b.patch).enumerate() {
+                let Wedge { vertex, patch, normal, .. } = of_patch[0];
+                let normal = normal_sums[patch as usize].normalize_or(normal).into();
                 if rank == 0 {
                     self.changed.push((vertex, normal));
                 } else {
-                    self.moved_corners.extend(of_patch.iter().map(|&(.., corner)| (corner, self.copies.len() as u32)));
+                    self.moved_corners.extend(of_patch.iter().map(|wedge| (wedge.corner, self.copies.len() as u32)));
                     self.copies.push((vertex, normal));
                 }
             }
@@ -252,23 +241,16 @@ impl Creases {
     }
 }
 
-/// Joins wedges that meet gently along a spoke (its far vertex, and the wedge), and counts the patches that result.
-fn join_patches(wedges: &mut [Wedge], spokes: &mut [(u32, usize)], least_cosine: f32) -> usize {
-    // More faces than this on one edge are compared with their neighbours in the list only, to stay linear.
+/// Joins wedges that meet gently along a spoke, which is an edge's far vertex and a wedge beside it.
+fn join_patches(wedges: &[Wedge], spokes: &mut [(u32, u32)], least_cosine: f32, patches: &mut Sets) {
+    // Comparing each face on an edge with only so many others keeps the work linear.
     const MOST_FACES: usize = 8;
-    let mut patches = wedges.len();
     spokes.sort_unstable_by_key(|&(end, _)| end);
     for (index, &(end, a)) in spokes.iter().enumerate() {
         for &(_, b) in spokes[index + 1..].iter().take(MOST_FACES).take_while(|other| other.0 == end) {
-            if wedges[a].normal.dot(wedges[b].normal) >= least_cosine {
-                let (a, b) = (root(wedges, a), root(wedges, b));
-                if a != b {
-                    wedges[b].parent = a;
-                    wedges[a].normal_sum += wedges[b].normal_sum;
-                    patches -= 1;
-                }
+            if wedges[a as usize].normal.dot(wedges[b as usize].normal) >= least_cosine {
+                patches.join(a, b);
             }
         }
     }
-    patches
 }

@@ -3,12 +3,13 @@
 use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{DVec2, Vec2, Vec3, vec2, vec3};
 use rayon::prelude::*;
 
 use super::CHUNK;
 use super::normals::{face_normal, smooth_normals};
-use crate::data::{Mesh, Model, Shared};
+use crate::data::scalars::Formula;
+use crate::data::{Bounds, Field, Location, Mesh, Model, ModelKind, Numbers, Shared, finite_range};
 
 /// [`Mesh::diagonals`] for a quadrilateral cut into `a b c` and `a c d`.
 const QUAD_DIAGONALS: [u8; 2] = [0b100, 0b001];
@@ -170,6 +171,31 @@ pub fn ring(resolution: [u32; 2], [inner, outer]: [f64; 2]) -> Mesh {
     grid.flat_mesh(table(&longitudes(grid), &profile, revolved), Vec3::Y, uvs)
 }
 
-pub fn heights(_: [u32; 2], _: [f64; 2], _: &str) -> Result<Model, String> {
-    Err("formula surfaces are not available".into())
+/// Where the formula has no finite value, the surface has a hole.
+pub fn heights(resolution: [u32; 2], size: [f64; 2], formula: &str) -> Result<Model, String> {
+    let parsed = Formula::parse(formula, &["x", "y"])?;
+    let grid = Grid(resolution);
+    let [xs, ys] = rectangle(grid, size);
+    let heights = table(&xs, &ys, |x, y| {
+        Some(parsed.evaluate(&[x, y])).filter(|&height| (height as f32).is_finite()).unwrap_or(f64::NAN)
+    });
+    let [low, high] = finite_range(heights.par_iter().copied())
+        .ok_or_else(|| format!("the formula \"{formula}\" has no finite value anywhere on the surface"))?;
+    let corner = DVec2::from(size) / 2.0;
+    let origin = Mesh::origin_for(Bounds { min: (-corner).extend(low), max: corner.extend(high) });
+    let place = |(vertex, &height): (usize, &f64)| {
+        vec3(xs[vertex % xs.len()] as f32, ys[vertex / xs.len()] as f32, (height.max(low) - origin.z) as f32)
+    };
+    let positions = heights.par_iter().enumerate().with_min_len(CHUNK).map(place).collect();
+
+    let mut mesh = Mesh { origin, ..grid.mesh(Arc::new(positions), None, grid.uvs()) };
+    if heights.iter().any(|height| height.is_nan()) {
+        let is_whole = |triangle: &[u32; 3]| triangle.iter().all(|&vertex| !heights[vertex as usize].is_nan());
+        let kept = mesh.triangles.iter().zip(QUAD_DIAGONALS.iter().cycle()).filter(|(triangle, _)| is_whole(triangle));
+        let (triangles, diagonals): (Vec<[u32; 3]>, Vec<u8>) = kept.map(|(&corners, &bits)| (corners, bits)).unzip();
+        (mesh.triangles, mesh.diagonals) = (Arc::new(triangles), Some(Arc::new(diagonals)));
+    }
+    let field =
+        Field { name: "height".into(), location: Location::Point, components: 1, values: Numbers::F64(heights) };
+    Ok(Model { fields: vec![field], ..Model::from_mesh(ModelKind::Heights, mesh) })
 }
