@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::CHUNK;
-use crate::data::{Field, Location, Model, Shared};
+use crate::data::{Field, Location, Mesh, Model};
 
 /// Each point moves by `scale` times a vector field.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,30 +52,26 @@ pub fn deformed(model: &Model, deformation: &Deformation) -> Result<Model, Strin
         blended.push(shift(blend.from as usize, &blended).lerp(shift(blend.to as usize, &blended), blend.t));
     }
 
-    let mut result = model.clone();
-    result.mesh.normals = None;
-    result.mesh.positions = moved(&model.mesh.positions, |vertex, at| at + shift(links.point(vertex), &blended));
-    if let Some(cells) = &mut result.cells {
-        cells.points = moved(&cells.points, |point, at| at + shift(point, &blended));
-    }
-    Ok(result)
+    Ok(moved(model, |point, at| at + shift(point, &blended)))
 }
 
 /// Scales z about 0. The normals are dropped.
 pub fn exaggerated(model: &Model, factor: f64) -> Model {
     let scale = DVec3::new(1.0, 1.0, factor);
-    let mut result = model.clone();
-    result.mesh.normals = None;
+    let mut result = moved(model, |_, at| at * scale);
     result.mesh.origin *= scale;
-    result.mesh.positions = moved(&model.mesh.positions, |_, at| at * scale);
-    if let Some(cells) = &mut result.cells {
-        cells.origin *= scale;
-        cells.points = moved(&cells.points, |_, at| at * scale);
-    }
+    result.cells.iter_mut().for_each(|cells| cells.origin *= scale);
     result
 }
 
-fn moved(points: &[Vec3], place: impl Fn(usize, DVec3) -> DVec3 + Sync) -> Shared<Vec3> {
-    let points = points.par_iter().enumerate().with_min_len(CHUNK);
-    Arc::new(points.map(|(index, point)| place(index, point.as_dvec3()).as_vec3()).collect())
+/// `place` gives a point's new offset from the origin, from its number and its old offset.
+fn moved(model: &Model, place: impl Fn(usize, DVec3) -> DVec3 + Sync) -> Model {
+    let place = |point: usize, at: Vec3| place(point, at.as_dvec3()).as_vec3();
+    let vertices = model.mesh.positions.par_iter().enumerate().with_min_len(CHUNK);
+    let positions = Arc::new(vertices.map(|(vertex, &at)| place(model.links.point(vertex), at)).collect());
+    let cells = model.cells.as_ref().map(|cells| {
+        let points = (0..cells.point_count()).into_par_iter().with_min_len(CHUNK);
+        cells.with_points(points.map(|point| place(point, cells.point(point))).collect())
+    });
+    Model { mesh: Mesh { positions, normals: None, ..model.mesh.clone() }, cells, ..model.clone() }
 }
