@@ -14,6 +14,8 @@ mod simplify;
 mod solid;
 mod split;
 mod surfaces;
+#[cfg(test)]
+mod tests;
 mod uv_layout;
 mod uv_quality;
 mod weld;
