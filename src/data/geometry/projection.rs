@@ -160,7 +160,12 @@ impl Projector {
 
 /// Keeps a triangle from running backward through the whole picture at the seam, or twisting at a pole.
 fn mended(mut uvs: [Vec2; 3], points: [Vec3; 3]) -> [Vec2; 3] {
-    let is_pole = points.map(|point| point.with_y(0.0).length_squared() < 1e-12);
+    let radii = Vec3::from(points.map(|point| point.with_y(0.0).length()));
+    let nearest = radii.min_position();
+    let circles_axis = (0..3).map(|k| (uvs[k].x - uvs[(k + 1) % 3].x).round()).sum::<f32>() != 0.0;
+    // The axis seldom runs exactly through a vertex, so the nearest one stands in for the pole.
+    let has_pole = circles_axis || (1..3).all(|step| 4.0 * radii[nearest] < radii[(nearest + step) % 3]);
+    let is_pole = [0, 1, 2].map(|corner| radii[corner] < 1e-6 || has_pole && corner == nearest);
     let others = || (0..3).filter(|&corner| !is_pole[corner]);
     let Some(first) = others().next() else { return uvs };
     let turns = uvs.map(|uv| (uvs[first].x - uv.x).round());

@@ -60,7 +60,8 @@ fn pictures_are_upright_whichever_axis_is_up() {
     for &projection in UvProjection::ALL {
         let result = projected(&surface(y_up.clone()), Some(projection)).mesh;
         assert_eq!(corner_uvs(&result), corner_uvs(&projected(&z_up, Some(projection)).mesh));
-        for (point, uv) in result.positions.iter().zip(result.uvs.unwrap().iter()).filter(|(point, _)| point.z > 0.8) {
+        for &[vertex, ..] in result.triangles.iter().filter(|&&triangle| unit_normal(&result, triangle).z > 0.8) {
+            let (point, uv) = (result.positions[vertex as usize], result.uvs.as_ref().unwrap()[vertex as usize]);
             assert!((uv - 0.5).dot(point.truncate()) >= 0.15 * point.truncate().length_squared(), "{projection:?}");
         }
     }
