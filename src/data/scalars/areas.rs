@@ -1,8 +1,9 @@
-//! The exact area of a surface in each band.
+//! The exact part of a surface in each band.
 
-use glam::DMat3;
+use glam::{DMat3, DVec3};
 use rayon::prelude::*;
 
+use super::Class;
 use crate::data::Mesh;
 
 /// Fixed chunks, summed in order, give the same last digit on any number of cores.
@@ -64,6 +65,39 @@ fn share_below([low, middle, high]: [f64; 3], level: f64) -> f64 {
     } else {
         1.0 - (high - level) / (high - middle) * ((high - level) / (high - low))
     }
+}
+
+/// A triangle with these corner values, cut at the `edges` into a convex polygon for each class that it reaches.
+/// The polygons' corners are barycentric weights, and wind as the triangle does.
+pub fn band_polygons(values: [f64; 3], edges: &[f64]) -> Vec<(Class, Vec<DVec3>)> {
+    let (corners, mut polygons) = (DVec3::from(values), Vec::new());
+    if !corners.is_finite() {
+        return vec![(Class::Missing, DVec3::AXES.to_vec())];
+    }
+    let (mut floor, top) = (corners.min_element(), corners.max_element());
+    let class_above = |floor: f64| Class::of(if floor < top { floor.next_up() } else { floor }, edges);
+    let mut rest: Vec<_> = DVec3::AXES.into_iter().zip(values).collect();
+    let weights = |polygon: Vec<(DVec3, f64)>| polygon.into_iter().map(|(weights, _)| weights).collect();
+    for &level in edges[edges.partition_point(|&edge| edge <= floor)..].iter().take_while(|&&edge| edge < top) {
+        polygons.push((class_above(floor), weights(clip(&rest, level, -1.0))));
+        (rest, floor) = (clip(&rest, level, 1.0), level);
+    }
+    polygons.push((class_above(floor), weights(rest)));
+    polygons
+}
+
+/// The part of a polygon whose values are above `level` (`side` 1) or below it (-1).
+fn clip(polygon: &[(DVec3, f64)], level: f64, side: f64) -> Vec<(DVec3, f64)> {
+    let mut kept = Vec::with_capacity(polygon.len() + 1);
+    for (&(from, from_value), &(to, to_value)) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+        if (from_value - level) * side >= 0.0 {
+            kept.push((from, from_value));
+        }
+        if from_value.min(to_value) < level && level < from_value.max(to_value) {
+            kept.push((from.lerp(to, (level - from_value) / (to_value - from_value)), level));
+        }
+    }
+    kept
 }
 
 /// A placed mesh with a value at each vertex.

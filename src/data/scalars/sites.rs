@@ -75,7 +75,7 @@ pub fn point_finder(model: &Model) -> impl Fn(usize) -> DVec3 + Sync {
         vertices
     });
     move |point| match (&model.cells, vertex_of_point.as_ref().map_or(point as u32, |vertices| vertices[point])) {
-        (Some(cells), _) => cells.origin + cells.points[point].as_dvec3(),
+        (Some(cells), _) => cells.origin + cells.point(point).as_dvec3(),
         (None, u32::MAX) => DVec3::NAN,
         (None, vertex) => model.mesh.point(vertex),
     }

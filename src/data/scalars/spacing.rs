@@ -68,7 +68,7 @@ pub(super) fn exponent_of(value: f64) -> i32 {
 }
 
 /// The number nearest to `digits` × 10^`exponent`, which multiplying would miss: 3 × 0.1 is not 0.3.
-fn decimal(digits: f64, exponent: i32) -> f64 {
+pub(super) fn decimal(digits: f64, exponent: i32) -> f64 {
     format!("{digits}e{exponent}").parse().unwrap_or(f64::NAN)
 }
 
@@ -78,13 +78,15 @@ fn round(low: f64, high: f64, count: usize) -> Option<Vec<f64>> {
         let edge = move |multiple: i64| decimal(multiple as f64 * step, exponent);
         let guess = |end: f64| Some(end / edge(1)).filter(|multiple| multiple.abs() < 1e14).map(|m| m.round() as i64);
         let (first, last) = (guess(low)?, guess(high)?);
-        Some((first - i64::from(edge(first) > low)..last + i64::from(edge(last) < high) + 1).map(edge))
+        let (first, last) = (first - i64::from(edge(first) > low), last + i64::from(edge(last) < high));
+        // A step is judged by how far it misses the count and overshoots the range. Quarters read a little worse.
+        let miss = ((last - first) as f64 / count as f64).ln().abs();
+        let overshoot = ((edge(last) - edge(first)) / (high - low)).ln();
+        let cost = miss + overshoot + if step == 25.0 { 0.1 } else { 0.0 };
+        (last - first <= MAX_BANDS as i64).then_some((cost, (first..=last).map(edge)))
     };
-    let bands = |edges: &dyn Iterator<Item = f64>| edges.size_hint().0 - 1;
-    // Of steps that miss the count equally, the first and roundest wins.
-    let covers = [100.0, 10.0, 50.0, 20.0, 200.0, 25.0].into_iter().filter_map(cover);
-    let best = covers.filter(|edges| bands(edges) <= MAX_BANDS).min_by_key(|edges| bands(edges).abs_diff(count))?;
-    Some(best.collect())
+    let covers = [10.0, 20.0, 25.0, 50.0, 100.0, 200.0].into_iter().filter_map(cover);
+    covers.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, edges)| edges.collect())
 }
 
 fn symmetric(reach: f64, count: usize) -> Option<Vec<f64>> {
@@ -128,6 +130,7 @@ mod tests {
         assert_eq!(edges(Spacing::Round, [0.03, 0.38], 4), [0.0, 0.1, 0.2, 0.3, 0.4]);
         assert_eq!(edges(Spacing::Round, [1e9 - 1.0, 1e9 + 1.0], 2), [1e9 - 1.0, 1e9, 1e9 + 1.0]);
         assert_eq!(edges(Spacing::Round, [1e-12, 4e-12], 3), [1e-12, 2e-12, 3e-12, 4e-12]);
+        assert_eq!(edges(Spacing::Round, [-0.9, 0.8], 2), [-1.0, 0.0, 1.0]);
         assert_eq!(edges(Spacing::Equal, [0.0, 1.0], 10)[3], 0.3);
         assert_eq!(edges(Spacing::Logarithmic, [0.01, 10.0], 3), [0.01, 0.1, 1.0, 10.0]);
         assert_eq!(edges(Spacing::Logarithmic, [0.0, 100.0], 3), [0.0, 1.0, 10.0, 100.0]);

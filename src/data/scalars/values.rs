@@ -111,7 +111,7 @@ impl Scalars {
             for vertex in vertices.map(|vertex| vertex as usize) {
                 values[vertex] = match prepared.cells.as_ref().filter(|_| self.location == Location::Corner) {
                     Some(cells) => {
-                        self.in_cell(links, cells.nodes(cell), cells.corners(cell).start, links.point(vertex))
+                        self.in_cell(links, &cells.nodes(cell), cells.corners(cell).start, links.point(vertex))
                     }
                     None => self.value(cell),
                 };
