@@ -1,5 +1,60 @@
 //! Height grids and tables.
 
-use super::Format;
+mod cell;
+mod column;
+mod esri;
+mod geotiff;
+mod grid;
+mod layout;
+mod matrix;
+mod points;
+mod relief;
+mod table;
+#[cfg(test)]
+mod tests;
 
-pub const FORMATS: &[Format] = &[];
+pub use column::read_column;
+pub use geotiff::is_height_tiff;
+pub use relief::suggested_exaggeration;
+
+use super::{Fault, Format, ReadContext, Source};
+use crate::data::Model;
+use table::Table;
+
+pub const FORMATS: &[Format] = &[
+    Format { name: "ESRI grid", extensions: &["asc"], read: read_text },
+    Format { name: "Height table", extensions: &["csv", "tsv", "txt", "xyz"], read: read_text },
+    Format { name: "Height TIFF", extensions: &["tif", "tiff"], read: geotiff::read },
+];
+
+/// Text goes by its content, since ArcGIS saves grids as .txt and scanners save tables as .asc.
+fn read_text(source: &Source, context: &ReadContext) -> Result<Model, Fault> {
+    let bytes = source.read_all()?;
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    if let Some(grid) = esri::read(text.as_bytes(), &context.progress)? {
+        drop(bytes);
+        return grid.into_model(&context.progress);
+    }
+    let table = Table::parse(text.as_bytes(), &context.progress)?;
+    drop(bytes);
+    let mut warnings = table.warnings.clone();
+    let mut model = match points::Roles::of(&table, super::extension(source.path()) == "xyz") {
+        Some(roles) => points::read(&table, &roles, &context.progress)?,
+        None => matrix::read(table, &mut warnings)?.into_model(&context.progress)?,
+    };
+    model.warnings.append(&mut warnings);
+    Ok(model)
+}
+
+/// Cuts text into runs for parallel work, each ending just after a byte that `is_break`. They come with their offsets.
+fn runs(text: &[u8], start: usize, is_break: impl Fn(u8) -> bool) -> Vec<(usize, &[u8])> {
+    const RUN: usize = 1 << 20;
+    let (mut runs, mut rest) = (Vec::new(), &text[start..]);
+    while !rest.is_empty() {
+        let past_run = rest.get(RUN..).and_then(|tail| tail.iter().position(|&byte| is_break(byte)));
+        let (run, after) = rest.split_at(past_run.map_or(rest.len(), |extra| RUN + extra + 1));
+        runs.push((text.len() - rest.len(), run));
+        rest = after;
+    }
+    runs
+}

@@ -1,0 +1,243 @@
+//! A table of numbers, from separated text.
+
+use rayon::prelude::*;
+
+use super::cell::{Cell, Mark};
+use super::layout::{Layout, for_each_row, stem};
+use crate::data::{Progress, Warning};
+use crate::formats::Fault;
+use crate::formats::text::quoted;
+
+const SUMMARIES: [&str; 6] = ["total", "totals", "sum", "mean", "average", "count"];
+const ID_NAMES: [&str; 9] = ["id", "index", "idx", "rownames", "unnamed", "no", "nr", "fid", "objectid"];
+
+pub struct Table {
+    pub columns: Vec<Column>,
+    /// Row after row, with NaN for whatever is not a number.
+    pub values: Vec<f64>,
+    pub has_header: bool,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Clone, Default)]
+pub struct Column {
+    /// Empty where the file gives none.
+    pub name: String,
+    pub numbers: usize,
+    pub texts: usize,
+    /// The first cell that is text or infinite, and the first that is missing.
+    pub first_text: Option<Blemish>,
+    pub first_gap: Option<Blemish>,
+}
+
+#[derive(Clone)]
+pub struct Blemish {
+    pub row: usize,
+    /// Until the table is finished, this is an offset.
+    line: usize,
+    text: String,
+}
+
+impl Blemish {
+    pub fn fault(&self, wanted: &str) -> Fault {
+        Fault::at_line(self.line as u64, format!("expected {wanted}, found {}", self.text))
+    }
+}
+
+impl Column {
+    pub fn is_numeric(&self) -> bool {
+        self.numbers > 0 && self.numbers >= self.texts
+    }
+
+    /// Whether its name says that it only numbers the rows.
+    pub fn is_id(&self) -> bool {
+        let name = self.name.to_lowercase();
+        ID_NAMES.contains(&stem(&name).as_str()) || name.ends_with("_id") || name.ends_with(" id")
+    }
+
+    pub fn require_numbers(&self) -> Result<(), Fault> {
+        self.first_text.as_ref().map_or(Ok(()), |text| Err(text.fault("a number")))
+    }
+
+    pub fn require_no_gaps(&self, wanted: &str) -> Result<(), Fault> {
+        self.first_text.as_ref().or(self.first_gap.as_ref()).map_or(Ok(()), |cell| Err(cell.fault(wanted)))
+    }
+}
+
+/// The rows of one run of the text.
+struct Part {
+    columns: Vec<Column>,
+    values: Vec<f64>,
+    /// The offset and first cell of the first row without numbers, and how many rows came before it.
+    note: Option<(usize, String, usize)>,
+}
+
+impl Table {
+    pub fn parse(text: &[u8], progress: &Progress) -> Result<Self, Fault> {
+        if let Some(offset) = memchr::memchr(0, text) {
+            return Err(Fault::at_byte(offset as u64, "it is not text; save it as CSV in UTF-8"));
+        }
+        let layout = Layout::of(text)?;
+        let has_quotes = memchr::memchr(b'"', &text[layout.start..]).is_some();
+        let mark = decimal_mark(text, &layout, has_quotes)?;
+        // A line end within quotes ends no row, so quoted text is read in one piece.
+        let runs = super::runs(text, layout.start, |byte| byte == b'\n' && !has_quotes);
+        let read = |(offset, run): (usize, &[u8])| {
+            progress.report(progress.fraction() + 0.6 * run.len() as f32 / text.len() as f32)?;
+            read_part(run, offset, &layout, mark).map_err(|(offset, cause)| Fault::in_text(text, offset, cause))
+        };
+        let parts: Vec<_> = runs.into_par_iter().map(read).collect();
+        Self::join(parts.into_iter().collect::<Result<_, _>>()?, &layout, text)
+    }
+
+    fn join(parts: Vec<Part>, layout: &Layout, text: &[u8]) -> Result<Self, Fault> {
+        let mut columns = vec![Column::default(); layout.width];
+        columns.iter_mut().zip(&layout.names).for_each(|(column, name)| column.name.clone_from(name));
+        let (mut values, mut note) = (Vec::with_capacity(parts.iter().map(|part| part.values.len()).sum()), None);
+        for part in parts {
+            let before = values.len() / layout.width;
+            let placed = |blemish: Option<Blemish>| blemish.map(|found| Blemish { row: found.row + before, ..found });
+            for (column, more) in columns.iter_mut().zip(part.columns) {
+                column.numbers += more.numbers;
+                column.texts += more.texts;
+                column.first_text = column.first_text.take().or(placed(more.first_text));
+                column.first_gap = column.first_gap.take().or(placed(more.first_gap));
+            }
+            note = note.or(part.note.map(|(offset, words, rows)| (offset, words, rows + before)));
+            values.extend(part.values);
+        }
+        number_lines(&mut columns, text);
+        let mut table = Self { columns, values, has_header: !layout.names.is_empty(), warnings: Vec::new() };
+        if let Some((offset, words, rows_before)) = note {
+            if rows_before < table.row_count() {
+                return Err(Fault::in_text(text, offset, format!("expected a row of numbers, found {words}")));
+            }
+            let notice = Fault::in_text(text, offset, format!("{words} and what follows it were left out"));
+            table.warnings.push(Warning::new(notice.to_string()));
+        }
+        Ok(table)
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.values.len() / self.columns.len()
+    }
+
+    pub fn column(&self, column: usize) -> Vec<f64> {
+        self.values.iter().skip(column).step_by(self.columns.len()).copied().collect()
+    }
+
+    /// A column's name, or its place if it has none.
+    pub fn name(&self, column: usize) -> String {
+        let name = &self.columns[column].name;
+        if name.is_empty() { format!("column {}", column + 1) } else { name.clone() }
+    }
+}
+
+/// Whether numbers run 0, 1, 2 or 1, 2, 3 and so on.
+pub fn counts_up(numbers: &[f64]) -> bool {
+    matches!(numbers.first(), Some(0.0 | 1.0)) && numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
+}
+
+/// Turns the blemishes' offsets into lines, in one pass over the text.
+fn number_lines(columns: &mut [Column], text: &[u8]) {
+    let blemishes = columns.iter_mut().flat_map(|column| column.first_text.iter_mut().chain(&mut column.first_gap));
+    let mut blemishes: Vec<_> = blemishes.collect();
+    blemishes.sort_by_key(|blemish| blemish.line);
+    let (mut offset, mut line) = (0, 1);
+    for blemish in blemishes {
+        line += memchr::memchr_iter(b'\n', &text[offset..blemish.line]).count();
+        offset = std::mem::replace(&mut blemish.line, line);
+    }
+}
+
+/// The first cell that is a number with only one of the marks settles it.
+fn decimal_mark(text: &[u8], layout: &Layout, has_quotes: bool) -> Result<Mark, Fault> {
+    let body = &text[layout.start..];
+    if (layout.separator == b',' && !has_quotes) || memchr::memchr(b',', body).is_none() {
+        return Ok(Mark::Point);
+    }
+    let (mut mark, mut doubt) = (None, None);
+    for_each_row(body, layout.separator, |offset, cells| {
+        for cell in cells.iter().filter(|cell| cell.contains(&b',') || cell.contains(&b'.')) {
+            match [Mark::Point, Mark::Comma].map(|mark| Cell::parse(cell, mark).is_number()) {
+                [true, false] => mark = mark.or(Some(Mark::Point)),
+                [false, true] => mark = mark.or(Some(Mark::Comma)),
+                [true, true] if cell.contains(&b',') && doubt.is_none() => doubt = Some((offset, quoted(cell))),
+                _ => {}
+            }
+        }
+        mark.is_none()
+    });
+    match (mark, doubt, layout.separator) {
+        (Some(mark), ..) => Ok(mark),
+        (None, None, _) => Ok(Mark::Point),
+        // Spreadsheets choose semicolons because the comma is their decimal mark.
+        (None, Some(_), b';') if layout.width > 1 => Ok(Mark::Comma),
+        (None, Some((offset, cell)), _) => {
+            let cause = format!("the comma in {cell} may mark decimals or thousands; save the numbers without commas");
+            Err(Fault::in_text(text, layout.start + offset, cause))
+        }
+    }
+}
+
+/// A fault is an offset and a cause.
+fn read_part(run: &[u8], start: usize, layout: &Layout, mark: Mark) -> Result<Part, (usize, String)> {
+    let mut part = Part { columns: vec![Column::default(); layout.width], values: Vec::new(), note: None };
+    let (mut fault, mut parsed) = (None, Vec::new());
+    for_each_row(run, layout.separator, |offset, cells| {
+        let (offset, row) = (start + offset, part.values.len() / layout.width);
+        parsed.clear();
+        parsed.extend(cells.iter().map(|cell| Cell::parse(cell, mark)));
+        let first_text = parsed.iter().position(|&cell| cell == Cell::Text).map(|at| cells[at].trim_ascii());
+        let is_summary =
+            parsed[0] == Cell::Text && SUMMARIES.contains(&stem(&String::from_utf8_lossy(cells[0])).as_str());
+        if let Some(words) = first_text.filter(|_| is_summary || !parsed.iter().any(|cell| cell.is_number())) {
+            // Files that were joined end to end repeat their header.
+            if !layout.names.iter().any(|name| name.as_bytes() == words) {
+                part.note.get_or_insert_with(|| (offset, quoted(words), row));
+            }
+            return true;
+        }
+        // Rows may leave out empty cells at their end, but not so many that a small file could fill the memory.
+        let is_short = cells.len() < layout.least_width.max(layout.width / 4);
+        if is_short || cells.iter().skip(layout.width).any(|cell| !cell.trim_ascii().is_empty()) {
+            fault = Some((offset, format!("this row has {} cells, but the others have {}", cells.len(), layout.width)));
+            return false;
+        }
+        parsed.resize(layout.width, Cell::Missing);
+        for (index, (cell, column)) in parsed.iter().zip(&mut part.columns).enumerate() {
+            let blemish = || Blemish { row, line: offset, text: quoted(cells.get(index).copied().unwrap_or_default()) };
+            part.values.push(match *cell {
+                Cell::Number(number) if number.is_finite() => {
+                    column.numbers += 1;
+                    number
+                }
+                Cell::Missing => {
+                    column.first_gap.get_or_insert_with(blemish);
+                    f64::NAN
+                }
+                _ => {
+                    column.texts += 1;
+                    column.first_text.get_or_insert_with(blemish);
+                    f64::NAN
+                }
+            });
+        }
+        true
+    });
+    fault.map_or(Ok(part), Err)
+}
+
+/// Makes holes of the values that stand for no data in tables, which cannot declare one.
+pub fn mask_no_data(heights: &mut [f64]) -> Option<Warning> {
+    const STAND_INS: [f64; 4] = [-9999.0, -99999.0, -32767.0, -32768.0];
+    let is_stand_in = |height: f64| height.abs() >= super::grid::NO_DATA_MAGNITUDE || STAND_INS.contains(&height);
+    let example = *heights.par_iter().find_first(|&&height| is_stand_in(height))?;
+    // Among other values that deep, -9999 is a real depth.
+    let is_deep = heights.par_iter().any(|&height| height < -9000.0 && !is_stand_in(height));
+    if is_deep && example.abs() < super::grid::NO_DATA_MAGNITUDE {
+        return None;
+    }
+    heights.par_iter_mut().filter(|height| is_stand_in(**height)).for_each(|height| *height = f64::NAN);
+    Some(Warning::new(format!("heights of {} were taken to mean no data", crate::data::scalars::format_value(example))))
+}
