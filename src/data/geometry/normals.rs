@@ -34,8 +34,7 @@ const ANY_NORMAL: Vec3 = Vec3::Z;
 #[inline]
 pub fn face_normal(corners: [Vec3; 3]) -> Vec3A {
     const THINNEST: f32 = 2e-7;
-    let [a, b, c] = corners.map(Vec3A::from);
-    let (u, v) = (b - a, c - a);
+    let (u, v) = (Vec3A::from(corners[1] - corners[0]), Vec3A::from(corners[2] - corners[0]));
     // Scaled, so that the squares of very small or large models stay in range.
     let scale = u.abs().max(v.abs()).max_element().recip();
     let cross = (u * scale).cross(v * scale);

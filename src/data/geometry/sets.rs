@@ -18,6 +18,7 @@ impl Sets {
         self.count = count;
     }
 
+    #[inline]
     pub fn root(&mut self, mut member: u32) -> u32 {
         loop {
             let parent = self.parents[member as usize];

@@ -7,7 +7,7 @@ use glam::{DVec2, Vec2, Vec3, vec2, vec3};
 use rayon::prelude::*;
 
 use super::CHUNK;
-use super::normals::{face_normal, smooth_normals};
+use super::normals::face_normal;
 use crate::data::scalars::Formula;
 use crate::data::{Bounds, Field, Location, Mesh, Model, ModelKind, Numbers, Shared, finite_range};
 
@@ -137,8 +137,21 @@ pub fn wave(resolution: [u32; 2]) -> Mesh {
     let profile = |side, half_waves: f64| grid.along(side, |t| (20.0 * t - 10.0, (half_waves * PI * t).sin()));
     let positions =
         table(&profile(0, 4.0), &profile(1, 3.0), |(x, a), (z, b)| vec3(x as f32, (a + b) as f32, z as f32));
-    let mesh = grid.mesh(positions, None, grid.uvs());
-    Mesh { normals: Some(Arc::new(smooth_normals(&mesh))), ..mesh }
+    // Each cell is flat, and its normal follows from one slope along x and one along z.
+    let normals = table(&slopes(&profile(0, 4.0)), &slopes(&profile(1, 3.0)), |[left, right], [back, front]| {
+        let normal =
+            |x: Option<f32>, z: Option<f32>| x.zip(z).map_or(Vec3::ZERO, |(x, z)| vec3(-x, 1.0, -z).normalize());
+        // The cells on the diagonal touch the vertex with both of their triangles.
+        (2.0 * (normal(left, back) + normal(right, front)) + normal(left, front) + normal(right, back)).normalize()
+    });
+    grid.mesh(positions, Some(normals), grid.uvs())
+}
+
+/// The slope before and after each point of a line.
+fn slopes(line: &[(f64, f64)]) -> Vec<[Option<f32>; 2]> {
+    let after =
+        |index: usize| Some((line.get(index + 1)?, line[index])).map(|(b, a)| ((b.1 - a.1) / (b.0 - a.0)) as f32);
+    (0..line.len()).map(|index| [index.checked_sub(1).and_then(after), after(index)]).collect()
 }
 
 pub fn sphere(resolution: [u32; 2], flattening: f64) -> Mesh {

@@ -15,6 +15,12 @@ const ROWS_PER_SAMPLE: f64 = 4.0;
 /// How many repeats of the picture are drawn for one triangle.
 const MOST_TURNS: f64 = 16.0;
 
+/// The first sample at or after a place. `f64::ceil` is a library call on the processors that builds must serve.
+fn sample_from(place: f64) -> i64 {
+    let whole = place as i64;
+    whole.saturating_add(i64::from((whole as f64) < place))
+}
+
 /// How many triangles hold each sample of a square grid. The grid repeats, as a picture does.
 pub struct Layers {
     origin: DVec2,
@@ -76,10 +82,10 @@ impl Layers {
         let mut corners = triangle.map(|uv| self.place(uv));
         corners.sort_unstable_by(|a, b| a.y.total_cmp(&b.y));
         let [low, middle, high] = corners;
-        let rows = (low.y.ceil() as i64..high.y.ceil() as i64).take(MOST_TURNS as usize * self.side);
+        let rows = (sample_from(low.y)..sample_from(high.y)).take(MOST_TURNS as usize * self.side);
         rows.filter_map(move |row| {
             let y = row as f64;
-            let crossing = |a: DVec2, b: DVec2| (a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y)).ceil() as i64;
+            let crossing = |a: DVec2, b: DVec2| sample_from(a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y));
             let long = crossing(low, high);
             let short = if y < middle.y { crossing(low, middle) } else { crossing(middle, high) };
             (long != short).then(|| (row, long.min(short)..long.max(short)))

@@ -111,6 +111,7 @@ struct Patch {
 }
 
 impl Patch {
+    #[inline(always)]
     fn of(model: &Model, part: &Part, triangle: usize) -> Option<Self> {
         let (mesh, triangle) = (&model.mesh, model.mesh.triangles[triangle]);
         let all_uvs = mesh.uvs.as_ref().filter(|_| part.has_uvs)?;

@@ -8,12 +8,14 @@ use rayon::prelude::*;
 use super::CHUNK;
 
 /// Spreads every bit of `value` over the result (the finaliser of SplitMix64).
-pub fn scrambled(value: u64) -> u64 {
+#[inline]
+fn scrambled(value: u64) -> u64 {
     let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     value ^ (value >> 31)
 }
 
+#[inline]
 pub fn position_hash(position: Vec3) -> u64 {
     // Adding zero turns -0 into 0.
     let [x, y, z] = (position + Vec3::ZERO).to_array().map(|value| u64::from(value.to_bits()));
@@ -49,6 +51,7 @@ pub fn first_at_same_position(positions: &[Vec3], vertices: &[u32]) -> Vec<u32> 
 /// What one triangle adds, by exclusive or, to the seal of each of its corners.
 ///
 /// In a closed fan every neighbour comes twice and cancels, so a vertex's seal is 0 unless it lies on a border.
+#[inline]
 pub fn seals(triangle: [u32; 3]) -> [u32; 3] {
     let [a, b, c] = triangle.map(|vertex| vertex.wrapping_mul(0x9e37_79b1));
     [b ^ c, c ^ a, a ^ b]

@@ -30,6 +30,11 @@ fn smooth_normals_cross_seams_and_poles_at_any_scale() {
 }
 
 #[test]
+fn the_wave_has_smooth_normals() {
+    assert_normals(&shape(ShapeKind::Wave, [11, 7]).mesh, |_, _| true);
+}
+
+#[test]
 fn a_cylinder_is_creased_only_at_its_rims() {
     let sphere = shape(ShapeKind::Sphere, [24, 3]).mesh;
     let cylinder = placed(&sphere, |point| point.with_y(point.y.signum()));
