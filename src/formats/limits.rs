@@ -5,3 +5,5 @@ pub const MAX_POINTS: usize = 1_000_000_000;
 /// For hierarchies of nodes, XML elements and scene objects.
 pub const MAX_NESTING: usize = 256;
 pub const MAX_IMAGE_SIDE: u32 = 262_144;
+/// For one line of an OBJ, MTL, PLY or STL file.
+pub const MAX_LINE_BYTES: usize = 1 << 27;

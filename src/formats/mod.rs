@@ -7,6 +7,7 @@ pub mod images;
 pub mod limits;
 pub mod meshes;
 pub mod results;
+pub mod side_files;
 mod source;
 pub mod text;
 

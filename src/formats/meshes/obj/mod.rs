@@ -1,0 +1,238 @@
+//! Wavefront OBJ, after appendix B1 of the Advanced Visualizer manual.
+
+mod library;
+mod mtl;
+mod parse;
+
+use std::collections::HashMap;
+
+use glam::{DVec3, Vec2, Vec3, Vec4};
+use rayon::prelude::*;
+
+use self::library::Library;
+use self::parse::{Block, Corner, Run, Statement};
+use super::blocks::{Lines, parse_in_order, without_byte_order_mark};
+use super::draft::{Draft, area_normal, check_size, to_bytes};
+use super::points::Points;
+use super::variants::Variants;
+use super::{Skipped, Undrawn};
+use crate::data::{Model, ModelKind, Node};
+use crate::formats::{Fault, ReadContext, Source};
+
+pub fn read(source: &Source, context: &ReadContext) -> Result<Model, Fault> {
+    let text = without_byte_order_mark(source)?;
+    let mut library = Library::new(source.path(), context);
+    let mut reader = Reader::default();
+    // Faces may name vertices that come later. From the first such block on, faces wait for the end of the file.
+    let mut waiting = Vec::new();
+    parse_in_order(Lines::blocks(&text, 0, 1, &context.progress), Block::parse, |mut block| {
+        let before = reader.add_vertices(&mut block)?;
+        let greatest = block.corners.iter().fold([0; 3], |max, corner| [0, 1, 2].map(|k| corner[k].max(max[k])));
+        let can_wait = |k: usize| (reader.counts()[k] as u64 + 1..text.len() / 4).contains(&(greatest[k] as u64));
+        if waiting.is_empty() && !(0..3).any(can_wait) {
+            return reader.add_statements(block, before, &mut library);
+        }
+        waiting.push((block, before));
+        Ok(())
+    })?;
+    waiting.into_iter().try_for_each(|(block, before)| reader.add_statements(block, before, &mut library))?;
+    reader.finish(library)
+}
+
+/// What sets a corner apart from others at its point. Both count from 1, with 0 for none.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Attributes {
+    uv: u32,
+    /// With [`SMOOTHED`] set, a smoothing group.
+    normal: u32,
+}
+
+const SMOOTHED: u32 = 1 << 31;
+
+#[derive(Default)]
+struct Reader {
+    points: Points,
+    colors: Vec<Vec4>,
+    uvs: Vec<Vec2>,
+    normals: Vec<Vec3>,
+    variants: Variants<Attributes>,
+    draft: Draft,
+    /// The names in force, which become nodes only when a face follows.
+    object: Vec<u8>,
+    group: Vec<u8>,
+    node: Option<usize>,
+    nodes_by_name: HashMap<(Option<usize>, Vec<u8>), usize>,
+    material: Option<usize>,
+    /// [`Attributes::normal`] for a corner without one.
+    smoothing: u32,
+    smoothing_groups: HashMap<u32, u32>,
+    undrawn: Undrawn,
+    unknown: Skipped,
+}
+
+impl Reader {
+    fn counts(&self) -> [usize; 3] {
+        [self.points.len(), self.uvs.len(), self.normals.len()]
+    }
+
+    /// Takes a block's vertex data, and gives the counts from before it.
+    fn add_vertices(&mut self, block: &mut Block) -> Result<[usize; 3], Fault> {
+        let before = self.counts();
+        if !block.colors.is_empty() {
+            self.colors.resize(self.points.len(), Vec4::NAN);
+            self.colors.extend(std::mem::take(&mut block.colors));
+        }
+        self.points.extend(std::mem::take(&mut block.points).into_iter());
+        self.uvs.extend(std::mem::take(&mut block.uvs));
+        self.normals.extend(std::mem::take(&mut block.normals));
+        self.undrawn.points += block.undrawn.points;
+        self.undrawn.lines += block.undrawn.lines;
+        check_size(self.counts().into_iter().fold(0, usize::max), self.draft.faces.triangles.len())?;
+        self.variants.cover(self.points.len());
+        Ok(before)
+    }
+
+    fn add_statements(&mut self, block: Block, before: [usize; 3], library: &mut Library) -> Result<(), Fault> {
+        let (mut corners, mut ring) = (&block.corners[..], Vec::new());
+        for statement in block.statements {
+            match statement {
+                Statement::Faces(run) => {
+                    let corners = corners.split_off(..run.face_count * run.sides).expect("a run has its corners");
+                    self.add_faces(&run, corners, before, &mut ring)?;
+                }
+                Statement::Object(name) => (self.object, self.group, self.node) = (name, Vec::new(), None),
+                Statement::Group(name) => (self.group, self.node) = (name, None),
+                Statement::Library(names) => library.load(&names),
+                Statement::Material(name) => self.material = library.select(name),
+                Statement::Smoothing(group) => {
+                    self.draft.flat_by_default = true;
+                    let next = SMOOTHED | self.smoothing_groups.len() as u32;
+                    self.smoothing = if group == 0 { 0 } else { *self.smoothing_groups.entry(group).or_insert(next) };
+                }
+                Statement::Unknown(keyword) => self.unknown.add(keyword),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_faces(
+        &mut self,
+        run: &Run,
+        corners: &[Corner],
+        before: [usize; 3],
+        ring: &mut Vec<u32>,
+    ) -> Result<(), Fault> {
+        self.node = self.node.or_else(|| self.current_node());
+        let counts = self.counts();
+        let seen = [0, 1, 2].map(|k| before[k] + run.seen[k]);
+        let mut has_uvs = corners[0][1] != 0;
+        ring.resize(run.sides, 0);
+        for (face, line) in corners.chunks_exact(run.sides).zip(run.first_line..) {
+            if has_uvs != (face[0][1] != 0) {
+                self.draft.end_run(self.node, self.material, has_uvs);
+                has_uvs = !has_uvs;
+            }
+            for (vertex, &corner) in ring.iter_mut().zip(face) {
+                let [point, uv, normal] = resolve(corner, seen, counts).map_err(|cause| Fault::at_line(line, cause))?;
+                let normal = if normal == 0 { self.smoothing } else { normal };
+                *vertex = self.variants.vertex(point - 1, Attributes { uv, normal });
+            }
+            self.draft.faces.push(ring);
+        }
+        self.draft.end_run(self.node, self.material, has_uvs);
+        Ok(())
+    }
+
+    /// The group within the object, where they have names.
+    fn current_node(&mut self) -> Option<usize> {
+        let is_named = |name: &&Vec<u8>| !matches!(&name[..], b"" | b"(null)");
+        let names = [Some(&self.object), (self.group != self.object).then_some(&self.group)];
+        let mut node = None;
+        for name in names.into_iter().flatten().filter(is_named) {
+            node = Some(*self.nodes_by_name.entry((node, name.clone())).or_insert_with(|| {
+                self.draft.nodes.push(Node { name: String::from_utf8_lossy(name).into(), parent: node });
+                self.draft.nodes.len() - 1
+            }));
+        }
+        node
+    }
+
+    fn finish(self, library: Library) -> Result<Model, Fault> {
+        let Self { mut draft, variants, uvs, normals, .. } = self;
+        if draft.faces.triangles.is_empty() {
+            return Err(Undrawn { points: self.points.len(), ..self.undrawn }.no_faces());
+        }
+        draft.colors = vertex_colors(self.colors, self.points.len());
+        (draft.origin, draft.positions) = self.points.finish();
+        draft.split(&variants);
+        if draft.parts.iter().any(|part| part.has_uvs) {
+            draft.uvs = variants.keys().map(|key| counted_from_one(&uvs, key.uv)).collect();
+        }
+        drop(uvs);
+        if !normals.is_empty() || draft.flat_by_default {
+            draft.normals = variants.keys().map(|key| counted_from_one(&normals, key.normal)).collect();
+        }
+        drop(normals);
+        if !self.smoothing_groups.is_empty() && variants.keys().any(|key| key.normal >= SMOOTHED) {
+            smooth(&mut draft, &variants.keys().map(|key| key.normal).collect::<Vec<_>>());
+        }
+        drop(variants);
+        library.apply(&mut draft);
+        draft.warnings.extend(self.undrawn.warning());
+        draft.warnings.extend(self.unknown.warning("statements that are not drawn"));
+        Ok(draft.finish(ModelKind::Surface))
+    }
+}
+
+fn counted_from_one<T: Copy + Default>(values: &[T], number: u32) -> T {
+    values.get((number as usize).wrapping_sub(1)).copied().unwrap_or_default()
+}
+
+/// A corner's indices counted from 1, given how many points, uvs and normals stand before it and how many there are.
+#[inline]
+fn resolve(corner: Corner, seen: [usize; 3], counts: [usize; 3]) -> Result<[u32; 3], String> {
+    let mut resolved = corner.map(i32::cast_unsigned);
+    for k in 0..3 {
+        if resolved[k] as usize > counts[k] || k == 0 && resolved[k] == 0 {
+            if corner[k] >= 0 || corner[k].unsigned_abs() as usize > seen[k] {
+                return Err(out_of_range(k, corner[k], if corner[k] < 0 { seen[k] } else { counts[k] }));
+            }
+            resolved[k] = seen[k] as u32 + 1 - corner[k].unsigned_abs();
+        }
+    }
+    Ok(resolved)
+}
+
+#[cold]
+fn out_of_range(kind: usize, index: i32, count: usize) -> String {
+    let kind = ["vertex", "texture coordinate", "normal"][kind];
+    format!("{kind} index {index} is out of range: there are {count}, counted from 1")
+}
+
+/// Exporters write colours from 0 to 1 or from 0 to 255.
+fn vertex_colors(mut colors: Vec<Vec4>, point_count: usize) -> Vec<[u8; 4]> {
+    if !colors.is_empty() {
+        colors.resize(point_count, Vec4::NAN);
+    }
+    let full = if colors.iter().any(|color| color.truncate().max_element() >= 2.0) { 255.0 } else { 1.0 };
+    colors.into_iter().map(|color| if color.is_nan() { [255; 4] } else { to_bytes(color / full) }).collect()
+}
+
+/// Gives each vertex in a smoothing group the mean normal of that group's faces around its point, across uv seams.
+fn smooth(draft: &mut Draft, groups: &[u32]) {
+    let point_count = draft.positions.len() - draft.copied_points.len();
+    let mut variants = Variants::default();
+    variants.cover(point_count);
+    let points = (0..point_count as u32).chain(draft.copied_points.iter().copied());
+    let mut slots: Vec<_> = points.zip(groups).map(|(point, &group)| variants.vertex(point, group)).collect();
+    let mut sums = vec![DVec3::ZERO; point_count + variants.settle(&mut slots).len()];
+    for fan in draft.faces.fans() {
+        let normal = area_normal(&draft.positions, fan);
+        for &vertex in fan[0][..2].iter().chain(fan.iter().map(|triangle| &triangle[2])) {
+            sums[slots[vertex as usize] as usize] += normal;
+        }
+    }
+    for (vertex, normal) in draft.normals.iter_mut().enumerate().filter(|&(vertex, _)| groups[vertex] >= SMOOTHED) {
+        *normal = sums[slots[vertex] as usize].normalize_or_zero().as_vec3();
+    }
+}
