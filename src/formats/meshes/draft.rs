@@ -31,6 +31,8 @@ pub struct Draft {
     pub materials: Vec<Material>,
     /// Over the file's points and faces.
     pub fields: Vec<Field>,
+    /// The numbers of the file's faces that gave no triangle, in order.
+    pub skipped_faces: Vec<u32>,
     pub warnings: Vec<Warning>,
     /// The point behind each vertex that was added by splitting.
     pub copied_points: Vec<u32>,
@@ -48,6 +50,20 @@ pub fn check_size(points: usize, triangles: usize) -> Result<(), Fault> {
 /// A colour from 0 to 1, in eight bits.
 pub fn to_bytes(color: Vec4) -> [u8; 4] {
     (color * 255.0 + 0.5).to_array().map(|channel| channel as u8)
+}
+
+/// Colours that count to `least_full`, or to 255 or 65535 if their values show that they do. NaN is white.
+pub fn colors_to_bytes(colors: Vec<Vec4>, least_full: f32) -> Vec<[u8; 4]> {
+    let greatest = colors.iter().fold(0.0, |greatest, color| color.truncate().max_element().max(greatest));
+    let full = [1.0, 255.0].into_iter().find(|&full| full >= least_full && greatest < 2.0 * full).unwrap_or(65535.0);
+    // Some exporters write 0 in an alpha channel that they do not use, and others count it to 1 whatever the colours do.
+    let opaque = match colors.iter().fold(0.0, |greatest, color| color.w.max(greatest)) {
+        0.0 => 0.0,
+        ..=1.0 => 1.0,
+        _ => full,
+    };
+    let scaled = colors.into_iter().map(|color| color / Vec3::splat(full).extend(opaque));
+    scaled.map(|color| to_bytes(Vec4::select(color.is_nan_mask(), Vec4::ONE, color))).collect()
 }
 
 /// The material under vertex colours and bare pictures, which shows them as they are.
@@ -149,8 +165,11 @@ impl Draft {
     /// The face behind each triangle, where a field needs it.
     fn cell_of_triangle(&mut self, will_regroup: bool) -> Option<Vec<u32>> {
         let has_cell_field = self.fields.iter().any(|field| field.location == Location::Cell);
-        (has_cell_field && (will_regroup || !self.faces.are_all_triangles()))
-            .then(|| self.faces.fans().zip(0..).flat_map(|(fan, face)| std::iter::repeat_n(face, fan.len())).collect())
+        let is_one_to_one = !will_regroup && self.faces.are_all_triangles() && self.skipped_faces.is_empty();
+        (has_cell_field && !is_one_to_one).then(|| {
+            let faces = (0..).filter(|face| self.skipped_faces.binary_search(face).is_err());
+            self.faces.fans().zip(faces).flat_map(|(fan, face)| std::iter::repeat_n(face, fan.len())).collect()
+        })
     }
 
     pub fn finish(mut self, kind: ModelKind) -> Model {

@@ -81,3 +81,8 @@ fn triangulate_fans(triangles: &mut [[u32; 3]], diagonals: &mut [u8], continues:
         triangulate_polygon(&ring, |vertex| positions[vertex as usize], store);
     }
 }
+
+/// The triangles of a strip, all wound as the first is.
+pub fn strip<T: Copy>(vertices: &[T]) -> impl Iterator<Item = [T; 3]> {
+    vertices.array_windows().enumerate().map(|(k, &[a, b, c])| if k % 2 == 0 { [a, b, c] } else { [a, c, b] })
+}

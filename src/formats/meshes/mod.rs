@@ -4,13 +4,20 @@ mod blocks;
 mod draft;
 mod faces;
 mod obj;
+mod ply;
 mod points;
+mod stl;
 mod variants;
+mod weld;
 
 use super::{Fault, Format};
 use crate::data::Warning;
 
-pub const FORMATS: &[Format] = &[Format { name: "Wavefront OBJ", extensions: &["obj"], read: obj::read }];
+pub const FORMATS: &[Format] = &[
+    Format { name: "Wavefront OBJ", extensions: &["obj"], read: obj::read },
+    Format { name: "PLY", extensions: &["ply"], read: ply::read },
+    Format { name: "STL", extensions: &["stl"], read: stl::read },
+];
 
 /// What a file holds besides surfaces.
 #[derive(Clone, Copy, Default)]

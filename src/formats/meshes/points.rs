@@ -25,6 +25,13 @@ impl Default for Points {
 }
 
 impl Points {
+    /// [`Points::finish`] for points that are all at hand.
+    pub fn rebase<T: Copy>(stored: &[T], point: impl Fn(T) -> DVec3 + Clone) -> (DVec3, Vec<Vec3>) {
+        let mut points = Self::default();
+        stored.chunks(1 << 12).for_each(|chunk| points.extend(chunk.iter().copied().map(point.clone())));
+        points.finish()
+    }
+
     pub fn len(&self) -> usize {
         self.near.len() + self.far.len()
     }

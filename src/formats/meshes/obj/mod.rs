@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use self::library::Library;
 use self::parse::{Block, Corner, Run, Statement};
 use super::blocks::{Lines, parse_in_order, without_byte_order_mark};
-use super::draft::{Draft, area_normal, check_size, to_bytes};
+use super::draft::{Draft, area_normal, check_size, colors_to_bytes};
 use super::points::Points;
 use super::variants::Variants;
 use super::{Skipped, Undrawn};
@@ -158,11 +158,14 @@ impl Reader {
     }
 
     fn finish(self, library: Library) -> Result<Model, Fault> {
-        let Self { mut draft, variants, uvs, normals, .. } = self;
+        let Self { mut draft, mut colors, variants, uvs, normals, .. } = self;
         if draft.faces.triangles.is_empty() {
             return Err(Undrawn { points: self.points.len(), ..self.undrawn }.no_faces());
         }
-        draft.colors = vertex_colors(self.colors, self.points.len());
+        if !colors.is_empty() {
+            colors.resize(self.points.len(), Vec4::NAN);
+            draft.colors = colors_to_bytes(colors, 1.0);
+        }
         (draft.origin, draft.positions) = self.points.finish();
         draft.split(&variants);
         if draft.parts.iter().any(|part| part.has_uvs) {
@@ -207,15 +210,6 @@ fn resolve(corner: Corner, seen: [usize; 3], counts: [usize; 3]) -> Result<[u32;
 fn out_of_range(kind: usize, index: i32, count: usize) -> String {
     let kind = ["vertex", "texture coordinate", "normal"][kind];
     format!("{kind} index {index} is out of range: there are {count}, counted from 1")
-}
-
-/// Exporters write colours from 0 to 1 or from 0 to 255.
-fn vertex_colors(mut colors: Vec<Vec4>, point_count: usize) -> Vec<[u8; 4]> {
-    if !colors.is_empty() {
-        colors.resize(point_count, Vec4::NAN);
-    }
-    let full = if colors.iter().any(|color| color.truncate().max_element() >= 2.0) { 255.0 } else { 1.0 };
-    colors.into_iter().map(|color| if color.is_nan() { [255; 4] } else { to_bytes(color / full) }).collect()
 }
 
 /// Gives each vertex in a smoothing group the mean normal of that group's faces around its point, across uv seams.

@@ -1,0 +1,48 @@
+//! Records of one element, whichever way they were encoded.
+
+use super::header::Element;
+use crate::formats::text::quoted;
+
+/// One property of some records.
+#[derive(Clone, Default)]
+pub struct Column {
+    pub values: Vec<f64>,
+    /// Of each record's list. It is empty for a plain property.
+    pub lengths: Vec<u32>,
+}
+
+impl Column {
+    pub fn lists(&self) -> impl Iterator<Item = &[f64]> {
+        let mut rest = &self.values[..];
+        self.lengths.iter().map_while(move |&length| rest.split_off(..length as usize))
+    }
+}
+
+/// Consecutive records.
+pub struct Rows {
+    /// Into the header's elements.
+    pub element: usize,
+    pub count: usize,
+    pub columns: Vec<Column>,
+}
+
+/// What is wrong with one of some [`Rows`].
+pub struct BadRow {
+    pub row: usize,
+    pub cause: String,
+}
+
+/// Takes the records of a file, in order.
+pub trait Sink: FnMut(&Rows) -> Result<(), BadRow> + Send {}
+
+impl<T: FnMut(&Rows) -> Result<(), BadRow> + Send> Sink for T {}
+
+/// A list's length, which must be a whole number.
+pub fn list_length(value: f64) -> Result<usize, String> {
+    let length = value as u32;
+    if f64::from(length) == value { Ok(length as usize) } else { Err(format!("a list cannot have {value} entries")) }
+}
+
+pub fn ends_early(element: &Element, done: usize) -> String {
+    format!("the file ends after {done} of the {} records of {}", element.count, quoted(element.name.as_bytes()))
+}
