@@ -1,6 +1,9 @@
 //! The example scenes and their data, embedded in the binary.
 
 mod examples;
+#[doc(hidden)]
+pub mod paint;
+mod panorama;
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -17,15 +20,20 @@ macro_rules! embed {
     ($($name:literal),* $(,)?) => { &[$(($name, include_bytes!(concat!("../../assets/", $name)))),*] };
 }
 
+#[rustfmt::skip]
 const FILES: &[(&str, &[u8])] = embed![
-    "welcome.toml",
-    "octahedron.toml",
-    "fish.toml",
+    "welcome.toml", "scarf.ply", "scarf.jpg",
+    "octahedron.toml", "sunrise.bmp",
+    "fish.toml", "fish.obj", "fish.mtl", "fish.bmp", "fins.png", "pond.jpg", "crate.bmp",
     "panorama.toml",
-    "contours.toml",
-    "planets.toml",
-    "stress.toml",
+    "contours.toml", "triangle.ply", "polygon.ply", "hills.ply",
+    "planets.toml", "mercury.jpg", "venus.jpg", "earth.jpg", "mars.jpg", "jupiter.jpg", "saturn.jpg",
+    "uranus.jpg", "neptune.jpg", "ring.png",
+    "stress.toml", "plate.vtu",
 ];
+
+/// The one file that is made on demand.
+const PANORAMA: &str = "panorama.bmp";
 
 /// The name of the embedded file that `path` stands for, if it lies in [`FOLDER`].
 pub fn name_of(path: &Path) -> Option<&str> {
@@ -33,9 +41,12 @@ pub fn name_of(path: &Path) -> Option<&str> {
 }
 
 pub fn exists(name: &str) -> bool {
-    FILES.iter().any(|&(known, _)| known == name)
+    name == PANORAMA || FILES.iter().any(|&(known, _)| known == name)
 }
 
 pub fn bytes(name: &str) -> Option<Cow<'static, [u8]>> {
+    if name == PANORAMA {
+        return Some(Cow::Owned(panorama::bmp()));
+    }
     FILES.iter().find(|&&(known, _)| known == name).map(|&(_, bytes)| Cow::Borrowed(bytes))
 }
