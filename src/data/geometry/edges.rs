@@ -4,9 +4,9 @@ use glam::Vec3A;
 use rayon::prelude::*;
 
 use super::buckets::Buckets;
-use super::normals::face_normal;
+use super::normals::{face_normal, least_cosine};
 use super::thread_ranges;
-use super::weld::first_at_same_position;
+use super::weld::first_of_each_position;
 use crate::data::Mesh;
 
 /// The wireframe.
@@ -22,7 +22,7 @@ pub fn element_edges(mesh: &Mesh) -> Vec<[u32; 2]> {
 
 /// Open borders, creases sharper than `degrees`, and edges where more than two faces meet.
 pub fn feature_edges(mesh: &Mesh, degrees: f32) -> Vec<[u32; 2]> {
-    let least_cosine = super::normals::least_cosine(degrees);
+    let least_cosine = least_cosine(degrees);
     let normals: Vec<Vec3A> = mesh.triangles.par_iter().map(|&triangle| face_normal(mesh.corners(triangle))).collect();
     edges_where(mesh, |sides| {
         let [a, b] = sides else { return true };
@@ -66,7 +66,7 @@ impl Side {
 
 fn edges_where(mesh: &Mesh, is_wanted: impl Fn(&[Side]) -> bool + Sync) -> Vec<[u32; 2]> {
     let count = mesh.positions.len();
-    let first = first_at_same_position(&mesh.positions, &(0..count as u32).collect::<Vec<_>>());
+    let first = first_of_each_position(&mesh.positions);
     let welded = mesh.triangles.iter().map(|triangle| triangle.map(|vertex| first[vertex as usize]));
     let sides =
         welded.zip(0u32..).filter(|&([a, b, c], _)| a != b && b != c && c != a).flat_map(|([a, b, c], index)| {

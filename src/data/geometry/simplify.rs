@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::buckets::Buckets;
 use super::order::spatial_order;
-use super::weld::first_at_same_position;
+use super::weld::{border, first_of_each_position};
 use crate::data::{Cancelled, Mesh, Part, Progress};
 
 /// Triangles in a patch, which is simplified on its own with its border held still. This many fit in the cache.
@@ -19,8 +19,8 @@ const PATCH: usize = 1 << 14;
 const HEADROOM: f64 = 2.5;
 
 // What an error of 1 in each attribute weighs against an error in position.
-const NORMAL_WEIGHT: f32 = 1.0;
-const UV_WEIGHT: f32 = 30.0;
+const NORMAL_WEIGHT: f32 = 0.5;
+const UV_WEIGHT: f32 = 12.0;
 const VALUE_WEIGHT: f32 = 4.0;
 const COLOR_WEIGHT: f32 = 1.0;
 
@@ -56,7 +56,9 @@ pub fn simplified(
         let reduce_patch = |patch: &[u32]| {
             progress.report(0.7 * done.fetch_add(patch.len(), Relaxed) as f32 / faces.len() as f32)?;
             let piece = Piece::new(mesh, values, patch.iter().map(|&index| faces[index as usize]));
-            let indices = piece.reduced((patch.len() as f64 * share) as usize, SimplifyOptions::LockBorder);
+            // Each vertex that is held still costs a triangle, which must not be taken from the patch's middle.
+            let target = (patch.len() as f64 * share) as usize + piece.border_length();
+            let indices = piece.reduced(target, SimplifyOptions::LockBorder);
             Ok(piece.faces(&indices).collect())
         };
         faces = order.par_chunks(PATCH).map(reduce_patch).collect::<Result<Vec<Vec<Face>>, Cancelled>>()?.concat();
@@ -86,6 +88,8 @@ struct Piece {
     /// Already weighted, and equally many for each vertex.
     attributes: Vec<f32>,
     sources: Vec<Source>,
+    /// For each vertex, the first at its position.
+    firsts: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -115,7 +119,14 @@ impl Piece {
                 piece.indices.push(index);
             }
         }
+        piece.firsts = first_of_each_position(&piece.positions);
         piece
+    }
+
+    /// How many positions lie on an open border.
+    fn border_length(&self) -> usize {
+        let triangles = self.indices.as_chunks::<3>().0.iter();
+        border(self.positions.len(), triangles.map(|triangle| triangle.map(|index| self.firsts[index as usize]))).len()
     }
 
     fn reduced(&self, target_triangles: usize, options: SimplifyOptions) -> Vec<u32> {
@@ -142,8 +153,7 @@ impl Piece {
 
     /// Marks where parts or pieces of the picture meet, since no triangle may reach across there.
     fn seams(&self) -> Vec<SimplifyVertex> {
-        let firsts = first_at_same_position(&self.positions, &(0..self.positions.len() as u32).collect::<Vec<_>>());
-        let flag = |(source, first): (&Source, u32)| {
+        let flag = |(source, &first): (&Source, &u32)| {
             let other = self.sources[first as usize];
             if (source.part, source.uv) == (other.part, other.uv) {
                 SimplifyVertex::None
@@ -151,7 +161,7 @@ impl Piece {
                 SimplifyVertex::Protect
             }
         };
-        self.sources.iter().zip(firsts).map(flag).collect()
+        self.sources.iter().zip(&self.firsts).map(flag).collect()
     }
 
     fn faces(&self, indices: &[u32]) -> impl Iterator<Item = Face> + Clone {

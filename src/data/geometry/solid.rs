@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::CHUNK;
 use super::sets::Sets;
-use super::weld::{first_at_same_position, position_hash, seals};
+use super::weld::{border, first_at_same_position, position_hash};
 use crate::data::Mesh;
 
 /// Whether the mesh is closed, and each of its shells is wound counter-clockwise from outside.
@@ -65,14 +65,10 @@ fn shells(mesh: &Mesh, hashes: &[u64]) -> Sets {
     if shells.count == 1 {
         return shells;
     }
-    let mut seal = vec![0; mesh.positions.len()];
-    for &triangle in mesh.triangles.iter() {
-        triangle.into_iter().zip(seals(triangle)).for_each(|(vertex, share)| seal[vertex as usize] ^= share);
-    }
-    let border = (0..seal.len() as u32).filter(|&vertex| seal[vertex as usize] != 0);
+    let border = border(mesh.positions.len(), mesh.triangles.iter().copied());
     // Separate facets mostly follow their neighbours, so a table that fits the cache often joins them all.
     let mut recent = vec![(0, 0); CHUNK];
-    for vertex in border.clone() {
+    for &vertex in &border {
         let hash = hashes[vertex as usize];
         match std::mem::replace(&mut recent[hash as usize % CHUNK], (hash | 1, vertex)) {
             (known, earlier) if known == hash | 1 => shells.join(earlier, vertex),
@@ -80,7 +76,6 @@ fn shells(mesh: &Mesh, hashes: &[u64]) -> Sets {
         }
     }
     if shells.count > 1 {
-        let border: Vec<u32> = border.collect();
         let firsts = first_at_same_position(&mesh.positions, &border);
         border.into_iter().zip(firsts).for_each(|(vertex, first)| shells.join(vertex, first));
     }

@@ -22,6 +22,11 @@ pub fn position_hash(position: Vec3) -> u64 {
     scrambled((x << 32 | y) ^ scrambled(z + 1))
 }
 
+/// For each vertex, the first that has the same position.
+pub fn first_of_each_position(positions: &[Vec3]) -> Vec<u32> {
+    first_at_same_position(positions, &(0..positions.len() as u32).collect::<Vec<_>>())
+}
+
 /// For each of `vertices`, which ascend, the first of them that has the same position.
 pub fn first_at_same_position(positions: &[Vec3], vertices: &[u32]) -> Vec<u32> {
     const FREE: u32 = u32::MAX;
@@ -55,4 +60,13 @@ pub fn first_at_same_position(positions: &[Vec3], vertices: &[u32]) -> Vec<u32> 
 pub fn seals(triangle: [u32; 3]) -> [u32; 3] {
     let [a, b, c] = triangle.map(|vertex| vertex.wrapping_mul(0x9e37_79b1));
     [b ^ c, c ^ a, a ^ b]
+}
+
+/// The vertices that lie on an open border, in ascending order.
+pub fn border(vertex_count: usize, triangles: impl Iterator<Item = [u32; 3]>) -> Vec<u32> {
+    let mut seal = vec![0; vertex_count];
+    for triangle in triangles {
+        triangle.into_iter().zip(seals(triangle)).for_each(|(vertex, share)| seal[vertex as usize] ^= share);
+    }
+    (0..vertex_count as u32).filter(|&vertex| seal[vertex as usize] != 0).collect()
 }

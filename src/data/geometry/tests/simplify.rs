@@ -28,6 +28,13 @@ fn a_torus_in_two_parts_stays_closed_and_keeps_its_parts_and_seams() {
 }
 
 #[test]
+fn a_deep_cut_leaves_no_patch_hollow() {
+    let (draft, _) = reduced(&shape(ShapeKind::Sphere, [300, 150]).mesh, &parts(90_000, 1), None, 1000);
+    let depth = |&triangle: &[u32; 3]| 1.0 - (draft.corners(triangle).iter().sum::<Vec3>() / 3.0).length();
+    assert!(draft.triangles.iter().all(|triangle| depth(triangle) < 0.05));
+}
+
+#[test]
 fn separate_facets_are_simplified_too() {
     let recipe = Recipe { normals: NormalMode::Flat, facet_normals_needed: true, ..Recipe::default() };
     let facets = prepare(&surface(soup(&shape(ShapeKind::Torus, [80, 40]).mesh)), &recipe).unwrap();
