@@ -1,0 +1,232 @@
+//! A mesh and its arrays as a file gives them, and the checks that make them safe to use.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use super::numbers::Scalar;
+use super::reading::Allowance;
+use crate::data::cells::{Elements, Grid, Lattice, Topology, cell_type};
+use crate::data::skin::Form;
+use crate::data::{Field, Location, Numbers};
+use crate::formats::limits::MAX_POINTS;
+
+/// Beyond this, differences of coordinates overflow f32.
+const MAX_COORDINATE: f64 = 1e37;
+
+pub struct DataSet {
+    pub coordinates: Coordinates,
+    pub topology: Topology,
+    /// Where a grid's first point is in the grid that it is a piece of.
+    pub grid_start: [i64; 3],
+    pub arrays: Vec<Array>,
+    /// The first cell of each piece that was joined into this one.
+    pub piece_starts: Vec<u32>,
+    pub warnings: Vec<String>,
+}
+
+pub enum Coordinates {
+    /// x, y and z of one point after another.
+    Listed(Numbers),
+    Lattice(Lattice),
+}
+
+pub struct Array {
+    pub field: Field,
+    pub role: Role,
+}
+
+/// What a file says that an array is for. Fields are offered in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Role {
+    ActiveScalars,
+    ActiveVectors,
+    Plain,
+    Identifiers,
+    Normals,
+    TextureCoordinates,
+    /// From 0 to 255.
+    Colors,
+}
+
+impl Array {
+    /// Settles the role of an array that the file stores as `scalar` and marks as `role`.
+    pub fn new(field: Field, scalar: Scalar, role: Role) -> Self {
+        let role = match (role, field.components) {
+            (Role::ActiveScalars, 3 | 4) if scalar == Scalar::U8 => Role::Colors,
+            (Role::Normals, 3) | (Role::TextureCoordinates, 2 | 3) => role,
+            (Role::Normals | Role::TextureCoordinates, _) => Role::Plain,
+            _ if field.name.starts_with("vtkOriginal") => Role::Identifiers,
+            _ => role,
+        };
+        Self { field, role }
+    }
+}
+
+impl Coordinates {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Listed(numbers) => numbers.len() / 3,
+            Self::Lattice(lattice) => lattice.size().iter().product(),
+        }
+    }
+
+    pub fn listed(numbers: Numbers) -> Result<Self, String> {
+        let is_bad = |coordinate: f64| coordinate.is_nan() || coordinate.abs() > MAX_COORDINATE;
+        let bad = match &numbers {
+            Numbers::F32(values) => first_where(values, |value| is_bad(value.into())),
+            Numbers::F64(values) => first_where(values, is_bad),
+        };
+        match bad {
+            Some(index) => Err(format!("point {} has {}", index / 3, bad_coordinate(numbers.get(index)))),
+            None if numbers.len() / 3 > MAX_POINTS => Err(format!("there are more than {MAX_POINTS} points")),
+            None => Ok(Self::Listed(numbers)),
+        }
+    }
+
+    pub fn lattice(lattice: Lattice) -> Result<Self, String> {
+        let reach = |axis: &Vec<f64>| axis.iter().map(|value| value.abs()).max_by(f64::total_cmp).unwrap_or(0.0);
+        let reach = DVec3::from(lattice.axes.each_ref().map(reach));
+        let transform = lattice.point_from_axes;
+        let farthest = (transform.matrix3.abs() * reach + transform.translation.abs()).element_sum();
+        if farthest.is_nan() || farthest > MAX_COORDINATE {
+            return Err(format!("the grid has {}", bad_coordinate(farthest)));
+        }
+        Ok(Self::Lattice(lattice))
+    }
+}
+
+fn bad_coordinate(coordinate: f64) -> String {
+    format!("a coordinate that is {} ({coordinate:e})", if coordinate.is_finite() { "too large" } else { "not finite" })
+}
+
+/// The first index whose value is `wanted`. Each run is tested without branches, since there is rarely one.
+fn first_where<T: Copy + Sync>(values: &[T], wanted: impl Fn(T) -> bool + Sync) -> Option<usize> {
+    const RUN: usize = 1 << 14;
+    let run = values.par_chunks(RUN).position_first(|run| run.iter().fold(false, |any, &value| any | wanted(value)))?;
+    (run * RUN..values.len()).find(|&index| wanted(values[index]))
+}
+
+impl DataSet {
+    pub fn new(coordinates: Coordinates, topology: Topology) -> Self {
+        Self {
+            coordinates,
+            topology,
+            grid_start: [0; 3],
+            arrays: Vec::new(),
+            piece_starts: vec![0],
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn empty() -> Self {
+        Self::new(Coordinates::Listed(Vec::<f32>::new().into()), Topology::Listed(Arc::default()))
+    }
+
+    /// How many tuples a point or cell array has.
+    pub fn count(&self, location: Location) -> usize {
+        if location == Location::Point { self.coordinates.len() } else { self.topology.len() }
+    }
+
+    pub fn skip_text_array(&mut self, name: &str) {
+        self.warnings.push(format!("the array {name:?} holds text, which cannot be contoured"));
+    }
+}
+
+/// A grid of `size` points, none of them 0, unless it is too large.
+pub fn grid(size: [usize; 3], allowance: &Allowance) -> Result<Topology, String> {
+    /// What a quadrilateral of the skin takes while it is built.
+    const FACE_BYTES: usize = 80;
+    let [x, y, z] = size;
+    if x.saturating_mul(y).saturating_mul(z) > MAX_POINTS {
+        return Err(format!("a grid of {x} x {y} x {z} points is beyond the limit of {MAX_POINTS} points"));
+    }
+    let grid = Grid { size, hidden: None };
+    let sides = if grid.dimension() == 3 { 2 } else { 1 };
+    allowance.spend(sides * (x * y + y * z + z * x), FACE_BYTES)?;
+    Ok(Topology::Grid(grid))
+}
+
+/// Checks that offsets, which begin with 0, never fall and end with the connectivity.
+pub fn check_offsets(offsets: &[u32], connectivity_len: usize) -> Result<(), String> {
+    if let Some(cell) = offsets.par_windows(2).position_first(|pair| pair[0] > pair[1]) {
+        return Err(format!("the offsets are out of order or out of range at cell {cell}"));
+    }
+    match (offsets.first(), offsets.last()) {
+        (Some(0), Some(&last)) if last as usize == connectivity_len => Ok(()),
+        _ => Err(format!("the offsets do not run from 0 to the connectivity's {connectivity_len} entries")),
+    }
+}
+
+/// The topology of cells whose offsets are checked, if each has the nodes that its type needs and they all exist.
+pub fn listed(elements: Elements, point_count: usize) -> Result<Topology, String> {
+    let missing_point = |cell: usize, node: u32| match node {
+        u32::MAX => format!("cell {cell} has a point index that is negative or out of range"),
+        _ => format!("cell {cell} has the point index {node}, which is out of range for {point_count} points"),
+    };
+    if let Some(index) = first_where(&elements.connectivity, |node| node as usize >= point_count) {
+        let cell = elements.offsets.partition_point(|&offset| offset as usize <= index) - 1;
+        return Err(missing_point(cell, elements.connectivity[index]));
+    }
+    let cell_fault = |cell: usize| {
+        let (cell_type, count) = (elements.types[cell], elements.corners(cell).len());
+        if cell_type == cell_type::POLYHEDRON {
+            if elements.polyhedron_faces(cell).next().is_none() {
+                return Some(format!("cell {cell} is a polyhedron with no faces"));
+            }
+            let mut nodes = elements.polyhedron_faces(cell).flatten();
+            return nodes.find(|&&node| node as usize >= point_count).map(|&node| missing_point(cell, node));
+        }
+        let needed = Form::of(cell_type, count).shape()?.node_count();
+        (count < needed).then(|| format!("cell {cell} has {count} points, but its type ({cell_type}) needs {needed}"))
+    };
+    match (0..elements.types.len()).into_par_iter().with_min_len(1 << 14).find_map_first(cell_fault) {
+        Some(fault) => Err(fault),
+        None => Ok(Topology::Listed(Arc::new(elements))),
+    }
+}
+
+/// A polyhedron's faces as [`Elements::polyhedra`] holds them, from a stream that begins with their number.
+pub fn polyhedron_faces(stream: &[u32]) -> Option<&[u32]> {
+    let (&count, faces) = stream.split_first()?;
+    let end = (0..count).try_fold(0, |start: usize, _| Some(start + 1 + *faces.get(start)? as usize))?;
+    faces.get(..end)
+}
+
+/// The cells of polygonal data, from the offsets and connectivity of its vertices, lines, polygons and strips.
+pub fn polygonal_cells(lists: [Option<(Vec<u32>, Vec<u32>)>; 4]) -> Result<Elements, String> {
+    use cell_type::{POLY_LINE, POLY_VERTEX, POLYGON, STRIP};
+    let mut all = Elements::default();
+    for (cell_type, list) in [POLY_VERTEX, POLY_LINE, POLYGON, STRIP].into_iter().zip(lists) {
+        if let Some((offsets, connectivity)) = list {
+            let types = vec![cell_type; offsets.len() - 1];
+            append(&mut all, Elements { types, offsets, connectivity, polyhedra: Vec::new() }, 0)?;
+        }
+    }
+    Ok(all)
+}
+
+/// Adds cells whose points are numbered from `first_point`.
+pub fn append(all: &mut Elements, more: Elements, first_point: u32) -> Result<(), String> {
+    let (first_cell, first_corner) = (all.types.len(), all.connectivity.len());
+    if (first_corner + more.connectivity.len()).max(first_cell + more.types.len()) >= u32::MAX as usize {
+        return Err(format!("the cells have more than {} nodes in all", u32::MAX));
+    }
+    if first_cell == 0 && first_point == 0 {
+        *all = more;
+        return Ok(());
+    }
+    for &(cell, _) in &more.polyhedra {
+        let mut faces = Vec::new();
+        for ring in more.polyhedron_faces(cell as usize) {
+            faces.push(ring.len() as u32);
+            faces.extend(ring.iter().map(|node| node + first_point));
+        }
+        all.polyhedra.push((cell + first_cell as u32, faces.into()));
+    }
+    all.types.extend(more.types);
+    all.offsets.extend(more.offsets[1..].iter().map(|offset| offset + first_corner as u32));
+    all.connectivity.extend(more.connectivity.iter().map(|node| node + first_point));
+    Ok(())
+}
