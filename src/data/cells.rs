@@ -62,9 +62,12 @@ pub struct Elements {
     /// Cell `i` has the nodes `connectivity[offsets[i]..offsets[i + 1]]`.
     pub offsets: Vec<u32>,
     pub connectivity: Vec<u32>,
-    /// The faces of each polyhedron, sorted by cell: for each face, its number of points and then the points.
-    pub polyhedra: Vec<(u32, Box<[u32]>)>,
+    /// Sorted by cell.
+    pub polyhedra: Vec<Polyhedron>,
 }
+
+/// A cell and its faces: for each face, its number of points and then the points.
+pub type Polyhedron = (u32, Box<[u32]>);
 
 /// The hexahedra of a structured grid, or its quadrilaterals where it is one point thick.
 #[derive(Clone, Debug)]

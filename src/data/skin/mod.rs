@@ -1,12 +1,16 @@
 //! The surface of a volume mesh, and cuts through it.
 
 mod boundary;
+mod clip;
 mod face;
+mod plane;
+mod section;
 mod shape;
 mod subset;
 
 use rayon::prelude::*;
 
+pub use clip::clipped;
 pub use shape::{Form, Shape};
 
 use self::boundary::FaceId;

@@ -50,7 +50,7 @@ pub fn read_step(first: &Model, step: usize, context: &ReadContext) -> Result<Mo
 
 /// What a VTK file holds.
 enum Content {
-    Data(DataSet),
+    Data(Box<DataSet>),
     /// The times of a collection, and the files of each.
     Series(Vec<f64>, Vec<Vec<PathBuf>>),
 }
@@ -59,7 +59,7 @@ fn read_vtk(source: &Source, context: &ReadContext) -> Result<Model, Fault> {
     let allowance = Allowance::default();
     let reading = Reading::new(context, &allowance);
     match read_content(source, reading)? {
-        Content::Data(data) => model::build(data).and_then(model::require_surface),
+        Content::Data(data) => model::build(*data).and_then(model::require_surface),
         Content::Series(times, files) => {
             let model = model::build(join::join(read_files(&files[0], reading.nested()?)?, &allowance)?)?;
             if times.len() == 1 {
@@ -75,7 +75,7 @@ fn read_content(source: &Source, reading: Reading) -> Result<Content, Fault> {
     reading.allowance.admit(source)?;
     match input::without_mark(&source.read_range(0, source.len().min(256))?).trim_ascii_start().first() {
         Some(b'<') => xml::read(source, reading),
-        Some(_) => legacy::read(source, reading).map(Content::Data),
+        Some(_) => Ok(Content::Data(legacy::read(source, reading)?.into())),
         None => Err(Fault::new("the file is empty")),
     }
 }
@@ -84,7 +84,7 @@ fn read_content(source: &Source, reading: Reading) -> Result<Content, Fault> {
 fn read_files(paths: &[PathBuf], reading: Reading) -> Result<Vec<DataSet>, ReadError> {
     let read_file = |path: &PathBuf| {
         let data = match read_content(&reading.context.open(path)?, reading) {
-            Ok(Content::Data(data)) => Ok(data),
+            Ok(Content::Data(data)) => Ok(*data),
             Ok(Content::Series(..)) => Err(Fault::new("a collection of time steps cannot be part of another file")),
             Err(fault) => Err(fault),
         };

@@ -54,7 +54,7 @@ impl Views {
         let reals = tags(input, |input| input.real("a real tag"))?;
         let integers =
             tags(input, |input| input.scanner.integer::<i64>().ok_or_else(|| input.expected("an integer tag")))?;
-        let [step, components @ 1.., count @ 0.., ..] = integers[..] else {
+        let [step, components @ (1..), count @ (0..), ..] = integers[..] else {
             return Err(input.fault("the integer tags should be the step, the number of components and of entries"));
         };
         let time = reals.first().copied().filter(|time| time.is_finite()).unwrap_or(0.0);

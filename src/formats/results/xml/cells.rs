@@ -3,7 +3,7 @@
 use super::super::dataset;
 use super::document::{Amount, Document};
 use super::tree::Element;
-use crate::data::cells::{Elements, cell_type};
+use crate::data::cells::{Elements, Polyhedron, cell_type};
 use crate::formats::Fault;
 
 /// The arrays inside a Cells, Polys or like element.
@@ -31,7 +31,7 @@ impl CellArrays<'_> {
     }
 
     /// Up to VTK 9.3 each polyhedron has a stream of its own, and other cells have the offset -1.
-    fn streamed_polyhedra(&self, types: &[u8]) -> Result<Vec<(u32, Box<[u32]>)>, Fault> {
+    fn streamed_polyhedra(&self, types: &[u8]) -> Result<Vec<Polyhedron>, Fault> {
         let ends: Vec<u32> = self.document.values(self.find("faceoffsets")?, Amount::Exactly(types.len()))?;
         let polyhedra = || polyhedra(types).map(|cell| (cell, ends[cell] as usize));
         let array = self.find("faces")?;
@@ -47,7 +47,7 @@ impl CellArrays<'_> {
     }
 
     /// Since VTK 9.4 polyhedra name their faces, which they may share.
-    fn indexed_polyhedra(&self, types: &[u8]) -> Result<Vec<(u32, Box<[u32]>)>, Fault> {
+    fn indexed_polyhedra(&self, types: &[u8]) -> Result<Vec<Polyhedron>, Fault> {
         let (starts, faces) = self.lists("polyhedron_offsets", Amount::Exactly(types.len()), "polyhedron_to_faces")?;
         let face_count = faces.iter().max().map_or(0, |&last| last as usize + 1);
         let (face_starts, points) = self.lists("face_offsets", Amount::AtLeast(face_count), "face_connectivity")?;

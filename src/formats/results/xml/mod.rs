@@ -41,7 +41,7 @@ pub fn read(source: &Source, reading: Reading) -> Result<Content, Fault> {
         "Collection" => return series(&document, body()?),
         _ => return Err(document.fault(&document.root, format!("the type {kind:?} is not one that Drape reads"))),
     };
-    Ok(Content::Data(data))
+    Ok(Content::Data(data.into()))
 }
 
 /// The file that an attribute names. One that is not where it says is looked for beside the document.
