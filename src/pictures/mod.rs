@@ -1,19 +1,36 @@
-//! Opening pictures of any size.
+//! Opening pictures of any size. Small ones are held whole; large ones stream into a pyramid that spills to disk.
+
+mod bases;
+mod cache;
+mod masked;
+mod memory;
+mod overview;
+mod pass;
+mod pyramid;
+mod resample;
+mod spill;
+#[cfg(test)]
+mod tests;
+mod upright;
 
 use std::sync::Arc;
 
-use image::imageops::{FilterType, resize};
+use self::cache::{Cache, Stamp};
+use self::upright::Upright;
+use crate::data::picture::{Picture, Region};
+use crate::data::{PictureSource, Progress, Warning};
+use crate::formats::images::{ImageFile, MAX_UNSTREAMED_TEXELS};
+use crate::formats::{Fault, ReadError, Source};
 
-use crate::data::picture::Picture;
-use crate::data::{Channels, Image, PictureSource, Progress};
-use crate::formats::{Fault, ReadError, Source, images};
+const MAX_WHOLE_TEXELS: u64 = 4096 * 4096;
+const MAX_WHOLE_SIDE: u32 = 8192;
 
 /// How a picture is opened.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PictureOptions {
     /// Gives a filtered copy of this width and height.
     pub resample: Option<[u32; 2]>,
-    /// Cuts the picture into cells even if it is small enough to hold whole.
+    /// Streams the picture even if it is small enough to hold whole.
     pub force_tiles: bool,
     pub purpose: Purpose,
 }
@@ -28,41 +45,52 @@ pub enum Purpose {
     OneShot,
 }
 
+/// Opens a picture.
+///
+/// A large one comes back as soon as its header and length have been checked, and goes on reading in the background:
+/// see [`Picture::status`] and [`Picture::set_waker`].
 pub fn open(source: &PictureSource, options: &PictureOptions, progress: &Progress) -> Result<Arc<Picture>, ReadError> {
-    let mut image = decode(source)?;
-    progress.report(1.0).map_err(|cancelled| Fault::from(cancelled).in_file(source.name()))?;
-    if let Some(size) = options.resample {
-        image = resized(&image, size);
-    }
-    Ok(Arc::new(Picture::whole(image)))
+    open_with(source, options, Cache::of_user(), progress).map(Arc::new)
 }
 
-fn decode(source: &PictureSource) -> Result<Image, ReadError> {
-    let file = match source {
+fn open_with(
+    source: &PictureSource,
+    options: &PictureOptions,
+    cache: Cache,
+    progress: &Progress,
+) -> Result<Picture, ReadError> {
+    let named = |fault: Fault| fault.in_file(source.name());
+    // The stamp is taken first, so that any later change to the file shows.
+    let mut stamp = if let PictureSource::File(path) = source { Stamp::of(path) } else { None };
+    let mut file = open_file(source, progress)?;
+    let warning = |warning: &Warning| Warning::new(format!("{}: {}", source.name().display(), warning.message));
+    let warnings = file.warnings.iter().map(warning).collect();
+    if let Some(size) = options.resample.filter(|&size| size != file.size()) {
+        (file, stamp) = (ImageFile::new(resample::upright(&file, size, progress).map_err(named)?), None);
+    }
+    let stored = Region::of_size(file.raster.size());
+    let is_small = stored.area() <= MAX_WHOLE_TEXELS && stored.width.max(stored.height) <= MAX_WHOLE_SIDE;
+    let picture = if is_small && !options.force_tiles {
+        Picture::whole(file.decode(progress).map_err(named)?)
+    } else {
+        let turn = file.turn;
+        let stored = pyramid::Pyramid::start(source.name().into(), file, stamp, cache, options.purpose);
+        Picture::tiled(Arc::new(Upright { stored, turn }))
+    };
+    Ok(picture.with_warnings(warnings))
+}
+
+fn open_file(source: &PictureSource, progress: &Progress) -> Result<ImageFile, ReadError> {
+    let bytes = match source {
         PictureSource::File(path) => Source::open(path)?,
         PictureSource::Embedded { name, bytes } => Source::from_bytes(name, bytes.0.clone()),
-        PictureSource::Masked { color, opacity } => {
-            return Ok(masked(color.as_deref().map(decode).transpose()?, &decode(opacity)?));
-        }
+        PictureSource::Masked { color, opacity } => return masked::open(color.as_deref(), opacity, progress),
     };
-    images::decode(&file).map_err(|fault| fault.in_file(file.path()))
+    ImageFile::open(&bytes).map_err(|fault| fault.in_file(bytes.path()))
 }
 
-fn masked(color: Option<Image>, opacity: &Image) -> Image {
-    let [width, height] = [color.as_ref().unwrap_or(opacity)].map(|image| [image.width, image.height])[0];
-    let opacity = resized(opacity, [width, height]);
-    let texel = |(x, y)| {
-        let [r, g, b, _] = color.as_ref().map_or([255; 4], |color| color.rgba(x, y));
-        [r, g, b, opacity.rgba(x, y)[if opacity.channels.has_alpha() { 3 } else { 1 }]]
-    };
-    let pixels = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).flat_map(texel).collect();
-    Image { width, height, channels: Channels::Rgba, pixels }
-}
-
-fn resized(image: &Image, [width, height]: [u32; 2]) -> Image {
-    let rgba = image::RgbaImage::from_fn(image.width, image.height, |x, y| image.rgba(x, y).into());
-    let kept: &[usize] = [&[0][..], &[0, 3], &[0, 1, 2], &[0, 1, 2, 3]][image.channels.count() - 1];
-    let resized = resize(&rgba, width, height, FilterType::Triangle);
-    let pixels = resized.pixels().flat_map(|pixel| kept.iter().map(|&k| pixel[k])).collect();
-    Image { width, height, channels: image.channels, pixels }
+/// Whether an image of `size` may be made in memory.
+fn fits_in_memory(size: [u32; 2]) -> bool {
+    (1..=MAX_UNSTREAMED_TEXELS).contains(&Region::of_size(size).area())
+        && size[0].max(size[1]) <= crate::formats::limits::MAX_IMAGE_SIDE
 }

@@ -1,51 +1,151 @@
 //! Pictures of any size, as pyramids of levels.
 
+mod cells;
 mod halve;
+mod region;
+mod tiles;
 
-use super::{Channels, Image};
+use std::sync::Arc;
 
-/// A texture: an image and its mip levels. Level 0 is the image itself.
+pub use cells::{Cell, CellGrid};
+pub use halve::Halver;
+pub use region::{Patch, Region, level_count, level_size};
+pub use tiles::{Glimpse, Status, TileSource, Unreadable, Waker};
+
+use super::{Channels, Image, Warning};
+
+/// A texture: an image and its mip levels, which have OpenGL's sizes. Level 0 is the image itself.
 pub struct Picture {
-    levels: Vec<Image>,
-    is_translucent: bool,
+    body: Body,
+    warnings: Vec<Warning>,
+}
+
+enum Body {
+    Whole { levels: Vec<Image>, is_translucent: bool },
+    Tiled(Arc<dyn TileSource>),
 }
 
 impl Picture {
     /// A picture that is held in memory with all of its levels.
     pub fn whole(image: Image) -> Self {
-        let step = image.channels.count();
-        let is_translucent = image.channels.has_alpha() && image.pixels.chunks_exact(step).any(|p| p[step - 1] < 255);
-        let coarser = |level: &Image| (level.width > 1 || level.height > 1).then(|| halve::halve(level));
-        Self { levels: std::iter::successors(Some(image), coarser).collect(), is_translucent }
+        let is_translucent = image.channels.any_translucent(&image.pixels);
+        let coarser = |level: &Image| (level.size() != [1, 1]).then(|| halve::halve(level));
+        let levels = std::iter::successors(Some(image), coarser).collect();
+        Self { body: Body::Whole { levels, is_translucent }, warnings: Vec::new() }
+    }
+
+    /// A picture whose texels are fetched as they are needed.
+    pub fn tiled(source: Arc<dyn TileSource>) -> Self {
+        Self { body: Body::Tiled(source), warnings: Vec::new() }
+    }
+
+    pub fn with_warnings(self, warnings: Vec<Warning>) -> Self {
+        Self { warnings, ..self }
+    }
+
+    /// What the file holds that is not shown.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
     /// Width and height in texels.
     pub fn size(&self) -> [u32; 2] {
-        [self.levels[0].width, self.levels[0].height]
+        match &self.body {
+            Body::Whole { levels, .. } => levels[0].size(),
+            Body::Tiled(source) => source.size(),
+        }
     }
 
     pub fn channels(&self) -> Channels {
-        self.levels[0].channels
+        match &self.body {
+            Body::Whole { levels, .. } => levels[0].channels,
+            Body::Tiled(source) => source.channels(),
+        }
     }
 
     /// Whether some alpha is below 255, or may be.
     pub fn is_translucent(&self) -> bool {
-        self.is_translucent
+        match &self.body {
+            Body::Whole { is_translucent, .. } => *is_translucent,
+            Body::Tiled(source) => source.is_translucent(),
+        }
     }
 
     /// Every level down to 1×1, or `None` if the picture is too large to hold whole.
     pub fn levels(&self) -> Option<&[Image]> {
-        Some(&self.levels)
+        match &self.body {
+            Body::Whole { levels, .. } => Some(levels),
+            Body::Tiled(_) => None,
+        }
     }
 
     /// The finest level with no side above `max_side`, if it is at hand. Never waits.
+    /// While the status is [`Status::Preparing`], the part that has not been read yet is grey.
     pub fn thumbnail(&self, max_side: u32) -> Option<Image> {
-        self.levels.iter().find(|level| level.width.max(level.height) <= max_side).cloned()
+        let mut levels = (0..level_count(self.size())).map(|level| Patch::whole_level(self.size(), level));
+        let patch = levels.find(|patch| patch.region.width.max(patch.region.height) <= max_side)?;
+        Some(self.peek(patch)?.image)
     }
 
-    /// The texel in column `x` of row `y` from the top, if there is one and it is at hand. Never waits.
+    /// The texel in column `x` of row `y` from the top, if there is one and it is at hand. Never waits:
+    /// a texel that is not at hand is requested.
     pub fn texel(&self, level: u32, x: u32, y: u32) -> Option<[u8; 4]> {
-        let image = self.levels.get(level as usize)?;
-        (x < image.width && y < image.height).then(|| image.rgba(x, y))
+        let patch = self.texel_patch(level, x, y)?;
+        let glimpse = self.peek(patch).filter(|glimpse| glimpse.is_final);
+        if glimpse.is_none() {
+            self.request(vec![patch]);
+        }
+        Some(glimpse?.image.rgba(0, 0))
+    }
+
+    /// [`Picture::texel`], waiting for the file if need be.
+    pub fn read_texel(&self, level: u32, x: u32, y: u32) -> Result<Option<[u8; 4]>, Unreadable> {
+        Ok(self.read(self.texel_patch(level, x, y).as_slice())?.first().map(|image| image.rgba(0, 0)))
+    }
+
+    fn texel_patch(&self, level: u32, x: u32, y: u32) -> Option<Patch> {
+        let [width, height] = (level < level_count(self.size())).then(|| level_size(self.size(), level))?;
+        (x < width && y < height).then_some(Patch { level, region: Region { x, y, width: 1, height: 1 } })
+    }
+
+    /// See [`TileSource::peek`].
+    pub fn peek(&self, patch: Patch) -> Option<Glimpse> {
+        match &self.body {
+            Body::Whole { levels, .. } => {
+                Some(Glimpse { image: levels[patch.level as usize].crop(patch.region), is_final: true })
+            }
+            Body::Tiled(source) => source.peek(patch),
+        }
+    }
+
+    /// See [`TileSource::request`].
+    pub fn request(&self, patches: Vec<Patch>) {
+        if let Body::Tiled(source) = &self.body {
+            source.request(patches);
+        }
+    }
+
+    /// See [`TileSource::read`].
+    pub fn read(&self, patches: &[Patch]) -> Result<Vec<Image>, Unreadable> {
+        match &self.body {
+            Body::Whole { levels, .. } => {
+                Ok(patches.iter().map(|patch| levels[patch.level as usize].crop(patch.region)).collect())
+            }
+            Body::Tiled(source) => source.read(patches),
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        match &self.body {
+            Body::Whole { .. } => Status::Ready,
+            Body::Tiled(source) => source.status(),
+        }
+    }
+
+    /// See [`TileSource::set_waker`].
+    pub fn set_waker(&self, waker: Waker) {
+        if let Body::Tiled(source) = &self.body {
+            source.set_waker(waker);
+        }
     }
 }

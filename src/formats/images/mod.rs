@@ -1,46 +1,129 @@
-//! Pictures.
+//! Pictures, read as streams of rows so that none need be held whole.
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+mod bmp;
+mod jpeg;
+mod png;
+mod raster;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod tiff;
+mod turn;
+mod whole;
 
+use std::sync::Arc;
+
+use image::ImageFormat;
+use image::metadata::Orientation;
+pub use raster::{BandSink, Raster};
+pub use summary::{ImageSummary, summarize};
+pub use turn::Turn;
+
+use super::limits::MAX_IMAGE_SIDE;
 use super::{Fault, Source};
-use crate::data::{Channels, Image, Warning};
+use crate::data::{Image, Progress, Warning};
 
 pub const EXTENSIONS: &[&str] = &["bmp", "png", "jpg", "jpeg", "tga", "tif", "tiff", "webp"];
 
-/// The figures of an image file.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ImageSummary {
-    pub width: u32,
-    pub height: u32,
-    pub channels: Channels,
-    /// From 0 to 255, with straight alpha.
-    pub mean_rgba: [f64; 4],
+/// The most texels in an image that cannot be streamed and so is decoded whole.
+pub const MAX_UNSTREAMED_TEXELS: u64 = 1 << 28;
+
+/// An image file whose header has been checked.
+pub struct ImageFile {
+    /// The texels as they are stored.
+    pub raster: Arc<dyn Raster>,
+    /// Coarser levels that the file brings, each with its number.
+    pub reductions: Vec<(u32, Arc<dyn Raster>)>,
+    /// What turns the stored texels upright.
+    pub turn: Turn,
     pub warnings: Vec<Warning>,
 }
 
-/// Decodes a whole image, upright.
-pub fn decode(source: &Source) -> Result<Image, Fault> {
-    let reader = ImageReader::with_format(source.reader(), ImageFormat::Tga).with_guessed_format()?;
-    let mut decoder = reader.into_decoder().map_err(Fault::new)?;
-    let orientation = decoder.orientation().map_err(Fault::new)?;
-    let mut image = DynamicImage::from_decoder(decoder).map_err(Fault::new)?;
-    image.apply_orientation(orientation);
-    let (width, height) = (image.width(), image.height());
-    let (channels, pixels) = match image.color().channel_count() {
-        1 => (Channels::Luminance, image.into_luma8().into_raw()),
-        2 => (Channels::LuminanceAlpha, image.into_luma_alpha8().into_raw()),
-        3 => (Channels::Rgb, image.into_rgb8().into_raw()),
-        _ => (Channels::Rgba, image.into_rgba8().into_raw()),
-    };
-    Ok(Image { width, height, channels, pixels })
+impl ImageFile {
+    pub fn new(raster: impl Raster + 'static) -> Self {
+        Self { raster: Arc::new(raster), reductions: Vec::new(), turn: Turn::default(), warnings: Vec::new() }
+    }
+
+    /// Finds the format from the content. Only TGA, which has no signature, is known by its extension.
+    pub fn open(source: &Source) -> Result<Self, Fault> {
+        match source.read_range(0, source.len().min(12))?.as_slice() {
+            [] => Err(Fault::new("the file is empty")),
+            [b'B', b'M', ..] => bmp::open(source),
+            [0x89, b'P', b'N', b'G', ..] => png::open(source),
+            [0xff, 0xd8, 0xff, ..] => jpeg::open(source),
+            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => tiff::open(source),
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P'] => whole::open(source, ImageFormat::WebP),
+            _ if super::extension(source.path()) == "tga" => whole::open(source, ImageFormat::Tga),
+            _ => Err(Fault::at_byte(0, "the content is not that of a BMP, PNG, JPEG, TIFF or WebP image")),
+        }
+    }
+
+    /// Width and height when upright.
+    pub fn size(&self) -> [u32; 2] {
+        self.turn.size(self.raster.size())
+    }
+
+    /// The whole image, upright.
+    pub fn decode(&self, progress: &Progress) -> Result<Image, Fault> {
+        Ok(self.turn.apply(self.raster.read_whole(progress)?))
+    }
+
+    fn with_exif(self, exif: Option<&[u8]>) -> Self {
+        // Some programs copy the label that EXIF has in a JPEG into other formats.
+        let exif = exif.map(|exif| exif.strip_prefix(b"Exif\0\0").unwrap_or(exif));
+        Self { turn: exif.and_then(Orientation::from_exif_chunk).map_or(self.turn, Turn::from), ..self }
+    }
 }
 
-pub fn summarize(source: &Source) -> Result<ImageSummary, Fault> {
-    let Image { width, height, channels, pixels } = decode(source)?;
-    let mut sums = [0.0; 4];
-    for pixel in pixels.chunks_exact(channels.count()) {
-        sums.iter_mut().zip(channels.to_rgba(pixel)).for_each(|(sum, value)| *sum += f64::from(value));
+fn check_size(size @ [width, height]: [u32; 2]) -> Result<[u32; 2], Fault> {
+    if width == 0 || height == 0 {
+        Err(Fault::new(format!("the header gives a size of {width}×{height}, which holds no texel")))
+    } else if width.max(height) > MAX_IMAGE_SIDE {
+        Err(Fault::new(format!(
+            "the header gives a size of {width}×{height}, and the limit is {MAX_IMAGE_SIDE} a side"
+        )))
+    } else {
+        Ok(size)
     }
-    let mean_rgba = sums.map(|sum| sum / f64::from(width) / f64::from(height));
-    Ok(ImageSummary { width, height, channels, mean_rgba, warnings: Vec::new() })
+}
+
+/// Refuses an image of a `kind` that must be decoded whole if it is too large for that.
+fn check_unstreamed(size: [u32; 2], kind: &str) -> Result<(), Fault> {
+    let [width, height] = check_size(size)?;
+    if u64::from(width) * u64::from(height) <= MAX_UNSTREAMED_TEXELS {
+        return Ok(());
+    }
+    Err(Fault::new(format!(
+        "{width}×{height} is over the limit of {} million texels for {kind}; save it as a tiled TIFF",
+        MAX_UNSTREAMED_TEXELS / 1_000_000
+    )))
+}
+
+/// Refuses a file that has fewer than `least_bytes`, which even the best compression would need for its size.
+fn check_length(source: &Source, [width, height]: [u32; 2], least_bytes: u64) -> Result<(), Fault> {
+    if source.len() >= least_bytes {
+        return Ok(());
+    }
+    Err(Fault::at_byte(source.len(), format!("the file ends early: it is too short for {width}×{height} texels")))
+}
+
+fn truncated(source: &Source) -> Fault {
+    Fault::at_byte(source.len(), "the file ends early")
+}
+
+/// The nearest 8-bit value to a 16-bit one.
+fn narrow(sample: u16) -> u8 {
+    ((u32::from(sample) + 128) / 257) as u8
+}
+
+/// Sample `index` of a row that packs `bits` (up to 16) for each, highest bit first.
+fn packed_sample(row: &[u8], index: usize, bits: usize) -> u16 {
+    let start = index * bits;
+    let window = (0..3).fold(0, |window, k| window << 8 | u32::from(row.get(start / 8 + k).copied().unwrap_or(0)));
+    (window >> (24 - start % 8 - bits) & ((1 << bits) - 1)) as u16
+}
+
+/// The fault of a file that is no longer what it was when it was opened.
+pub fn changed() -> Fault {
+    Fault::new("the file changed while it was being read")
 }

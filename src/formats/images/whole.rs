@@ -1,0 +1,51 @@
+//! The kinds of image that cannot be streamed, through the `image` crate.
+
+use std::io::{BufRead, Seek};
+
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+
+use super::{ImageFile, check_length, check_unstreamed, truncated};
+use crate::data::picture::Region;
+use crate::data::{Channels, Image};
+use crate::formats::{Fault, Source};
+
+pub fn open(source: &Source, format: ImageFormat) -> Result<ImageFile, Fault> {
+    let fault = |error| match error {
+        ImageError::IoError(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => truncated(source),
+        error => Fault::new(error),
+    };
+    let mut decoder = decoder(source.reader(), format).map_err(fault)?;
+    let size: [u32; 2] = decoder.dimensions().into();
+    let (kind, least_bytes) = match format {
+        // A packet of two bytes or more holds at most 128 texels.
+        ImageFormat::Tga => ("a TGA", Region::of_size(size).area() / 64),
+        ImageFormat::WebP => ("a WebP", riff_length(source)?),
+        _ => ("an interlaced PNG", 0),
+    };
+    check_unstreamed(size, kind)?;
+    check_length(source, size, least_bytes)?;
+    let exif = decoder.exif_metadata().unwrap_or_default();
+    Ok(ImageFile::new(decode(decoder).map_err(fault)?).with_exif(exif.as_deref()))
+}
+
+fn riff_length(source: &Source) -> Result<u64, Fault> {
+    let mut length = [0; 4];
+    source.read_at(4, &mut length)?;
+    Ok(u32::from_le_bytes(length).into())
+}
+
+pub fn decoder<'a>(bytes: impl BufRead + Seek + 'a, format: ImageFormat) -> Result<impl ImageDecoder + 'a, ImageError> {
+    ImageReader::with_format(bytes, format).into_decoder()
+}
+
+pub fn decode(decoder: impl ImageDecoder) -> Result<Image, ImageError> {
+    let image = DynamicImage::from_decoder(decoder)?;
+    let (width, height) = (image.width(), image.height());
+    let (channels, pixels) = match image.color().channel_count() {
+        1 => (Channels::Luminance, image.into_luma8().into_raw()),
+        2 => (Channels::LuminanceAlpha, image.into_luma_alpha8().into_raw()),
+        3 => (Channels::Rgb, image.into_rgb8().into_raw()),
+        _ => (Channels::Rgba, image.into_rgba8().into_raw()),
+    };
+    Ok(Image { width, height, channels, pixels })
+}
