@@ -8,6 +8,7 @@ use super::normals::{creased, faceted, smooth_normals, with_normals};
 use super::projection::projected;
 use super::split::cells_separated;
 use super::{CHUNK, Deformation, NormalMode, UvProjection};
+use crate::data::skin::clipped;
 use crate::data::{Model, ModelKind};
 
 /// Everything that changes a model's vertices or triangles before it is drawn.
@@ -24,7 +25,7 @@ pub struct Recipe {
     /// Scales z about 0.
     pub exaggeration: f64,
     pub deformation: Option<Deformation>,
-    /// A point on the clipping plane and the plane's normal, in the coordinates of the deformed model.
+    /// A point on the clipping plane and its normal, which points at what is removed from the deformed model.
     pub clip: Option<(DVec3, DVec3)>,
     /// No vertex is shared between cells, so that each can carry its cell's value.
     pub separate_cells: bool,
@@ -59,6 +60,10 @@ pub fn prepare(model: &Model, recipe: &Recipe) -> Result<Model, String> {
         model = exaggerated(&model, recipe.exaggeration);
     }
     model = shaded(&model, recipe);
+    // After the normals, so that moving the plane changes no shading and the filled cut stays flat.
+    if let Some((point, normal)) = recipe.clip {
+        model = clipped(&model, point, normal);
+    }
     if recipe.separate_cells {
         model = cells_separated(&model);
     }

@@ -1,10 +1,11 @@
 use glam::{Vec2, vec2, vec3};
 
 use super::*;
+use crate::data::cells::{Elements, Points, Topology, cell_type};
 use crate::data::geometry::{
-    Deformation, Recipe, UvProjection, automatic_deformation_scale, flipped_uvs, prepare, uv_stretch,
+    Deformation, Recipe, UvProjection, automatic_deformation_scale, flipped_uvs, is_solid, prepare, uv_stretch,
 };
-use crate::data::{Blend, Choice, Field, Location, Part};
+use crate::data::{Blend, Cells, Choice, Field, Location, Part};
 
 #[test]
 fn the_default_recipe_shares_everything() {
@@ -114,4 +115,27 @@ fn exaggeration_scales_heights_about_zero_and_renews_normals() {
     let result = prepare(&model, &Recipe { exaggeration: 4.0, ..Recipe::default() }).unwrap().mesh;
     assert_eq!(result.point(1), DVec3::new(8.0, 9.0, 401.0));
     assert!(result.normals.unwrap()[1].abs_diff_eq(vec3(-1.0, 0.0, 1.0).normalize(), 1e-6));
+}
+
+#[test]
+fn a_stretched_hexahedron_is_clipped_where_it_is_drawn_and_the_cut_stays_flat() {
+    let ring = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)];
+    let points: Vec<_> = [0.0, 1.0].into_iter().flat_map(|z| ring.map(|(x, y)| vec3(x, y, z))).collect();
+    let mut elements = Elements::default();
+    elements.push(cell_type::HEXAHEDRON, 0..8);
+    let mut model = Model::from_mesh(ModelKind::Result, placed(&cube(), |point| (point + 1.0) / 2.0));
+    let point_at = |position: &Vec3| points.iter().position(|point| point == position).unwrap() as u32;
+    model.links.point_of_vertex = Some(Arc::new(model.mesh.positions.iter().map(point_at).collect()));
+    (model.links.point_count, model.links.cell_of_triangle) = (8, Some(Arc::new(vec![0; 12])));
+    let topology = Topology::Listed(Arc::new(elements));
+    model.cells = Some(Cells { origin: DVec3::ZERO, points: Points::Listed(Arc::new(points)), topology });
+
+    let clip = Some((DVec3::Z * 3.0, DVec3::Z));
+    let recipe = Recipe { exaggeration: 4.0, clip, separate_cells: true, ..Recipe::default() };
+    let result = prepare(&model, &recipe).unwrap().mesh;
+    assert!((result.area() - 14.0).abs() < 1e-6 && is_solid(&result));
+    for &triangle in result.triangles.iter() {
+        let normal = result.normals.as_ref().unwrap()[triangle[0] as usize];
+        assert!(normal.abs_diff_eq(unit_normal(&result, triangle), 1e-6));
+    }
 }
