@@ -1,5 +1,6 @@
 //! From bytes to data, with a module for each format.
 
+pub mod color_maps;
 mod context;
 mod error;
 pub mod heights;

@@ -1,6 +1,6 @@
 //! Numbers as people read them.
 
-use super::spacing::{decimal, exponent_of};
+use super::spacing::exponent_of;
 use crate::data::choice;
 
 choice! {
@@ -104,8 +104,8 @@ fn decimals_of(value: f64, format: NumberFormat) -> usize {
 fn write(value: f64, format: NumberFormat, decimals: usize) -> String {
     match format {
         NumberFormat::Automatic | NumberFormat::Fixed => {
-            let is_zero = value.abs() <= decimal(5.0, -1 - decimals as i32);
-            format!("{:.decimals$}", if is_zero { value.abs() } else { value })
+            let digits = format!("{:.decimals$}", value.abs());
+            if value < 0.0 && digits.contains(|c| c > '0') { format!("-{digits}") } else { digits }
         }
         _ if value == 0.0 => "0".into(),
         NumberFormat::Scientific => format!("{value:.decimals$e}"),

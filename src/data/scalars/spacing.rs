@@ -68,7 +68,7 @@ pub(super) fn exponent_of(value: f64) -> i32 {
 }
 
 /// The number nearest to `digits` × 10^`exponent`, which multiplying would miss: 3 × 0.1 is not 0.3.
-pub(super) fn decimal(digits: f64, exponent: i32) -> f64 {
+fn decimal(digits: f64, exponent: i32) -> f64 {
     format!("{digits}e{exponent}").parse().unwrap_or(f64::NAN)
 }
 
