@@ -48,10 +48,13 @@ impl Cell {
             return Self::Missing;
         }
         let (point, group) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
-        let (is_negative, digits) = match text.strip_prefix(['-', '−', '–']) {
-            Some(digits) => (true, digits),
-            None => (false, text.trim_start_matches('+')),
-        };
+        // Accounting formats write a negative number as (5) or 5-.
+        let negated = text.strip_prefix(['-', '−', '–']).or(text.strip_suffix('-'));
+        let negated = negated.or_else(|| text.strip_prefix('(')?.strip_suffix(')'));
+        let (is_negative, digits) = (negated.is_some(), negated.unwrap_or(text.trim_start_matches('+')));
+        if digits.starts_with(['-', '+']) {
+            return Self::Text;
+        }
         let (whole, fraction) = digits.split_once(point).unwrap_or((digits, ""));
         let groups: Vec<&str> = whole.split([group, ' ', '\u{a0}', '\u{202f}', '\'', '’']).collect();
         let is_grouped = (1..=3).contains(&groups[0].len())

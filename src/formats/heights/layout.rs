@@ -76,16 +76,18 @@ fn rows(text: &[u8], separator: u8) -> Vec<Row> {
 }
 
 /// How much of the text a separator turns into numbers that stand beside other cells.
-fn explained(rows: &[Row]) -> usize {
+fn explained(separator: u8, rows: &[Row]) -> usize {
     let cells = rows.iter().filter(|row| row.cells.len() > 1).flat_map(|row| row.cells.iter().zip(&row.texts));
-    cells.filter(|(cell, _)| cell.is_number()).map(|(_, text)| text.len() + 1).sum()
+    // Spaces and commas also turn up inside labels, such as "Point 12", so they count for less.
+    let weight = if b" ,".contains(&separator) { 2 } else { 3 };
+    cells.filter(|(cell, _)| cell.is_number()).map(|(_, text)| weight * (text.len() + 1)).sum()
 }
 
 impl Layout {
     pub fn of(text: &[u8]) -> Result<Self, Fault> {
         let head = &text[..text.len().min(SAMPLE_BYTES * 32)];
         let candidates = SEPARATORS.into_iter().map(|separator| (separator, rows(head, separator)));
-        let best = candidates.min_by_key(|(_, rows)| std::cmp::Reverse(explained(rows)));
+        let best = candidates.min_by_key(|(separator, rows)| std::cmp::Reverse(explained(*separator, rows)));
         let (mut separator, mut sample) = best.unwrap_or_default();
         // One name above pairs such as 1,5 is one column with decimal commas.
         let is_pairs = sample.iter().all(|row| row.cells.len() <= 1 + usize::from(row.numbers() == 2));
@@ -103,23 +105,26 @@ impl Layout {
             numbers > 0 && numbers >= full_rows.iter().filter(|row| row.cells[column] == Cell::Text).count()
         };
         let numeric: Vec<usize> = (0..width).filter(is_numeric).collect();
-        // A row with a few faults in it must be reported, and not skipped as a title.
-        let is_data = |row: &Row| {
-            let cells = || numeric.iter().filter_map(|&column| row.cells.get(column));
-            let (numbers, texts) =
-                (cells().filter(|cell| cell.is_number()), cells().filter(|&&cell| cell == Cell::Text));
-            let (numbers, texts) = (numbers.count(), texts.count());
-            numbers > texts && (row.cells.len() > 1 || width == 1) || row.cells.len() == width && is_holes(row)
-        };
-        let first = sample.iter().find(|row| is_data(row)).unwrap_or(full_rows[0]);
+        let first = first_data_row(&sample, &numeric, width).unwrap_or(full_rows[0]);
         let names = header(&text[..first.offset], separator, width, numeric.len());
         let least_width = numeric.last().map_or(width, |last| last + 1);
         Ok(Self { separator, width: width.max(names.len()), names, least_width, start: first.offset })
     }
 }
 
-fn is_holes(row: &Row) -> bool {
-    row.cells.iter().all(|&cell| cell == Cell::Missing) && !row.texts[0].starts_with('-')
+/// A row with faults in it must count, so that it is reported and not passed over as a title.
+fn first_data_row<'a>(sample: &'a [Row], numeric: &[usize], width: usize) -> Option<&'a Row> {
+    let mut is_below_names = false;
+    sample.iter().find(|row| {
+        let cells = || numeric.iter().filter_map(|&column| row.cells.get(column));
+        let numbers = cells().filter(|cell| cell.is_number()).count();
+        let texts = cells().filter(|&&cell| cell == Cell::Text).count();
+        let is_full = row.cells.len() == width;
+        // Dashes under the names are a rule, or stand for no unit.
+        let is_holes = numbers + texts == 0 && !row.texts.iter().any(|text| text.trim().starts_with('-'));
+        is_below_names |= is_full && texts == numeric.len() && !row.texts.concat().contains(char::is_numeric);
+        (numbers > texts && row.cells.len() > 1) || (is_full && (is_holes || numbers > if is_below_names { 0 } else { texts }))
+    })
 }
 
 /// The last row above the numbers that could name their columns, even in a comment. Rows of units are passed over.

@@ -26,6 +26,13 @@ pub fn read(table: Table, warnings: &mut Vec<Warning>) -> Result<Grid, Fault> {
     };
 
     let has_axes = !table.has_header && corner.is_nan() && is_monotonic(xs) && is_monotonic(ys);
+    let labels_but_for_gaps = |labels: &[f64]| {
+        let known: Vec<_> = labels.iter().copied().filter(|label| !label.is_nan()).collect();
+        known.len() > 3 && known.len() + 1 >= labels.len() && is_monotonic(&known)
+    };
+    if !table.has_header && corner.is_nan() && !has_axes && labels_but_for_gaps(xs) && labels_but_for_gaps(ys) {
+        return Err(Fault::new("the first row and column look like x and y, but one of their numbers is missing"));
+    }
     let has_label_row = has_axes || (!table.has_header && is_column_numbers(&table, left, right));
     let is_unnamed = table.columns[left].name.is_empty() || table.columns[left].is_id();
     let has_label_column = has_axes || (table.has_header && is_unnamed && is_monotonic(&left_column));

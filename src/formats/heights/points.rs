@@ -99,6 +99,10 @@ pub fn read(table: &Table, roles: &Roles, progress: &Progress) -> Result<Model, 
     }
     warnings.extend(stem(&table.columns[y].name).starts_with("lat").then(degrees_warning));
 
+    let is_spoilt = |&column: &usize| table.columns[column].numbers > 0 && !table.columns[column].is_numeric();
+    let spoilt = (0..table.columns.len()).filter(is_spoilt).map(|column| table.name(column));
+    warnings.extend(spoilt.map(|name| Warning::new(format!("{name} is mostly text, and was left out"))));
+
     let places: Vec<DVec2> = xs.iter().zip(&ys).map(|(&x, &y)| DVec2::new(x, y)).collect();
     let heights = Numbers::from(heights);
     let mesh = vertices(&places, |row| places[row], &heights)?;

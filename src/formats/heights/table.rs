@@ -186,6 +186,10 @@ fn read_part(run: &[u8], start: usize, layout: &Layout, mark: Mark) -> Result<Pa
     let (mut fault, mut parsed) = (None, Vec::new());
     for_each_row(run, layout.separator, |offset, cells| {
         let (offset, row) = (start + offset, part.values.len() / layout.width);
+        if cells.last().is_some_and(|last| last.trim_ascii().contains(&b'\n') && run.ends_with(last)) {
+            fault = Some((offset, "a quotation mark is never closed".into()));
+            return false;
+        }
         parsed.clear();
         parsed.extend(cells.iter().map(|cell| Cell::parse(cell, mark)));
         let first_text = parsed.iter().position(|&cell| cell == Cell::Text).map(|at| cells[at].trim_ascii());

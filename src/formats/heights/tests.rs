@@ -112,6 +112,7 @@ fn points_read_alike_however_they_are_saved() {
         POINTS.replace(',', " , ").replace('\n', ",\r\n,,,\r\n").replace('-', "−"),
         POINTS.replace("x,y,z\n", "").replace("1234", "\"1,234").replace("4.5", "4.5\""),
         format!("Survey,2024,\n\n{}Total,7,1241\n", POINTS.replace("x,y,z", "X (m),Y (m),Level\nm,m,m")),
+        "name\tx\ty\tz\n-\t-\t-\t-\nPt 1\t0\t0\t1.5\nPt 2\t4\t0\t(2)\nPt 3\t0\t3\t1234.5\nPt 4\t5\t4\t7\n".into(),
         "id,note,Elevation,Lat,Lon\n1,\"a,\nb\",1.5,0,0\n2,,-2,0,4\n3,c,1234.5,3,0\n4,d,7,4,5\n".into(),
         "\"x\" \"y\" \"z\"\n\"1\" 0 0 1.5\n\"2\" 4 0 -2\n\"3\" 0 3 1234.5\n\"4\" 5 4 7\n".into(),
     ] {
@@ -172,6 +173,8 @@ fn bad_files_are_refused_with_the_place_and_cause() {
         (POINTS.replace(",7\n", ""), "line 5: this row has 2 cells"),
         (POINTS.replace("0,3", "lost\n0,3"), "line 4: expected a row of numbers"),
         ("x\ty\tz\n0\t0\t1,234\n1\t0\t2\n0\t1\t3\n".into(), "line 2: the comma"),
+        ("x,y,z,note\n0,0,1,a\n1,0,2,b\n0,1,3,\"c\n1,1,4,d\n".into(), "line 4: a quotation mark"),
+        (",0,1,,3,4\n0,5,3,8,1,2\n1,2,9,4,7,1\n2,6,1,3,2,5\n3,1,1,1,1,1\n".into(), "look like x and y"),
         ("0,0,1\n1,1,2\n2,2,3\n".into(), "one line"),
         (MATRIX.replace("9.5", "inf"), "line 2: expected a number"),
     ] {
