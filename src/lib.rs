@@ -5,3 +5,4 @@ pub mod cli;
 pub mod data;
 pub mod formats;
 pub mod pictures;
+pub mod scene;

@@ -1,0 +1,190 @@
+//! `--set KEY=VALUE`.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use toml::{Table, Value};
+
+use super::{Identity, Scene, file, walk, walk_mut};
+use crate::formats::Source;
+
+/// One setting, by its dotted key.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assignment {
+    key: String,
+    value: Value,
+    /// The value as typed, for a setting that holds text which happens to look like a number.
+    text: String,
+}
+
+impl FromStr for Assignment {
+    type Err = String;
+
+    fn from_str(argument: &str) -> Result<Self, String> {
+        let (key, text) = argument.split_once('=').ok_or("expected KEY=VALUE, as in camera.fov=30")?;
+        let (key, text) = (key.trim(), text.trim());
+        if key.split('.').count() > 2 * super::ranges::MAX_OBJECT_DEPTH + 8 {
+            return Err("the key nests too deeply".into());
+        }
+        let value = match text.parse() {
+            Ok(value) => value,
+            Err(error) if text.starts_with(['[', '"', '\'']) => return Err(toml::de::Error::message(&error).to_owned()),
+            Err(_) => Value::from(text),
+        };
+        Ok(Self { key: key.to_owned(), value, text: text.to_owned() })
+    }
+}
+
+impl Scene {
+    /// Applies `assignments` in order, or none of them.
+    ///
+    /// A relative path is taken from the working folder, or from `scene_folder` if it is found only there.
+    pub fn assign(&mut self, assignments: &[Assignment], scene_folder: Option<&Path>) -> Result<(), String> {
+        if assignments.is_empty() {
+            return Ok(());
+        }
+        let mut table = Table::try_from(&*self).map_err(|error| error.to_string())?;
+        let mut scene = self.clone();
+        for assignment in assignments {
+            let attempt = |value: Value| {
+                let mut table = table.clone();
+                insert(&mut table, &assignment.key, value, assignments)?;
+                let scene = table
+                    .clone()
+                    .try_into()
+                    .map_err(|error: toml::de::Error| file::with_suggestion(error.message()))?;
+                Ok((table, scene))
+            };
+            let as_text = |error: String| attempt(Value::from(assignment.text.as_str())).map_err(|_: String| error);
+            (table, scene) = attempt(assignment.value.clone())
+                .or_else(as_text)
+                .map_err(|cause| format!("{}: {cause}", assignment.key))?;
+        }
+        file::check_version(&table)
+            .and_then(|()| file::check_finite(&table))
+            .and_then(|()| scene.check())
+            .map_err(|invalid| invalid.to_string())?;
+        scene.for_each_path(|path| {
+            if path.is_relative() {
+                let beside_scene =
+                    scene_folder.filter(|folder| !Source::exists(path) && Source::exists(&folder.join(&*path)));
+                *path = file::resolve(beside_scene.unwrap_or(Path::new(".")), path);
+            }
+        });
+        // The objects keep their ids, and with them the data that is already loaded.
+        let mut identities = walk(&self.objects).map(|object| object.identity);
+        walk_mut(&mut scene.objects, &mut |object| {
+            object.identity = identities.next().unwrap_or_else(Identity::default);
+            object.contour.take_if(|contour| contour.automatic && object.texture.file.is_some());
+        });
+        drop(identities);
+        *self = scene;
+        Ok(())
+    }
+}
+
+fn insert(root: &mut Table, key: &str, value: Value, all: &[Assignment]) -> Result<(), String> {
+    let mut tree = Value::Table(std::mem::take(root));
+    let mut node = &mut tree;
+    let mut parent = String::new();
+    for word in key.split('.') {
+        if let Some(contour) = node.as_table_mut().filter(|_| parent.ends_with("contour.")) {
+            let is_given = |name: &str| all.iter().any(|other| other.key.strip_prefix(&parent) == Some(name));
+            clear_displaced(contour, word, &value, is_given);
+        }
+        // A list that is still empty is not in the table, and was just made as a table.
+        if word.parse::<usize>().is_ok() && node.as_table().is_some_and(Table::is_empty) {
+            *node = Value::Array(Vec::new());
+        }
+        node = match node {
+            Value::Table(table) => table.entry(word).or_insert(Table::new().into()),
+            Value::Array(items) => {
+                let index = word.parse().ok().filter(|&index: &usize| index <= items.len());
+                let index = index.ok_or_else(|| format!("`{word}` is not an index from 0 to {}", items.len()))?;
+                items.extend((index == items.len()).then(|| Table::new().into()));
+                &mut items[index]
+            }
+            _ => return Err(format!("`{}` has no key `{word}`", parent.trim_end_matches('.'))),
+        };
+        parent = format!("{parent}{word}.");
+    }
+    *node = value;
+    *root = tree.try_into().map_err(|error: toml::de::Error| error.to_string())?;
+    Ok(())
+}
+
+/// Removes the keys of a contour that would otherwise keep `key` from taking effect.
+fn clear_displaced(contour: &mut Table, key: &str, value: &Value, is_given: impl Fn(&str) -> bool) {
+    let was_automatic = contour.remove("automatic").is_some();
+    let length = |value: Option<&Value>| value.and_then(Value::as_array).map(Vec::len);
+    let colors_fit = length(contour.get("colors")).map(|count| count + 1) == length(Some(value));
+    let (cleared, unless_given): (&[&str], &[&str]) = match key {
+        "range" => (&["edges"], &["spacing"]),
+        "edges" if colors_fit => (&["range"], &[]),
+        "edges" => (&["range"], &["colors"]),
+        "bands" => (&[], &["edges", "colors"]),
+        "spacing" => (&[], &["edges"]),
+        "color_map" => (&[], &["colors"]),
+        "field" if was_automatic => (&[], &["spacing", "component"]),
+        "field" => (&[], &["formula", "component"]),
+        _ => (&[], &[]),
+    };
+    for name in cleared.iter().chain(unless_given.iter().filter(|name| !is_given(name))) {
+        contour.remove(*name);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::Color;
+
+    fn assigned(text: &str, arguments: &[&str]) -> Result<Scene, String> {
+        let mut scene = Scene::parse(&format!("version = 1\n{text}")).unwrap();
+        let assignments: Vec<_> = arguments.iter().map(|argument| argument.parse()).collect::<Result<_, _>>()?;
+        scene.assign(&assignments, None).map(|()| scene)
+    }
+
+    #[test]
+    fn values_are_toml_or_bare_words() {
+        let sets = [
+            "camera.fov=30",
+            "background=#ff0000",
+            "lights.1.intensity=2",
+            "objects.0.contour.field=7",
+            "objects.0.parts.0.name=lid",
+        ];
+        let scene = assigned("", &sets).unwrap();
+        assert_eq!(
+            (scene.camera.fov, scene.background, scene.lights[1].intensity),
+            (30.0, Color([1.0, 0.0, 0.0, 1.0]), 2.0)
+        );
+        assert_eq!(scene.objects[0].contour.as_ref().unwrap().field.as_deref(), Some("7"));
+        assert_eq!(scene.objects[0].parts[0].name, "lid");
+    }
+
+    #[test]
+    fn range_and_edges_clear_each_other() {
+        let contour = |sets: &[&str]| {
+            assigned("[[objects]]\ncontour.range = [0, 1]", sets).unwrap().objects.remove(0).contour.unwrap()
+        };
+        let (edges, range) = ("objects.0.contour.edges=[1, 2, 5]", "objects.0.contour.range=[3, 4]");
+        assert_eq!((contour(&[edges]).range, contour(&[edges]).edges), (None, Some(vec![1.0, 2.0, 5.0])));
+        assert_eq!((contour(&[edges, range]).range, contour(&[edges, range]).edges), (Some([3.0, 4.0]), None));
+    }
+
+    #[test]
+    fn a_picture_turns_off_only_automatic_contours() {
+        let text = "[[objects]]\ncontour.automatic = true";
+        let picture = "objects.0.texture.file=a.png";
+        assert!(assigned(text, &[picture]).unwrap().objects[0].contour.is_none());
+        assert!(assigned(text, &[picture, "objects.0.contour.bands=3"]).unwrap().objects[0].contour.is_some());
+    }
+
+    #[test]
+    fn mistakes_name_the_key() {
+        assert_eq!(assigned("", &["camera.fow=3"]).unwrap_err(), "camera.fow: unknown key `fow`; did you mean `fov`?");
+        assert_eq!(assigned("", &["camera.fov=300"]).unwrap_err(), "camera.fov: must be from 0.01 to 175");
+        assert!(assigned("", &["lights.5.intensity=1"]).unwrap_err().contains("index from 0 to 2"));
+    }
+}

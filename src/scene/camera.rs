@@ -1,0 +1,100 @@
+//! The camera as the document holds it, and fitting it to a subject.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::{View, is_default};
+use crate::data::{Bounds, choice};
+
+choice! {
+    /// `glFrustum` or `glOrtho`.
+    pub enum Projection { #[default] Perspective = "perspective", Orthographic = "orthographic" }
+}
+
+/// Without `eye`, the camera fits the scene.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Camera {
+    pub eye: Option<DVec3>,
+    pub target: Option<DVec3>,
+    pub up: Option<DVec3>,
+    pub projection: Projection,
+    /// Vertical, in degrees.
+    pub fov: f64,
+    /// The world units that an orthographic view shows from bottom to top.
+    pub height: Option<f64>,
+    /// The flat view of a picture, in which dragging pans.
+    #[serde(skip_serializing_if = "is_default")]
+    pub flat: bool,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self {
+            eye: None,
+            target: None,
+            up: None,
+            projection: Projection::Perspective,
+            fov: 40.0,
+            height: None,
+            flat: false,
+        }
+    }
+}
+
+/// What a camera is fitted to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Subject {
+    pub bounds: Bounds,
+    /// Of a ball about the middle of `bounds` that holds everything. It fits round things closer than the box does.
+    pub radius: f64,
+    pub up: DVec3,
+}
+
+impl Subject {
+    /// The way from the subject to a camera that shows it well: face on if it is flat, and otherwise from a corner.
+    fn best_side(&self, up: DVec3) -> DVec3 {
+        let size = self.bounds.size();
+        if size.min_element() < 1e-6 * size.max_element() {
+            return [DVec3::X, DVec3::NEG_Y, DVec3::Z][size.min_position()]
+                * if size.min_position() == 1 && up.y > 0.5 { -1.0 } else { 1.0 };
+        }
+        let up = up.normalize_or(DVec3::Y);
+        let is_z_up = up.z.abs() > 0.5;
+        let front = if is_z_up { DVec3::NEG_Y } else { DVec3::Z };
+        (front + 0.55 * up.cross(front) + if is_z_up { 0.85 } else { 0.4 } * up).normalize()
+    }
+}
+
+impl Camera {
+    /// The view of `subject` in a picture whose width is `aspect` times its height.
+    pub fn resolve(&self, subject: &Subject, aspect: f64) -> View {
+        let mut view = View {
+            eye: DVec3::Z,
+            target: DVec3::ZERO,
+            up: self.up.unwrap_or(if self.eye.is_some() { DVec3::Y } else { subject.up }),
+            projection: self.projection,
+            fov: self.fov,
+            height: 2.0,
+            flat: self.flat,
+        };
+        if let Some(eye) = self.eye {
+            (view.eye, view.target) = (eye, self.target.unwrap_or_default());
+            view.height = view.perspective_height();
+        } else {
+            view.eye = subject.best_side(view.up);
+            view.fit(subject, aspect);
+            view.target = self.target.unwrap_or(view.target);
+        }
+        view.height = self.height.unwrap_or(view.height);
+        view
+    }
+}
+
+impl From<View> for Camera {
+    fn from(view: View) -> Self {
+        let View { eye, target, up, projection, fov, height, flat } = view;
+        let height = (projection == Projection::Orthographic).then_some(height);
+        Self { eye: Some(eye), target: Some(target), up: Some(up), projection, fov, height, flat }
+    }
+}

@@ -1,0 +1,145 @@
+//! Colouring a surface by a field.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Color, is_default};
+use crate::data::scalars::{self, Bands, ColorMap, Histogram, Measure, NumberFormat, Quantity, Spacing};
+use crate::data::{Filter, Model, ModelKind, choice};
+
+choice! {
+    /// The colour of values past the first and last edge.
+    pub enum Outside { #[default] Distinct = "distinct", Clamp = "clamp" }
+}
+
+choice! {
+    /// Which values of a result with time steps make the default range.
+    pub enum RangeOver { #[default] Step = "step", AllSteps = "all_steps" }
+}
+
+/// Texels for each unit of length, a field that every textured surface has.
+pub const DENSITY_FIELD: &str = "texel_density";
+/// How unevenly uv stretches a triangle, a field that every textured surface has.
+pub const STRETCH_FIELD: &str = "uv_stretch";
+
+/// An object's contour plot.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Contour {
+    /// Drape added it when the file was opened, so a picture turns it off. Editing it clears this.
+    #[serde(skip_serializing_if = "is_default")]
+    pub automatic: bool,
+    /// Left out: the file's first field, or its upward coordinate.
+    pub field: Option<String>,
+    /// Takes the place of `field`.
+    pub formula: Option<String>,
+    pub component: Measure,
+    /// Averages cell values to the points.
+    pub average: bool,
+    pub range: Option<[f64; 2]>,
+    pub range_over: RangeOver,
+    /// How many bands there are, unless `edges` or `colors` says.
+    pub bands: usize,
+    pub spacing: Spacing,
+    pub edges: Option<Vec<f64>>,
+    pub colors: Option<Vec<Color>>,
+    pub color_map: ColorMap,
+    pub reverse: bool,
+    /// The bands that are not drawn, counted from 0.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hidden: Vec<usize>,
+    pub filter: Filter,
+    pub outside: Outside,
+    pub isolines: bool,
+    pub isoline_color: Color,
+    pub isoline_labels: bool,
+    /// Marks the least and greatest value.
+    pub markers: bool,
+    pub title: Option<String>,
+    pub unit: Option<String>,
+    pub number_format: NumberFormat,
+    pub digits: Option<u8>,
+}
+
+impl Default for Contour {
+    fn default() -> Self {
+        Self {
+            automatic: false,
+            field: None,
+            formula: None,
+            component: Measure::default(),
+            average: false,
+            range: None,
+            range_over: RangeOver::Step,
+            bands: 10,
+            spacing: Spacing::Equal,
+            edges: None,
+            colors: None,
+            color_map: ColorMap::default(),
+            reverse: false,
+            hidden: Vec::new(),
+            filter: Filter::Nearest,
+            outside: Outside::Distinct,
+            isolines: false,
+            isoline_color: Color::grey(0.1),
+            isoline_labels: false,
+            markers: false,
+            title: None,
+            unit: None,
+            number_format: NumberFormat::default(),
+            digits: None,
+        }
+    }
+}
+
+impl Contour {
+    /// A plot of `field` in round-numbered bands.
+    pub fn of(field: &str) -> Self {
+        Self { field: Some(field.to_owned()), spacing: Spacing::Round, ..Self::default() }
+    }
+
+    /// What to evaluate on `model`.
+    pub fn quantity(&self, model: &Model) -> Quantity {
+        let upward = if model.kind == ModelKind::Surface { "y" } else { "z" };
+        let first = model.fields.first().map_or(upward, |field| &field.name);
+        Quantity {
+            field: self.field.as_deref().unwrap_or(first).to_owned(),
+            formula: self.formula.clone(),
+            measure: self.component,
+            averaged: self.average,
+        }
+    }
+
+    /// Whether [`Contour::resolve`] needs the histogram.
+    pub fn needs_histogram(&self) -> bool {
+        self.edges.is_none() && self.spacing == Spacing::EqualArea
+    }
+
+    /// The bands for a field whose values span `field_range`.
+    pub fn resolve(&self, field_range: [f64; 2], histogram: Option<&Histogram>) -> Bands {
+        let edges = self.edges.clone().unwrap_or_else(|| {
+            let range = self.range.unwrap_or(field_range);
+            let count = self.colors.as_ref().map_or(self.bands, Vec::len);
+            // Round numbers give only about as many bands as asked for, and listed colours need exactly their own count.
+            let spacing =
+                if self.spacing == Spacing::Round && self.colors.is_some() { Spacing::Equal } else { self.spacing };
+            scalars::band_edges(spacing, range, count, histogram)
+        });
+        let count = edges.len() - 1;
+        let mut colors = match &self.colors {
+            // A constant field has one band however many colours are listed.
+            Some(listed) => {
+                (0..count).map(|band| listed[(2 * band + 1) * listed.len() / (2 * count)].to_rgb8()).collect()
+            }
+            None => self.color_map.colors(count),
+        };
+        if self.reverse {
+            colors.reverse();
+        }
+        Bands {
+            hidden: (0..count).map(|band| self.hidden.contains(&band)).collect(),
+            filter: self.filter,
+            clamp: self.outside == Outside::Clamp,
+            ..Bands::new(edges, colors)
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Settings for the picture as a whole.
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::{Camera, Light, Lighting, Object, ranges};
+use crate::data::choice;
+
+choice! {
+    /// A view that shows one property of the surface in place of its usual look.
+    pub enum Diagnostic {
+        #[default]
+        None = "none",
+        Checker = "checker",
+        MipLevel = "mip_level",
+        Density = "density",
+        Stretch = "stretch",
+        Seams = "seams",
+        UvFaults = "uv_faults",
+        BackFaces = "back_faces",
+        Normals = "normals",
+    }
+}
+
+/// What is drawn besides the objects.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Display {
+    pub axes: bool,
+    pub grid: bool,
+    /// Lines of latitude and longitude on spheres.
+    pub graticule: bool,
+    pub diagnostic: Diagnostic,
+}
+
+impl Default for Display {
+    fn default() -> Self {
+        Self { axes: true, grid: false, graticule: false, diagnostic: Diagnostic::None }
+    }
+}
+
+choice! {
+    /// Which way a legend's bar runs.
+    pub enum Orientation { #[default] Upright = "upright", Flat = "flat" }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Legend {
+    pub visible: bool,
+    pub orientation: Orientation,
+    /// From 0 (left, top) to 1 (right, bottom) of the room that it has. Left out: at the right, or below if flat.
+    pub position: Option<DVec2>,
+}
+
+impl Default for Legend {
+    fn default() -> Self {
+        Self { visible: true, orientation: Orientation::Upright, position: None }
+    }
+}
+
+/// The clock that spins, swings and time steps follow.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Animation {
+    /// Seconds.
+    pub time: f64,
+    pub playing: bool,
+    pub speed: f64,
+    pub steps_per_second: f64,
+}
+
+impl Default for Animation {
+    fn default() -> Self {
+        Self { time: 0.0, playing: true, speed: 1.0, steps_per_second: 4.0 }
+    }
+}
+
+impl Animation {
+    /// Which of `count` time steps shows at `time`. They repeat.
+    pub fn step_at(&self, time: f64, count: usize) -> usize {
+        // The margin keeps a time computed from a step number on that step.
+        (time * self.steps_per_second + 1e-6).floor().rem_euclid(count as f64) as usize
+    }
+}
+
+/// How large pictures are cut into cells.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Tiles {
+    pub cell_size: u32,
+    pub mipmaps: bool,
+    /// Shows the cells and their levels.
+    pub overlay: bool,
+    /// GPU memory for cells.
+    pub budget_mb: u32,
+    /// Tiles even the pictures that would fit whole.
+    pub force: bool,
+}
+
+impl Default for Tiles {
+    fn default() -> Self {
+        Self { cell_size: 256, mipmaps: true, overlay: false, budget_mb: 128, force: false }
+    }
+}
+
+impl Tiles {
+    /// The allowed size nearest to `cell_size`.
+    pub fn snapped_cell_size(&self) -> u32 {
+        ranges::CELL_SIZES.into_iter().min_by_key(|size| size.abs_diff(self.cell_size)).unwrap_or(self.cell_size)
+    }
+}
+
+choice! {
+    /// Several looks in one picture.
+    pub enum Layout {
+        #[default]
+        Single = "single",
+        Split = "split",
+        Environments = "environments",
+        Filters = "filters",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Compare {
+    pub layout: Layout,
+    /// Where the split layout changes from A to B, as a share of the width.
+    pub divider: f64,
+    /// Look A. The scene itself is B.
+    pub pinned: Option<Pinned>,
+}
+
+impl Default for Compare {
+    fn default() -> Self {
+        Self { layout: Layout::Single, divider: 0.5, pinned: None }
+    }
+}
+
+/// A copy of all that makes a scene's look, apart from the camera.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Pinned {
+    pub diagnostic: Diagnostic,
+    pub lighting: Lighting,
+    #[serde(default = "Light::default_rig")]
+    pub lights: Vec<Light>,
+    pub objects: Vec<Object>,
+}
+
+/// A camera that the user kept.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SavedView {
+    pub name: String,
+    pub camera: Camera,
+}

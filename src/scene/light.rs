@@ -1,0 +1,98 @@
+//! Lights and the lighting model.
+
+use glam::{DVec3, DVec4};
+use serde::{Deserialize, Serialize};
+
+use super::Color;
+use crate::data::choice;
+
+choice! {
+    /// Where the lighting equation is worked out.
+    pub enum Shading { Vertex = "vertex", #[default] Pixel = "pixel", Flat = "flat" }
+}
+
+choice! {
+    /// What a light is fixed to.
+    pub enum Space { #[default] Eye = "eye", World = "world" }
+}
+
+/// `glLightModel`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Lighting {
+    pub enabled: bool,
+    pub shading: Shading,
+    pub ambient: Color,
+    pub two_sided: bool,
+}
+
+impl Default for Lighting {
+    fn default() -> Self {
+        Self { enabled: true, shading: Shading::Pixel, ambient: Color::grey(0.2), two_sided: true }
+    }
+}
+
+/// `glLight`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Light {
+    /// w = 0 makes it a direction toward the light.
+    pub position: DVec4,
+    pub space: Space,
+    /// Multiplies diffuse and specular.
+    pub intensity: f64,
+    pub diffuse: Color,
+    pub specular: Color,
+    pub ambient: Color,
+    /// Constant, linear and quadratic.
+    pub attenuation: DVec3,
+    pub spot: Option<Spot>,
+}
+
+impl Default for Light {
+    fn default() -> Self {
+        Self {
+            position: DVec4::Z,
+            space: Space::Eye,
+            intensity: 1.0,
+            diffuse: Color::WHITE,
+            specular: Color::WHITE,
+            ambient: Color::BLACK,
+            attenuation: DVec3::X,
+            spot: None,
+        }
+    }
+}
+
+impl Light {
+    /// A key light from the upper left and a fill from the right, so that nothing that faces the viewer is black.
+    pub fn default_rig() -> Vec<Self> {
+        let key = Self { position: DVec4::new(-0.4, 0.55, 1.0, 0.0), intensity: 0.8, ..Self::default() };
+        let fill = Self { position: DVec4::new(0.8, -0.3, 0.7, 0.0), intensity: 0.3, specular: Color::BLACK, ..key };
+        vec![key, fill]
+    }
+
+    pub fn is_directional(&self) -> bool {
+        self.position.w == 0.0
+    }
+}
+
+/// A light's cone. The defaults are OpenGL's, whose cutoff of 180 means no cone.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Spot {
+    pub direction: DVec3,
+    /// Half the cone's angle, in degrees.
+    pub cutoff: f64,
+    pub exponent: f64,
+}
+
+impl Spot {
+    pub const NO_CONE: f64 = 180.0;
+}
+
+impl Default for Spot {
+    fn default() -> Self {
+        Self { direction: DVec3::NEG_Z, cutoff: Self::NO_CONE, exponent: 0.0 }
+    }
+}
