@@ -121,7 +121,8 @@ fn first_data_row<'a>(sample: &'a [Row], numeric: &[usize], width: usize) -> Opt
         let texts = cells().filter(|&&cell| cell == Cell::Text).count();
         let is_full = row.cells.len() == width;
         // Dashes under the names are a rule, or stand for no unit.
-        let is_holes = numbers + texts == 0 && !row.texts.iter().any(|text| text.trim().starts_with('-'));
+        let is_holes = row.cells.iter().all(|&cell| cell == Cell::Missing)
+            && !row.texts.iter().any(|text| text.trim().starts_with('-'));
         is_below_names |= is_full && texts == numeric.len() && !row.texts.concat().contains(char::is_numeric);
         (numbers > texts && row.cells.len() > 1)
             || (is_full && (is_holes || numbers > if is_below_names { 0 } else { texts }))

@@ -31,7 +31,8 @@ pub fn read(table: Table, warnings: &mut Vec<Warning>) -> Result<Grid, Fault> {
         known.len() > 3 && known.len() + 1 >= labels.len() && is_monotonic(&known)
     };
     if !table.has_header && corner.is_nan() && !has_axes && labels_but_for_gaps(xs) && labels_but_for_gaps(ys) {
-        return Err(Fault::new("the first row and column look like x and y, but one of their numbers is missing"));
+        let cause = "the first row and column look like x and y, but one of their cells is not a number";
+        return Err(Fault::new(cause));
     }
     let has_label_row = has_axes || (!table.has_header && is_column_numbers(&table, left, right));
     let is_unnamed = table.columns[left].name.is_empty() || table.columns[left].is_id();

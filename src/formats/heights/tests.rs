@@ -112,7 +112,7 @@ fn points_read_alike_however_they_are_saved() {
         POINTS.replace(',', " , ").replace('\n', ",\r\n,,,\r\n").replace('-', "−"),
         POINTS.replace("x,y,z\n", "").replace("1234", "\"1,234").replace("4.5", "4.5\""),
         format!("Survey,2024,\n\n{}Total,7,1241\n", POINTS.replace("x,y,z", "X (m),Y (m),Level\nm,m,m")),
-        "name\tx\ty\tz\n-\t-\t-\t-\nPt 1\t0\t0\t1.5\nPt 2\t4\t0\t(2)\nPt 3\t0\t3\t1234.5\nPt 4\t5\t4\t7\n".into(),
+        "Survey\t\t\t\nname\tx\ty\tz\n-\t-\t-\t-\nPt 1\t0\t0\t1.5\nPt 2\t4\t0\t(2)\nPt 3\t0\t3\t1234.5\nPt 4\t5\t4\t7\n".into(),
         "id,note,Elevation,Lat,Lon\n1,\"a,\nb\",1.5,0,0\n2,,-2,0,4\n3,c,1234.5,3,0\n4,d,7,4,5\n".into(),
         "\"x\" \"y\" \"z\"\n\"1\" 0 0 1.5\n\"2\" 4 0 -2\n\"3\" 0 3 1234.5\n\"4\" 5 4 7\n".into(),
     ] {
