@@ -7,3 +7,5 @@ pub const MAX_NESTING: usize = 256;
 pub const MAX_IMAGE_SIDE: u32 = 262_144;
 /// For one line of an OBJ, MTL, PLY or STL file.
 pub const MAX_LINE_BYTES: usize = 1 << 27;
+/// How many vertices and triangles the repeated meshes of a glTF file may add, besides two for each byte of its buffers.
+pub const MAX_INSTANCED: usize = 40_000_000;

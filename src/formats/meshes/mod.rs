@@ -3,6 +3,7 @@
 mod blocks;
 mod draft;
 mod faces;
+mod gltf;
 mod obj;
 mod ply;
 mod points;
@@ -17,6 +18,7 @@ pub const FORMATS: &[Format] = &[
     Format { name: "Wavefront OBJ", extensions: &["obj"], read: obj::read },
     Format { name: "PLY", extensions: &["ply"], read: ply::read },
     Format { name: "STL", extensions: &["stl"], read: stl::read },
+    Format { name: "glTF", extensions: &["gltf", "glb"], read: gltf::read },
 ];
 
 /// What a file holds besides surfaces.
