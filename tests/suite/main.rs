@@ -1,3 +1,5 @@
 //! The integration tests, linked as one binary to keep builds quick.
 
 mod heights;
+
+mod meshes;
