@@ -3,3 +3,5 @@
 mod heights;
 
 mod meshes;
+mod results;
+mod results_files;

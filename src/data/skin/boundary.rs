@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::Form;
 use super::face::{each_ring, form, sides};
+use super::shape::{HEXAHEDRON, Outline, TETRAHEDRON};
 use crate::data::Cells;
-use crate::data::cells::{Grid, Topology, flatten};
+use crate::data::cells::{Elements, Grid, Topology, cell_type, flatten};
 
 /// A face of a cell, numbered as [`each_ring`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +31,7 @@ pub fn visible_faces(cells: &Cells, piece_starts: &[u32]) -> Vec<FaceId> {
                 .collect();
         }
         Topology::Grid(grid) => return grid_boundary(grid),
-        Topology::Listed(_) => unmatched_faces(cells),
+        Topology::Listed(elements) => unmatched_faces(cells, elements),
     };
     faces.par_sort_unstable();
     if piece_starts.len() > 1 { without_seams(cells, &faces, piece_starts) } else { faces }
@@ -71,40 +71,62 @@ fn scramble(number: u64) -> u64 {
 }
 
 /// A face's lowest corner, and a 64-bit print of its corners that ignores their order and collapsed sides.
+///
+/// `print_at` gives the print of the corner at a place in the ring.
 #[inline(always)]
-fn fingerprint(ring: &[u32], print_of: impl Fn(u32) -> u64) -> Option<(u32, u64)> {
+fn fingerprint(ring: &[u32], print_at: impl Fn(usize) -> u64) -> Option<(u32, u64)> {
     let (mut lowest, mut print, mut corners) = (u32::MAX, 0_u64, 0);
-    for (node, next) in sides(ring) {
+    for (place, (node, next)) in sides(ring).enumerate() {
         lowest = lowest.min(node);
-        print = print.wrapping_add(if node == next { 0 } else { print_of(node) });
+        print = print.wrapping_add(if node == next { 0 } else { print_at(place) });
         corners += usize::from(node != next);
     }
     (corners >= 3).then_some((lowest, print))
+}
+
+#[inline]
+fn fingerprint_by_node(ring: &[u32]) -> Option<(u32, u64)> {
+    fingerprint(ring, |place| scramble(ring[place].into()))
+}
+
+/// [`suspect_points`]' work on one of the commonest cells, with sizes that let the compiler unroll every loop.
+#[inline(always)]
+fn toggle_faces<const CORNERS: usize, const SIDES: usize>(outline: &Outline, nodes: &[u32], prints: &mut [u64]) {
+    let nodes = &nodes[..CORNERS];
+    let node_prints: [u64; CORNERS] = std::array::from_fn(|corner| scramble(nodes[corner].into()));
+    for face in outline.faces {
+        let corners: [usize; SIDES] = std::array::from_fn(|place| face[place].into());
+        let ring: [u32; SIDES] = std::array::from_fn(|place| nodes[corners[place]]);
+        if let Some((lowest, print)) = fingerprint(&ring, |place| node_prints[corners[place]]) {
+            prints[lowest as usize] ^= print;
+        }
+    }
 }
 
 /// For each point, whether it is the lowest corner of a face that may show.
 ///
 /// Nearly every face of a volume mesh occurs twice, so that XOR cancels its print. That finds the few points worth a
 /// closer look in one pass, and stores no face.
-fn suspect_points(cells: &Cells) -> Vec<bool> {
+fn suspect_points(cells: &Cells, elements: &Elements) -> Vec<bool> {
     // Each stripe of cells needs a table as long as the points, so there are few however many cores there are.
     let stripes = rayon::current_num_threads().min(4);
     let stripe_len = cells.len().div_ceil(stripes);
     let stripe_table = |stripe: usize| {
         let mut prints = vec![0_u64; cells.point_count()];
         for cell in stripe * stripe_len..cells.len().min((stripe + 1) * stripe_len) {
-            // Prints that never cancel bring each surface cell together with any faces that it lies on.
-            let salt = if form(cells, cell).is_volume() { 0 } else { scramble(!(cell as u64)) };
-            each_ring(
-                cells,
-                cell,
-                #[inline(always)]
-                |_, ring| {
-                    if let Some((lowest, print)) = fingerprint(ring, |node| scramble(node.into())) {
-                        prints[lowest as usize] ^= print ^ salt;
-                    }
-                },
-            );
+            match elements.types[cell] {
+                cell_type::TETRAHEDRON => toggle_faces::<4, 3>(&TETRAHEDRON, elements.nodes(cell), &mut prints),
+                cell_type::HEXAHEDRON => toggle_faces::<8, 4>(&HEXAHEDRON, elements.nodes(cell), &mut prints),
+                _ => {
+                    // Prints that never cancel bring each surface cell together with any faces that it lies on.
+                    let salt = if form(cells, cell).is_volume() { 0 } else { scramble(!(cell as u64)) };
+                    each_ring(cells, cell, |_, ring| {
+                        if let Some((lowest, print)) = fingerprint_by_node(ring) {
+                            prints[lowest as usize] ^= print ^ salt;
+                        }
+                    });
+                }
+            }
         }
         prints
     };
@@ -113,13 +135,13 @@ fn suspect_points(cells: &Cells) -> Vec<bool> {
     (0..cells.point_count()).into_par_iter().map(is_suspect).collect()
 }
 
-fn unmatched_faces(cells: &Cells) -> Vec<FaceId> {
-    let is_suspect = suspect_points(cells);
+fn unmatched_faces(cells: &Cells, elements: &Elements) -> Vec<FaceId> {
+    let is_suspect = suspect_points(cells, elements);
     let gather = |mut found: Vec<(u64, u32, FaceId)>, cell: usize| {
-        if cells.nodes(cell).iter().fold(false, |any, &node| any | is_suspect[node as usize]) {
+        if elements.nodes(cell).iter().fold(false, |any, &node| any | is_suspect[node as usize]) {
             each_ring(cells, cell, |face, ring| {
                 if ring.iter().min().is_some_and(|&lowest| is_suspect[lowest as usize]) {
-                    let key = fingerprint(ring, |node| scramble(node.into()));
+                    let key = fingerprint_by_node(ring);
                     found.extend(key.map(|(lowest, print)| (print, lowest, FaceId::new(cell, face))));
                 }
             });
@@ -137,7 +159,7 @@ fn unmatched_faces(cells: &Cells) -> Vec<FaceId> {
         let solids = ids.clone().filter(is_solid).count();
         ids.filter(move |id| solids == 0 || solids == 1 && is_solid(id))
     });
-    let strips = each_cell().filter(|&cell| matches!(form(cells, cell), Form::Strip));
+    let strips = each_cell().filter(|&cell| elements.types[cell] == cell_type::STRIP);
     shown.chain(strips.map(|cell| FaceId::new(cell, 0))).collect()
 }
 
@@ -154,7 +176,8 @@ fn without_seams(cells: &Cells, faces: &[FaceId], piece_starts: &[u32]) -> Vec<F
             let mut prints: Vec<_> = ids.iter().map(|&id| (0, id)).collect();
             each_ring(cells, ids[0].cell as usize, |face, ring| {
                 if let Ok(index) = ids.binary_search_by_key(&(face as u32), |id| id.face) {
-                    prints[index].0 = fingerprint(ring, position_print).map_or(0, |(_, print)| print);
+                    prints[index].0 =
+                        fingerprint(ring, |place| position_print(ring[place])).map_or(0, |(_, print)| print);
                 }
             });
             prints

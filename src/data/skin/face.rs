@@ -3,7 +3,6 @@
 use glam::DVec3;
 
 use super::Form;
-use super::shape::{HEXAHEDRON, Outline, TETRAHEDRON};
 use crate::data::Cells;
 use crate::data::cells::{Topology, cell_type};
 use crate::data::polygon::triangulate_polygon;
@@ -15,30 +14,21 @@ pub fn form(cells: &Cells, cell: usize) -> Form {
 /// Visits the number and the corners of each face. A strip has none, and other surface cells have one.
 #[inline]
 pub fn each_ring(cells: &Cells, cell: usize, mut visit: impl FnMut(usize, &[u32])) {
-    #[inline(always)]
-    fn of_outline(outline: &Outline, nodes: &[u32], visit: &mut impl FnMut(usize, &[u32])) {
-        let nodes = &nodes[..usize::from(outline.corners)];
-        for (index, face) in outline.faces.iter().enumerate() {
-            let mut ring = [0; 6];
-            ring.iter_mut().zip(*face).for_each(|(node, &corner)| *node = nodes[usize::from(corner)]);
-            visit(index, &ring[..face.len()]);
-        }
-    }
-
     let nodes = cells.nodes(cell);
-    // Naming the two commonest shapes lets the compiler unroll their loops.
-    match cells.cell_type(cell) {
-        cell_type::TETRAHEDRON => of_outline(&TETRAHEDRON, &nodes, &mut visit),
-        cell_type::HEXAHEDRON => of_outline(&HEXAHEDRON, &nodes, &mut visit),
-        other => match (Form::of(other, nodes.len()), &cells.topology) {
-            (Form::Fixed(shape) | Form::Corners(shape), _) => of_outline(shape.outline, &nodes, &mut visit),
-            (Form::Polygon, _) => visit(0, &nodes),
-            (Form::QuadraticPolygon, _) => visit(0, &nodes[..nodes.len() / 2]),
-            (Form::Polyhedron, Topology::Listed(elements)) => {
-                elements.polyhedron_faces(cell).enumerate().for_each(|(index, ring)| visit(index, ring));
+    match (Form::of(cells.cell_type(cell), nodes.len()), &cells.topology) {
+        (Form::Fixed(shape) | Form::Corners(shape), _) => {
+            for (index, face) in shape.outline.faces.iter().enumerate() {
+                let mut ring = [0; 6];
+                ring.iter_mut().zip(*face).for_each(|(node, &corner)| *node = nodes[usize::from(corner)]);
+                visit(index, &ring[..face.len()]);
             }
-            _ => {}
-        },
+        }
+        (Form::Polygon, _) => visit(0, &nodes),
+        (Form::QuadraticPolygon, _) => visit(0, &nodes[..nodes.len() / 2]),
+        (Form::Polyhedron, Topology::Listed(elements)) => {
+            elements.polyhedron_faces(cell).enumerate().for_each(|(index, ring)| visit(index, ring));
+        }
+        _ => {}
     }
 }
 

@@ -7,6 +7,8 @@ mod plane;
 mod section;
 mod shape;
 mod subset;
+#[cfg(test)]
+mod tests;
 
 use rayon::prelude::*;
 

@@ -1,5 +1,9 @@
 //! What each VTK cell type is made of. Node numbers follow VTK's cell classes.
 
+use std::ops::Range;
+
+use crate::data::cells::Elements;
+
 /// How a cell's nodes make faces.
 #[derive(Clone, Copy, Debug)]
 pub enum Form {
@@ -141,6 +145,17 @@ impl Form {
             (74 | 81, _) => corners(&PYRAMID),
             _ => Self::Unknown,
         }
+    }
+
+    /// The runs of cells with one type and node count, which most meshes have few of.
+    pub fn runs(elements: &Elements) -> impl Iterator<Item = (Range<usize>, Self)> {
+        let sizes = elements.offsets.array_windows().map(|[start, end]| end - start);
+        let mut kinds = elements.types.iter().zip(sizes).enumerate().peekable();
+        std::iter::from_fn(move || {
+            let (start, kind) = kinds.next()?;
+            let len = 1 + std::iter::from_fn(|| kinds.next_if(|&(_, next)| next == kind)).count();
+            Some((start..start + len, Self::of(*kind.0, kind.1 as usize)))
+        })
     }
 
     #[inline]

@@ -14,6 +14,8 @@ use crate::formats::limits::MAX_POINTS;
 
 /// Beyond this, differences of coordinates overflow f32.
 const MAX_COORDINATE: f64 = 1e37;
+/// What a quadrilateral of the skin takes while it is built.
+pub const FACE_BYTES: usize = 80;
 
 pub struct DataSet {
     pub coordinates: Coordinates,
@@ -136,8 +138,6 @@ impl DataSet {
 
 /// A grid of `size` points, none of them 0, unless it is too large.
 pub fn grid(size: [usize; 3], allowance: &Allowance) -> Result<Topology, String> {
-    /// What a quadrilateral of the skin takes while it is built.
-    const FACE_BYTES: usize = 80;
     let [x, y, z] = size;
     if x.saturating_mul(y).saturating_mul(z) > MAX_POINTS {
         return Err(format!("a grid of {x} x {y} x {z} points is beyond the limit of {MAX_POINTS} points"));
@@ -169,22 +169,23 @@ pub fn listed(elements: Elements, point_count: usize) -> Result<Topology, String
         let cell = elements.offsets.partition_point(|&offset| offset as usize <= index) - 1;
         return Err(missing_point(cell, elements.connectivity[index]));
     }
-    let cell_fault = |cell: usize| {
-        let (cell_type, count) = (elements.types[cell], elements.corners(cell).len());
-        if cell_type == cell_type::POLYHEDRON {
-            if elements.polyhedron_faces(cell).next().is_none() {
-                return Some(format!("cell {cell} is a polyhedron with no faces"));
-            }
-            let mut nodes = elements.polyhedron_faces(cell).flatten();
-            return nodes.find(|&&node| node as usize >= point_count).map(|&node| missing_point(cell, node));
+    for (mut run, form) in Form::runs(&elements) {
+        let (cell, count) = (run.start, elements.corners(run.start).len());
+        if let Some(needed) = form.shape().map(|shape| shape.node_count()).filter(|&needed| count < needed) {
+            return Err(format!(
+                "cell {cell} has {count} points, but its type ({}) needs {needed}",
+                elements.types[cell]
+            ));
         }
-        let needed = Form::of(cell_type, count).shape()?.node_count();
-        (count < needed).then(|| format!("cell {cell} has {count} points, but its type ({cell_type}) needs {needed}"))
-    };
-    match (0..elements.types.len()).into_par_iter().with_min_len(1 << 14).find_map_first(cell_fault) {
-        Some(fault) => Err(fault),
-        None => Ok(Topology::Listed(Arc::new(elements))),
+        if matches!(form, Form::Polyhedron) {
+            run.try_for_each(|cell| {
+                let mut nodes = elements.polyhedron_faces(cell).flatten().peekable();
+                nodes.peek().ok_or_else(|| format!("cell {cell} is a polyhedron with no faces"))?;
+                nodes.find(|&&node| node as usize >= point_count).map_or(Ok(()), |&node| Err(missing_point(cell, node)))
+            })?;
+        }
     }
+    Ok(Topology::Listed(Arc::new(elements)))
 }
 
 /// A polyhedron's faces as [`Elements::polyhedra`] holds them, from a stream that begins with their number.

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::dataset::DataSet;
-use crate::data::cells::{Topology, cell_type};
+use super::dataset::{DataSet, FACE_BYTES};
+use super::reading::Allowance;
+use crate::data::cells::{Grid, Topology, cell_type};
 use crate::data::{Field, Location, Numbers};
 
 /// Flags of `vtkDataSetAttributes`.
@@ -13,7 +14,7 @@ const HIDDEN_POINT: u8 = 2;
 const DUPLICATE_REFINED_OR_HIDDEN_CELL: u8 = 1 | 8 | 32;
 
 /// Acts on a data set's ghost arrays, and removes them.
-pub fn apply(data: &mut DataSet) {
+pub fn apply(data: &mut DataSet, allowance: &Allowance) -> Result<(), String> {
     let is_ghost = |field: &Field| matches!(field.name.as_str(), "vtkGhostType" | "vtkGhostLevels");
     let ghosts: Vec<_> = data.arrays.extract_if(.., |array| is_ghost(&array.field)).collect();
     for field in ghosts.into_iter().map(|array| array.field) {
@@ -27,6 +28,13 @@ pub fn apply(data: &mut DataSet) {
         let is_hidden = |tuple: usize| field.component(tuple, 0) as u8 & mask != 0;
         hide(data, field.location, (0..field.tuple_count()).into_par_iter().map(is_hidden).collect());
     }
+    // Holes add to a grid's skin, wherever a hidden cell is next to one that shows.
+    if let Topology::Grid(grid @ Grid { hidden: Some(hidden), .. }) = &data.topology {
+        let [columns, rows, _] = grid.cell_size();
+        let walls = |stride: usize| hidden.par_iter().zip(&hidden[stride..]).filter(|(a, b)| a != b).count();
+        allowance.spend([1, columns, columns * rows].map(walls).iter().sum(), FACE_BYTES)?;
+    }
+    Ok(())
 }
 
 /// Hides points with their cells, or cells. Their values are often rubbish, and so become missing.

@@ -128,15 +128,14 @@ impl Census {
                 census.wires = if grid.dimension() < 2 { topology.len() } else { 0 };
             }
             Topology::Listed(elements) => {
-                for (cell, &cell_type) in elements.types.iter().enumerate() {
-                    let form = Form::of(cell_type, elements.corners(cell).len());
+                for (run, form) in Form::runs(elements) {
                     census.has_volume |= form.is_volume();
                     match form {
-                        Form::Wire => census.wires += 1,
-                        Form::Corners(_) => census.high_order += 1,
+                        Form::Wire => census.wires += run.len(),
+                        Form::Corners(_) => census.high_order += run.len(),
                         Form::Unknown => {
-                            census.unknown += 1;
-                            census.unknown_types.insert(cell_type);
+                            census.unknown += run.len();
+                            census.unknown_types.insert(elements.types[run.start]);
                         }
                         _ => {}
                     }

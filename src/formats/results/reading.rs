@@ -9,7 +9,7 @@ use crate::formats::{Fault, ReadContext, Source};
 
 /// What any result may unpack to, in bytes.
 const BASE_ALLOWANCE: u64 = 1 << 30;
-/// What each byte of its files adds. Real results compress by less than a tenth of this.
+/// What each byte of its files adds.
 const MAX_EXPANSION: u64 = 100;
 /// Files that name files that name files.
 const MAX_DEPTH: usize = 16;

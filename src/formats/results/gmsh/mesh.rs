@@ -49,9 +49,6 @@ pub struct Mesh {
     /// Gmsh's type of each element.
     element_types: Vec<u8>,
     pub simplified_count: usize,
-    /// In format 2, the first physical group seen for each kind of element in each entity.
-    groups: FxHashMap<(u8, u32), u32>,
-    has_several_groups: bool,
 }
 
 impl Mesh {
@@ -63,8 +60,6 @@ impl Mesh {
             element_tags: Tags::new(file_len),
             element_types: Vec::new(),
             simplified_count: 0,
-            groups: FxHashMap::default(),
-            has_several_groups: false,
         }
     }
 
@@ -117,7 +112,8 @@ impl Mesh {
     pub fn read_element_list(&mut self, input: &mut Input) -> Result<(), Fault> {
         let mut left = input.count("the number of elements")?;
         input.end_heading();
-        let mut nodes = Vec::new();
+        let (mut nodes, mut element_tags) = (Vec::new(), Vec::new());
+        let (mut group_of_entity, mut has_several_groups) = (FxHashMap::default(), false);
         while left > 0 {
             let tag_in_text =
                 if input.is_binary { None } else { Some(input.number(Scalar::I32, "an element's number")?) };
@@ -127,18 +123,22 @@ impl Mesh {
             left = left.checked_sub(run as usize).ok_or_else(|| input.fault("there are more elements than stated"))?;
             for _ in 0..run {
                 let tag = tag_in_text.map_or_else(|| input.number(Scalar::I32, "an element's number"), Ok)?;
-                let mut tags = [0; 3];
+                let mut tags = [0_u32; 3];
                 for index in 0..tag_count as usize {
                     tags[index.min(2)] = input.number(Scalar::I32, "an element's tag")?;
                 }
                 let [group, entity, _] = tags;
-                self.has_several_groups |= *self.groups.entry((kind.0, entity)).or_insert(group) != group;
+                has_several_groups |= *group_of_entity.entry((kind.0, entity)).or_insert(group) != group;
                 nodes.clear();
                 for _ in 0..kind.1.node_count {
                     nodes.push(input.number(Scalar::I32, "an element's node")?);
                 }
                 self.add_element(tag, kind, &nodes, input)?;
+                element_tags.push(tag);
             }
+        }
+        if has_several_groups {
+            self.merge_copies(&element_tags);
         }
         Ok(())
     }
@@ -174,17 +174,21 @@ impl Mesh {
         })
     }
 
-    /// Format 2 repeats an element for each physical group that it is in. The copies' faces would cancel its own.
-    pub fn hide_copies(&mut self) {
-        if !self.has_several_groups {
-            return;
-        }
-        let mut order: Vec<_> = (0..self.element_types.len()).collect();
+    /// Format 2 repeats an element for each physical group that it is in, and the copies' faces would cancel its own.
+    /// `tags` are those of the last elements. Data may name any copy.
+    fn merge_copies(&mut self, tags: &[u64]) {
+        let first = self.element_types.len() - tags.len();
+        let mut order: Vec<_> = (first..self.element_types.len()).collect();
         let identity = |cell: usize| (self.element_types[cell], self.elements.nodes(cell));
         order.par_sort_by_key(|&cell| identity(cell));
-        let pairs = order.array_windows().filter(|&&[a, b]| identity(a) == identity(b));
-        let copies: Vec<_> = pairs.map(|&[_, copy]| copy).collect();
-        copies.into_iter().for_each(|copy| self.elements.types[copy] = cell_type::EMPTY);
+        let repeated: Vec<_> =
+            order.chunk_by(|&a, &b| identity(a) == identity(b)).filter(|same| same.len() > 1).collect();
+        for same in repeated {
+            for &copy in &same[1..] {
+                self.elements.types[copy] = cell_type::EMPTY;
+                self.element_tags.insert(tags[copy - first], same[0]);
+            }
+        }
     }
 }
 

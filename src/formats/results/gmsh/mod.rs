@@ -24,8 +24,7 @@ enum Version {
 pub fn read(source: &Source, context: &ReadContext) -> Result<Model, Fault> {
     let allowance = Allowance::default();
     allowance.admit(source)?;
-    let (mut mesh, mut views) = read_sections(source, Reading::new(context, &allowance))?;
-    mesh.hide_copies();
+    let (mesh, mut views) = read_sections(source, Reading::new(context, &allowance))?;
     let mut warnings = std::mem::take(&mut views.warnings);
     if mesh.simplified_count > 0 {
         warnings.push(model::counted(model::HIGH_ORDER, mesh.simplified_count));

@@ -48,7 +48,9 @@ impl Views {
         allowance: &Allowance,
     ) -> Result<(), Fault> {
         let strings = tags(input, |input| {
-            input.scanner.at_end().then(|| input.expected("a string tag")).map_or(Ok(()), Err)?;
+            if input.scanner.at_end() {
+                return Err(input.expected("a string tag"));
+            }
             Ok(String::from_utf8_lossy(input.scanner.line()).trim_matches('"').to_owned())
         })?;
         let reals = tags(input, |input| input.real("a real tag"))?;
@@ -91,7 +93,7 @@ impl Views {
         if is_mismatched {
             let name = &heading.name;
             self.warnings
-                .push(format!("the view {name:?} is of another order than its elements, and is shown at their nodes"));
+                .push(format!("the view {name:?} is of another order than its elements, so it is only approximate"));
         }
         Ok(())
     }

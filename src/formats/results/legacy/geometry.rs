@@ -38,8 +38,8 @@ pub struct Geometry<'a> {
     dimensions: Option<[usize; 3]>,
     /// The first point's indices, which an EXTENT may make other than 0.
     start: DVec3,
-    origin: DVec3,
-    spacing: DVec3,
+    origin: Option<DVec3>,
+    spacing: Option<DVec3>,
     axes: [Option<Numbers>; 3],
     blanked: Vec<bool>,
 }
@@ -66,8 +66,8 @@ impl<'a> Geometry<'a> {
             cell_types: None,
             dimensions: None,
             start: DVec3::ZERO,
-            origin: DVec3::ZERO,
-            spacing: DVec3::ONE,
+            origin: None,
+            spacing: None,
             axes: Default::default(),
             blanked: Vec::new(),
         })
@@ -101,9 +101,9 @@ impl<'a> Geometry<'a> {
             self.start = ranges.map(|[first, _]| first).into();
             self.topology_heading = heading;
         } else if input.accept("ORIGIN") {
-            self.origin = vector(input)?;
+            self.origin = Some(vector(input)?);
         } else if input.accept("SPACING") || input.accept("ASPECT_RATIO") {
-            self.spacing = vector(input)?;
+            self.spacing = Some(vector(input)?);
         } else if let Some(axis) = AXIS_KEYWORDS.iter().position(|keyword| input.accept(keyword)) {
             let count = input.count("the number of coordinates")?;
             self.axes[axis] = Some(arrays::numbers(input, [count, 1], AXIS_KEYWORDS[axis])?);
@@ -162,8 +162,12 @@ impl<'a> Geometry<'a> {
         let mut lattice = Lattice { axes: Default::default(), point_from_axes: DAffine3::IDENTITY };
         match self.kind {
             Kind::Image => {
-                let coordinate =
-                    |axis: usize, k: usize| self.origin[axis] + (self.start[axis] + k as f64) * self.spacing[axis];
+                // VTK has defaults for these, but a file that ends without them was cut short.
+                if end.scanner.rest().is_empty() && self.origin.and(self.spacing).is_none() {
+                    return Err(end.expected("ORIGIN and SPACING"));
+                }
+                let (origin, spacing) = (self.origin.unwrap_or(DVec3::ZERO), self.spacing.unwrap_or(DVec3::ONE));
+                let coordinate = |axis: usize, k: usize| origin[axis] + (self.start[axis] + k as f64) * spacing[axis];
                 lattice.axes = [0, 1, 2].map(|axis| (0..size[axis]).map(|k| coordinate(axis, k)).collect());
             }
             Kind::Rectilinear => {

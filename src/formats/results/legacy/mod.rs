@@ -6,8 +6,10 @@ mod geometry;
 
 use self::geometry::Geometry;
 use super::dataset::DataSet;
+use super::ghosts;
 use super::input::Input;
 use super::reading::Reading;
+use crate::data::Location;
 use crate::formats::{Fault, Source};
 
 pub fn read(source: &Source, reading: Reading) -> Result<DataSet, Fault> {
@@ -33,7 +35,7 @@ pub fn read(source: &Source, reading: Reading) -> Result<DataSet, Fault> {
     }
     let (mut data, blanked) = geometry.finish(&input, reading.allowance)?;
     attributes::read(&mut input, &mut data, report)?;
-    super::ghosts::hide(&mut data, crate::data::Location::Point, blanked);
-    super::ghosts::apply(&mut data);
+    ghosts::hide(&mut data, Location::Point, blanked);
+    ghosts::apply(&mut data, reading.allowance).map_err(Fault::new)?;
     Ok(data)
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::str::FromStr;
+use std::sync::Mutex;
 
 use super::super::numbers::{self, Binary, Scalar, Value};
 use super::super::reading::Reading;
@@ -20,6 +21,7 @@ pub struct Document<'a> {
     header: Binary,
     compressor: Option<Compressor>,
     appended: Option<Appended>,
+    warnings: Mutex<Vec<String>>,
 }
 
 struct Appended {
@@ -35,6 +37,24 @@ pub enum Amount {
     Exactly(usize),
     /// Where the file's other arrays only tell how many of them are used.
     AtLeast(usize),
+    /// Of a field, which may have several times as many, with a warning. Houdini stores values for each corner of a
+    /// cell as cell data, and VTK reads such files.
+    About(usize),
+}
+
+impl Amount {
+    fn least(self) -> usize {
+        let (Self::Exactly(count) | Self::AtLeast(count) | Self::About(count)) = self;
+        count
+    }
+
+    fn most(self) -> usize {
+        match self {
+            Self::Exactly(count) => count,
+            Self::AtLeast(_) => usize::MAX,
+            Self::About(count) => count.saturating_mul(32),
+        }
+    }
 }
 
 impl<'a> Document<'a> {
@@ -42,7 +62,8 @@ impl<'a> Document<'a> {
         let text = read_markup(source)?;
         let root = tree::parse(&text)?;
         let header = Binary { scalar: Scalar::U32, is_big_endian: root.attribute("byte_order") == Some("BigEndian") };
-        let mut document = Self { source, reading, root, text, header, compressor: None, appended: None };
+        let mut document =
+            Self { source, reading, root, text, header, compressor: None, appended: None, warnings: Mutex::default() };
         let root = &document.root;
         if root.name != "VTKFile" {
             return Err(document.fault(root, format!("expected <VTKFile>, found <{}>", root.name)));
@@ -108,35 +129,43 @@ impl<'a> Document<'a> {
         scalar.ok_or_else(|| self.fault(array, format!("{} has the unknown type {name:?}", describe(array))))
     }
 
-    /// The `count` values of an array, at the width that it needs.
-    pub fn reals(&self, array: &Element, count: usize) -> Result<Numbers, Fault> {
+    /// The values of an array, at the width that it needs.
+    pub fn reals(&self, array: &Element, amount: Amount) -> Result<Numbers, Fault> {
         if array.attribute("type") == Some("Bit") && !is_ascii(array) {
+            let count = amount.least();
             self.reading.allowance.spend(count, size_of::<f32>()).map_err(|cause| self.fault(array, cause))?;
-            return Ok(numbers::unpack_bits(&self.values(array, Amount::Exactly(count.div_ceil(8)))?, count));
+            return Ok(numbers::unpack_bits(&self.values(array, Amount::AtLeast(count.div_ceil(8)))?, count));
         }
         Ok(if self.scalar(array)?.fits_f32() {
-            self.values::<f32>(array, Amount::Exactly(count))?.into()
+            self.values::<f32>(array, amount)?.into()
         } else {
-            self.values::<f64>(array, Amount::Exactly(count))?.into()
+            self.values::<f64>(array, amount)?.into()
         })
     }
 
     pub fn values<T: Value>(&self, array: &Element, amount: Amount) -> Result<Vec<T>, Fault> {
-        let (Amount::Exactly(count) | Amount::AtLeast(count)) = amount;
-        let is_exact = matches!(amount, Amount::Exactly(_));
+        let count = amount.least();
         if count == 0 {
             return Ok(Vec::new());
         }
         let what = describe(array);
         let fault = |cause: String| self.fault(array, format!("{what}: {cause}"));
+        let check_length = |held: usize| {
+            if !(count..=amount.most()).contains(&held) {
+                return Err(fault(format!("it holds {held} values, but should have {count}")));
+            }
+            if held > count && matches!(amount, Amount::About(_)) {
+                let warning = format!("{what} holds {held} values, of which only the first {count} have a place");
+                self.warnings.lock().expect("no panic while locked").push(warning);
+            }
+            Ok(())
+        };
         self.reading.reached(array.offset as u64, self.source.len())?;
         if is_ascii(array) {
             let mut scanner = Scanner::new(&self.text[..array.text.end.max(array.offset)]);
             scanner.bytes(array.text.start.max(array.offset));
             let values = numbers::scan(&mut scanner, count, &what)?;
-            if is_exact && !scanner.at_end() {
-                return Err(scanner.fault(format!("{what} has more than the {count} values that it should")));
-            }
+            check_length(count + std::iter::from_fn(|| scanner.word()).count())?;
             return Ok(values);
         }
 
@@ -145,13 +174,19 @@ impl<'a> Document<'a> {
         let packed = Packed::open(source, offset, self.header, self.compressor).map_err(fault)?;
         let width = layout.scalar.width();
         // Some writers count a plain array's header as part of it.
-        let slack = if packed.is_compressed() { 0 } else { self.header.scalar.width() };
-        let surplus = packed.len.checked_sub(count.saturating_mul(width));
-        if surplus.is_none_or(|surplus| is_exact && surplus != 0 && surplus != slack) {
-            return Err(fault(format!("it holds {} values, but should have {count}", packed.len / width)));
+        let with_header = count.saturating_mul(width).saturating_add(self.header.scalar.width());
+        if packed.is_compressed() || packed.len != with_header {
+            check_length(packed.len / width)?;
         }
         self.reading.allowance.spend(packed.len / width, width.max(size_of::<T>())).map_err(fault)?;
         packed.unpack(layout, count).map_err(|inner| fault(inner.cause))
+    }
+
+    /// Sorted, since arrays are read side by side.
+    pub fn take_warnings(&self) -> Vec<String> {
+        let mut warnings = std::mem::take(&mut *self.warnings.lock().expect("no panic while locked"));
+        warnings.sort_unstable();
+        warnings
     }
 
     /// The bytes that hold a binary array, and where in them its header is.

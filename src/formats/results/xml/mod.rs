@@ -15,13 +15,16 @@ use self::tree::Element;
 use super::join::{join, join_pieces};
 use super::reading::Reading;
 use super::{Content, read_files};
+use crate::formats::side_files::SideFiles;
 use crate::formats::{Fault, Source};
 
 pub fn read(source: &Source, reading: Reading) -> Result<Content, Fault> {
     let document = Document::open(source, reading)?;
     let kind = document.root.attribute("type").unwrap_or_default();
     let body = || document.child(&document.root, kind);
-    let data = match kind {
+    let folder = source.path().parent().unwrap_or(Path::new(""));
+    let mut references = References { folder, files: SideFiles::new(source.path(), reading.context) };
+    let mut data = match kind {
         "UnstructuredGrid" | "PolyData" | "StructuredGrid" | "RectilinearGrid" | "ImageData" => {
             let body = body()?;
             let pieces: Vec<_> = body.all("Piece").collect();
@@ -29,36 +32,41 @@ pub fn read(source: &Source, reading: Reading) -> Result<Content, Fault> {
             join_pieces(pieces.into_iter().collect::<Result<_, _>>()?, reading.allowance)?
         }
         "PUnstructuredGrid" | "PPolyData" | "PStructuredGrid" | "PRectilinearGrid" | "PImageData" => {
-            let paths: Vec<_> =
-                body()?.all("Piece").filter_map(|piece| reference(&document, piece, "Source")).collect();
+            let paths: Vec<_> = body()?.all("Piece").filter_map(|piece| references.path(piece, "Source")).collect();
             join_pieces(read_files(&paths, reading.nested()?)?, reading.allowance)?
         }
         "vtkMultiBlockDataSet" | "vtkMultiPieceDataSet" | "vtkMultiGroupDataSet" => {
             let mut paths = Vec::new();
-            gather_blocks(&document, body()?, &mut paths);
+            references.gather_blocks(body()?, &mut paths);
             join(read_files(&paths, reading.nested()?)?, reading.allowance)?
         }
-        "Collection" => return series(&document, body()?),
+        "Collection" => return series(&document, body()?, references),
         _ => return Err(document.fault(&document.root, format!("the type {kind:?} is not one that Drape reads"))),
     };
+    data.warnings.extend(document.take_warnings());
     Ok(Content::Data(data.into()))
 }
 
-/// The file that an attribute names. One that is not where it says is looked for beside the document.
-fn reference(document: &Document, element: &Element, attribute: &str) -> Option<PathBuf> {
-    let name = element.attribute(attribute).filter(|name| !name.is_empty())?.replace('\\', "/");
-    let folder = document.source.path().parent().unwrap_or(Path::new(""));
-    let named = folder.join(&name);
-    let beside = folder.join(name.rsplit('/').next().unwrap_or_default());
-    Some(if !Source::exists(&named) && Source::exists(&beside) { beside } else { named })
+/// Finds the files that a document names.
+struct References<'a> {
+    folder: &'a Path,
+    files: SideFiles<'a>,
 }
 
-fn gather_blocks(document: &Document, element: &Element, paths: &mut Vec<PathBuf>) {
-    paths.extend(reference(document, element, "file"));
-    element.children.iter().for_each(|child| gather_blocks(document, child, paths));
+impl References<'_> {
+    /// A file that is not found keeps its name, so that opening it tells of it.
+    fn path(&mut self, element: &Element, attribute: &str) -> Option<PathBuf> {
+        let name = element.attribute(attribute).filter(|name| !name.is_empty())?;
+        Some(self.files.find(name).unwrap_or_else(|| self.folder.join(name.trim_start_matches(['/', '\\']))))
+    }
+
+    fn gather_blocks(&mut self, element: &Element, paths: &mut Vec<PathBuf>) {
+        paths.extend(self.path(element, "file"));
+        element.children.iter().for_each(|child| self.gather_blocks(child, paths));
+    }
 }
 
-fn series(document: &Document, collection: &Element) -> Result<Content, Fault> {
+fn series(document: &Document, collection: &Element, mut references: References) -> Result<Content, Fault> {
     let mut entries = Vec::new();
     for entry in collection.all("DataSet") {
         let [time]: [f64; 1] = document.numbers(entry, "timestep")?.unwrap_or([0.0]);
@@ -66,7 +74,7 @@ fn series(document: &Document, collection: &Element) -> Result<Content, Fault> {
             return Err(document.fault(entry, "the timestep is not finite"));
         }
         // Adding zero makes -0 and 0 the same.
-        entries.extend(reference(document, entry, "file").map(|path| (time + 0.0, path)));
+        entries.extend(references.path(entry, "file").map(|path| (time + 0.0, path)));
     }
     if entries.is_empty() {
         return Err(document.fault(collection, "the collection names no files"));

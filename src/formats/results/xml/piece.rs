@@ -29,7 +29,7 @@ pub fn read(document: &Document, data_set: &Element, piece: &Element) -> Result<
             read_arrays(document, section, location, &mut data)?;
         }
     }
-    ghosts::apply(&mut data);
+    ghosts::apply(&mut data, document.reading.allowance).map_err(|cause| document.fault(piece, cause))?;
     Ok(data)
 }
 
@@ -41,7 +41,8 @@ fn points(document: &Document, piece: &Element, count: usize) -> Result<Coordina
     if document.count(array, "NumberOfComponents", 3)? != 3 {
         return Err(document.fault(array, "points must have 3 components"));
     }
-    Coordinates::listed(document.reals(array, count.saturating_mul(3))?).map_err(|cause| document.fault(array, cause))
+    Coordinates::listed(document.reals(array, Amount::Exactly(count.saturating_mul(3)))?)
+        .map_err(|cause| document.fault(array, cause))
 }
 
 fn grid(document: &Document, data_set: &Element, piece: &Element) -> Result<DataSet, Fault> {
@@ -98,7 +99,7 @@ fn read_arrays(document: &Document, section: &Element, location: Location, data:
         let name = array.attribute("Name").map_or_else(|| format!("Array {index}"), str::to_owned);
         // VTK takes 0 components for 1.
         let components = document.count(array, "NumberOfComponents", 1)?.max(1);
-        let values = document.reals(array, tuples.saturating_mul(components))?;
+        let values = document.reals(array, Amount::About(tuples.saturating_mul(components)))?;
         let role = roles.iter().find(|(active, _)| *active == Some(&name)).map_or(Role::Plain, |&(_, role)| role);
         Ok(Array::new(Field { name, location, components, values }, document.scalar(array)?, role))
     };
