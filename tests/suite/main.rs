@@ -1,7 +1,6 @@
 //! The integration tests, linked as one binary to keep builds quick.
 
 mod heights;
-
 mod meshes;
 mod results;
 mod results_files;
