@@ -6,3 +6,4 @@ pub mod data;
 pub mod formats;
 pub mod pictures;
 pub mod scene;
+pub mod workspace;

@@ -61,3 +61,9 @@ fn unknown_format() -> Fault {
     known.dedup();
     Fault::new(format!("the extension is not one that Drape reads ({} and toml)", known.join(", ")))
 }
+
+/// Whether a file is a picture and not a model. A TIFF can be either, so it is looked into.
+pub fn is_picture(path: &Path) -> bool {
+    images::EXTENSIONS.contains(&extension(path).as_str())
+        && !Source::open(path).is_ok_and(|source| heights::is_height_tiff(&source))
+}

@@ -1,0 +1,153 @@
+//! From the files that a user names to a scene.
+
+use std::path::{Path, PathBuf};
+
+use glam::DVec3;
+
+use super::library::{Loan, ModelFile};
+use super::{Handle, Library};
+use crate::assets::{self, EXAMPLES, Example};
+use crate::data::geometry::{Shape, ShapeKind};
+use crate::data::picture::Picture;
+use crate::data::scalars::Measure;
+use crate::data::{Model, ModelKind, PictureSource, Wrap};
+use crate::formats;
+use crate::scene::{self, Camera, Contour, MaterialSettings, Object, ObjectId, Projection, Scene};
+
+/// Files that were all read without fault. Holding it keeps their data in the library.
+#[derive(Clone)]
+pub struct Opened {
+    /// The scene file among them, if any.
+    pub scene: Option<(PathBuf, Scene)>,
+    models: Vec<(PathBuf, Loan<ModelFile>)>,
+    pictures: Vec<(PathBuf, Loan<Handle<Picture>>)>,
+}
+
+impl Opened {
+    /// Reads scene, model and picture files and `example:NAME`, side by side, and waits for them.
+    pub fn read(inputs: &[PathBuf], library: &Library) -> Result<Self, String> {
+        let mut opened = Self { scene: None, models: Vec::new(), pictures: Vec::new() };
+        for input in inputs {
+            let path = locate(input)?;
+            if formats::extension(&path) == scene::EXTENSION {
+                let scene = Scene::load(&path).map_err(|error| error.to_string())?;
+                if let Some((first, _)) = opened.scene.replace((path, scene)) {
+                    return Err(format!(
+                        "{} and {} are both scenes; open one at a time",
+                        first.display(),
+                        input.display()
+                    ));
+                }
+            } else if formats::is_picture(&path) {
+                opened.pictures.push((path.clone(), library.picture(&PictureSource::File(path), None, false)));
+            } else {
+                opened.models.push((path.clone(), library.model(&path, &[])));
+            }
+        }
+        opened.models.iter().try_for_each(|(_, loan)| loan.wait().map(drop))?;
+        opened.pictures.iter().try_for_each(|(_, loan)| loan.wait().map(drop))?;
+        Ok(opened)
+    }
+
+    /// Whether there are only pictures, which can go onto an object that is already there.
+    pub fn is_pictures_only(&self) -> bool {
+        self.scene.is_none() && self.models.is_empty()
+    }
+
+    /// A scene of these files alone, and the last object that they added to it.
+    pub fn new_scene(&self) -> (Scene, Option<ObjectId>) {
+        if let Some((_, scene)) = &self.scene {
+            let mut scene = scene.clone();
+            let added = self.add_to(&mut scene, None);
+            return (scene, added);
+        }
+        let mut scene = Scene::default();
+        let first = self.models.first().and_then(|(_, loan)| loan.value());
+        match first.map(|file| &file.model) {
+            Some(model) => {
+                scene.camera.up = (model.kind != ModelKind::Surface).then_some(DVec3::Z);
+                scene.animation.playing = model.timeline.is_none();
+            }
+            None => {
+                scene.camera = Camera { projection: Projection::Orthographic, flat: true, ..Camera::default() };
+                scene.display.axes = false;
+            }
+        }
+        let added = self.add_to(&mut scene, None);
+        (scene, added)
+    }
+
+    /// Adds the models to `scene`, and returns the object to select.
+    ///
+    /// Pictures go onto the models in turn, or with no models onto `selected`. Any left over lie on planes.
+    pub fn add_to(&self, scene: &mut Scene, selected: Option<ObjectId>) -> Option<ObjectId> {
+        let mut pictures = self.pictures.iter().filter_map(|(path, loan)| Some((path, loan.value()?)));
+        let mut last = None;
+        if let Some(object) =
+            selected.and_then(|id| scene.object_mut(id)).filter(|object| self.models.is_empty() && !object.is_group())
+        {
+            pictures.next().into_iter().for_each(|(path, _)| object.set_picture(path.clone()));
+            last = selected;
+        }
+        let mut added = Vec::new();
+        for (path, model) in self.models.iter().filter_map(|(path, loan)| Some((path, &loan.value()?.model))) {
+            added.push(object_for_model(path, model, pictures.next().map(|(path, _)| path.as_path())));
+        }
+        let mut right_edge = None;
+        for (path, picture) in pictures {
+            let (mut plane, half_width) = plane_for_picture(path, picture);
+            plane.translate.x = right_edge.map_or(0.0, |edge| edge + 0.1 + half_width);
+            right_edge = Some(plane.translate.x + half_width);
+            added.push(plane);
+        }
+        last = added.last().map(Object::id).or(last);
+        scene.objects.append(&mut added);
+        last
+    }
+}
+
+/// An input's path as the document holds it.
+pub fn locate(input: &Path) -> Result<PathBuf, String> {
+    match assets::name_of(input) {
+        Some(name) if !assets::exists(name) => Example::named(name).map(Example::path).ok_or_else(|| {
+            let names: Vec<_> = EXAMPLES.iter().map(|example| example.name).collect();
+            format!("{}: there is no such example; there are {}", input.display(), names.join(", "))
+        }),
+        _ => Ok(scene::resolve(Path::new("."), input)),
+    }
+}
+
+/// A result opens contoured, unless it has colours of its own or is given a picture.
+fn object_for_model(path: &Path, model: &Model, picture: Option<&Path>) -> Object {
+    let mut object = Object { file: Some(path.to_owned()), ..Object::default() };
+    let has_colors = model.mesh.colors.is_some() || model.materials.iter().any(|material| material.texture.is_some());
+    if let Some(field) = model.fields.first().filter(|_| !has_colors) {
+        let component = if matches!(field.components, 6 | 9) { Measure::VonMises } else { Measure::default() };
+        object.contour = Some(Contour { automatic: true, component, ..Contour::of(&field.name) });
+    }
+    if let Some(picture) = picture {
+        object.set_picture(picture.to_owned());
+    }
+    if model.materials.is_empty() && (object.contour.is_some() || picture.is_some()) {
+        object.material = MaterialSettings::white();
+    }
+    if model.kind == ModelKind::Heights {
+        object.exaggeration = formats::heights::suggested_exaggeration(model);
+        object.texture.wrap = Some([Wrap::ClampToEdge; 2]);
+    }
+    object
+}
+
+/// An unlit plane 2 units tall in the picture's proportions, and half its width.
+fn plane_for_picture(path: &Path, picture: &Picture) -> (Object, f64) {
+    let [width, height] = picture.size().map(f64::from);
+    let mut plane = Object {
+        name: path.file_name().map(|name| name.to_string_lossy().into_owned()),
+        shape: Some(Shape { size: Some([2.0 * width / height, 2.0]), ..Shape::new(ShapeKind::Plane) }),
+        material: MaterialSettings { unlit: Some(true), ..MaterialSettings::white() },
+        ..Object::default()
+    };
+    plane.set_picture(path.to_owned());
+    plane.texture.wrap = Some([Wrap::ClampToEdge; 2]);
+    (plane, width / height)
+}

@@ -1,0 +1,33 @@
+//! What could not be shown as the scene asks.
+
+use std::path::{Path, PathBuf};
+
+use crate::data::Warning;
+use crate::formats::Source;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub message: String,
+    /// A file that the user could locate. If the document does not name it, the model does, and its folder belongs in
+    /// the object's `search`.
+    pub missing_file: Option<PathBuf>,
+    /// The scene itself asked for it, so a command fails. Otherwise it is a warning.
+    pub is_error: bool,
+}
+
+impl Problem {
+    /// An error that may be down to one of `files` being missing.
+    pub fn error<'a>(message: String, files: impl IntoIterator<Item = &'a Path>) -> Self {
+        Self {
+            message,
+            missing_file: files.into_iter().find(|file| !Source::exists(file)).map(Path::to_owned),
+            is_error: true,
+        }
+    }
+}
+
+impl From<&Warning> for Problem {
+    fn from(warning: &Warning) -> Self {
+        Self { message: warning.message.clone(), missing_file: warning.missing_file.clone(), is_error: false }
+    }
+}

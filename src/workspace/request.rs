@@ -1,0 +1,93 @@
+//! The settings of an object that decide its data, apart from those that only change its look.
+
+use std::path::PathBuf;
+
+use crate::data::geometry::{NormalMode, Shape, UvProjection};
+use crate::scene::{
+    Clip, Column, Contour, Deform, Edges, Lighting, Object, PartSettings, RangeOver, Shading, TextureSettings,
+};
+
+/// An object's [`super::Content`] is rebuilt when this changes, and only then.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Request {
+    pub source: SourceRequest,
+    /// Only the settings that choose a picture.
+    pub texture: TextureSettings,
+    /// Only the names, and the settings that choose a picture.
+    pub parts: Vec<PartSettings>,
+    pub force_tiles: bool,
+    pub projection: Option<UvProjection>,
+    pub normals: NormalMode,
+    pub crease_degrees: f64,
+    pub lit_at_vertices: bool,
+    pub exaggeration: f64,
+    pub deform: Option<Deform>,
+    pub clip: Option<Clip>,
+    /// Only the settings that choose the values.
+    pub contour: Option<Contour>,
+    pub edges: Edges,
+    pub show_normals: bool,
+    /// Goes up when a file changes on disk.
+    pub generation: u64,
+}
+
+/// What decides the model before it is reshaped.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct SourceRequest {
+    pub file: Option<PathBuf>,
+    pub search: Vec<PathBuf>,
+    pub shape: Option<Shape>,
+    pub step: usize,
+    pub columns: Vec<Column>,
+}
+
+impl Request {
+    pub fn new(object: &Object, lighting: &Lighting, step: usize, force_tiles: bool, generation: u64) -> Self {
+        let picture_only = |texture: &TextureSettings| TextureSettings {
+            enabled: texture.enabled,
+            file: texture.file.clone(),
+            resample: texture.resample,
+            ..TextureSettings::default()
+        };
+        let part = |part: &PartSettings| PartSettings {
+            name: part.name.clone(),
+            texture: picture_only(&part.texture),
+            ..PartSettings::default()
+        };
+        let values_only = |contour: &Contour| Contour {
+            field: contour.field.clone(),
+            formula: contour.formula.clone(),
+            component: contour.component,
+            average: contour.average,
+            range_over: if contour.range.is_none() && contour.edges.is_none() {
+                contour.range_over
+            } else {
+                RangeOver::Step
+            },
+            ..Contour::default()
+        };
+        Self {
+            source: SourceRequest {
+                file: object.file.clone(),
+                search: object.search.clone(),
+                shape: object.shape.clone(),
+                step,
+                columns: object.columns.clone(),
+            },
+            texture: picture_only(&object.texture),
+            parts: object.parts.iter().map(part).collect(),
+            force_tiles,
+            projection: object.texture.projection,
+            normals: object.normals,
+            crease_degrees: object.crease_degrees,
+            lit_at_vertices: lighting.shading == Shading::Vertex,
+            exaggeration: object.exaggeration,
+            deform: object.deform.clone(),
+            clip: object.clip,
+            contour: object.contour.as_ref().map(values_only),
+            edges: object.edges,
+            show_normals: object.show_normals,
+            generation,
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! A model as it is drawn.
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use super::{Handle, Job, Patience};
+use crate::data::geometry::{self, Picker, Recipe};
+use crate::data::picture::Waker;
+use crate::data::{Bounds, Model};
+
+/// A source model after its recipe: with normals and uv, deformed and clipped.
+pub struct Surface {
+    pub source: Handle<Model>,
+    pub recipe: Recipe,
+    pub model: Model,
+    pub bounds: Bounds,
+    /// Of the ball about the middle of `bounds` that holds every vertex.
+    pub radius: f64,
+    /// No back face shows from outside.
+    pub is_solid: bool,
+    /// Some vertex colour has alpha below 1.
+    pub has_translucent_colors: bool,
+    picker: OnceLock<Job<Picker>>,
+}
+
+impl Surface {
+    pub fn prepare(source: Handle<Model>, recipe: Recipe) -> Result<Self, String> {
+        let model = geometry::prepare(&source, &recipe)?;
+        Ok(Self::of(source, recipe, model))
+    }
+
+    /// `model` is what `recipe` made of `source`.
+    pub(super) fn of(source: Handle<Model>, recipe: Recipe, model: Model) -> Self {
+        let mesh = &model.mesh;
+        // Splitting vertices leaves a solid a solid, and the mesh from before is the quicker one to test.
+        let (bounds, is_solid) =
+            (mesh.bounds(), geometry::is_solid(if recipe.clip.is_some() { mesh } else { &source.mesh }));
+        let middle = (bounds.center() - mesh.origin).as_vec3();
+        let reach = |chunk: &[glam::Vec3]| chunk.iter().map(|point| point.distance_squared(middle)).fold(0.0, f32::max);
+        let radius = f64::from(mesh.positions.par_chunks(1 << 14).map(reach).reduce(|| 0.0, f32::max).sqrt());
+        let has_translucent_colors =
+            mesh.colors.as_ref().is_some_and(|colors| colors.iter().any(|color| color[3] < 255));
+        Self {
+            radius: if radius > 0.0 { radius.min(bounds.diagonal() / 2.0) } else { bounds.diagonal() / 2.0 },
+            // A deformation or a negative exaggeration can turn a solid inside out.
+            is_solid: is_solid
+                && recipe.exaggeration > 0.0
+                && (recipe.deformation.is_none() || geometry::is_solid(mesh)),
+            has_translucent_colors,
+            picker: OnceLock::new(),
+            source,
+            recipe,
+            model,
+            bounds,
+        }
+    }
+
+    /// The index for casting rays, which is built in the background when it is first asked for.
+    pub fn picker(&self, waker: &Waker, patience: Patience) -> Option<&Picker> {
+        let mesh = self.model.mesh.clone();
+        self.picker
+            .get_or_init(|| Job::start(waker.clone(), move |_| Ok(Picker::new(&mesh))))
+            .result(patience)?
+            .as_ref()
+            .ok()
+    }
+}
