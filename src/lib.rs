@@ -6,4 +6,5 @@ pub mod data;
 pub mod formats;
 pub mod pictures;
 pub mod scene;
+pub mod ui;
 pub mod workspace;

@@ -1,0 +1,156 @@
+//! What every panel and tool is given.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use glam::UVec2;
+
+use super::Command;
+use crate::data::Progress;
+use crate::scene::{Object, ObjectId, Scene};
+use crate::workspace::{Item, Job, Stage, Workspace};
+
+/// One frame's access to the window. Edit `scene` freely: undo, the unsaved mark and redrawing follow from it.
+pub struct Context<'a> {
+    pub scene: &'a mut Scene,
+    pub selection: &'a mut Option<Selection>,
+    /// The scene as it was at the start of this frame, with its data.
+    pub stage: &'a Stage,
+    pub workspace: &'a Workspace,
+    /// The clock, in seconds. Set `scene.animation.time` to move it.
+    pub time: f64,
+    /// In physical pixels.
+    pub viewport_size: UVec2,
+    /// What the window is to do once the widgets are laid out.
+    pub requests: &'a mut Vec<Request>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Selection {
+    pub object: ObjectId,
+    /// One of the model's own nodes or materials, as [`crate::scene::PartSettings`] names it.
+    pub part: Option<String>,
+}
+
+impl From<ObjectId> for Selection {
+    fn from(object: ObjectId) -> Self {
+        Self { object, part: None }
+    }
+}
+
+/// Runs on the window's thread, some frames after it was asked for.
+pub type Then<T> = Box<dyn FnOnce(&mut Context<'_>, T)>;
+
+pub enum Request {
+    Run(Command),
+    Notice(Notice),
+    Choose(FileChoice, Then<Vec<PathBuf>>),
+    Work(Work),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Notice {
+    pub text: String,
+    /// An error stays until it is dismissed.
+    pub is_error: bool,
+}
+
+/// A background job, which the status bar shows with its progress and a Cancel button.
+pub struct Work {
+    pub label: String,
+    pub job: Job<()>,
+    /// Called only if the job succeeds.
+    pub then: Then<()>,
+}
+
+/// What a file dialog asks for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FileChoice {
+    pub title: String,
+    /// Each kind's name and its extensions, in lower case and without the dot.
+    pub filters: Vec<(String, Vec<String>)>,
+    /// The name to suggest. With one, the dialog saves; without, it opens.
+    pub save_as: Option<String>,
+    pub allows_several: bool,
+}
+
+impl FileChoice {
+    pub fn open(title: &str) -> Self {
+        Self { title: title.to_owned(), ..Self::default() }
+    }
+
+    /// A name typed without an extension gets the one of `suggested_name`.
+    pub fn save(title: &str, suggested_name: &str) -> Self {
+        Self { save_as: Some(suggested_name.to_owned()), ..Self::open(title) }
+    }
+
+    pub fn filter(mut self, name: &str, extensions: &[&str]) -> Self {
+        self.filters.push((name.to_owned(), extensions.iter().map(|&extension| extension.to_owned()).collect()));
+        self
+    }
+}
+
+impl<'a> Context<'a> {
+    pub fn selected_id(&self) -> Option<ObjectId> {
+        Some(self.selection.as_ref()?.object)
+    }
+
+    pub fn selected(&self) -> Option<&Object> {
+        self.scene.object(self.selected_id()?)
+    }
+
+    pub fn selected_mut(&mut self) -> Option<&mut Object> {
+        self.scene.object_mut(self.selected_id()?)
+    }
+
+    /// The selected object with its data, if it is visible and loaded.
+    pub fn selected_item(&self) -> Option<&'a Item> {
+        self.stage.item(self.selected_id()?)
+    }
+
+    pub fn run(&mut self, command: Command) {
+        self.requests.push(Request::Run(command));
+    }
+
+    /// Shows `text` in the status bar for a few seconds.
+    pub fn notify(&mut self, text: impl Into<String>) {
+        self.requests.push(Request::Notice(Notice { text: text.into(), is_error: false }));
+    }
+
+    /// Shows `text` until the user dismisses it.
+    pub fn report_error(&mut self, text: impl Into<String>) {
+        self.requests.push(Request::Notice(Notice { text: text.into(), is_error: true }));
+    }
+
+    /// Shows a file dialog, and calls `then` with an absolute path unless the user cancels.
+    pub fn choose_file(&mut self, choice: FileChoice, then: impl FnOnce(&mut Context<'_>, PathBuf) + 'static) {
+        let with_first = |context: &mut Context<'_>, paths: Vec<PathBuf>| {
+            if let Some(path) = paths.into_iter().next() {
+                then(context, path);
+            }
+        };
+        self.requests.push(Request::Choose(choice, Box::new(with_first)));
+    }
+
+    /// Does `work` on another thread, and gives its result to `then`. An error is shown to the user instead.
+    pub fn work<T: Send + 'static>(
+        &mut self,
+        label: impl Into<String>,
+        work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
+        then: impl FnOnce(&mut Context<'_>, T) + 'static,
+    ) {
+        let result = Arc::new(Mutex::new(None));
+        let filled = result.clone();
+        let job = Job::start(self.workspace.waker().clone(), move |progress| {
+            let value = work(progress)?;
+            *filled.lock().expect("no panic while locked") = Some(value);
+            Ok(())
+        });
+        let then = move |context: &mut Context<'_>, ()| {
+            if let Some(value) = result.lock().expect("no panic while locked").take() {
+                then(context, value);
+            }
+        };
+        self.requests.push(Request::Work(Work { label: label.into(), job, then: Box::new(then) }));
+    }
+}

@@ -1,0 +1,7 @@
+//! The window.
+
+mod command;
+mod context;
+
+pub use command::Command;
+pub use context::{Context, FileChoice, Notice, Request, Selection, Then, Work};
