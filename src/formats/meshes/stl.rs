@@ -20,23 +20,28 @@ const HEADER_BYTES: usize = 84;
 const FACET_BYTES: usize = 50;
 
 pub fn read(source: &Source, context: &ReadContext) -> Result<Model, Fault> {
-    let source = &*without_byte_order_mark(source)?;
-    let start = source.read_range(0, source.len().min(512))?;
-    // Binary headers may begin with "solid" too. The count tells: as text it would be past 150 million.
-    let count = start.get(80..HEADER_BYTES).map(|bytes| u32::from_le_bytes(bytemuck::pod_read_unaligned(bytes)));
+    let start = |source: &Source| source.read_range(0, source.len().min(512));
+    let header = start(source)?;
+    let count = header.get(80..HEADER_BYTES).map(|bytes| u32::from_le_bytes(bytemuck::pod_read_unaligned(bytes)));
+    // A binary header may hold anything, "solid" and byte order marks included. A count that fits the length tells.
     let fits = count.is_some_and(|count| HEADER_BYTES as u64 + u64::from(count) * FACET_BYTES as u64 == source.len());
-    let is_text = start.trim_ascii_start().get(..5).is_some_and(|word| word.eq_ignore_ascii_case(b"solid"))
-        && !start.iter().skip(80).any(|&byte| byte < b'\t');
-    let draft = match count {
-        Some(count) if fits || !is_text => read_binary(source, &start[..80], count.into(), &context.progress)?,
-        None if !is_text => return Err(Fault::at_byte(source.len(), "the file ends within its header")),
-        _ => read_ascii(source, &context.progress)?,
+    let text = if fits { None } else { Some(without_byte_order_mark(source)?) };
+    let draft = match (text, count) {
+        (Some(text), _) if is_text(&start(&text)?) => read_ascii(&text, &context.progress)?,
+        (_, Some(count)) => read_binary(source, &header[..80], count.into(), &context.progress)?,
+        (_, None) => return Err(Fault::at_byte(source.len(), "the file ends within its header")),
     };
     if draft.faces.triangles.is_empty() {
         Err(Undrawn::default().no_faces())
     } else {
         Ok(draft.finish(ModelKind::Facets))
     }
+}
+
+/// Whether a file that starts like this is ASCII. A binary count below 150 million has a control character in it.
+fn is_text(start: &[u8]) -> bool {
+    let has = |word: &[u8]| start.windows(word.len()).any(|window| window.eq_ignore_ascii_case(word));
+    (has(b"solid") || has(b"facet")) && start.iter().skip(80).all(|&byte| byte >= b'\t')
 }
 
 /// One block's corners, welded among themselves, which leaves less for the one thread that merges.

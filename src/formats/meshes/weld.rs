@@ -11,7 +11,7 @@ const BATCH: usize = 64;
 
 /// The distinct points seen so far, in order, with an open hash table of their numbers.
 ///
-/// A `HashMap` takes three times the memory, and waits for each cache miss in turn.
+/// A `HashMap` takes more memory, and waits for each cache miss in turn.
 pub struct Welder<Point> {
     pub points: Vec<Point>,
     slots: Vec<u32>,
@@ -19,14 +19,14 @@ pub struct Welder<Point> {
 
 impl<Point: Copy + Eq + Hash> Welder<Point> {
     pub fn with_capacity(count: usize) -> Self {
-        Self { points: Vec::with_capacity(count), slots: vec![EMPTY; (2 * count).max(2 * BATCH).next_power_of_two()] }
+        Self { points: Vec::with_capacity(count), slots: vec![EMPTY; (3 * count).max(4 * BATCH).next_power_of_two()] }
     }
 
     /// The number of each of these points.
     pub fn numbers(&mut self, points: &[Point]) -> Vec<u32> {
         let mut numbers = Vec::with_capacity(points.len());
         for batch in points.chunks(BATCH) {
-            if 3 * (self.points.len() + BATCH) > 2 * self.slots.len() {
+            if 2 * (self.points.len() + BATCH) > self.slots.len() {
                 self.grow();
             }
             let mut homes = [0; BATCH];

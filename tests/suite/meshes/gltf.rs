@@ -85,6 +85,11 @@ fn transforms_are_baked_down_the_hierarchy() {
 }
 
 #[test]
+fn whole_numbers_may_be_written_as_decimals() {
+    assert_eq!(square(&[("/accessors/3/count", json!(3.0))]).mesh.area(), 0.5);
+}
+
+#[test]
 fn a_mirror_keeps_faces_and_normals_agreed() {
     let model = square(&[("/nodes/0/matrix", json!([-1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]))]);
     assert_eq!((facing(&model, 0), at_corners(&model, &model.mesh.normals, 0)), (Vec3::Z, [Vec3::Z; 3]));

@@ -29,6 +29,7 @@ fn a_binary_file_may_begin_with_solid_or_lack_its_count() {
     let mut bytes = binary(b"solid part\nfacet normal", &SQUARE, |_| 0x2020);
     let mesh = parse("a.STL", &bytes).mesh;
     assert_eq!((mesh.area(), mesh.positions.len(), mesh.normals, mesh.colors), (1.0, 4, None, None));
+    assert_eq!(parse("a.stl", binary(b"\xff\xfe", &SQUARE, |_| 0)).mesh.area(), 1.0);
     bytes[80] = 0;
     assert_eq!(parse("a.stl", &bytes).mesh.area(), 1.0);
 }

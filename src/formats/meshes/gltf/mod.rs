@@ -10,6 +10,7 @@ mod schema;
 use std::collections::HashMap;
 
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use self::buffers::Buffers;
@@ -102,6 +103,17 @@ fn read_container(source: &Source) -> Result<(Json, Option<Vec<u8>>), Fault> {
     Ok((Json { text, offset: Some(20) }, binary))
 }
 
+fn make_integers(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(make_integers).collect(),
+        Value::Object(entries) => entries.into_iter().map(|(key, value)| (key, make_integers(value))).collect(),
+        _ => value
+            .as_f64()
+            .filter(|&number| f64::from(number as u32) == number)
+            .map_or(value, |whole| (whole as u32).into()),
+    }
+}
+
 struct Json {
     text: Vec<u8>,
     /// Where it lies in a GLB file, in which lines mean nothing.
@@ -110,7 +122,10 @@ struct Json {
 
 impl Json {
     fn parse<T: DeserializeOwned>(&self) -> Result<T, Fault> {
-        serde_json::from_str(&String::from_utf8_lossy(&self.text)).map_err(|error| {
+        let text = String::from_utf8_lossy(&self.text);
+        // The specification lets a whole number be written as 3.0 or 3e0, which serde takes for no integer.
+        let with_integers = || serde_json::from_value(make_integers(serde_json::from_str(&text).ok()?)).ok();
+        serde_json::from_str(&text).or_else(|error| with_integers().ok_or(error)).map_err(|error| {
             let lines_before = self.text.split_inclusive(|&byte| byte == b'\n').take(error.line().saturating_sub(1));
             let at = lines_before.map(<[u8]>::len).sum::<usize>() + error.column().saturating_sub(1);
             let message = error.to_string();

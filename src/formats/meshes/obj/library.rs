@@ -135,7 +135,9 @@ impl<'a> Library<'a> {
                 entry.locate(&mut self.files, self.context);
                 let (texture, warnings) = entry.texture.clone().unwrap_or_default();
                 self.warnings.extend(warnings);
-                entry.definition.other_maps.iter().for_each(|map| other_maps.add(map));
+                // The texture modulates ambient light too, which is all that an ambient map beside it asks for.
+                let is_drawn = |map: &str| map == "map_ka" && texture.is_some();
+                entry.definition.other_maps.iter().filter(|map| !is_drawn(map)).for_each(|map| other_maps.add(map));
                 draft.materials.push(Material { texture, ..entry.definition.material() });
                 Some(draft.materials.len() - 1)
             });

@@ -7,6 +7,9 @@ use crate::formats::meshes::blocks::{Lines, number};
 use crate::formats::meshes::{Undrawn, points};
 use crate::formats::text::{Scanner, quoted};
 
+/// An object's name is looked up again for each of its groups.
+const MAX_NAME_BYTES: usize = 1024;
+
 /// A face's point, uv and normal as written: counted from 1, or back from -1, with 0 for none.
 pub type Corner = [i32; 3];
 
@@ -80,9 +83,10 @@ impl Block {
 
     fn rare_statement(&mut self, keyword: &[u8], mut scanner: Scanner) {
         let rest = scanner.line();
+        let name = || rest[..rest.len().min(MAX_NAME_BYTES)].to_vec();
         let statement = match &keyword.to_ascii_lowercase()[..] {
-            b"o" => Statement::Object(rest.into()),
-            b"g" => Statement::Group(rest.into()),
+            b"o" => Statement::Object(name()),
+            b"g" => Statement::Group(name()),
             b"usemtl" => Statement::Material(rest.into()),
             b"mtllib" => Statement::Library(String::from_utf8_lossy(rest).into()),
             b"s" if rest.eq_ignore_ascii_case(b"on") => Statement::Smoothing(1),

@@ -3,7 +3,7 @@
 use crate::formats::text::{Scanner, quoted};
 use crate::formats::{Fault, Source};
 
-const MAX_HEADER_BYTES: u64 = 1 << 24;
+const MAX_HEADER_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {
@@ -79,11 +79,7 @@ pub struct Header {
 
 impl Header {
     pub fn read(source: &Source) -> Result<Self, Fault> {
-        let mut text = source.read_range(0, source.len().min(1 << 16))?;
-        if memchr::memmem::find(&text[..text.len().saturating_sub(256)], b"\nend_header").is_none() {
-            text = source.read_range(0, source.len().min(MAX_HEADER_BYTES))?;
-        }
-        let header = Self::parse(&text)?;
+        let header = Self::parse(&source.read_range(0, source.len().min(MAX_HEADER_BYTES))?)?;
         header.check_counts(source.len() - header.body_offset)?;
         Ok(header)
     }
@@ -133,7 +129,7 @@ impl Header {
                 _ => {}
             }
         }
-        Err(scanner.fault("the header has no end_header line"))
+        Err(scanner.fault("the header has no end_header line in its first megabyte"))
     }
 
     fn check_counts(&self, mut bytes_left: u64) -> Result<(), Fault> {
