@@ -1,0 +1,102 @@
+//! The settings at the right of the window, a tab for each kind.
+
+mod appearance;
+mod latest;
+mod light;
+mod material;
+mod reshape;
+mod shape;
+mod surface;
+mod texture;
+mod thumbnail;
+mod view;
+
+use std::sync::{Arc, Mutex};
+
+use egui::{Id, ScrollArea, Ui, UiBuilder};
+
+use super::widgets::{self, note};
+use super::{Context, Selection};
+use crate::data::{Choice, choice};
+use crate::scene::{self, Object, ObjectId};
+
+choice! {
+    /// One of the panels.
+    pub enum Tab {
+        Light = "light",
+        Material = "material",
+        #[default]
+        Texture = "texture",
+        Surface = "surface",
+        View = "view",
+    }
+}
+
+/// What the panels remember besides the document.
+#[derive(Default)]
+struct State {
+    tab: Tab,
+    /// The objects that were there last frame, to tell which are new.
+    known: Vec<ObjectId>,
+    light: usize,
+    thumbnail: thumbnail::Thumbnail,
+    extent: reshape::Extent,
+}
+
+impl State {
+    fn of(ctx: &egui::Context) -> Arc<Mutex<Self>> {
+        ctx.data_mut(|data| data.get_temp_mut_or_default::<Arc<Mutex<Self>>>(Id::unique("panels")).clone())
+    }
+}
+
+/// Brings `tab` to the front.
+pub fn select(ctx: &egui::Context, tab: Tab) {
+    State::of(ctx).lock().expect("no panic while locked").tab = tab;
+}
+
+/// Fills `ui` with the tabs and the panel in front, which scrolls.
+pub fn show(ui: &mut Ui, context: &mut Context<'_>) {
+    let state = State::of(ui.ctx());
+    let state = &mut *state.lock().expect("no panic while locked");
+    state.known = scene::walk(&context.scene.objects).map(Object::id).collect();
+    let labels: Vec<_> = Tab::ALL.iter().map(|tab| tab.label()).collect();
+    let clicked = widgets::tabs(ui, &labels.iter().map(String::as_str).collect::<Vec<_>>(), state.tab as usize);
+    let scope = UiBuilder::new().scope_id(Id::unique(("panel", state.tab)));
+    ScrollArea::vertical().id_salt(state.tab).auto_shrink(false).show(ui, |ui| {
+        ui.scope_builder(scope, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            panel(ui, context, state);
+            ui.add_space(8.0);
+        });
+    });
+    // The old panel was shown once more, so that text which was being typed in it is entered.
+    if let Some(index) = clicked {
+        state.tab = Tab::ALL[index];
+        ui.ctx().request_repaint();
+    }
+}
+
+fn panel(ui: &mut Ui, context: &mut Context<'_>, state: &mut State) {
+    let subject = subject(context);
+    let with_surface = subject
+        .as_ref()
+        .filter(|subject| context.scene.object(subject.object).is_some_and(|object| !object.is_group()));
+    match (state.tab, with_surface) {
+        (Tab::Light, _) => light::show(ui, context, &mut state.light),
+        (Tab::View, _) => view::show(ui, context),
+        (Tab::Surface, _) => surface::show(ui, context, subject.map(|subject| subject.object), &mut state.extent),
+        (Tab::Material, Some(subject)) => material::show(ui, context, subject),
+        (Tab::Texture, Some(subject)) => texture::show(ui, context, subject, &mut state.thumbnail),
+        (tab, None) => {
+            ui.add_space(8.0);
+            note(ui, &format!("Click a surface, in the view or in the list, to edit its {}.", tab.key()));
+        }
+    }
+}
+
+/// What the panels edit: the selection, or else the only surface that there is.
+fn subject(context: &Context<'_>) -> Option<Selection> {
+    let mut surfaces = scene::walk(&context.scene.objects).filter(|object| !object.is_group());
+    let only = surfaces.next().filter(|_| surfaces.next().is_none());
+    context.selection.clone().filter(|_| context.selected().is_some()).or(only.map(|object| object.id().into()))
+}

@@ -1,0 +1,102 @@
+//! Ways of looking further into a result: exaggeration, deformation, time steps and a clipping plane.
+
+use egui::Ui;
+use glam::{DVec3, dvec3};
+
+use super::latest::Latest;
+use crate::data::picture::Waker;
+use crate::data::scalars::format_value;
+use crate::data::{Bounds, Location, Model, ModelKind};
+use crate::scene::{Clip, Deform, Object};
+use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ};
+use crate::workspace::{Content, Handle, Source};
+
+/// The box around a model before it is clipped.
+pub type Extent = Latest<Handle<Model>, Bounds>;
+
+pub fn show(ui: &mut Ui, object: &mut Object, content: &Content, extent: &mut Extent, waker: &Waker) {
+    let source = &content.source;
+    if source.step_count() > 1 {
+        Section::open("Time step").show(ui, |ui| time_step(ui, object, source));
+    }
+    let is_data = matches!(source.model.kind, ModelKind::Result | ModelKind::Heights);
+    Section::open_if("Deformation", is_data || object.exaggeration != 1.0).show(ui, |ui| {
+        let scale = Scale::logarithmic(0.01..=100.0).typed(ANY).unit("×");
+        Row::new("Exaggerate z", "Stretches heights in the drawing. Fields and areas keep their true values.").slider(
+            ui,
+            Setting::new(&mut object.exaggeration, 1.0),
+            scale,
+        );
+        deformation(ui, &mut object.deform, content);
+    });
+    Section::open_if("Clipping plane", is_data || object.clip.is_some()).show(ui, |ui| {
+        Row::new("Clip", "Cuts the model with a plane. The cut through a volume is filled and contoured.\nglClipPlane")
+            .switch(ui, &mut object.clip, Clip::default());
+        let Some(clip) = &mut object.clip else { return };
+        direction(ui, clip);
+        if let Some((_, bounds)) = extent.get(&source.first, waker, |model| model.mesh.bounds()) {
+            let stretch = glam::DAffine3::from_scale(dvec3(1.0, 1.0, object.exaggeration));
+            position(ui, clip, bounds.transformed(&stretch));
+        }
+    });
+}
+
+fn time_step(ui: &mut Ui, object: &mut Object, source: &Source) {
+    Row::new("Step", "Holds this object at one step, counted from 0. Reset it to follow the clock again.").slider(
+        ui,
+        Setting::over(&mut object.step, source.step),
+        Scale::linear(0.0..=(source.step_count() - 1) as f64),
+    );
+    let time = source.time().map_or_else(String::new, format_value);
+    Row::new("Time", "The simulation's time at this step.").fact(ui, &time);
+}
+
+fn deformation(ui: &mut Ui, deform: &mut Option<Deform>, content: &Content) {
+    let fields = content.source.model.fields.iter();
+    let vectors = fields.filter(|field| field.location == Location::Point && (2..=3).contains(&field.components));
+    let options: Vec<_> =
+        [(None, "Nothing")].into_iter().chain(vectors.map(|field| (Some(field.name.clone()), &*field.name))).collect();
+    let mut field = deform.as_ref().map(|deform| deform.field.clone());
+    let row = Row::new("Deform by", "Moves each point by a vector field, such as displacement.");
+    if (options.len() > 1 || field.is_some()) && row.options(ui, &mut field, options) {
+        let outline = deform.as_ref().is_none_or(|deform| deform.outline);
+        *deform = field.map(|field| Deform { field, scale: None, outline });
+    }
+    let Some(deform) = deform else { return };
+    let in_use = content.surface.recipe.deformation.as_ref().map_or(1.0, |deformation| deformation.scale);
+    Row::new(
+        "Factor",
+        "Multiplies the movement. Until you set it, it is a round number that makes the movement plain.",
+    )
+    .slider(ui, Setting::over(&mut deform.scale, in_use), Scale::logarithmic(0.01..=1e6).typed(ANY).unit("×"));
+    Row::new("Outline", "Also draws the edges of the undeformed shape.").checkbox(ui, &mut deform.outline);
+}
+
+fn direction(ui: &mut Ui, clip: &mut Clip) {
+    let sides = [
+        (DVec3::X, "+x"),
+        (DVec3::NEG_X, "−x"),
+        (DVec3::Y, "+y"),
+        (DVec3::NEG_Y, "−y"),
+        (DVec3::Z, "+z"),
+        (DVec3::NEG_Z, "−z"),
+    ];
+    let mut normal = clip.normal;
+    Row::new("Remove", "Which side of the plane is cut away.").options(ui, &mut normal, sides);
+    Row::new("Normal", "Points at the side that is cut away.").numbers(ui, &mut normal, XYZ, 0.01, ANY);
+    if normal.try_normalize().is_some() {
+        clip.normal = normal;
+    }
+}
+
+fn position(ui: &mut Ui, clip: &mut Clip, bounds: Bounds) {
+    // Measured along the positive axis, the position reads as a coordinate whichever side is removed.
+    let unit = clip.normal.normalize_or(DVec3::X);
+    let along = unit * unit[unit.abs().max_position()].signum();
+    let (middle, reach) = (along.dot(bounds.center()), along.abs().dot(bounds.size()) / 2.0);
+    let mut offset = clip.point.map(|point| along.dot(point));
+    let row = Row::new("Position", "Slides the plane along its normal.").named("Plane position");
+    if row.slider(ui, Setting::over(&mut offset, middle), Scale::linear(middle - reach..=middle + reach).typed(ANY)) {
+        clip.point = offset.map(|offset| bounds.center() - along * middle + along * offset);
+    }
+}

@@ -1,0 +1,163 @@
+//! The Surface panel.
+
+use egui::Ui;
+use glam::DVec3;
+
+use super::reshape::{self, Extent};
+use super::shape;
+use crate::data::Choice;
+use crate::data::geometry::{NormalMode, ShapeKind};
+use crate::data::scalars::{format_value, to_digits};
+use crate::scene::{Edges, Object, ObjectId, Spin, Swing, ranges};
+use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ, menu, note};
+use crate::ui::{Command, Context};
+use crate::workspace::Content;
+
+pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: Option<ObjectId>, extent: &mut Extent) {
+    ui.add_space(4.0);
+    add_shape(ui, context);
+    let (workspace, radius) = (context.workspace, context.stage.subject.radius);
+    let Some(object) = id.and_then(|id| context.scene.object_mut(id)) else {
+        return note(ui, "Click an object, in the view or in the list, to edit it.");
+    };
+    let content = workspace.content(object.id()).filter(|_| !object.is_group());
+    if let Some(shape) = &mut object.shape {
+        Section::open("Shape").show(ui, |ui| shape::show(ui, shape));
+    }
+    if !object.is_group() {
+        Section::open("Drawing").show(ui, |ui| drawing(ui, object));
+    }
+    if let Some(content) = content {
+        reshape::show(ui, object, content, extent, workspace.waker());
+    }
+    Section::open("Transform").show(ui, |ui| transform(ui, object, if radius > 0.0 { radius } else { 1.0 }));
+    Section::open_if("Motion", object.spin.is_some() || object.swing.is_some()).show(ui, |ui| motion(ui, object));
+    if let Some(content) = content {
+        Section::open("Counts").show(ui, |ui| counts(ui, content));
+    }
+}
+
+fn add_shape(ui: &mut Ui, context: &mut Context<'_>) {
+    let row = Row::new("New object", "Adds a built-in shape to the scene.").named("Add a shape");
+    let response = row.custom(ui, |ui, rect| {
+        menu(ui, rect, "Add a shape…", |ui| {
+            for &kind in ShapeKind::ALL {
+                if ui.selectable_label(false, kind.label()).clicked() {
+                    context.run(Command::AddShape(kind));
+                }
+            }
+        })
+    });
+    row.describe(response);
+}
+
+fn drawing(ui: &mut Ui, object: &mut Object) {
+    Row::new("Style", "Filled triangles, their sides, or both. W tries the next.\nglPolygonMode")
+        .choice(ui, &mut object.style);
+    Row::new(
+        "Edges",
+        "Draws the edges of elements, without the diagonals that split them, or only the sharp edges.\nglEdgeFlag",
+    )
+    .choice(ui, &mut object.edges);
+    Row::new("Cull", "Leaves out the faces that point away from you, or toward you.\nglCullFace")
+        .choice(ui, &mut object.cull);
+    let tip = "The file's own normals, each face's, their mean, or their mean up to the crease angle.\nglNormal3f";
+    Row::new("Normals", tip).choice(ui, &mut object.normals);
+    if matches!(object.normals, NormalMode::Crease | NormalMode::File) || object.edges == Edges::Feature {
+        Row::new("Crease angle", "Faces that meet at more than this angle make a sharp edge.").slider(
+            ui,
+            Setting::new(&mut object.crease_degrees, Object::default().crease_degrees),
+            Scale::linear(ranges::CREASE_DEGREES).unit("°"),
+        );
+    }
+    Row::new("Show normals", "Draws a short line along each normal.\nGL_LINES").checkbox(ui, &mut object.show_normals);
+}
+
+fn transform(ui: &mut Ui, object: &mut Object, radius: f64) {
+    Row::new("Position", "Moves the object.\nglTranslated").numbers(
+        ui,
+        Setting::new(&mut object.translate, DVec3::ZERO),
+        XYZ,
+        radius / 200.0,
+        ANY,
+    );
+    Row::new("Rotation", "Turns the object about the axis below.\nglRotated").slider(
+        ui,
+        Setting::new(&mut object.rotate.degrees, 0.0),
+        Scale::linear(-180.0..=180.0).typed(ANY).unit("°"),
+    );
+    axis(ui, "Rotation axis", &mut object.rotate.axis);
+    let largest = object.scale.abs().max_element();
+    let mut size = largest;
+    let row = Row::new("Size", "Scales the object, keeping its proportions.\nglScaled");
+    if row.slider(ui, Setting::new(&mut size, 1.0), Scale::logarithmic(0.05..=20.0).typed(1e-30..=1e30)) {
+        object.scale = if largest > 0.0 { object.scale / largest * size } else { DVec3::splat(size) };
+    }
+    Row::new("Scale", "Scales each axis by itself. A negative value mirrors.\nglScaled").numbers(
+        ui,
+        Setting::new(&mut object.scale, DVec3::ONE),
+        XYZ,
+        0.01,
+        ANY,
+    );
+}
+
+fn axis(ui: &mut Ui, name: &str, axis: &mut DVec3) {
+    Row::new("Axis", "The direction that it turns about.\nglRotated").named(name).numbers(
+        ui,
+        Setting::new(axis, DVec3::Y),
+        XYZ,
+        0.01,
+        ANY,
+    );
+}
+
+fn motion(ui: &mut Ui, object: &mut Object) {
+    Row::new("Spin", "Turns the object steadily while the clock plays.").switch(ui, &mut object.spin, Spin::default());
+    if let Some(spin) = &mut object.spin {
+        let scale = Scale::linear(-180.0..=180.0).typed(ANY).unit("°/s");
+        Row::new("Rate", "Degrees a second.").named("Spin rate").slider(
+            ui,
+            Setting::new(&mut spin.rate, Spin::default().rate),
+            scale,
+        );
+        axis(ui, "Spin axis", &mut spin.axis);
+    }
+    let default = Swing::default();
+    Row::new("Swing", "Turns the object to and fro, by amplitude × sin(rate × time).").switch(
+        ui,
+        &mut object.swing,
+        default,
+    );
+    if let Some(swing) = &mut object.swing {
+        Row::new("Amplitude", "The furthest that it turns.").slider(
+            ui,
+            Setting::new(&mut swing.amplitude, default.amplitude),
+            Scale::linear(0.0..=90.0).typed(ANY).unit("°"),
+        );
+        Row::new("Rate", "Radians a second.").named("Swing rate").slider(
+            ui,
+            Setting::new(&mut swing.rate, default.rate),
+            Scale::linear(0.0..=20.0).typed(ANY),
+        );
+        axis(ui, "Swing axis", &mut swing.axis);
+    }
+}
+
+fn counts(ui: &mut Ui, content: &Content) {
+    let (model, drawn) = (&content.source.model, &content.surface.model.mesh);
+    Row::new("Triangles", "As drawn.").fact(ui, &grouped(drawn.triangles.len()));
+    Row::new("Vertices", "As drawn: a point on a seam or crease counts once for each side.")
+        .fact(ui, &grouped(drawn.positions.len()));
+    if let Some(cells) = &model.cells {
+        Row::new("Nodes", "In the file, those inside the volume too.").fact(ui, &grouped(model.links.point_count));
+        Row::new("Elements", "In the file, those inside the volume too.").fact(ui, &grouped(cells.len()));
+    }
+    let size = content.surface.bounds.size().to_array().map(|side| format_value(to_digits(side, 4)));
+    Row::new("Extent", "The box around what is drawn, before the transform.").fact(ui, &size.join(" × "));
+}
+
+/// With commas between thousands.
+fn grouped(count: usize) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}

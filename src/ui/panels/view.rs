@@ -1,0 +1,164 @@
+//! The View panel: settings for the picture as a whole.
+
+use egui::Ui;
+use glam::DVec3;
+
+use crate::data::Choice;
+use crate::scene::{Animation, Camera, Color, Diagnostic, Layout, Legend, Projection, Scene, View, ranges};
+use crate::ui::Context;
+use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ, buttons};
+
+pub fn show(ui: &mut Ui, context: &mut Context<'_>) {
+    let (view, time) = (context.stage.view(context.viewport_size), context.time);
+    let scene = &mut *context.scene;
+    Section::open("Picture").show(ui, |ui| picture(ui, scene));
+    Section::open("Inspect and compare").show(ui, |ui| compare(ui, scene));
+    Section::open("Camera").show(ui, |ui| camera(ui, &mut scene.camera, view));
+    Section::open("Legend").show(ui, |ui| legend(ui, &mut scene.legend));
+    Section::folded("Clock").show(ui, |ui| clock(ui, &mut scene.animation, time));
+}
+
+fn picture(ui: &mut Ui, scene: &mut Scene) {
+    let default = Scene::default().background;
+    Row::new("Background", "The colour behind everything.\nglClearColor")
+        .color(ui, Setting::new(&mut scene.background, default));
+    let presets = [(default, "Slate"), (Color::BLACK, "Black"), (Color::WHITE, "White")];
+    Row::new("", "White suits a printed report.").named("Background preset").options(
+        ui,
+        &mut scene.background,
+        presets,
+    );
+    Row::new("Antialias", "Smooths the edges of surfaces once the view is still.\nglEnable(GL_MULTISAMPLE)")
+        .checkbox(ui, &mut scene.antialias);
+    let display = &mut scene.display;
+    Row::new("Axes", "Shows which way x, y and z point.").checkbox(ui, &mut display.axes);
+    Row::new("Grid", "Draws a grid under the scene. The key is G.").checkbox(ui, &mut display.grid);
+    Row::new("Graticule", "Draws lines of latitude and longitude on spheres.").checkbox(ui, &mut display.graticule);
+}
+
+fn compare(ui: &mut Ui, scene: &mut Scene) {
+    let label = |view: Diagnostic| match view {
+        Diagnostic::Density => "Texel density".to_owned(),
+        Diagnostic::UvFaults => "Flipped and overlapping uv".to_owned(),
+        _ => view.label(),
+    };
+    Row::new("Diagnostic", "Shows one property of the surfaces in place of their usual look.").options(
+        ui,
+        Setting::new(&mut scene.display.diagnostic, Diagnostic::None),
+        Diagnostic::ALL.iter().map(|&view| (view, label(view))),
+    );
+    let layouts = [
+        (Layout::Single, "One view"),
+        (Layout::Split, "A beside B"),
+        (Layout::Environments, "All texture modes"),
+        (Layout::Filters, "All filters"),
+    ];
+    let is_laid_out = Row::new("Layout", "Shows several looks with one camera.").options(
+        ui,
+        Setting::new(&mut scene.compare.layout, Layout::Single),
+        layouts,
+    );
+    let is_split = scene.compare.layout == Layout::Split;
+    if is_split {
+        Row::new("Divider", "Where A, the pinned look, gives way to B, the scene as it is now.").slider(
+            ui,
+            Setting::new(&mut scene.compare.divider, 0.5),
+            Scale::linear(ranges::FRACTION),
+        );
+    }
+    let [pin, unpin] = buttons(
+        ui,
+        [
+            (
+                "Pin as A",
+                "Keeps the present look at the left, so that you can compare your next changes with it.",
+                true,
+            ),
+            ("Unpin", "Forgets the pinned look.", scene.compare.pinned.is_some()),
+        ],
+    );
+    if pin || (is_laid_out && is_split && scene.compare.pinned.is_none()) {
+        (scene.compare.pinned, scene.compare.layout) = (Some(scene.pin()), Layout::Split);
+    } else if unpin {
+        scene.compare.pinned = None;
+        scene.compare.layout = if is_split { Layout::Single } else { scene.compare.layout };
+    }
+}
+
+fn camera(ui: &mut Ui, camera: &mut Camera, mut view: View) {
+    let mut projection = camera.projection;
+    if Row::new("Projection", "Orthographic keeps parallel lines parallel. The key is 5.\nglFrustum or glOrtho")
+        .choice(ui, &mut projection)
+    {
+        view.set_projection(projection);
+        // A camera that fits the scene goes on doing so.
+        *camera = if camera.eye.is_some() { view.into() } else { Camera { projection, ..*camera } };
+    }
+    if camera.projection == Projection::Perspective {
+        let scale = Scale::linear(5.0..=120.0).typed(ranges::FOV).unit("°");
+        Row::new("Field of view", "The angle from the bottom of the picture to the top.\ngluPerspective").slider(
+            ui,
+            Setting::new(&mut camera.fov, Camera::default().fov),
+            scale,
+        );
+    } else {
+        let mut height = [view.height];
+        let row = Row::new("Height", "The world units from the bottom of the picture to the top.\nglOrtho");
+        if row.numbers(ui, &mut height, ["shown"], view.height / 200.0, 1e-30..=1e30) {
+            camera.height = Some(height[0]);
+        }
+    }
+    let speed = view.distance() / 200.0;
+    let is_moved = Row::new("Eye", "Where the camera is.\ngluLookAt").numbers(ui, &mut view.eye, XYZ, speed, ANY)
+        | Row::new("Target", "The point that it looks at and orbits.\ngluLookAt").numbers(
+            ui,
+            &mut view.target,
+            XYZ,
+            speed,
+            ANY,
+        )
+        | Row::new("Up", "The axis that points up in the picture.\ngluLookAt").options(
+            ui,
+            &mut view.up,
+            [(DVec3::X, "x"), (DVec3::Y, "y"), (DVec3::Z, "z")],
+        );
+    if is_moved && view.eye != view.target {
+        *camera = view.into();
+    }
+    Row::new("Flat view", "Dragging pans instead of orbiting, as suits a picture.").checkbox(ui, &mut camera.flat);
+}
+
+pub fn legend(ui: &mut Ui, legend: &mut Legend) {
+    Row::new("Show legend", "Explains the colours of contours and diagnostic views. The key is B.")
+        .checkbox(ui, &mut legend.visible);
+    Row::new("Orientation", "Which way the legend's bar runs.").choice(ui, &mut legend.orientation);
+    let usual = match legend.orientation {
+        crate::scene::Orientation::Upright => glam::dvec2(1.0, 0.5),
+        crate::scene::Orientation::Flat => glam::dvec2(0.5, 1.0),
+    };
+    Row::new("Place", "From 0 at the left and top to 1 at the right and bottom. You can also drag the legend.")
+        .numbers(ui, Setting::over(&mut legend.position, usual), ["across", "down"], 0.005, ranges::FRACTION);
+}
+
+fn clock(ui: &mut Ui, animation: &mut Animation, mut time: f64) {
+    let default = Animation::default();
+    Row::new("Playing", "Runs the clock that spins, swings and time steps follow. The key is Space.")
+        .checkbox(ui, &mut animation.playing);
+    if Row::new("Time", "The clock, in seconds.").slider(
+        ui,
+        Setting::new(&mut time, 0.0),
+        Scale::linear(0.0..=60.0).typed(ANY),
+    ) {
+        animation.time = time;
+    }
+    Row::new("Speed", "Seconds on the clock for each real second.").slider(
+        ui,
+        Setting::new(&mut animation.speed, default.speed),
+        Scale::linear(0.0..=4.0).typed(ANY).unit("×"),
+    );
+    Row::new("Step rate", "How many of a result's time steps pass in a second.").slider(
+        ui,
+        Setting::new(&mut animation.steps_per_second, default.steps_per_second),
+        Scale::logarithmic(0.25..=60.0).typed(ranges::STEPS_PER_SECOND).unit("/s"),
+    );
+}
