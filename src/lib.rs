@@ -5,6 +5,7 @@ pub mod cli;
 pub mod data;
 pub mod formats;
 pub mod pictures;
+pub mod render;
 pub mod scene;
 pub mod ui;
 pub mod workspace;

@@ -12,7 +12,7 @@ use crate::data::scalars::Bands;
 use crate::data::{Bounds, Choice, MinFilter, ModelKind};
 use crate::scene::{
     Camera, Color, Contour, Cull, Diagnostic, Display, Environment, Layout, Legend, Light, Lighting, Object, ObjectId,
-    Style, Subject, Tiles, View,
+    Orientation, Style, Subject, Tiles, View,
 };
 
 #[derive(Clone, PartialEq)]
@@ -124,7 +124,20 @@ impl Stage {
 
     /// The view that all panes share in a picture of `size`.
     pub fn view(&self, size: UVec2) -> View {
-        self.camera.resolve(&self.subject, self.areas(size)[0].aspect())
+        let aspect = self.areas(size)[0].aspect();
+        let has_legend = self.legend.visible && self.main_pane().items.iter().any(|item| item.plot.is_some());
+        if !has_legend || self.panes.len() > 2 || self.camera.eye.is_some() || self.camera.height.is_some() {
+            return self.camera.resolve(&self.subject, aspect);
+        }
+        // A fitted subject leaves room for the legend on both sides, so that it stays in the middle.
+        match self.legend.orientation {
+            Orientation::Upright => self.camera.resolve(&self.subject, aspect * (1.0 - 0.24 / aspect.sqrt()).max(0.5)),
+            Orientation::Flat => {
+                let mut view = self.camera.resolve(&self.subject, aspect / 0.82);
+                view.zoom(0.82, view.target);
+                view
+            }
+        }
     }
 
     /// The pane that shows the scene as it is set, or the nearest to that.

@@ -1,0 +1,3 @@
+//! Scene and data to pixels.
+
+pub mod overlay;
