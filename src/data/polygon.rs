@@ -51,6 +51,7 @@ struct Outline {
     points: Vec<DVec2>,
     /// The corners before and after each corner that is left.
     links: Vec<Option<[usize; 2]>>,
+    corners_left: usize,
     /// The corners that were not convex at first, sorted along x and along y. Only they can spoil an ear.
     hollows: [Vec<usize>; 2],
 }
@@ -59,13 +60,37 @@ impl Outline {
     fn new(points: Vec<DVec2>) -> Self {
         let count = points.len();
         let links = (0..count).map(|corner| Some([(corner + count - 1) % count, (corner + 1) % count])).collect();
-        let mut outline = Self { points, links, hollows: Default::default() };
-        outline.hollows = [0, 1].map(|axis| {
-            let mut hollows: Vec<_> = (0..count).filter(|&corner| outline.is_hollow(corner)).collect();
-            hollows.sort_unstable_by(|&a, &b| outline.points[a][axis].total_cmp(&outline.points[b][axis]));
+        Self { points, links, corners_left: count, hollows: Default::default() }
+    }
+
+    fn clip_ears(mut self, mut emit: impl FnMut([usize; 3])) {
+        // Taking out a slit joins two corners into one that may be hollow, so it comes first.
+        self.clip_while(Self::is_spike, &mut emit);
+        self.hollows = [0, 1].map(|axis| {
+            let mut hollows: Vec<_> = (0..self.points.len()).filter(|&corner| self.is_hollow(corner)).collect();
+            hollows.sort_unstable_by(|&a, &b| self.points[a][axis].total_cmp(&self.points[b][axis]));
             hollows
         });
-        outline
+        self.clip_while(|outline, corner| outline.is_spike(corner) || outline.is_ear(corner), &mut emit);
+        // An outline that crosses itself may have no ear.
+        self.clip_while(|_, _| true, &mut emit);
+    }
+
+    /// Cutting a corner changes only its neighbours, so they alone are tried again: last, which keeps triangles small.
+    fn clip_while(&mut self, can_go: impl Fn(&Self, usize) -> bool, emit: &mut impl FnMut([usize; 3])) {
+        let mut untried: VecDeque<_> = self.links.iter().copied().enumerate().collect();
+        while self.corners_left > 2
+            && let Some((corner, links)) = untried.pop_front()
+        {
+            let is_current = self.links[corner] == links;
+            let Some([before, after]) = links.filter(|_| is_current && can_go(self, corner)) else { continue };
+            emit([before, corner, after]);
+            self.corners_left -= 1;
+            self.links[corner] = None;
+            self.links[before] = self.links[before].map(|[earlier, _]| [earlier, after]);
+            self.links[after] = self.links[after].map(|[_, later]| [before, later]);
+            untried.extend([before, after].map(|neighbour| (neighbour, self.links[neighbour])));
+        }
     }
 
     fn triangle(&self, corner: usize) -> Option<[DVec2; 3]> {
@@ -76,12 +101,13 @@ impl Outline {
         self.triangle(corner).is_some_and(|[a, b, c]| turn(a, b, c) <= 0.0)
     }
 
+    /// A repeated point, or the tip of a spike or slit, covers nothing and can always go.
+    fn is_spike(&self, corner: usize) -> bool {
+        self.triangle(corner).is_some_and(|[a, b, c]| turn(a, b, c) == 0.0 && (b - a).dot(c - b) <= 0.0)
+    }
+
     fn is_ear(&self, corner: usize) -> bool {
-        let Some([a, b, c]) = self.triangle(corner) else { return false };
-        if turn(a, b, c) <= 0.0 {
-            // A repeated point or the tip of a spike covers nothing and can always go.
-            return turn(a, b, c) == 0.0 && (b - a).dot(c - b) <= 0.0;
-        }
+        let Some([a, b, c]) = self.triangle(corner).filter(|&[a, b, c]| turn(a, b, c) > 0.0) else { return false };
         let (min, max) = (a.min(b).min(c), a.max(b).max(c));
         let [along_x, along_y] = [0, 1].map(|axis| {
             let hollows = &self.hollows[axis];
@@ -94,24 +120,6 @@ impl Outline {
             let is_inside = turn(a, b, point) >= 0.0 && turn(b, c, point) >= 0.0 && turn(c, a, point) >= 0.0;
             is_inside && ![a, b, c].contains(&point) && self.is_hollow(hollow)
         })
-    }
-
-    /// Cutting an ear changes only its neighbours, so they alone are tried again: last, which keeps triangles small.
-    fn clip_ears(mut self, mut emit: impl FnMut([usize; 3])) {
-        let mut untried: VecDeque<_> = self.links.iter().copied().enumerate().collect();
-        let mut survivor = 0;
-        for _ in 2..self.points.len() {
-            let mut candidates = std::iter::from_fn(|| untried.pop_front());
-            let ear = candidates.find(|&(corner, links)| self.links[corner] == links && self.is_ear(corner));
-            // An outline that crosses itself may have no ear.
-            let corner = ear.map_or(survivor, |(corner, _)| corner);
-            let [before, after] = self.links[corner].take().expect("the corner is still in the outline");
-            emit([before, corner, after]);
-            self.links[before] = self.links[before].map(|[earlier, _]| [earlier, after]);
-            self.links[after] = self.links[after].map(|[_, later]| [before, later]);
-            untried.extend([before, after].map(|neighbour| (neighbour, self.links[neighbour])));
-            survivor = after;
-        }
     }
 }
 
@@ -163,6 +171,26 @@ mod tests {
         for count in 5..60 {
             let ray = |k: usize| glam::Vec2::from_angle(k as f32 / count as f32 * std::f32::consts::TAU);
             check(&(0..count).map(|k| (ray(k) * (0.1 + random.f32())).to_array()).collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn random_mazes_with_slits_and_holes_are_covered_once() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..60 {
+            let (mut ring, mut cells) =
+                ([[0, 0], [1, 0], [1, 1], [0, 1]].map(glam::IVec2::from).to_vec(), vec![glam::IVec2::ZERO]);
+            for _ in 0..80 {
+                let side = random.usize(..ring.len());
+                let (a, b) = (ring[side], ring[(side + 1) % ring.len()]);
+                let outward = (a - b).perp();
+                let cell = a.min(b).min(a + outward);
+                if !cells.contains(&cell) {
+                    cells.push(cell);
+                    ring.splice(side + 1..side + 1, [a + outward, b + outward]);
+                }
+            }
+            check(&ring.iter().map(|corner| corner.as_vec2().to_array()).collect::<Vec<_>>());
         }
     }
 
