@@ -16,6 +16,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 use self::dataset::DataSet;
+pub(super) use self::numbers::Scalar;
 use self::reading::{Allowance, Reading};
 use super::{Fault, Format, ReadContext, ReadError, Source};
 use crate::data::{Model, Steps, Timeline};

@@ -1,9 +1,10 @@
 //! The body of a binary PLY file.
 
-use super::header::{Element, Encoding, Header, Scalar};
+use super::header::{Element, Encoding, Header};
 use super::rows::{Column, Rows, Sink, ends_early, list_length};
 use crate::data::Progress;
 use crate::formats::meshes::blocks::{BLOCK_BYTES, parse_in_order, report};
+use crate::formats::results::Scalar;
 use crate::formats::{Fault, Source};
 
 /// Whole records of one element.
@@ -91,12 +92,12 @@ impl Cutter<'_> {
             let mut count = 1.0;
             if let Some(scalar) = property.length {
                 let start = size;
-                size += scalar.size();
+                size += scalar.width();
                 let Some(length) = bytes.get(start..size) else { break };
                 for_each_value(scalar, self.header.encoding, [length], |value| count = value);
                 lengths.extend(start..size);
             }
-            size += list_length(count)? * property.scalar.size();
+            size += list_length(count)? * property.scalar.width();
         }
         Ok(size)
     }
@@ -142,10 +143,10 @@ fn decode(block: &Block, header: &Header) -> Rows {
         &block.bytes[*cursor - size..*cursor]
     };
     let columns = header.elements[block.element].properties.iter().map(|property| {
-        let (mut column, size) = (Column::default(), property.scalar.size());
+        let (mut column, size) = (Column::default(), property.scalar.width());
         if let Some(scalar) = property.length {
             column.lengths.reserve(cursors.len());
-            let runs = cursors.iter_mut().map(|cursor| advance(cursor, scalar.size()));
+            let runs = cursors.iter_mut().map(|cursor| advance(cursor, scalar.width()));
             for_each_value(scalar, header.encoding, runs, |length| column.lengths.push(length as u32));
         }
         let lengths =

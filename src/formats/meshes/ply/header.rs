@@ -1,5 +1,6 @@
 //! The text at the top of a PLY file, which lays out the rest.
 
+use crate::formats::results::Scalar;
 use crate::formats::text::{Scanner, quoted};
 use crate::formats::{Fault, Source};
 
@@ -10,48 +11,6 @@ pub enum Encoding {
     Ascii,
     LittleEndian,
     BigEndian,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scalar {
-    I8,
-    U8,
-    I16,
-    U16,
-    I32,
-    U32,
-    I64,
-    U64,
-    F32,
-    F64,
-}
-
-impl Scalar {
-    fn parse(scanner: &mut Scanner) -> Result<Self, Fault> {
-        let start = *scanner;
-        Ok(match &scanner.word_in_line().unwrap_or_default().to_ascii_lowercase()[..] {
-            b"char" | b"int8" => Self::I8,
-            b"uchar" | b"uint8" => Self::U8,
-            b"short" | b"int16" => Self::I16,
-            b"ushort" | b"uint16" => Self::U16,
-            b"int" | b"int32" => Self::I32,
-            b"uint" | b"uint32" => Self::U32,
-            b"int64" => Self::I64,
-            b"uint64" => Self::U64,
-            b"float" | b"float32" => Self::F32,
-            b"double" | b"float64" => Self::F64,
-            _ => return Err(start.expected("a type such as float or uchar")),
-        })
-    }
-
-    pub fn size(self) -> usize {
-        match self {
-            Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 => 2,
-            Self::I32 | Self::U32 | Self::F32 => 4,
-            Self::I64 | Self::U64 | Self::F64 => 8,
-        }
-    }
 }
 
 pub struct Property {
@@ -135,7 +94,7 @@ impl Header {
     fn check_counts(&self, mut bytes_left: u64) -> Result<(), Fault> {
         let least_size = |property: &Property| match self.encoding {
             Encoding::Ascii => 1,
-            _ => property.length.unwrap_or(property.scalar).size() as u64,
+            _ => property.length.unwrap_or(property.scalar).width() as u64,
         };
         for Element { name, count, properties, line } in &self.elements {
             let bytes = properties.iter().map(least_size).sum::<u64>().saturating_mul(*count as u64);
@@ -164,8 +123,25 @@ fn parse_property(scanner: &mut Scanner) -> Result<Property, Fault> {
     let mut length = None;
     if ahead.word_in_line().is_some_and(|word| word.eq_ignore_ascii_case(b"list")) {
         *scanner = ahead;
-        length = Some(Scalar::parse(scanner)?);
+        length = Some(parse_scalar(scanner)?);
     }
-    let scalar = Scalar::parse(scanner)?;
+    let scalar = parse_scalar(scanner)?;
     Ok(Property { name: name(scanner)?, scalar, length })
+}
+
+fn parse_scalar(scanner: &mut Scanner) -> Result<Scalar, Fault> {
+    let start = *scanner;
+    let name = String::from_utf8_lossy(scanner.word_in_line().unwrap_or_default()).to_lowercase();
+    let sized_name = match name.as_str() {
+        "char" => "int8",
+        "uchar" => "uint8",
+        "short" => "int16",
+        "ushort" => "uint16",
+        "int" => "int32",
+        "uint" => "uint32",
+        "float" => "float32",
+        "double" => "float64",
+        other => other,
+    };
+    Scalar::named(sized_name).ok_or_else(|| start.expected("a type such as float or uchar"))
 }

@@ -2,11 +2,12 @@
 
 use glam::Vec4;
 
-use super::header::{Element, Encoding, Property, Scalar};
+use super::header::{Element, Encoding, Property};
 use super::rows::Rows;
 use crate::data::{Field, Location, Numbers};
 use crate::formats::meshes::Skipped;
 use crate::formats::meshes::draft::colors_to_bytes;
+use crate::formats::results::Scalar;
 
 /// The properties of an element that have no meaning yet.
 pub struct Unclaimed<'a>(Vec<(usize, &'a Property)>);
@@ -59,7 +60,8 @@ impl<'a> Unclaimed<'a> {
     pub fn into_fields(mut self, encoding: Encoding) -> Vec<FieldColumn> {
         self.scalars(&[["flags"]]);
         let field = |(column, property): (usize, &Property)| {
-            let is_narrow = property.scalar.size() < 4 || property.scalar == Scalar::F32 && encoding != Encoding::Ascii;
+            let is_narrow =
+                property.scalar.width() < 4 || property.scalar == Scalar::F32 && encoding != Encoding::Ascii;
             let values = if is_narrow { Values::Narrow(Vec::new()) } else { Values::Wide(Vec::new()) };
             FieldColumn { column, name: property.name.clone(), components: None, values }
         };
