@@ -149,6 +149,12 @@ impl Stage {
         self.main_pane().items.iter().find(|item| item.id == id)
     }
 
+    /// Whether the renderer draws the same for both, leaving aside legends and labels.
+    pub fn draws_as(&self, other: &Self) -> bool {
+        let settings = |stage: &Self| (stage.camera, stage.subject, stage.divider, stage.background, stage.antialias, stage.display, stage.tiles);
+        settings(self) == settings(other) && self.panes == other.panes
+    }
+
     /// The first thing that the scene asks for and cannot have.
     pub fn error(&self) -> Option<&Problem> {
         self.problems.iter().map(|(_, problem)| problem).find(|problem| problem.is_error)

@@ -1,0 +1,79 @@
+// The lighting equation of OpenGL 2.1 (section 2.14.1), with the viewer at infinity. All vectors are in eye space.
+
+struct Material {
+    vec3 ambient;
+    vec4 diffuse;
+    vec3 specular;
+    vec3 emission;
+    float shininess;
+};
+
+// The scene's ambient light.
+uniform vec3 u_ambient;
+
+#if LIGHT_COUNT > 0
+// A unit direction where w is 0.
+uniform vec4 u_light_position[LIGHT_COUNT];
+uniform vec4 u_light_halfway[LIGHT_COUNT];
+uniform vec4 u_light_ambient[LIGHT_COUNT];
+uniform vec4 u_light_diffuse[LIGHT_COUNT];
+uniform vec4 u_light_specular[LIGHT_COUNT];
+// The spot exponent is in w.
+uniform vec4 u_light_attenuation[LIGHT_COUNT];
+// The unit direction, and the cosine of the cutoff.
+uniform vec4 u_light_spot[LIGHT_COUNT];
+
+// OpenGL defines 0 to the power 0 as 1, and GLSL leaves it open.
+float power(float base, float exponent) {
+    return pow(max(base, 1e-30), exponent);
+}
+
+// What light `i` adds. The masks have a bit for each light, so that a plain light compiles to a dot product.
+vec3 light_from(int i, Material material, vec3 normal, vec3 position) {
+    vec3 toward = u_light_position[i].xyz;
+    vec3 halfway = u_light_halfway[i].xyz;
+    float strength = 1.0;
+    if ((POSITIONAL_MASK >> i & 1) != 0) {
+        toward -= position;
+        float distance = length(toward);
+        toward /= distance;
+        halfway = normalize(toward + vec3(0.0, 0.0, 1.0));
+        strength = 1.0 / dot(u_light_attenuation[i].xyz, vec3(1.0, distance, distance * distance));
+    }
+    if ((SPOT_MASK >> i & 1) != 0) {
+        float along = dot(-toward, u_light_spot[i].xyz);
+        strength *= along >= u_light_spot[i].w ? power(along, u_light_attenuation[i].w) : 0.0;
+    }
+    float facing = dot(normal, toward);
+    vec3 ambient = material.ambient * u_light_ambient[i].rgb;
+    vec3 diffuse = max(facing, 0.0) * (material.diffuse.rgb * u_light_diffuse[i].rgb);
+    vec3 specular = vec3(0.0);
+    if ((SPECULAR_MASK >> i & 1) != 0) {
+        float glint = facing > 0.0 ? power(dot(normal, halfway), material.shininess) : 0.0;
+        specular = glint * (material.specular * u_light_specular[i].rgb);
+    }
+    return strength * (ambient + diffuse + specular);
+}
+#endif
+
+// The colour that the texture environment starts from. `normal` has unit length.
+vec4 primary_color(Material material, vec3 normal, vec3 position) {
+#if LIT
+    vec3 color = material.emission + material.ambient * u_ambient;
+#if LIGHT_COUNT > 0
+    for (int i = 0; i < LIGHT_COUNT; i++) {
+        color += light_from(i, material, normal, position);
+    }
+#endif
+    return clamp(vec4(color, material.diffuse.a), 0.0, 1.0);
+#else
+    return clamp(material.diffuse, 0.0, 1.0);
+#endif
+}
+
+// A vertex colour multiplies the ambient and diffuse colours.
+Material tinted(Material material, vec4 color) {
+    material.ambient *= color.rgb;
+    material.diffuse *= color;
+    return material;
+}

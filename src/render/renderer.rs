@@ -1,0 +1,157 @@
+//! The one renderer behind the window and every command.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use glam::{IVec2, UVec2, Vec4};
+use image::RgbaImage;
+
+use super::Shot;
+use super::canvas::{Canvas, Pause};
+use super::gpu::Gpu;
+use crate::gl::{Format, Gl, Rect};
+use crate::workspace::Stage;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quality {
+    /// For motion: one sample a pixel, simplified meshes where they are ready, and re-shading where it serves.
+    Draft,
+    Final,
+}
+
+/// How a stage is to be drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Frame {
+    /// Of the whole picture.
+    pub size: UVec2,
+    /// The part to draw, as its origin from the top left and its size. `None`: all.
+    pub region: Option<[UVec2; 2]>,
+    /// Multiplies the width of lines.
+    pub scale: f32,
+    /// Leaves the background clear.
+    pub transparent: bool,
+    pub quality: Quality,
+}
+
+impl Frame {
+    /// A whole, opaque, final picture.
+    pub fn of_size(size: UVec2) -> Self {
+        Self { size, region: None, scale: 1.0, transparent: false, quality: Quality::Final }
+    }
+
+    fn region(&self) -> [UVec2; 2] {
+        self.region.unwrap_or([UVec2::ZERO, self.size.max(UVec2::ONE)])
+    }
+}
+
+/// A pane's canvas, and where it lies from the top left of the region.
+struct Placed {
+    canvas: Canvas,
+    offset: UVec2,
+}
+
+/// Draws surfaces, lines and the grid. Legends and labels are [`super::overlay`]'s.
+pub struct Renderer {
+    /// `None` for a pane outside the region.
+    canvases: Vec<Option<Placed>>,
+    size: UVec2,
+    background: Vec4,
+    pub(super) gpu: Gpu,
+}
+
+impl Renderer {
+    /// `context` must be current whenever the renderer is used or dropped.
+    pub fn new(context: Arc<glow::Context>) -> Result<Self, String> {
+        Ok(Self { canvases: Vec::new(), size: UVec2::ONE, background: Vec4::ZERO, gpu: Gpu::new(Gl::new(context)?)? })
+    }
+
+    pub fn gl(&self) -> &Gl {
+        &self.gpu.gl
+    }
+
+    /// Draws a whole frame, to be fetched with [`Renderer::read`].
+    pub fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<(), String> {
+        self.begin();
+        self.advance(stage, frame, None).map(drop)
+    }
+
+    pub(super) fn begin(&mut self) {
+        self.gpu.begin_frame();
+        self.canvases.iter_mut().flatten().for_each(|placed| placed.canvas.restart());
+    }
+
+    /// Goes on with the frame that was begun, until it is finished or `deadline` has passed. It says which.
+    pub(super) fn advance(&mut self, stage: &Stage, frame: &Frame, deadline: Option<Instant>) -> Result<bool, String> {
+        let [origin, size] = frame.region();
+        let mut pause = Pause::at(deadline);
+        self.size = size;
+        self.canvases.resize_with(stage.panes.len(), || None);
+        for ((pane, area), placed) in stage.panes.iter().zip(stage.areas(frame.size)).zip(&mut self.canvases) {
+            let first = area.origin.with_x(area.columns[0]).max(origin);
+            let end = (area.origin + area.size).with_x(area.columns[1]).min(origin + size);
+            if first.cmpge(end).any() {
+                *placed = None;
+                continue;
+            }
+            let canvas = match placed.take().filter(|placed| placed.canvas.shown.size == end - first) {
+                Some(placed) => placed.canvas,
+                None => Canvas::new(&self.gpu.gl, end - first)?,
+            };
+            let canvas = &mut placed.insert(Placed { canvas, offset: first - origin }).canvas;
+            let shot = Shot::new(stage, pane, area, [first, end - first], frame);
+            self.background = shot.background;
+            if !canvas.advance(&mut self.gpu, shot, &mut pause)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Forgets the per-pixel data kept for re-shading, for when a picture's texels have changed.
+    pub fn forget_pixels(&mut self) {
+        self.canvases.iter_mut().flatten().for_each(|placed| placed.canvas.forget_pixels());
+    }
+
+    /// The last frame, with straight alpha.
+    pub fn read(&self) -> RgbaImage {
+        let width = self.size.x as usize;
+        let mut pixels = vec![self.background.to_array().map(|value| (value * 255.0).round() as u8); width * self.size.y as usize];
+        for Placed { canvas, offset } in self.canvases.iter().flatten() {
+            let shown: Vec<[u8; 4]> = canvas.shown.read(Format::RGBA8, Rect::of_size(canvas.shown.size));
+            let rows = pixels.chunks_mut(width).skip(offset.y as usize);
+            for (row, drawn) in rows.zip(shown.chunks(canvas.shown.size.x as usize).rev()) {
+                row[offset.x as usize..][..drawn.len()].copy_from_slice(drawn);
+            }
+        }
+        if self.background.w < 1.0 {
+            for [r, g, b, alpha] in pixels.iter_mut().filter(|pixel| (1..255).contains(&pixel[3])) {
+                let straight = |channel: u8| (f32::from(channel) * 255.0 / f32::from(*alpha)).round() as u8;
+                (*r, *g, *b) = (straight(*r), straight(*g), straight(*b));
+            }
+        }
+        RgbaImage::from_raw(self.size.x, self.size.y, pixels.into_flattened()).expect("there is a pixel for each place")
+    }
+
+    /// Copies the last frame into `target`, which is left bound.
+    pub fn present(&self, target: Option<glow::Framebuffer>, left_bottom: IVec2) {
+        if self.canvases.len() > 2 {
+            self.gl().restore(target);
+            self.gl().fill(self.background, Some(Rect { origin: left_bottom, size: self.size }));
+        }
+        for Placed { canvas, offset } in self.canvases.iter().flatten() {
+            let from_bottom = self.size.y.saturating_sub(offset.y + canvas.shown.size.y);
+            canvas.shown.present(target, left_bottom + offset.with_y(from_bottom).as_ivec2());
+        }
+        self.gl().restore(target);
+    }
+
+    /// How many triangles the last frame drew.
+    pub fn triangles(&self) -> usize {
+        self.gpu.triangles
+    }
+
+    /// How many arrays of mesh data are on the GPU.
+    pub fn buffer_count(&self) -> usize {
+        self.gpu.buffers.count()
+    }
+}

@@ -1,0 +1,160 @@
+//! Drawing one batch. Goes with surface.vert and surface.frag.
+
+use std::sync::Arc;
+
+use glam::{DMat3, DVec3, Vec2, Vec3};
+
+use super::bands::BandTables;
+use super::batch::{self, Batch, Opacity};
+use super::gpu::Gpu;
+use super::shaders::Variant;
+use super::textures::Textures;
+use super::{Shot, lights, lines};
+use crate::data::geometry::ShapeKind;
+use crate::gl::{Attribute, Blend, Buffer, DepthTest, Primitive, Program, Rect, State, Texture};
+use crate::scene::{Shading, Style};
+
+/// The least alpha that rounds to 255.
+const OPAQUE_ALPHA: f32 = 254.5 / 255.0;
+const GRATICULE_DEGREES: f32 = 15.0;
+
+/// What a batch is drawn for.
+#[derive(Clone, Copy)]
+pub enum Pass<'a> {
+    /// Its opaque fragments, shaded.
+    Opaque,
+    /// Its opaque fragments, as per-pixel data to shade later. `look` is its row in the table of looks.
+    Keep { look: usize },
+    /// Its translucent fragments, blended over what is there.
+    Blend,
+    /// Its nearest translucent fragments behind the depths of the layer before.
+    Peel { behind: &'a Texture, within: Rect },
+}
+
+pub fn draw(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Result<(), String> {
+    let program = gpu.program(variant(shot, batch, pass))?;
+    bind(gpu, &program, shot, batch, pass)?;
+    gpu.gl.set(&state(shot, batch, pass));
+    submit(gpu, shot, batch)
+}
+
+pub fn variant(shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Variant {
+    let Batch { item, look, .. } = batch;
+    let lighting = &shot.pane.lighting;
+    let mut variant = Variant::new("surface.vert", "surface.frag");
+    // Kept pixels are lit later, so that changing the lights compiles nothing for them.
+    if lighting.enabled && !look.material.unlit && !matches!(pass, Pass::Keep { .. }) {
+        shot.rig.specialize(lights::is_shiny(look), &mut variant);
+        variant.set("LIT_AT_VERTICES", lighting.shading == Shading::Vertex);
+    }
+    variant.set("TWO_SIDED", lighting.two_sided);
+    variant.set("HAS_NORMALS", has_normals(shot, batch));
+    variant.set("HAS_COLORS", batch.colors().is_some());
+    variant.set("WIREFRAME", item.style == Style::Wireframe);
+    variant.set("GRATICULE", has_graticule(shot, batch));
+    variant.set("ENVIRONMENT", lights::environment_number(look));
+    Textures::specialize(look, &mut variant);
+    if let Some((plot, values)) = batch.plot() {
+        BandTables::specialize(plot, values, shot, &mut variant);
+    }
+    variant.set("DISCARDS", kept_alpha(batch, pass).is_some());
+    variant.set("BLENDS", matches!(pass, Pass::Blend | Pass::Peel { .. }));
+    variant.set("PEELS", matches!(pass, Pass::Peel { .. }));
+    variant.set("KEEPS_PIXELS", matches!(pass, Pass::Keep { .. }));
+    variant
+}
+
+/// Sets every uniform and texture of the bound `program`.
+pub fn bind(gpu: &mut Gpu, program: &Program, shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Result<(), String> {
+    let Batch { item, look, .. } = batch;
+    let eye_from_mesh = shot.eye_from_mesh(item.world_from_object, item.content.surface.model.mesh.origin);
+    program.set("u_clip_from_mesh", (shot.clip_from_eye * eye_from_mesh).as_mat4());
+    program.set("u_eye_from_mesh", eye_from_mesh.as_mat4());
+    program.set("u_eye_from_normal", normal_matrix(DMat3::from_mat4(eye_from_mesh)).as_mat3());
+    program.set("u_supersampling", shot.supersampling as f32);
+    program.set("u_graticule", Vec3::new(GRATICULE_DEGREES / 360.0, GRATICULE_DEGREES / 180.0, shot.line_scale));
+    program.set("u_kept_alpha", kept_alpha(batch, pass).unwrap_or_default());
+    shot.rig.bind(program);
+    lights::bind_material(program, look);
+    gpu.textures.bind(&gpu.gl, program, look)?;
+    if let Some((plot, values)) = batch.plot() {
+        gpu.band_tables.bind(&gpu.gl, program, plot, values, shot)?;
+    }
+    match pass {
+        Pass::Keep { look } => program.set("u_look_index", look as f32),
+        Pass::Peel { behind, .. } => program.set_texture("u_peeled_depth", behind),
+        Pass::Opaque | Pass::Blend => {}
+    }
+    Ok(())
+}
+
+pub fn state(shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> State {
+    let item = batch.item;
+    State {
+        depth: if matches!(pass, Pass::Blend) { DepthTest::InFront } else { DepthTest::Less },
+        blend: if matches!(pass, Pass::Blend) { Blend::Over } else { Blend::Replace },
+        cull: batch::culled_face(item, shot),
+        scissor: if let Pass::Peel { within, .. } = pass { Some(within) } else { None },
+        wireframe: item.style == Style::Wireframe,
+        line_width: Some(shot.line_scale),
+        push_back: lines::lie_on(item).then_some(shot.line_scale),
+    }
+}
+
+/// Draws the batch's triangles with whatever program and state are set.
+pub fn submit(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<(), String> {
+    let mesh = &batch.item.content.surface.model.mesh;
+    let values = batch.plot().map(|(_, values)| values);
+    let uses_uvs = batch.look.picture.is_some() || has_graticule(shot, batch);
+    let positions = gpu.buffer(&mesh.positions)?;
+    let normals = mesh.normals.as_ref().filter(|_| has_normals(shot, batch)).map(|array| gpu.buffer(array)).transpose()?;
+    let uvs = mesh.uvs.as_ref().filter(|_| uses_uvs).map(|array| gpu.buffer(array)).transpose()?;
+    let colors = batch.colors().map(|array| gpu.buffer(array)).transpose()?;
+    let packed = values.map(|values| gpu.buffer(&values.packed)).transpose()?;
+    let missing = values.and_then(|values| values.missing.as_ref()).map(|array| gpu.buffer(array)).transpose()?;
+    let indices = gpu.buffer(batch.triangles)?;
+    fn floats(buffer: &Option<Arc<Buffer>>, count: i32) -> Option<Attribute<'_>> {
+        buffer.as_deref().map(|buffer| Attribute::Floats(buffer, count))
+    }
+    let attributes = [
+        Some(Attribute::Floats(&positions, 3)),
+        floats(&normals, 3),
+        floats(&uvs, 2),
+        colors.as_deref().map(|buffer| Attribute::Bytes(buffer, 4)),
+        floats(&packed, 1),
+        missing.as_deref().map(|buffer| Attribute::Bytes(buffer, 1)),
+    ];
+    gpu.vertices.draw(Primitive::Triangles, &attributes, &indices, batch.range.clone());
+    gpu.triangles += batch.range.len();
+    Ok(())
+}
+
+fn has_normals(shot: &Shot<'_>, batch: &Batch<'_>) -> bool {
+    let is_flat = shot.pane.lighting.shading == Shading::Flat && batch.item.style != Style::Wireframe;
+    batch.item.content.surface.model.mesh.normals.is_some() && !is_flat
+}
+
+pub fn has_graticule(shot: &Shot<'_>, batch: &Batch<'_>) -> bool {
+    shot.stage.display.graticule && batch.item.shape == Some(ShapeKind::Sphere)
+}
+
+/// The alphas that this pass draws, unless it draws all. A hidden band's alpha is negative.
+fn kept_alpha(batch: &Batch<'_>, pass: Pass<'_>) -> Option<Vec2> {
+    let is_opaque_pass = matches!(pass, Pass::Opaque | Pass::Keep { .. });
+    let (visible, any) = (0.5 / 255.0, 2.0);
+    match batch.opacity() {
+        Opacity::Opaque => batch::hides_bands(batch.item).then_some(Vec2::new(0.0, any)),
+        Opacity::Cut(cutoff) => Some(Vec2::new(cutoff.max(0.0), any)),
+        Opacity::Mixed if is_opaque_pass => Some(Vec2::new(OPAQUE_ALPHA, any)),
+        Opacity::Mixed => Some(Vec2::new(visible, OPAQUE_ALPHA.next_down())),
+        Opacity::Translucent => Some(Vec2::new(visible, any)),
+    }
+}
+
+/// The inverse transpose up to a positive factor. By cofactors it also serves a scale of zero along one axis.
+fn normal_matrix(linear: DMat3) -> DMat3 {
+    let [x, y, z]: [DVec3; 3] = [0, 1, 2].map(|axis| linear.col(axis));
+    let cofactors = [y.cross(z), z.cross(x), x.cross(y)];
+    let longest = cofactors.map(DVec3::length).into_iter().fold(f64::MIN_POSITIVE, f64::max);
+    DMat3::from_cols(cofactors[0], cofactors[1], cofactors[2]) * (if linear.determinant() < 0.0 { -1.0 } else { 1.0 } / longest)
+}
