@@ -3,7 +3,9 @@
 pub mod assets;
 pub mod cli;
 pub mod data;
+pub mod export;
 pub mod formats;
+pub mod gl;
 pub mod pictures;
 pub mod render;
 pub mod scene;

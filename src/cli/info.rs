@@ -1,15 +1,53 @@
 //! `drape info`: the figures of one file.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::data::{Choice, Field, Location, Model, PictureSource, Steps, range_union};
-use crate::formats::{self, ReadContext, ReadError};
+use super::load::Loaded;
+use super::{Failure, output::print};
+use crate::data::{Bounds, Choice, Field, Location, Model, PictureSource, Steps, Warning, range_union};
+use crate::formats::{self, ReadContext, ReadError, Source};
+use crate::pictures::Purpose;
+use crate::scene;
+use crate::workspace::Item;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A mesh, result, grid, image or scene file
+    file: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
 
 #[derive(Serialize)]
-pub struct SurfaceInfo {
+struct ImageInfo {
+    width: u32,
+    height: u32,
+    channels: usize,
+    mean_rgba: [f64; 4],
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct SceneInfo {
+    bounds: Option<[[f64; 3]; 2]>,
+    triangles: usize,
+    objects: Vec<ObjectInfo>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ObjectInfo {
+    name: String,
+    #[serde(flatten)]
+    surface: SurfaceInfo,
+}
+
+#[derive(Serialize)]
+struct SurfaceInfo {
     bounds: Option<[[f64; 3]; 2]>,
     area: f64,
     triangles: usize,
@@ -30,24 +68,61 @@ struct FieldInfo {
     max: Option<f64>,
 }
 
-pub fn surface_info(path: &Path) -> Result<SurfaceInfo, ReadError> {
-    let model = formats::read_model(path, &ReadContext::default())?;
-    let bounds = model.mesh.bounds();
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let path = crate::workspace::locate(&arguments.file)?;
+    if formats::extension(&path) == scene::EXTENSION {
+        print(&scene_info(path)?, arguments.json)
+    } else if formats::is_picture(&path) {
+        print(&image_info(&arguments.file)?, arguments.json)
+    } else {
+        print(&surface_info(&formats::read_model(&arguments.file, &ReadContext::default())?), arguments.json)
+    }
+}
+
+fn image_info(path: &Path) -> Result<ImageInfo, ReadError> {
+    let summary = formats::images::summarize(&Source::open(path)?).map_err(|fault| fault.in_file(path))?;
+    let (width, height, channels, mean_rgba) =
+        (summary.width, summary.height, summary.channels.count(), summary.mean_rgba);
+    Ok(ImageInfo { width, height, channels, mean_rgba, warnings: messages(&summary.warnings) })
+}
+
+fn scene_info(path: PathBuf) -> Result<SceneInfo, Failure> {
+    let stage = Loaded::from(&[path], &[], None, Purpose::OneShot)?.stage;
+    let items = &stage.main_pane().items;
+    let object =
+        |item: &Item| ObjectInfo { name: item.label.clone(), surface: surface_info(&item.content.source.model) };
+    Ok(SceneInfo {
+        bounds: corners(items.iter().map(Item::bounds).fold(Bounds::EMPTY, Bounds::union)),
+        triangles: items.iter().map(|item| item.content.source.model.mesh.triangles.len()).sum(),
+        objects: items.iter().map(object).collect(),
+        warnings: stage.problems.iter().map(|(_, problem)| problem.message.clone()).collect(),
+    })
+}
+
+fn corners(bounds: Bounds) -> Option<[[f64; 3]; 2]> {
+    (!bounds.is_empty()).then(|| [bounds.min.to_array(), bounds.max.to_array()])
+}
+
+fn messages(warnings: &[Warning]) -> Vec<String> {
+    warnings.iter().map(|warning| warning.message.clone()).collect()
+}
+
+fn surface_info(model: &Model) -> SurfaceInfo {
     let pictures = model.materials.iter().filter_map(|material| match &material.texture.as_ref()?.picture {
         PictureSource::Masked { color, .. } => color.as_deref(),
         picture => Some(picture),
     });
-    Ok(SurfaceInfo {
-        bounds: (!bounds.is_empty()).then(|| [bounds.min.to_array(), bounds.max.to_array()]),
+    SurfaceInfo {
+        bounds: corners(model.mesh.bounds()),
         area: model.mesh.area(),
         triangles: model.mesh.triangles.len(),
         vertices: model.mesh.positions.len(),
         parts: model.parts.len(),
         textures: pictures.collect::<HashSet<_>>().len(),
         steps: model.timeline.as_ref().map_or(1, |timeline| timeline.times.len()),
-        fields: model.fields.iter().map(|field| field_info(&model, field)).collect(),
-        warnings: model.warnings.iter().map(|warning| warning.message.clone()).collect(),
-    })
+        fields: model.fields.iter().map(|field| field_info(model, field)).collect(),
+        warnings: messages(&model.warnings),
+    }
 }
 
 fn field_info(model: &Model, field: &Field) -> FieldInfo {

@@ -1,3 +1,93 @@
-//! The subcommands.
+//! The command line.
 
-pub mod info;
+mod bands;
+mod bench;
+mod info;
+mod load;
+mod output;
+mod render;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::formats::ReadError;
+
+const EXAMPLES: &str = "\
+Examples:
+  drape model.obj map.png                 Open a model with a picture on it
+  drape example:planets                   Open a built-in scene
+  drape render result.vtu -o stress.png --set objects.0.contour.bands=12
+  drape bands result.vtu --csv            The area in each contour band
+  drape info model.glb --json";
+
+/// A workbench for putting images and data on 3D surfaces. With no command, it opens the window.
+#[derive(Parser)]
+#[command(name = "drape", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Mesh, result, grid, image or scene files, or example:NAME
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<std::path::PathBuf>,
+    #[command(flatten)]
+    settings: load::Settings,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a picture, an animation or a surface, with no display
+    Render(render::Arguments),
+    /// Print a file's size, area, fields and warnings
+    Info(info::Arguments),
+    /// Print the exact surface area in each contour band
+    Bands(bands::Arguments),
+    /// Time the viewport's frames
+    Bench(bench::Arguments),
+    /// Print a script that makes a shell complete these commands
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Why a command did not do its job.
+#[derive(Debug)]
+enum Failure {
+    /// An input could not be used.
+    Input(String),
+    Usage(String),
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Input(message)
+    }
+}
+
+impl From<ReadError> for Failure {
+    fn from(error: ReadError) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
+/// Runs the command that the process was given.
+pub fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        None => crate::ui::run(arguments.inputs, arguments.settings.assignments).map_err(Failure::from),
+        Some(Command::Render(arguments)) => render::run(&arguments),
+        Some(Command::Info(arguments)) => info::run(&arguments),
+        Some(Command::Bands(arguments)) => bands::run(&arguments),
+        Some(Command::Bench(arguments)) => bench::run(&arguments),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "drape", &mut script);
+            output::write(&script)
+        }
+    };
+    let (status, message) = match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Input(message)) => (1, message),
+        Err(Failure::Usage(message)) => (2, message),
+    };
+    eprintln!("drape: {message}");
+    ExitCode::from(status)
+}

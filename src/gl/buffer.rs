@@ -63,7 +63,13 @@ impl VertexArray {
     }
 
     /// Draws `range` of the primitives in `indices`. `attributes[i]` feeds location `i`.
-    pub fn draw(&self, primitive: Primitive, attributes: &[Option<Attribute<'_>>], indices: &Buffer, range: Range<usize>) {
+    pub fn draw(
+        &self,
+        primitive: Primitive,
+        attributes: &[Option<Attribute<'_>>],
+        indices: &Buffer,
+        range: Range<usize>,
+    ) {
         let (mode, corners) = if primitive == Primitive::Lines { (glow::LINES, 2) } else { (glow::TRIANGLES, 3) };
         assert!(range.end * corners * size_of::<u32>() <= indices.len, "a draw reaches past its indices");
         self.bind(attributes);

@@ -68,7 +68,13 @@ impl Framebuffer {
     /// Copies its colour over all of `target`, which resolves samples and averages a picture twice as large.
     pub fn copy_color_to(&self, target: &Self) {
         let filter = if self.size == target.size { glow::NEAREST } else { glow::LINEAR };
-        self.blit(Rect::of_size(self.size), Some(target.name), Rect::of_size(target.size), glow::COLOR_BUFFER_BIT, filter);
+        self.blit(
+            Rect::of_size(self.size),
+            Some(target.name),
+            Rect::of_size(target.size),
+            glow::COLOR_BUFFER_BIT,
+            filter,
+        );
     }
 
     pub fn copy_depth_to(&self, target: &Self, within: Rect) {
@@ -77,7 +83,13 @@ impl Framebuffer {
 
     /// Copies its colour into someone else's framebuffer.
     pub fn present(&self, target: Option<glow::Framebuffer>, origin: IVec2) {
-        self.blit(Rect::of_size(self.size), target, Rect { origin, size: self.size }, glow::COLOR_BUFFER_BIT, glow::NEAREST);
+        self.blit(
+            Rect::of_size(self.size),
+            target,
+            Rect { origin, size: self.size },
+            glow::COLOR_BUFFER_BIT,
+            glow::NEAREST,
+        );
     }
 
     fn blit(&self, from: Rect, target: Option<glow::Framebuffer>, to: Rect, mask: u32, filter: u32) {
@@ -95,7 +107,8 @@ impl Framebuffer {
         let (_, layout, kind, pixel_bytes) = format.describe();
         assert_eq!(size_of::<T>(), pixel_bytes, "the pixel type does not fit the format");
         let mut pixels = bytemuck::zeroed_vec(within.size.x as usize * within.size.y as usize);
-        let (Rect { origin, size }, data) = (within, glow::PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut pixels))));
+        let (Rect { origin, size }, data) =
+            (within, glow::PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut pixels))));
         unsafe {
             self.gl.0.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.name));
             self.gl.0.pixel_store_i32(glow::PACK_ALIGNMENT, 1);

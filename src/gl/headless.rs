@@ -29,7 +29,8 @@ impl Headless {
         let attributes = ContextAttributesBuilder::new()
             .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
             .with_profile(if profile == Profile::Core { GlProfile::Core } else { GlProfile::Compatibility });
-        let (display, context, host) = platform::open(attributes).map_err(|cause| format!("no OpenGL 3.3 context could be made ({cause}). {}", platform::ADVICE))?;
+        let (display, context, host) = platform::open(attributes)
+            .map_err(|cause| format!("no OpenGL 3.3 context could be made ({cause}). {}", platform::ADVICE))?;
         let gl = Arc::new(unsafe { glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)) });
         Gl::new(gl.clone())?;
         Ok(Self { gl, display, _context: context, _host: host })
@@ -65,7 +66,10 @@ mod platform {
         let attributes = attributes.build(None);
         let open_device = |device: egl::device::Device| -> Opened {
             let display = unsafe { egl::display::Display::with_device(&device, None) }?;
-            let template = ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty()).with_api(Api::OPENGL).build();
+            let template = ConfigTemplateBuilder::new()
+                .with_surface_type(ConfigSurfaceTypes::empty())
+                .with_api(Api::OPENGL)
+                .build();
             let config = unsafe { display.find_configs(template) }?.next().ok_or("the device has no OpenGL")?;
             let context = unsafe { display.create_context(&config, &attributes) }?.make_current_surfaceless()?;
             Ok((Display::Egl(display), PossiblyCurrentContext::Egl(context), Host))
@@ -93,11 +97,15 @@ mod platform {
 
     pub fn open(attributes: ContextAttributesBuilder) -> Opened {
         let events = EventLoop::new()?;
-        let builder = glutin_winit::DisplayBuilder::new().with_window_attributes(Some(Window::default_attributes().with_visible(false)));
-        let (window, config) = builder.build(&events, Default::default(), |mut configs| configs.next().expect("glutin offers a configuration"))?;
+        let builder = glutin_winit::DisplayBuilder::new()
+            .with_window_attributes(Some(Window::default_attributes().with_visible(false)));
+        let (window, config) = builder
+            .build(&events, Default::default(), |mut configs| configs.next().expect("glutin offers a configuration"))?;
         let (window, display) = (window.ok_or("no hidden window could be opened")?, config.display());
-        let context = unsafe { display.create_context(&config, &attributes.build(Some(window.window_handle()?.as_raw()))) }?;
-        let surface = unsafe { display.create_window_surface(&config, &window.build_surface_attributes(Default::default())?) }?;
+        let context =
+            unsafe { display.create_context(&config, &attributes.build(Some(window.window_handle()?.as_raw()))) }?;
+        let surface =
+            unsafe { display.create_window_surface(&config, &window.build_surface_attributes(Default::default())?) }?;
         let context = context.make_current(&surface)?;
         Ok((display, context, (surface, window, events)))
     }

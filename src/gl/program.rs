@@ -33,10 +33,14 @@ impl Program {
         }
         unsafe { context.link_program(name) };
         if !unsafe { context.get_program_link_status(name) } {
-            return Err(format!("the graphics driver refused a shader: {log}{}", unsafe { context.get_program_info_log(name) }));
+            return Err(format!("the graphics driver refused a shader: {log}{}", unsafe {
+                context.get_program_info_log(name)
+            }));
         }
         program.bind();
-        for uniform in (0..unsafe { context.get_active_uniforms(name) }).filter_map(|index| unsafe { context.get_active_uniform(name, index) }) {
+        for uniform in (0..unsafe { context.get_active_uniforms(name) })
+            .filter_map(|index| unsafe { context.get_active_uniform(name, index) })
+        {
             let Some(location) = (unsafe { context.get_uniform_location(name, &uniform.name) }) else { continue };
             if matches!(uniform.utype, glow::SAMPLER_2D | glow::SAMPLER_2D_ARRAY) {
                 let unit = program.units.len() as u32 + 1;

@@ -90,7 +90,8 @@ impl Gl {
 
     pub fn set(&self, state: &State) {
         let gl = &self.0;
-        let switch = |capability: u32, on: bool| unsafe { if on { gl.enable(capability) } else { gl.disable(capability) } };
+        let switch =
+            |capability: u32, on: bool| unsafe { if on { gl.enable(capability) } else { gl.disable(capability) } };
         switch(glow::DEPTH_TEST, state.depth != DepthTest::Off);
         switch(glow::BLEND, state.blend != Blend::Replace);
         switch(glow::CULL_FACE, state.cull.is_some());
@@ -162,6 +163,12 @@ impl Gl {
     /// The driver's name for the device.
     pub fn device(&self) -> String {
         unsafe { self.0.get_parameter_string(glow::RENDERER) }
+    }
+
+    /// Whether the device is one of the common software rasterisers.
+    pub fn is_software(&self) -> bool {
+        let device = self.device();
+        ["llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"].iter().any(|name| device.contains(name))
     }
 
     /// Fails if the driver has run out of memory since the last call.

@@ -57,7 +57,9 @@ impl Texture {
             Format::Bytes(Channels::LuminanceAlpha) => [glow::RED, glow::RED, glow::RED, glow::GREEN],
             _ => return Ok(texture),
         };
-        unsafe { gl.0.tex_parameter_i32_slice(glow::TEXTURE_2D, glow::TEXTURE_SWIZZLE_RGBA, &swizzle.map(|name| name as i32)) };
+        unsafe {
+            gl.0.tex_parameter_i32_slice(glow::TEXTURE_2D, glow::TEXTURE_SWIZZLE_RGBA, &swizzle.map(|name| name as i32))
+        };
         Ok(texture)
     }
 
@@ -68,13 +70,27 @@ impl Texture {
         }
         let texture = Self::unallocated(gl, glow::TEXTURE_2D_MULTISAMPLE, format, size)?;
         let (internal, ..) = format.describe();
-        unsafe { gl.0.tex_image_2d_multisample(texture.target, samples as i32, internal as i32, size.x as i32, size.y as i32, true) };
+        unsafe {
+            gl.0.tex_image_2d_multisample(
+                texture.target,
+                samples as i32,
+                internal as i32,
+                size.x as i32,
+                size.y as i32,
+                true,
+            )
+        };
         gl.check_memory().map(|()| texture)
     }
 
     fn unallocated(gl: &Gl, target: u32, format: Format, size: UVec2) -> Result<Self, String> {
         if size.max_element() > gl.max_side() {
-            return Err(format!("{}×{} pixels is past the graphics driver's limit of {} a side", size.x, size.y, gl.max_side()));
+            return Err(format!(
+                "{}×{} pixels is past the graphics driver's limit of {} a side",
+                size.x,
+                size.y,
+                gl.max_side()
+            ));
         }
         let texture = Self { gl: gl.clone(), name: unsafe { gl.0.create_texture() }?, target, format, size };
         texture.bind(0);
@@ -85,12 +101,25 @@ impl Texture {
     pub fn set_level(&self, level: u32, texels: Option<&[u8]>) -> Result<(), String> {
         let size = (self.size >> level).max(UVec2::ONE);
         let (internal, layout, kind, texel_bytes) = self.format.describe();
-        assert!(texels.is_none_or(|texels| texels.len() == size.x as usize * size.y as usize * texel_bytes), "texels do not fit their level");
+        assert!(
+            texels.is_none_or(|texels| texels.len() == size.x as usize * size.y as usize * texel_bytes),
+            "texels do not fit their level"
+        );
         self.bind(0);
         let data = glow::PixelUnpackData::Slice(texels);
         unsafe {
             self.gl.0.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
-            self.gl.0.tex_image_2d(self.target, level as i32, internal as i32, size.x as i32, size.y as i32, 0, layout, kind, data);
+            self.gl.0.tex_image_2d(
+                self.target,
+                level as i32,
+                internal as i32,
+                size.x as i32,
+                size.y as i32,
+                0,
+                layout,
+                kind,
+                data,
+            );
         }
         self.gl.check_memory()
     }
@@ -112,9 +141,15 @@ impl Texture {
             Wrap::ClampToBorder => glow::CLAMP_TO_BORDER,
         });
         // Alpha is stored in green when there are two channels.
-        let border = if self.format == Format::Bytes(Channels::LuminanceAlpha) { border.with_y(border.w) } else { border };
+        let border =
+            if self.format == Format::Bytes(Channels::LuminanceAlpha) { border.with_y(border.w) } else { border };
         self.bind(0);
-        let settings = [(glow::TEXTURE_MAG_FILTER, mag), (glow::TEXTURE_MIN_FILTER, min), (glow::TEXTURE_WRAP_S, s), (glow::TEXTURE_WRAP_T, t)];
+        let settings = [
+            (glow::TEXTURE_MAG_FILTER, mag),
+            (glow::TEXTURE_MIN_FILTER, min),
+            (glow::TEXTURE_WRAP_S, s),
+            (glow::TEXTURE_WRAP_T, t),
+        ];
         for (name, value) in settings {
             unsafe { self.gl.0.tex_parameter_i32(self.target, name, value as i32) };
         }

@@ -39,19 +39,30 @@ impl BandTables {
     }
 
     /// Gives the bound `program` the plot's bands.
-    pub fn bind(&mut self, gl: &Gl, program: &Program, plot: &Plot, values: &Values, shot: &Shot<'_>) -> Result<(), String> {
+    pub fn bind(
+        &mut self,
+        gl: &Gl,
+        program: &Program,
+        plot: &Plot,
+        values: &Values,
+        shot: &Shot<'_>,
+    ) -> Result<(), String> {
         let known = self.0.iter().position(|table| table.bands == plot.bands && table.packing == values.packing);
         if known.is_none() {
             self.0.truncate(TABLES_KEPT);
             self.0.push_front(Table::new(gl, &plot.bands, values.packing)?);
         }
         let table = &self.0[known.unwrap_or(0)];
-        let listed: [f32; LISTED_EDGES] = std::array::from_fn(|index| table.edges.get(index).copied().unwrap_or(f32::MAX));
+        let listed: [f32; LISTED_EDGES] =
+            std::array::from_fn(|index| table.edges.get(index).copied().unwrap_or(f32::MAX));
         program.set("u_listed_edges", &listed[..]);
         program.set_texture("u_band_edges", &table.edge_texture);
         program.set_texture("u_band_colors", &table.color_texture);
         program.set("u_band_count", plot.bands.colors.len() as i32);
-        program.set("u_value_range", Vec2::from(values.surface_range.unwrap_or_default().map(|end| values.packing.pack(end))));
+        program.set(
+            "u_value_range",
+            Vec2::from(values.surface_range.unwrap_or_default().map(|end| values.packing.pack(end))),
+        );
         program.set("u_isoline_color", plot.contour.isoline_color.rgb());
         program.set("u_isoline_width", ISOLINE_WIDTH * shot.line_scale);
         Ok(())
@@ -66,8 +77,13 @@ impl Table {
         edges[last] = if edges[last] == 0.0 { f32::MIN_POSITIVE } else { edges[last].next_up() };
         let shown = |[r, g, b]: Rgb8, is_hidden: bool| [r, g, b, if is_hidden { 0 } else { 255 }];
         let band = |index: usize| shown(bands.colors[index], bands.hidden[index]);
-        let [below, above] = if bands.clamp { [band(0), band(last - 1)] } else { [bands.below, bands.above].map(|color| shown(color, false)) };
-        let colors: Vec<_> = [below].into_iter().chain((0..last).map(band)).chain([above, shown(bands.missing, false)]).collect();
+        let [below, above] = if bands.clamp {
+            [band(0), band(last - 1)]
+        } else {
+            [bands.below, bands.above].map(|color| shown(color, false))
+        };
+        let colors: Vec<_> =
+            [below].into_iter().chain((0..last).map(band)).chain([above, shown(bands.missing, false)]).collect();
         let row = |format, len: usize, bytes| Texture::new(gl, format, UVec2::new(len as u32, 1), Some(bytes));
         Ok(Self {
             edge_texture: row(Format::R32F, edges.len(), bytemuck::cast_slice(&edges))?,

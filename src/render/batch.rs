@@ -33,7 +33,10 @@ impl Opacity {
     pub fn of(item: &Item, look: &Look) -> Self {
         let texturing = &look.texturing;
         let shows_border = texturing.sampler.wrap.contains(&Wrap::ClampToBorder) && texturing.border_color.0[3] < 1.0;
-        let with_alpha = look.picture.as_ref().filter(|picture| picture.channels().has_alpha() && texturing.env != Environment::Decal);
+        let with_alpha = look
+            .picture
+            .as_ref()
+            .filter(|picture| picture.channels().has_alpha() && texturing.env != Environment::Decal);
         let picture_varies = with_alpha.is_some_and(|picture| picture.is_translucent() || shows_border);
         let primary_counts = with_alpha.is_none() || texturing.env != Environment::Replace;
         let colors_vary = item.content.surface.has_translucent_colors && item.plot.is_none();
@@ -59,7 +62,12 @@ impl<'a> Batch<'a> {
         let draft = item.content.draft().filter(|_| is_draft);
         let part = move |index: usize| draft.map_or(&model.parts[index].triangles, |draft| &draft.part_ranges[index]);
         let triangles = draft.map_or(&model.mesh.triangles, |draft| &draft.triangles);
-        item.runs().map(move |(parts, _, look)| Self { item, look, triangles, range: part(parts.start).start..part(parts.end - 1).end })
+        item.runs().map(move |(parts, _, look)| Self {
+            item,
+            look,
+            triangles,
+            range: part(parts.start).start..part(parts.end - 1).end,
+        })
     }
 
     pub fn opacity(&self) -> Opacity {
@@ -77,7 +85,10 @@ impl<'a> Batch<'a> {
 
     /// It in pieces of at most `count` triangles.
     pub fn pieces(self, count: usize) -> impl Iterator<Item = Self> {
-        self.range.clone().step_by(count).map(move |start| Self { range: start..(start + count).min(self.range.end), ..self.clone() })
+        self.range
+            .clone()
+            .step_by(count)
+            .map(move |start| Self { range: start..(start + count).min(self.range.end), ..self.clone() })
     }
 }
 
@@ -91,14 +102,18 @@ pub fn culled_face(item: &Item, shot: &Shot<'_>) -> Option<Face> {
         item.content.surface.is_solid
             && item.style != Style::Wireframe
             && !hides_bands(item)
-            && item.looks.iter().all(|look| look.as_ref().is_some_and(|look| Opacity::of(item, look) == Opacity::Opaque))
+            && item
+                .looks
+                .iter()
+                .all(|look| look.as_ref().is_some_and(|look| Opacity::of(item, look) == Opacity::Opaque))
             && -item.bounds().transformed(&shot.eye_from_world).max.z > shot.near
     };
     match item.cull {
         Cull::Back => Some(Face::Back),
         Cull::Front => Some(Face::Front),
         // A mirrored solid shows only its back faces.
-        Cull::None => back_is_unseen().then(|| if item.world_from_object.matrix3.determinant() > 0.0 { Face::Back } else { Face::Front }),
+        Cull::None => back_is_unseen()
+            .then(|| if item.world_from_object.matrix3.determinant() > 0.0 { Face::Back } else { Face::Front }),
     }
 }
 

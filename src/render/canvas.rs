@@ -22,8 +22,14 @@ const MAX_DRAFT_LAYERS: usize = 8;
 enum Phase {
     #[default]
     Start,
-    Solids { next: usize },
-    Translucent { layer: usize, next: usize, layer_is_empty: bool },
+    Solids {
+        next: usize,
+    },
+    Translucent {
+        layer: usize,
+        next: usize,
+        layer_is_empty: bool,
+    },
     Finish,
     Done,
 }
@@ -67,7 +73,15 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(gl: &Gl, size: UVec2) -> Result<Self, String> {
         let shown = Framebuffer::with_depth(gl, Format::RGBA8, size, 1)?;
-        Ok(Self { shown, work: None, peeler: None, draft_peeler: None, kept: None, last_key: None, phase: Phase::Start })
+        Ok(Self {
+            shown,
+            work: None,
+            peeler: None,
+            draft_peeler: None,
+            kept: None,
+            last_key: None,
+            phase: Phase::Start,
+        })
     }
 
     /// Makes the next [`Canvas::advance`] start a new picture.
@@ -87,7 +101,8 @@ impl Canvas {
         }
         let mut plan = Plan::new(&shot);
         // Peeling compares one depth a pixel, so it is antialiased by drawing more pixels.
-        let supersamples = shot.is_antialiased && plan.needs_peeling && 2 * shot.size.max_element() <= gpu.gl.max_side();
+        let supersamples =
+            shot.is_antialiased && plan.needs_peeling && 2 * shot.size.max_element() <= gpu.gl.max_side();
         let samples = if shot.is_antialiased && !plan.needs_peeling { SAMPLES.min(gpu.gl.max_samples()) } else { 1 };
         let shot = shot.supersampled(if supersamples { 2 } else { 1 });
         let uses_work = samples > 1 || supersamples || pause.deadline.is_some();
@@ -109,7 +124,14 @@ impl Canvas {
             (_, Some((work, _))) => work,
             _ => &self.shown,
         };
-        let mut painter = Painter { gpu, shot: &shot, plan: &plan, target, peeler: peeler.as_ref().filter(|_| plan.needs_peeling), pause };
+        let mut painter = Painter {
+            gpu,
+            shot: &shot,
+            plan: &plan,
+            target,
+            peeler: peeler.as_ref().filter(|_| plan.needs_peeling),
+            pause,
+        };
         while !matches!(self.phase, Phase::Finish) {
             let (phase, is_paused) = painter.work_on(self.phase)?;
             self.phase = phase;
@@ -162,7 +184,9 @@ impl Painter<'_> {
                 None => {
                     self.target.bind();
                     let stop = self.translucent(next, Pass::Blend)?;
-                    Ok(stop.map_or((Phase::Finish, false), |next| (Phase::Translucent { layer, next, layer_is_empty }, true)))
+                    Ok(stop.map_or((Phase::Finish, false), |next| {
+                        (Phase::Translucent { layer, next, layer_is_empty }, true)
+                    }))
                 }
             },
             Phase::Finish | Phase::Done => Ok((phase, false)),

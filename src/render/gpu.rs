@@ -25,7 +25,16 @@ pub struct Gpu {
 impl Gpu {
     pub fn new(gl: Gl) -> Result<Self, String> {
         let (textures, band_tables, buffers, programs) = Default::default();
-        Ok(Self { vertices: VertexArray::new(&gl)?, gl, textures, band_tables, buffers, triangles: 0, has_compiled: false, programs })
+        Ok(Self {
+            vertices: VertexArray::new(&gl)?,
+            gl,
+            textures,
+            band_tables,
+            buffers,
+            triangles: 0,
+            has_compiled: false,
+            programs,
+        })
     }
 
     pub fn program(&mut self, variant: Variant) -> Result<Arc<Program>, String> {

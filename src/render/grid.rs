@@ -23,10 +23,15 @@ impl Grid {
         let axis = up.abs().max_position();
         let wanted = if subject.radius > 0.0 { 1.2 * subject.radius } else { 1.0 } / f64::from(REACH);
         let decade = 10f64.powf(wanted.log10().floor());
-        let spacing = [1.0, 2.0, 5.0].map(|digit| digit * decade).into_iter().find(|&spacing| spacing >= wanted).unwrap_or(10.0 * decade);
+        let spacing = [1.0, 2.0, 5.0]
+            .map(|digit| digit * decade)
+            .into_iter()
+            .find(|&spacing| spacing >= wanted)
+            .unwrap_or(10.0 * decade);
         let mut center = (subject.bounds.center() / spacing).round() * spacing;
         // A little below, so that it does not fight with a flat underside.
-        center[axis] = subject.bounds.center()[axis] - up[axis].signum() * (subject.bounds.size()[axis] / 2.0 + spacing / 100.0);
+        center[axis] =
+            subject.bounds.center()[axis] - up[axis].signum() * (subject.bounds.size()[axis] / 2.0 + spacing / 100.0);
         Self { center, steps: [1, 2].map(|turn| DVec3::AXES[(axis + turn) % 3] * spacing) }
     }
 

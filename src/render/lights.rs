@@ -28,15 +28,23 @@ impl Rig {
         };
         let spot = |light: &Light| light.spot.unwrap_or_default();
         let cone = |light: &Light| {
-            to_eye(light).transform_vector3(spot(light).direction).normalize_or_zero().extend(spot(light).cutoff.to_radians().cos())
+            to_eye(light)
+                .transform_vector3(spot(light).direction)
+                .normalize_or_zero()
+                .extend(spot(light).cutoff.to_radians().cos())
         };
         let each = |value: &dyn Fn(&Light) -> Vec4| lights.iter().map(value).collect();
-        let mask = |has: &dyn Fn(&Light) -> bool| lights.iter().enumerate().map(|(index, light)| u32::from(has(light)) << index).sum();
+        let mask = |has: &dyn Fn(&Light) -> bool| {
+            lights.iter().enumerate().map(|(index, light)| u32::from(has(light)) << index).sum()
+        };
         Self {
             ambient: lighting.ambient.rgb(),
             arrays: [
                 ("u_light_position", each(&|light| position(light).as_vec4())),
-                ("u_light_halfway", each(&|light| (toward(light) + DVec3::Z).normalize_or_zero().extend(0.0).as_vec4())),
+                (
+                    "u_light_halfway",
+                    each(&|light| (toward(light) + DVec3::Z).normalize_or_zero().extend(0.0).as_vec4()),
+                ),
                 ("u_light_ambient", each(&|light| light.ambient.rgba())),
                 ("u_light_diffuse", each(&|light| light.diffuse.rgba() * light.intensity as f32)),
                 ("u_light_specular", each(&|light| light.specular.rgba() * light.intensity as f32)),

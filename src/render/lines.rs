@@ -1,6 +1,5 @@
 //! Lines of one colour: a wireframe over a solid, edges, normals and the grid.
 
-
 use glam::{DAffine3, DVec3, Vec3};
 
 use super::Shot;
@@ -36,7 +35,13 @@ pub fn draw_wireframe(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>) -> Resu
 }
 
 /// Draws `range` of the segments of `lines`, which belong to `item`.
-pub fn draw(gpu: &mut Gpu, shot: &Shot<'_>, item: &Item, lines: &Lines, range: std::ops::Range<usize>) -> Result<(), String> {
+pub fn draw(
+    gpu: &mut Gpu,
+    shot: &Shot<'_>,
+    item: &Item,
+    lines: &Lines,
+    range: std::ops::Range<usize>,
+) -> Result<(), String> {
     begin(gpu, shot, item.world_from_object, lines.origin, color_of(lines.kind, shot.stage.background))?;
     let (positions, indices) = (gpu.buffer(&lines.positions)?, gpu.buffer(&lines.segments)?);
     gpu.vertices.draw(Primitive::Lines, &[Some(Attribute::Floats(&positions, 3))], &indices, range);
@@ -46,7 +51,13 @@ pub fn draw(gpu: &mut Gpu, shot: &Shot<'_>, item: &Item, lines: &Lines, range: s
 pub fn draw_grid(gpu: &mut Gpu, shot: &Shot<'_>) -> Result<(), String> {
     let Some(grid) = shot.grid else { return Ok(()) };
     let background = shot.stage.background;
-    begin(gpu, shot, DAffine3::IDENTITY, grid.center, background.rgb().lerp(color_of(LineKind::Outline, background), 0.3))?;
+    begin(
+        gpu,
+        shot,
+        DAffine3::IDENTITY,
+        grid.center,
+        background.rgb().lerp(color_of(LineKind::Outline, background), 0.3),
+    )?;
     let ends = grid.ends();
     let indices: Vec<u32> = (0..ends.len() as u32).collect();
     let (positions, indices) = (Buffer::new(&gpu.gl, &ends)?, Buffer::new(&gpu.gl, &indices)?);
@@ -54,7 +65,13 @@ pub fn draw_grid(gpu: &mut Gpu, shot: &Shot<'_>) -> Result<(), String> {
     Ok(())
 }
 
-fn begin(gpu: &mut Gpu, shot: &Shot<'_>, world_from_object: DAffine3, origin: DVec3, color: Vec3) -> Result<(), String> {
+fn begin(
+    gpu: &mut Gpu,
+    shot: &Shot<'_>,
+    world_from_object: DAffine3,
+    origin: DVec3,
+    color: Vec3,
+) -> Result<(), String> {
     let program = gpu.program(Variant::new("line.vert", "line.frag"))?;
     program.set("u_clip_from_mesh", (shot.clip_from_eye * shot.eye_from_mesh(world_from_object, origin)).as_mat4());
     program.set("u_color", color);

@@ -8,8 +8,10 @@ use glam::{IVec2, UVec2};
 use super::{Frame, Quality, Renderer};
 use crate::workspace::Stage;
 
-/// A device whose final frames are this quick needs no drafts.
-const KEEPS_UP: Duration = Duration::from_millis(8);
+/// A GPU whose final frames are this quick needs no drafts.
+const GPU_KEEPS_UP: Duration = Duration::from_millis(16);
+/// A software rasteriser takes its time from the window's own cores, so it has less to spare.
+const SOFTWARE_KEEPS_UP: Duration = Duration::from_millis(2);
 /// Playing an animation needs only 30 frames a second, and is watched closely, so it may take longer over each.
 const KEEPS_UP_PLAYING: Duration = Duration::from_millis(20);
 /// How long things must stand still before the final frame, if the pointer is still down.
@@ -48,12 +50,15 @@ pub struct LiveView {
     shown: Option<Shown>,
     /// The last final frame's time and triangles.
     final_cost: Option<(Duration, usize)>,
+    keeps_up: Duration,
     report: Report,
 }
 
 impl LiveView {
     pub fn new(context: Arc<glow::Context>) -> Result<Self, String> {
-        Ok(Self { renderer: Renderer::new(context)?, shown: None, final_cost: None, report: Report::default() })
+        let renderer = Renderer::new(context)?;
+        let keeps_up = if renderer.gl().is_software() { SOFTWARE_KEEPS_UP } else { GPU_KEEPS_UP };
+        Ok(Self { renderer, keeps_up, shown: None, final_cost: None, report: Report::default() })
     }
 
     pub fn renderer(&mut self) -> &mut Renderer {
@@ -64,12 +69,14 @@ impl LiveView {
     pub fn draw(&mut self, stage: &Stage, size: UVec2, scale: f32, is_moving: bool) -> Result<Report, String> {
         let frame = Frame { scale, ..Frame::of_size(size) };
         self.report = Report { redrew: false, again_in: None, ..std::mem::take(&mut self.report) };
-        let is_same = |shown: &Shown| (shown.frame.size, shown.frame.scale) == (size, scale) && shown.stage.draws_as(stage);
+        let is_same =
+            |shown: &Shown| (shown.frame.size, shown.frame.scale) == (size, scale) && shown.stage.draws_as(stage);
         match self.shown.take() {
             Some(shown) if is_same(&shown) => self.refine(shown, is_moving)?,
-            before => self.redraw(stage, Frame { quality: self.quality_for(stage, before.map(|shown| shown.stage)), ..frame })?,
+            before => self
+                .redraw(stage, Frame { quality: self.quality_for(stage, before.map(|shown| shown.stage)), ..frame })?,
         }
-        self.report.wants_drafts = self.final_cost.is_some_and(|(time, _)| time > KEEPS_UP);
+        self.report.wants_drafts = self.final_cost.is_some_and(|(time, _)| time > self.keeps_up);
         Ok(self.report.clone())
     }
 
@@ -80,9 +87,14 @@ impl LiveView {
 
     fn quality_for(&self, stage: &Stage, before: Option<Stage>) -> Quality {
         let triangles = triangles_of(stage);
-        let is_playing = before.is_some_and(|before| before.camera == stage.camera && before.main_pane().bounds() != stage.main_pane().bounds());
+        let is_playing = before.is_some_and(|before| {
+            before.camera == stage.camera && before.main_pane().bounds() != stage.main_pane().bounds()
+        });
         let keeps_up = match self.final_cost {
-            Some((time, then)) => time <= if is_playing { KEEPS_UP_PLAYING } else { KEEPS_UP } && triangles <= 2 * then + FEW_TRIANGLES,
+            Some((time, then)) => {
+                time <= if is_playing { KEEPS_UP_PLAYING } else { self.keeps_up }
+                    && triangles <= 2 * then + FEW_TRIANGLES
+            }
             None => triangles < FEW_TRIANGLES,
         };
         if keeps_up { Quality::Final } else { Quality::Draft }

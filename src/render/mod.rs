@@ -1,3 +1,25 @@
-//! Scene and data to pixels.
+//! From a stage to pixels. It knows no widgets.
 
+mod bands;
+mod batch;
+mod canvas;
+mod gpu;
+mod grid;
+mod lights;
+mod lines;
+mod live;
 pub mod overlay;
+mod peel;
+mod plan;
+mod renderer;
+mod reshade;
+mod shaders;
+mod shot;
+mod surfaces;
+mod textures;
+mod uploads;
+
+pub use lines::color_of as line_color;
+pub use live::{LiveView, Report};
+pub use renderer::{Frame, Quality, Renderer};
+use shot::Shot;

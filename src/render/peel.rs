@@ -53,7 +53,13 @@ impl Peeler {
     }
 }
 
-fn composite(gpu: &mut Gpu, source: &Framebuffer, target: &Framebuffer, blend: Blend, within: Rect) -> Result<(), String> {
+fn composite(
+    gpu: &mut Gpu,
+    source: &Framebuffer,
+    target: &Framebuffer,
+    blend: Blend,
+    within: Rect,
+) -> Result<(), String> {
     target.bind();
     let program = gpu.program(Variant::new("screen.vert", "copy.frag"))?;
     program.set_texture("u_source", source.colors[0].as_ref().expect("a layer has colour"));

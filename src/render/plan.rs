@@ -43,7 +43,8 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn new(shot: &Shot<'a>) -> Self {
         let batches = Batch::all(shot);
-        let those = |keep: &dyn Fn(&Batch<'a>) -> bool| batches.iter().filter(|batch| keep(batch)).cloned().collect::<Vec<_>>();
+        let those =
+            |keep: &dyn Fn(&Batch<'a>) -> bool| batches.iter().filter(|batch| keep(batch)).cloned().collect::<Vec<_>>();
         let in_pieces = |batches: Vec<Batch<'a>>| batches.into_iter().flat_map(|batch| batch.pieces(STEP_SIZE));
         let opaque = those(&|batch| batch.opacity() != Opacity::Translucent);
         let translucent = those(&|batch| matches!(batch.opacity(), Opacity::Mixed | Opacity::Translucent));
@@ -55,11 +56,20 @@ impl<'a> Plan<'a> {
             let has_draft = shot.is_draft && item.content.draft().is_some();
             for lines in item.content.lines.iter().filter(|lines| !has_draft || lines.segments.len() <= 2 * STEP_SIZE) {
                 let count = lines.segments.len();
-                solids.extend((0..count).step_by(STEP_SIZE).map(|start| Solid::Lines(item, lines, start..count.min(start + STEP_SIZE))));
+                solids.extend(
+                    (0..count)
+                        .step_by(STEP_SIZE)
+                        .map(|start| Solid::Lines(item, lines, start..count.min(start + STEP_SIZE))),
+                );
             }
         }
         solids.push(Solid::Grid);
-        Self { opaque, solids, needs_peeling: !batch::is_single_layer(&translucent), translucent: in_pieces(translucent).collect() }
+        Self {
+            opaque,
+            solids,
+            needs_peeling: !batch::is_single_layer(&translucent),
+            translucent: in_pieces(translucent).collect(),
+        }
     }
 
     /// The pixels that translucent surfaces may cover.

@@ -115,7 +115,8 @@ impl Renderer {
     /// The last frame, with straight alpha.
     pub fn read(&self) -> RgbaImage {
         let width = self.size.x as usize;
-        let mut pixels = vec![self.background.to_array().map(|value| (value * 255.0).round() as u8); width * self.size.y as usize];
+        let mut pixels =
+            vec![self.background.to_array().map(|value| (value * 255.0).round() as u8); width * self.size.y as usize];
         for Placed { canvas, offset } in self.canvases.iter().flatten() {
             let shown: Vec<[u8; 4]> = canvas.shown.read(Format::RGBA8, Rect::of_size(canvas.shown.size));
             let rows = pixels.chunks_mut(width).skip(offset.y as usize);

@@ -19,6 +19,8 @@ use crate::workspace::{Item, Look};
 
 /// Each plot takes a pass over the screen, so with many it is quicker to draw the triangles.
 const MAX_PLOTS: usize = 4;
+/// The rows that the table of looks can have on any OpenGL 3.3 desktop driver.
+const MAX_LOOKS: usize = 8192;
 const SAMPLERS: [&str; 5] = ["u_kept_texel", "u_kept_normal", "u_kept_value", "u_kept_extra", "u_kept_vertex_color"];
 
 /// All that the kept data depends on.
@@ -41,6 +43,7 @@ impl Key {
         let lighting = &shot.pane.lighting;
         let any = |has: &dyn Fn(&Batch<'_>) -> bool| opaque.iter().any(has);
         let is_possible = (lighting.shading != Shading::Vertex || !lighting.enabled)
+            && opaque.len() <= MAX_LOOKS
             && shot.pane.diagnostic == Diagnostic::None
             && !any(&|batch| surfaces::has_graticule(shot, batch))
             && (1..=MAX_PLOTS).contains(&plot_groups(opaque).len());
@@ -67,7 +70,9 @@ impl Key {
 fn unshaded(item: &Item) -> (Item, Vec<Option<Opacity>>) {
     let opacities: Vec<_> = item.looks.iter().map(|look| look.as_ref().map(|look| Opacity::of(item, look))).collect();
     let mut item = item.clone();
-    for (look, opacity) in item.looks.iter_mut().zip(&opacities).filter_map(|(look, opacity)| look.as_mut().zip(*opacity)) {
+    for (look, opacity) in
+        item.looks.iter_mut().zip(&opacities).filter_map(|(look, opacity)| look.as_mut().zip(*opacity))
+    {
         let alpha = look.material.diffuse.w;
         look.material = Material::default();
         look.texturing.env_color = Color::CLEAR;
@@ -106,11 +111,20 @@ pub struct Kept {
 }
 
 impl Kept {
-    pub fn new(gpu: &mut Gpu, shot: &Shot<'_>, opaque: &[Batch<'_>], key: Key, shown: &Framebuffer) -> Result<Self, String> {
+    pub fn new(
+        gpu: &mut Gpu,
+        shot: &Shot<'_>,
+        opaque: &[Batch<'_>],
+        key: Key,
+        shown: &Framebuffer,
+    ) -> Result<Self, String> {
         let gl = gpu.gl.clone();
-        let texture = |format: Option<Format>| format.map(|format| Texture::target(&gl, format, shot.size, 1).map(Arc::new)).transpose();
+        let texture = |format: Option<Format>| {
+            format.map(|format| Texture::target(&gl, format, shot.size, 1).map(Arc::new)).transpose()
+        };
         let depth = texture(Some(Format::Depth32F))?;
-        let data = Framebuffer::of(&gl, key.formats.into_iter().map(texture).collect::<Result<_, _>>()?, depth.clone())?;
+        let data =
+            Framebuffer::of(&gl, key.formats.into_iter().map(texture).collect::<Result<_, _>>()?, depth.clone())?;
         data.clear_depth(1.0);
         for (look, batch) in opaque.iter().enumerate() {
             surfaces::draw(gpu, shot, batch, Pass::Keep { look })?;
@@ -123,13 +137,19 @@ impl Kept {
         let groups = plot_groups(opaque);
         let group_of = |batch: &Batch<'_>| groups.iter().position(|group| same_group(group, batch)).unwrap_or(0);
         let rows: Vec<_> = opaque.iter().map(|batch| look_row(batch.look, group_of(batch))).collect();
-        let table = || Texture::new(&gpu.gl, Format::Rgba32F, UVec2::new(5, rows.len() as u32), Some(bytemuck::cast_slice(&rows)));
+        let table = || {
+            Texture::new(&gpu.gl, Format::Rgba32F, UVec2::new(5, rows.len() as u32), Some(bytemuck::cast_slice(&rows)))
+        };
         let table = (rows.len() > 1).then(table).transpose()?;
         self.target.clear_color(shot.background, None);
         for (index, group) in groups.iter().enumerate() {
             let program = gpu.program(self.variant(shot, opaque, group))?;
-            let kept = SAMPLERS.into_iter().zip(&self.data.colors).filter_map(|(name, texture)| Some((name, &**texture.as_ref()?)));
-            kept.chain(table.as_ref().map(|table| ("u_looks", table))).for_each(|(name, texture)| program.set_texture(name, texture));
+            let kept = SAMPLERS
+                .into_iter()
+                .zip(&self.data.colors)
+                .filter_map(|(name, texture)| Some((name, &**texture.as_ref()?)));
+            kept.chain(table.as_ref().map(|table| ("u_looks", table)))
+                .for_each(|(name, texture)| program.set_texture(name, texture));
             program.set("u_plot", index as f32);
             let (eye_from_pixel, eye_depth) = unprojection(shot);
             program.set("u_eye_from_pixel", eye_from_pixel);

@@ -40,7 +40,8 @@ impl<'a> Shot<'a> {
         let bounds = pane.bounds().union(grid.map_or(Bounds::EMPTY, |grid| grid.bounds()));
         let [first, last] = [crop[0], crop[0] + crop[1]].map(|corner| area.to_device(corner.as_dvec2()));
         let zoom = 2.0 / (last - first).abs();
-        let cropping = DMat4::from_scale(zoom.extend(1.0)) * DMat4::from_translation((-(first + last) / 2.0).extend(0.0));
+        let cropping =
+            DMat4::from_scale(zoom.extend(1.0)) * DMat4::from_translation((-(first + last) / 2.0).extend(0.0));
         let is_draft = frame.quality == Quality::Draft;
         Self {
             stage,
@@ -80,7 +81,8 @@ impl<'a> Shot<'a> {
         let pixel = |corner: DVec4| (DVec2::new(corner.x, corner.y) / corner.w + 1.0) / 2.0 * self.size.as_dvec2();
         let seen = Bounds::of(corners.map(|corner| pixel(corner).extend(0.0)));
         let margin = 1.0 + f64::from(self.line_scale);
-        let [first, end] = [seen.min - margin, seen.max + margin].map(|at| at.truncate().as_ivec2().clamp(IVec2::ZERO, self.size.as_ivec2()));
+        let [first, end] = [seen.min - margin, seen.max + margin]
+            .map(|at| at.truncate().as_ivec2().clamp(IVec2::ZERO, self.size.as_ivec2()));
         Rect { origin: first, size: (end - first).as_uvec2() }
     }
 }

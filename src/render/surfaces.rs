@@ -65,7 +65,13 @@ pub fn variant(shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Variant {
 }
 
 /// Sets every uniform and texture of the bound `program`.
-pub fn bind(gpu: &mut Gpu, program: &Program, shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Result<(), String> {
+pub fn bind(
+    gpu: &mut Gpu,
+    program: &Program,
+    shot: &Shot<'_>,
+    batch: &Batch<'_>,
+    pass: Pass<'_>,
+) -> Result<(), String> {
     let Batch { item, look, .. } = batch;
     let eye_from_mesh = shot.eye_from_mesh(item.world_from_object, item.content.surface.model.mesh.origin);
     program.set("u_clip_from_mesh", (shot.clip_from_eye * eye_from_mesh).as_mat4());
@@ -107,7 +113,8 @@ pub fn submit(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<(), S
     let values = batch.plot().map(|(_, values)| values);
     let uses_uvs = batch.look.picture.is_some() || has_graticule(shot, batch);
     let positions = gpu.buffer(&mesh.positions)?;
-    let normals = mesh.normals.as_ref().filter(|_| has_normals(shot, batch)).map(|array| gpu.buffer(array)).transpose()?;
+    let normals =
+        mesh.normals.as_ref().filter(|_| has_normals(shot, batch)).map(|array| gpu.buffer(array)).transpose()?;
     let uvs = mesh.uvs.as_ref().filter(|_| uses_uvs).map(|array| gpu.buffer(array)).transpose()?;
     let colors = batch.colors().map(|array| gpu.buffer(array)).transpose()?;
     let packed = values.map(|values| gpu.buffer(&values.packed)).transpose()?;
@@ -156,5 +163,6 @@ fn normal_matrix(linear: DMat3) -> DMat3 {
     let [x, y, z]: [DVec3; 3] = [0, 1, 2].map(|axis| linear.col(axis));
     let cofactors = [y.cross(z), z.cross(x), x.cross(y)];
     let longest = cofactors.map(DVec3::length).into_iter().fold(f64::MIN_POSITIVE, f64::max);
-    DMat3::from_cols(cofactors[0], cofactors[1], cofactors[2]) * (if linear.determinant() < 0.0 { -1.0 } else { 1.0 } / longest)
+    DMat3::from_cols(cofactors[0], cofactors[1], cofactors[2])
+        * (if linear.determinant() < 0.0 { -1.0 } else { 1.0 } / longest)
 }

@@ -16,7 +16,11 @@ impl<T> Default for Uploads<T> {
 }
 
 impl<T> Uploads<T> {
-    pub fn get<D: Any + Send + Sync>(&mut self, data: &Arc<D>, upload: impl FnOnce(&D) -> Result<T, String>) -> Result<Arc<T>, String> {
+    pub fn get<D: Any + Send + Sync>(
+        &mut self,
+        data: &Arc<D>,
+        upload: impl FnOnce(&D) -> Result<T, String>,
+    ) -> Result<Arc<T>, String> {
         // The weak reference keeps the address from being given to other data.
         Ok(match self.0.entry(Arc::as_ptr(data).addr()) {
             Entry::Occupied(known) => known.get().1.clone(),

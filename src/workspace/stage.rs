@@ -151,7 +151,9 @@ impl Stage {
 
     /// Whether the renderer draws the same for both, leaving aside legends and labels.
     pub fn draws_as(&self, other: &Self) -> bool {
-        let settings = |stage: &Self| (stage.camera, stage.subject, stage.divider, stage.background, stage.antialias, stage.display, stage.tiles);
+        let settings = |stage: &Self| {
+            (stage.camera, stage.subject, stage.divider, stage.background, stage.antialias, stage.display, stage.tiles)
+        };
         settings(self) == settings(other) && self.panes == other.panes
     }
 

@@ -1,0 +1,152 @@
+//! `drape bench`: the times of the frames that the window draws.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use glam::UVec2;
+use image::{Rgba, RgbaImage};
+use serde::Serialize;
+
+use super::load::{Loaded, Settings, Size};
+use super::{Failure, output};
+use crate::pictures::Purpose;
+use crate::render::{Frame, LiveView, Report};
+use crate::scene::{self, Scene};
+use crate::workspace::{Patience, Stage, Workspace};
+
+const WARM_UP_FRAMES: usize = 3;
+const MIN_FRAMES: usize = 5;
+const MAX_FRAMES: usize = 120;
+const TIME_FOR_EACH_JOB: Duration = Duration::from_secs(2);
+const DEGREES_A_FRAME: f64 = 3.0;
+/// A draft's pixel is visibly off when a channel is further than this from the final frame's.
+const VISIBLE_DIFFERENCE: u8 = 16;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A mesh, result, grid, image or scene file, or example:NAME
+    input: PathBuf,
+    #[command(flatten)]
+    size: Size,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    orbit_ms: f64,
+    edit_ms: f64,
+    final_ms: f64,
+    draft_error: f64,
+    triangles: usize,
+    draft_triangles: usize,
+    device: String,
+}
+
+/// The window's viewport, without the window.
+struct Viewport {
+    workspace: Workspace,
+    scene: Scene,
+    live: LiveView,
+    size: UVec2,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let inputs = std::slice::from_ref(&arguments.input);
+    let (Loaded { workspace, mut scene, stage }, context) =
+        Loaded::with_context(inputs, &arguments.settings.assignments, None, Purpose::Window)?;
+    let size = arguments.size.pixels;
+    let mut view = stage.view(size);
+    scene.camera = view.into();
+    let mut viewport = Viewport { workspace, scene, live: LiveView::new(context.gl().clone())?, size };
+    viewport.come_to_rest()?;
+
+    let edit_ms = median_ms(|frame| {
+        edit(&mut viewport.scene, frame);
+        viewport.frame(true).map(drop)
+    })?;
+    viewport.come_to_rest()?;
+    let orbit_ms = median_ms(|_| {
+        view.orbit(DEGREES_A_FRAME.to_radians(), 0.0);
+        viewport.scene.camera = view.into();
+        viewport.frame(true).map(drop)
+    })?;
+
+    let stage = viewport.stage();
+    let renderer = viewport.live.renderer();
+    let (draft, draft_triangles) = (renderer.read(), renderer.triangles());
+    let final_ms = median_ms(|_| renderer.draw(&stage, &Frame::of_size(size)).map(|()| renderer.gl().finish()))?;
+    let (exact, triangles) = (renderer.read(), renderer.triangles());
+    renderer.draw(&stage, &Frame { transparent: true, ..Frame::of_size(size) })?;
+    let draft_error = share_visibly_off(&draft, &exact, &renderer.read());
+    let device = renderer.gl().device();
+    output::print(
+        &Figures { orbit_ms, edit_ms, final_ms, draft_error, triangles, draft_triangles, device },
+        arguments.json,
+    )
+}
+
+impl Viewport {
+    fn stage(&mut self) -> Stage {
+        self.workspace.stage(&self.scene, self.scene.animation.time, Patience::Forever)
+    }
+
+    fn frame(&mut self, is_moving: bool) -> Result<Report, String> {
+        let stage = self.stage();
+        self.live.draw(&stage, self.size, 1.0, is_moving)
+    }
+
+    /// Draws until the final frame shows and background work has ended.
+    fn come_to_rest(&mut self) -> Result<(), String> {
+        loop {
+            let report = self.frame(false)?;
+            match report.again_in {
+                Some(wait) => std::thread::sleep(wait),
+                None if report.wants_drafts => {
+                    let stage = self.stage();
+                    self.workspace.prepare_drafts(&stage, Patience::Forever);
+                    return Ok(());
+                }
+                None => return Ok(()),
+            }
+        }
+    }
+}
+
+/// Changes the bands, or the light's intensity where there are none.
+fn edit(scene: &mut Scene, frame: usize) {
+    let mut has_bands = false;
+    scene::walk_mut(&mut scene.objects, &mut |object| {
+        if let Some(contour) = &mut object.contour {
+            (contour.bands, contour.edges, contour.colors) = (8 + frame % 5, None, None);
+            contour.spacing = crate::data::scalars::Spacing::Equal;
+            has_bands = true;
+        }
+    });
+    if let Some(light) = scene.lights.first_mut().filter(|_| !has_bands) {
+        light.intensity = 1.0 - (frame % 10) as f64 * 0.05;
+    }
+}
+
+fn median_ms(mut draw: impl FnMut(usize) -> Result<(), String>) -> Result<f64, String> {
+    (0..WARM_UP_FRAMES).try_for_each(&mut draw)?;
+    let (mut times, began) = (Vec::new(), Instant::now());
+    while times.len() < MIN_FRAMES || (times.len() < MAX_FRAMES && began.elapsed() < TIME_FOR_EACH_JOB) {
+        let start = Instant::now();
+        draw(WARM_UP_FRAMES + times.len())?;
+        times.push(start.elapsed());
+    }
+    times.sort_unstable();
+    Ok(times[times.len() / 2].as_secs_f64() * 1000.0)
+}
+
+/// Of the pixels that have any alpha in `coverage`.
+fn share_visibly_off(draft: &RgbaImage, exact: &RgbaImage, coverage: &RgbaImage) -> f64 {
+    let is_off =
+        |(a, b): &(&Rgba<u8>, &Rgba<u8>)| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > VISIBLE_DIFFERENCE);
+    let off = draft.pixels().zip(exact.pixels()).filter(is_off).count();
+    off as f64 / coverage.pixels().filter(|pixel| pixel[3] > 0).count().max(1) as f64
+}

@@ -1,0 +1,84 @@
+//! What the commands share: their inputs, `--set`, `--size`, and getting from those to a stage.
+
+use std::path::PathBuf;
+
+use glam::UVec2;
+
+use super::Failure;
+use crate::formats;
+use crate::gl::{Headless, Profile};
+use crate::pictures::Purpose;
+use crate::scene::{self, Assignment, Scene};
+use crate::workspace::{Patience, Stage, Workspace};
+
+#[derive(clap::Args)]
+pub struct Settings {
+    /// Change a setting of the scene, as in camera.fov=30 or objects.0.contour.field=stress
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    pub assignments: Vec<Assignment>,
+}
+
+#[derive(clap::Args)]
+pub struct Size {
+    /// The picture's width and height in pixels
+    #[arg(long = "size", value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    pub pixels: UVec2,
+}
+
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(UVec2::new(width.trim().parse().ok()?, height.trim().parse().ok()?)));
+    sides
+        .filter(|size| size.min_element() > 0)
+        .ok_or_else(|| "expected a width and a height above 0, as in 1280x720".into())
+}
+
+/// A scene with all of its data.
+pub struct Loaded {
+    pub workspace: Workspace,
+    pub scene: Scene,
+    pub stage: Stage,
+}
+
+impl Loaded {
+    /// Prints the warnings. `time` left out is the scene's own.
+    pub fn from(
+        inputs: &[PathBuf],
+        assignments: &[Assignment],
+        time: Option<f64>,
+        purpose: Purpose,
+    ) -> Result<Self, Failure> {
+        let mut workspace = Workspace::headless(purpose);
+        let mut scene = workspace.open(inputs)?;
+        let scene_file = inputs.iter().find(|input| formats::extension(input) == scene::EXTENSION);
+        scene
+            .assign(assignments, scene_file.and_then(|file| file.parent()))
+            .map_err(|cause| Failure::Usage(format!("--set {cause}")))?;
+        let stage = workspace.stage(&scene, time.unwrap_or(scene.animation.time), Patience::Forever);
+        if let Some((id, problem)) = stage.problems.iter().find(|(_, problem)| problem.is_error) {
+            let label = scene.object(*id).map(|object| object.label()).filter(|label| !problem.message.contains(label));
+            let place = scene_file.map(|file| file.display().to_string()).into_iter().chain(label);
+            return Err(place.chain([problem.message.clone()]).collect::<Vec<_>>().join(": ").into());
+        }
+        for (_, problem) in &stage.problems {
+            eprintln!("drape: warning: {}", problem.message);
+        }
+        Ok(Self { workspace, scene, stage })
+    }
+
+    /// [`Loaded::from`], while this thread makes an OpenGL context.
+    pub fn with_context(
+        inputs: &[PathBuf],
+        assignments: &[Assignment],
+        time: Option<f64>,
+        purpose: Purpose,
+    ) -> Result<(Self, Headless), Failure> {
+        let (loaded, context) = std::thread::scope(|scope| {
+            let loading = scope.spawn(|| Self::from(inputs, assignments, time, purpose));
+            let context = Headless::new(Profile::Core);
+            (loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), context)
+        });
+        Ok((loaded?, context?))
+    }
+}

@@ -1,0 +1,3 @@
+//! Pictures, animations, surfaces and code, made from a stage.
+
+pub mod band_table;
