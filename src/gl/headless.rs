@@ -75,7 +75,9 @@ mod platform {
             Ok((Display::Egl(display), PossiblyCurrentContext::Egl(context), Host))
         };
         let devices = egl::device::Device::query_devices().map_err(|error| format!("EGL: {error}"))?;
-        devices.fold(Err("EGL has no device".into()), |opened, device| opened.or_else(|_| open_device(device)))
+        let mut attempts = devices.map(open_device);
+        let first = attempts.next().ok_or("EGL has no device")?;
+        first.or_else(|error| attempts.find(Result::is_ok).unwrap_or(Err(error)))
     }
 }
 
