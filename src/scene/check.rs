@@ -88,7 +88,7 @@ fn appearance(material: &MaterialSettings, texture: &TextureSettings) -> Checked
     texture.resample.into_iter().flatten().try_for_each(|side| within(side, ranges::RESAMPLE_SIDE, "texture.resample"))
 }
 
-fn contour(contour: &Contour) -> Checked {
+pub(super) fn contour(contour: &Contour) -> Checked {
     within(contour.bands, 1..=MAX_BANDS, "bands")?;
     require(contour.range.is_none_or(|[from, to]| from < to), "range", "must rise")?;
     let colors = contour.colors.as_ref().map(Vec::len);

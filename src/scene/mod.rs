@@ -4,6 +4,8 @@
 
 mod appearance;
 mod assign;
+mod band_edits;
+mod band_set;
 mod camera;
 mod check;
 mod color;
@@ -18,6 +20,7 @@ mod view;
 
 pub use appearance::{Environment, MaterialSettings, PartSettings, TextureSettings, Texturing};
 pub use assign::Assignment;
+pub use band_set::BandSet;
 pub use camera::{Camera, Projection, Subject};
 pub use check::Invalid;
 pub use color::Color;

@@ -25,6 +25,11 @@ impl<K: Clone + PartialEq + Send + 'static, T: Send + Sync + 'static> Latest<K, 
             let input = key.clone();
             self.running = Some((key.clone(), Job::start(waker.clone(), move |_| Ok(work(&input)))));
         }
+        self.last()
+    }
+
+    /// The newest result, without asking for another.
+    pub fn last(&self) -> Option<(&K, &T)> {
         let (key, job) = self.done.as_ref()?;
         Some((key, job.value()?))
     }

@@ -1,6 +1,7 @@
 //! The settings at the right of the window, a tab for each kind.
 
 mod appearance;
+mod contours;
 mod latest;
 mod light;
 mod material;
@@ -11,6 +12,7 @@ mod texture;
 mod thumbnail;
 mod view;
 
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
 use egui::{Id, ScrollArea, Ui, UiBuilder};
@@ -18,7 +20,7 @@ use egui::{Id, ScrollArea, Ui, UiBuilder};
 use super::widgets::{self, note};
 use super::{Context, Selection};
 use crate::data::{Choice, choice};
-use crate::scene::{self, Object, ObjectId};
+use crate::scene::{self, Object, ObjectId, Scene};
 
 choice! {
     /// One of the panels.
@@ -28,6 +30,7 @@ choice! {
         #[default]
         Texture = "texture",
         Surface = "surface",
+        Contours = "contours",
         View = "view",
     }
 }
@@ -37,15 +40,28 @@ choice! {
 struct State {
     tab: Tab,
     /// The objects that were there last frame, to tell which are new.
-    known: Vec<ObjectId>,
+    known: HashSet<ObjectId>,
     light: usize,
     thumbnail: thumbnail::Thumbnail,
     extent: reshape::Extent,
+    contours: contours::State,
 }
 
 impl State {
     fn of(ctx: &egui::Context) -> Arc<Mutex<Self>> {
         ctx.data_mut(|data| data.get_temp_mut_or_default::<Arc<Mutex<Self>>>(Id::unique("panels")).clone())
+    }
+
+    /// Brings Contours to the front when a plot is opened, and leaves it when what is opened has none.
+    fn follow(&mut self, scene: &Scene) {
+        let objects = || scene::walk(&scene.objects);
+        let is_new = |object: &Object| !self.known.contains(&object.id());
+        if objects().any(|object| is_new(object) && object.contour.is_some()) {
+            self.tab = Tab::Contours;
+        } else if self.tab == Tab::Contours && objects().all(is_new) {
+            self.tab = Tab::default();
+        }
+        self.known = objects().map(Object::id).collect();
     }
 }
 
@@ -58,7 +74,7 @@ pub fn select(ctx: &egui::Context, tab: Tab) {
 pub fn show(ui: &mut Ui, context: &mut Context<'_>) {
     let state = State::of(ui.ctx());
     let state = &mut *state.lock().expect("no panic while locked");
-    state.known = scene::walk(&context.scene.objects).map(Object::id).collect();
+    state.follow(context.scene);
     let labels: Vec<_> = Tab::ALL.iter().map(|tab| tab.label()).collect();
     let clicked = widgets::tabs(ui, &labels.iter().map(String::as_str).collect::<Vec<_>>(), state.tab as usize);
     let scope = UiBuilder::new().scope_id(Id::unique(("panel", state.tab)));
@@ -87,6 +103,7 @@ fn panel(ui: &mut Ui, context: &mut Context<'_>, state: &mut State) {
         (Tab::Surface, _) => surface::show(ui, context, subject.map(|subject| subject.object), &mut state.extent),
         (Tab::Material, Some(subject)) => material::show(ui, context, subject),
         (Tab::Texture, Some(subject)) => texture::show(ui, context, subject, &mut state.thumbnail),
+        (Tab::Contours, Some(subject)) => contours::show(ui, context, subject.object, &mut state.contours),
         (tab, None) => {
             ui.add_space(8.0);
             note(ui, &format!("Click a surface, in the view or in the list, to edit its {}.", tab.key()));

@@ -54,11 +54,7 @@ fn add_shape(ui: &mut Ui, context: &mut Context<'_>) {
 fn drawing(ui: &mut Ui, object: &mut Object) {
     Row::new("Style", "Filled triangles, their sides, or both. W tries the next.\nglPolygonMode")
         .choice(ui, &mut object.style);
-    Row::new(
-        "Edges",
-        "Draws the edges of elements, without the diagonals that split them, or only the sharp edges.\nglEdgeFlag",
-    )
-    .choice(ui, &mut object.edges);
+    edges(ui, &mut object.edges);
     Row::new("Cull", "Leaves out the faces that point away from you, or toward you.\nglCullFace")
         .choice(ui, &mut object.cull);
     let tip = "The file's own normals, each face's, their mean, or their mean up to the crease angle.\nglNormal3f";
@@ -71,6 +67,14 @@ fn drawing(ui: &mut Ui, object: &mut Object) {
         );
     }
     Row::new("Show normals", "Draws a short line along each normal.\nGL_LINES").checkbox(ui, &mut object.show_normals);
+}
+
+pub fn edges(ui: &mut Ui, edges: &mut Edges) {
+    Row::new(
+        "Mesh edges",
+        "Draws the edges of elements, without the diagonals that split them, or only the sharp edges.\nglEdgeFlag",
+    )
+    .choice(ui, edges);
 }
 
 fn transform(ui: &mut Ui, object: &mut Object, radius: f64) {

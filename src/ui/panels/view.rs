@@ -4,7 +4,9 @@ use egui::Ui;
 use glam::DVec3;
 
 use crate::data::Choice;
-use crate::scene::{Animation, Camera, Color, Diagnostic, Layout, Legend, Projection, Scene, View, ranges};
+use crate::scene::{
+    Animation, Camera, Color, Diagnostic, Layout, Legend, Orientation, Projection, Scene, View, ranges,
+};
 use crate::ui::Context;
 use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ, buttons};
 
@@ -133,8 +135,8 @@ pub fn legend(ui: &mut Ui, legend: &mut Legend) {
         .checkbox(ui, &mut legend.visible);
     Row::new("Orientation", "Which way the legend's bar runs.").choice(ui, &mut legend.orientation);
     let usual = match legend.orientation {
-        crate::scene::Orientation::Upright => glam::dvec2(1.0, 0.5),
-        crate::scene::Orientation::Flat => glam::dvec2(0.5, 1.0),
+        Orientation::Upright => glam::dvec2(1.0, 0.5),
+        Orientation::Flat => glam::dvec2(0.5, 1.0),
     };
     Row::new("Place", "From 0 at the left and top to 1 at the right and bottom. You can also drag the legend.")
         .numbers(ui, Setting::over(&mut legend.position, usual), ["across", "down"], 0.005, ranges::FRACTION);

@@ -1,0 +1,60 @@
+//! The lines, marks and legend that help to read a plot.
+
+use egui::Ui;
+
+use crate::data::Choice;
+use crate::data::scalars::NumberFormat;
+use crate::scene::{Contour, ObjectId};
+use crate::ui::Context;
+use crate::ui::panels::{surface, view};
+use crate::ui::widgets::{Row, Section, Setting, buttons};
+
+const MOST_DECIMALS: u8 = 8;
+
+pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, contour: &mut Contour, field_title: &str) {
+    Section::open("Legend").show(ui, |ui| {
+        Row::new("Title", "Written above the legend.").text(ui, &mut contour.title, field_title);
+        Row::new("Unit", "Written after the title. It converts nothing: a formula can do that.").text(
+            ui,
+            &mut contour.unit,
+            "such as MPa",
+        );
+        let formats = NumberFormat::ALL.iter().map(|&format| (format, format.label()));
+        Row::new("Numbers", "How the edges are written: 12500, 1.25e4 or 12.5e3.").options(
+            ui,
+            &mut contour.number_format,
+            formats,
+        );
+        let decimals = (0..=MOST_DECIMALS).map(|digits| (Some(digits), digits.to_string()));
+        Row::new("Decimals", "Digits after the point. More are used where two labels would be alike.").options(
+            ui,
+            Setting::new(&mut contour.digits, None),
+            [(None, "As needed".to_owned())].into_iter().chain(decimals),
+        );
+        view::legend(ui, &mut context.scene.legend);
+    });
+    Section::open("Lines and marks").show(ui, |ui| {
+        Row::new("Isolines", "Draws a line along each band edge.").checkbox(ui, &mut contour.isolines);
+        if contour.isolines || contour.isoline_labels {
+            Row::new("Line colour", "The colour of the isolines.")
+                .color(ui, Setting::new(&mut contour.isoline_color, Contour::default().isoline_color));
+            Row::new("Line labels", "Writes each isoline's value on it.").checkbox(ui, &mut contour.isoline_labels);
+        }
+        Row::new("Min and max", "Marks the least and greatest value, and says if it lies inside the volume.")
+            .checkbox(ui, &mut contour.markers);
+        let Some(object) = context.scene.object_mut(id) else { return };
+        surface::edges(ui, &mut object.edges);
+        let (has_probes, has_line) = (!object.probes.is_empty(), object.line_plot.is_some());
+        if has_probes || has_line {
+            let [probes, line] = buttons(
+                ui,
+                [
+                    ("Clear probes", "Removes the values that are pinned to the surface.", has_probes),
+                    ("Clear line plot", "Removes the plot along a line.", has_line),
+                ],
+            );
+            object.probes.retain(|_| !probes);
+            object.line_plot.take_if(|_| line);
+        }
+    });
+}

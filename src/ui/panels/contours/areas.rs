@@ -1,0 +1,118 @@
+//! The table of the area in each band.
+
+use std::io::Write;
+
+use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2};
+
+use super::files;
+use crate::data::scalars::{Rgb8, edge_labels, format_value, to_digits};
+use crate::export::band_table::BandTable;
+use crate::scene::{ObjectId, write_atomically};
+use crate::ui::panels::latest::Latest;
+use crate::ui::widgets::{buttons, color32, note};
+use crate::ui::{Context, FileChoice};
+use crate::workspace::Item;
+
+const HEADINGS: [&str; 4] = ["From", "To", "Area", "Share"];
+/// Where the columns end, as shares of the width.
+const COLUMN_ENDS: [f32; 4] = [0.31, 0.56, 0.82, 1.0];
+const LINE_HEIGHT: f32 = 18.0;
+
+struct Table {
+    exact: BandTable,
+    /// The highest band comes first, as in an upright legend. The total comes last, and has no colour.
+    lines: Vec<(Option<Rgb8>, [String; 4])>,
+}
+
+#[derive(Default)]
+pub struct Areas(Latest<Item, Option<Table>>);
+
+impl Areas {
+    pub fn show(&mut self, ui: &mut Ui, context: &mut Context<'_>, id: ObjectId) {
+        let Some(item) = context.stage.item(id) else { return note(ui, "This object is hidden.") };
+        // Spinning and a change of look leave the areas as they are.
+        let item =
+            Item { world_from_object: context.scene.world_from_object(id, 0.0), looks: Vec::new(), ..item.clone() };
+        // A drag further up the panel need not pay for a table that is out of sight.
+        let is_wanted = ui.cursor().top() < ui.clip_rect().bottom() || !ui.input(|input| input.pointer.any_down());
+        let newest = if is_wanted { self.0.get(&item, context.workspace.waker(), Table::of) } else { self.0.last() };
+        let Some((measured, Some(table))) = newest else { return note(ui, "Measuring…") };
+        let is_current = *measured == item && !context.stage.is_pending;
+        let [copy, save] = buttons(
+            ui,
+            [
+                ("Copy", "Copies the table as it is shown, to paste into a spreadsheet or a report.", is_current),
+                ("Save as CSV…", "Saves the areas with every digit.", is_current),
+            ],
+        );
+        if copy {
+            let lines = table.lines.iter().map(|(_, cells)| cells.join("\t") + "\n");
+            ui.ctx().copy_text(HEADINGS.join("\t") + "\n" + &lines.collect::<String>());
+            context.notify("Copied the areas");
+        } else if save {
+            let (csv, choice) =
+                (table.exact.csv(), FileChoice::save("Save the areas", "areas.csv").filter("CSV", &["csv"]));
+            files::save(context, choice, move |path| write_atomically(path, |file| file.write_all(csv.as_bytes())));
+        }
+        ui.scope(|ui| table.show(ui));
+    }
+}
+
+impl Table {
+    fn of(item: &Item) -> Option<Self> {
+        let (exact, plot) = (BandTable::of(item)?, item.plot.as_ref()?);
+        let (bands, total) = (&plot.bands, exact.total());
+        let labels = edge_labels(&bands.edges, plot.contour.number_format, plot.contour.digits);
+        let line = |color: Option<Rgb8>, from: &str, to: &str, area: f64| {
+            let share = 100.0 * area / total.max(f64::MIN_POSITIVE);
+            let share = if share > 0.0 && share < 0.05 { "< 0.1%".to_owned() } else { format!("{share:.1}%") };
+            (color, [from.to_owned(), to.to_owned(), format_value(to_digits(area, 5)), share])
+        };
+        let outside = |value: f64, name: &str, edge: &str, area: f64| {
+            (area > 0.0).then(|| line(Some(bands.color(value)), name, edge, area))
+        };
+        let band =
+            |index: usize| line(Some(bands.colors[index]), &labels[index], &labels[index + 1], exact.bands[index].area);
+        let lines = (outside(f64::INFINITY, "Above", &labels[labels.len() - 1], exact.above).into_iter())
+            .chain((0..exact.bands.len()).rev().map(band))
+            .chain(outside(f64::NEG_INFINITY, "Below", &labels[0], exact.below))
+            .chain(outside(f64::NAN, "Missing", "", exact.missing))
+            .chain([line(None, "Total", "", total)])
+            .collect();
+        Some(Self { exact, lines })
+    }
+
+    fn show(&self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        show_line(ui, None, || HEADINGS.map(|heading| RichText::new(heading).weak()));
+        for (color, cells) in &self.lines {
+            if color.is_none() {
+                ui.painter().hline(
+                    ui.max_rect().x_range(),
+                    ui.cursor().top(),
+                    ui.visuals().widgets.noninteractive.bg_stroke,
+                );
+            }
+            show_line(ui, *color, || cells.each_ref().map(RichText::new));
+        }
+    }
+}
+
+fn show_line(ui: &mut Ui, color: Option<Rgb8>, cells: impl FnOnce() -> [RichText; 4]) {
+    let (id, rect) = ui.allocate_space(vec2(ui.available_width(), LINE_HEIGHT));
+    if !ui.is_rect_visible(rect) {
+        return;
+    }
+    if let Some(color) = color {
+        ui.painter().rect_filled(Rect::from_min_size(rect.min + vec2(0.0, 3.0), vec2(12.0, 12.0)), 2.0, color32(color));
+    }
+    let mut left = rect.left() + 14.0;
+    for (column, (text, end)) in cells().into_iter().zip(COLUMN_ENDS).enumerate() {
+        let cell = rect.with_min_x(left).with_max_x(rect.left() + rect.width() * end);
+        let builder =
+            UiBuilder::new().scope_id(id.with(column)).max_rect(cell).layout(Layout::right_to_left(Align::Center));
+        let size = if text.text().len() > 10 { 10.0 } else { 12.0 };
+        ui.new_child(builder).add(Label::new(text.size(size)).truncate().selectable(false));
+        left = cell.right() + 2.0;
+    }
+}

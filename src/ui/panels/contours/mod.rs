@@ -1,0 +1,132 @@
+//! The Contours panel.
+
+mod annotations;
+mod areas;
+mod axis;
+mod bar;
+mod colors;
+mod editor;
+mod field;
+mod files;
+mod spread;
+
+use std::collections::HashMap;
+
+use egui::Ui;
+
+use crate::data::scalars::{Bands, Histogram};
+use crate::data::{Material, Model};
+use crate::formats::color_maps::Stops;
+use crate::scene::{Contour, MaterialSettings, Object, ObjectId};
+use crate::ui::Context;
+use crate::ui::widgets::{Row, Section, error, note};
+use crate::workspace::{Content, Patience};
+
+/// What the panel remembers besides the document.
+#[derive(Default)]
+pub struct State {
+    editor: editor::Editor,
+    areas: areas::Areas,
+    /// Colour maps from ParaView files, by name.
+    imported: Vec<(String, Stops)>,
+    /// The plots that were turned off, so that turning them on again loses nothing.
+    shelved: HashMap<ObjectId, Contour>,
+}
+
+/// What decides a contour's bands besides its settings.
+#[derive(Clone, Copy)]
+struct Data<'a> {
+    range: [f64; 2],
+    histogram: Option<&'a Histogram>,
+}
+
+impl Data<'_> {
+    fn bands(&self, contour: &Contour) -> Bands {
+        contour.resolve(self.range, self.histogram)
+    }
+}
+
+pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, state: &mut State) {
+    ui.add_space(4.0);
+    let workspace = context.workspace;
+    let Some((content, object)) = workspace.content(id).zip(context.scene.object_mut(id)) else {
+        return note(ui, "This object has not been loaded.");
+    };
+    switch(ui, object, content, &mut state.shelved);
+    let Some(before) = object.contour.clone() else {
+        return note(ui, "Colours the surface in bands, by one of its fields, by x, y or z, or by a formula.");
+    };
+    let mut contour = before.clone();
+    field::show(ui, &mut contour, content);
+    match &content.values {
+        Some(values) => {
+            let histogram = values.histogram(workspace.waker(), Patience::none());
+            let data = Data { range: content.field_range.unwrap_or([0.0, 1.0]), histogram };
+            Section::open("Bands").show(ui, |ui| {
+                state.editor.show(ui, &mut contour, data);
+                spread::show(ui, &mut contour, data, content.source.step_count() > 1, &state.imported);
+                files::band_sets(ui, context, id, &contour, data);
+            });
+            Section::open("Colours").show(ui, |ui| {
+                colors::show(ui, context, id, &mut contour, data, &state.imported);
+            });
+            annotations::show(ui, context, id, &mut contour, &values.scalars.title);
+            Section::open("Area in each band").show(ui, |ui| state.areas.show(ui, context, id));
+        }
+        None => {
+            content.problems.iter().filter(|problem| problem.is_error).for_each(|problem| error(ui, &problem.message))
+        }
+    }
+    Section::open_if("Columns from a table", context.scene.object(id).is_some_and(|object| !object.columns.is_empty()))
+        .show(ui, |ui| field::columns(ui, context, id, &mut contour, content));
+    if contour != before {
+        edit(context, id, |stored| *stored = contour);
+    }
+}
+
+/// Changes an object's contour, if it still has one. From then on it is the user's.
+fn edit(context: &mut Context<'_>, id: ObjectId, change: impl FnOnce(&mut Contour)) {
+    if let Some(contour) = context.scene.object_mut(id).and_then(|object| object.contour.as_mut()) {
+        change(contour);
+        contour.automatic = false;
+    }
+}
+
+fn switch(ui: &mut Ui, object: &mut Object, content: &Content, shelved: &mut HashMap<ObjectId, Contour>) {
+    let mut is_on = object.contour.is_some();
+    let row = Row::new("Contours", "Colours the surface by a value, as a 1-D texture would.\nglTexCoord1f");
+    if !row.named("Show contours").checkbox(ui, &mut is_on) {
+        return;
+    }
+    // Bands multiply the lit colour, so OpenGL's grey would dull them.
+    let is_grey = content.wardrobe.outfits.iter().all(|outfit| outfit.material.diffuse == Material::default().diffuse);
+    match object.contour.take() {
+        Some(contour) => {
+            shelved.insert(object.id(), contour);
+            if is_grey && object.material == MaterialSettings::white() && !content.wardrobe.has_pictures() {
+                object.material = MaterialSettings::default();
+            }
+        }
+        None => {
+            let contour = shelved.remove(&object.id()).unwrap_or_else(|| first_plot(&content.source.model));
+            object.contour = Some(Contour { automatic: false, ..contour });
+            if is_grey && object.material.diffuse.is_none() {
+                whiten(&mut object.material);
+            }
+        }
+    }
+}
+
+fn whiten(material: &mut MaterialSettings) {
+    let MaterialSettings { ambient, diffuse, .. } = MaterialSettings::white();
+    let opacity = material.diffuse.map_or(1.0, |diffuse| diffuse.0[3]);
+    (material.ambient, material.diffuse) = (ambient, diffuse);
+    material.diffuse.iter_mut().for_each(|diffuse| diffuse.0[3] = opacity);
+}
+
+fn first_plot(model: &Model) -> Contour {
+    let name = Contour::default().quantity(model).field;
+    let mut contour = Contour::of(&name);
+    contour.set_field(&name, field::components(model, &name));
+    contour
+}
