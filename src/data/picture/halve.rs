@@ -26,7 +26,7 @@ fn mix(a: u8, b: u8, weight: u16) -> u8 {
 }
 
 fn mean(a: u8, b: u8) -> u8 {
-    (u16::from(a) + u16::from(b)).div_ceil(2) as u8
+    ((u16::from(a) + u16::from(b) + 1) >> 1) as u8
 }
 
 /// Makes a region of the next level from the rows of a level as they stream past.

@@ -155,16 +155,22 @@ impl Bmp {
 
     fn fill(&self, columns: Range<u32>, rows: Range<u32>, band: &mut [u8]) -> Result<(), Fault> {
         let first_bit = columns.start as usize * self.bits;
-        let mut stored = vec![0; (columns.end as usize * self.bits).div_ceil(8) - first_bit / 8];
-        for (y, row) in rows.zip(band.chunks_exact_mut(columns.len() * self.channels().count())) {
-            let stored_row = if self.top_down { y } else { self.size[1] - 1 - y };
-            let offset = self.start + u64::from(stored_row) * self.stride + first_bit as u64 / 8;
-            self.source.read_at(offset, &mut stored)?;
+        let len = (columns.end as usize * self.bits).div_ceil(8) - first_bit / 8;
+        let first_row = if self.top_down { rows.start } else { self.size[1] - rows.end };
+        let offset = self.start + u64::from(first_row) * self.stride + first_bit as u64 / 8;
+        // Rows that are mostly wanted are read at one go, which a disk does far faster.
+        let stride = if 2 * len as u64 > self.stride { self.stride as usize } else { len };
+        let mut all = vec![0; (rows.len() - 1) * stride + len];
+        let piece_len = if stride as u64 == self.stride { all.len() } else { len };
+        for (piece, row) in all.chunks_mut(piece_len).zip(0..) {
+            self.source.read_at(offset + row * self.stride, piece)?;
+        }
+        for (y, row) in band.chunks_exact_mut(columns.len() * self.channels().count()).enumerate() {
+            let stored = &all[if self.top_down { y } else { rows.len() - 1 - y } * stride..][..len];
             match &self.texels {
                 Texels::Indexed(palette) => {
                     for (texel, x) in row.as_chunks_mut().0.iter_mut().zip(first_bit % 8 / self.bits..) {
-                        let index =
-                            if self.bits == 8 { stored[x].into() } else { packed_sample(&stored, x, self.bits) };
+                        let index = if self.bits == 8 { stored[x].into() } else { packed_sample(stored, x, self.bits) };
                         *texel = palette[usize::from(index)];
                     }
                 }
