@@ -2,13 +2,23 @@
 
 uniform sampler2D u_picture;
 uniform vec2 u_picture_size;
+// The level of the picture that is level 0 of `u_picture`.
+uniform float u_first_level;
 uniform float u_anisotropy;
 // How many drawn pixels make one side of a final pixel, so that supersampling picks the same mip level.
 uniform float u_supersampling;
 
+#if TILED
+#include "tiles.glsl"
+#endif
+
 // One filtered sample at a level of detail.
 vec4 sample_level(vec2 st, float lod) {
-    return textureLod(u_picture, st, lod);
+#if TILED
+    return sample_tiles(st, lod);
+#else
+    return textureLod(u_picture, st, lod - u_first_level);
+#endif
 }
 
 // How a pixel lies on the picture: the level of detail, and the samples along its longer side.

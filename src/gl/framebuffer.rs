@@ -77,6 +77,15 @@ impl Framebuffer {
         );
     }
 
+    /// Copies its colour, unscaled, into the corner of a texture that is at least as large.
+    pub fn copy_into(&self, texture: &Texture) {
+        self.bind();
+        texture.bind(0);
+        unsafe {
+            self.gl.0.copy_tex_sub_image_2d(texture.target, 0, 0, 0, 0, 0, self.size.x as i32, self.size.y as i32)
+        }
+    }
+
     pub fn copy_depth_to(&self, target: &Self, within: Rect) {
         self.blit(within, Some(target.name), within, glow::DEPTH_BUFFER_BIT, glow::NEAREST);
     }

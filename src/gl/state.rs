@@ -35,6 +35,8 @@ pub enum DepthTest {
     LessOrEqual,
     /// Those in front of what is there.
     InFront,
+    /// Those in front of what is there, or level with it.
+    NotBehind,
     /// Those behind what is there.
     Behind,
 }
@@ -101,6 +103,7 @@ impl Gl {
             DepthTest::Off | DepthTest::Less => (glow::LESS, true),
             DepthTest::LessOrEqual => (glow::LEQUAL, true),
             DepthTest::InFront => (glow::LESS, false),
+            DepthTest::NotBehind => (glow::LEQUAL, false),
             DepthTest::Behind => (glow::GREATER, false),
         };
         let (source, destination) = match state.blend {

@@ -124,6 +124,18 @@ impl Texture {
         self.gl.check_memory()
     }
 
+    /// Replaces a rectangle of level 0.
+    pub fn write(&self, origin: UVec2, size: UVec2, texels: &[u8]) {
+        let (_, layout, kind, texel_bytes) = self.format.describe();
+        assert_eq!(texels.len(), size.x as usize * size.y as usize * texel_bytes, "texels do not fit their rectangle");
+        self.bind(0);
+        let (origin, size, data) = (origin.as_ivec2(), size.as_ivec2(), glow::PixelUnpackData::Slice(Some(texels)));
+        unsafe {
+            self.gl.0.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
+            self.gl.0.tex_sub_image_2d(self.target, 0, origin.x, origin.y, size.x, size.y, layout, kind, data);
+        }
+    }
+
     pub fn set_sampler(&self, sampler: Sampler, border: Vec4) {
         let mag = if sampler.mag_filter == Filter::Nearest { glow::NEAREST } else { glow::LINEAR };
         let min = match sampler.min_filter {

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use glam::{IVec2, UVec2};
 
+use super::tiles::Detail;
 use super::{Frame, Quality, Renderer};
 use crate::workspace::Stage;
 
@@ -71,13 +72,28 @@ impl LiveView {
         self.report = Report { redrew: false, again_in: None, ..std::mem::take(&mut self.report) };
         let is_same =
             |shown: &Shown| (shown.frame.size, shown.frame.scale) == (size, scale) && shown.stage.draws_as(stage);
-        match self.shown.take() {
-            Some(shown) if is_same(&shown) => self.refine(shown, is_moving)?,
+        let shown = self.shown.take();
+        let is_current = shown.as_ref().is_some_and(is_same) && !self.has_new_cells()?;
+        match shown {
+            Some(shown) if is_current => self.refine(shown, is_moving)?,
             before => self
                 .redraw(stage, Frame { quality: self.quality_for(stage, before.map(|shown| shown.stage)), ..frame })?,
         }
         self.report.wants_drafts = self.final_cost.is_some_and(|(time, _)| time > self.keeps_up);
+        let tiling = &self.renderer.gpu.textures.tiling;
+        self.report.again_in = tiling.has_backlog().then_some(Duration::ZERO).or(self.report.again_in);
+        self.report.notice = tiling.notice();
         Ok(self.report.clone())
+    }
+
+    /// Brings in the cells of large pictures that have arrived since the last frame, and says whether there were any.
+    fn has_new_cells(&mut self) -> Result<bool, String> {
+        let gpu = &mut self.renderer.gpu;
+        let has_new = gpu.textures.tiling.top_up(&gpu.gl)?;
+        if has_new {
+            self.renderer.forget_pixels();
+        }
+        Ok(has_new)
     }
 
     /// Copies the kept picture into `target`, which is left bound.
@@ -102,7 +118,8 @@ impl LiveView {
 
     fn redraw(&mut self, stage: &Stage, frame: Frame) -> Result<(), String> {
         let start = Instant::now();
-        self.renderer.draw(stage, &frame)?;
+        self.renderer.begin(stage, &frame, Detail::AtHand)?;
+        self.renderer.advance(stage, &frame, None)?;
         self.renderer.gl().finish();
         self.finished(stage, frame.quality, start.elapsed());
         self.report.again_in = (frame.quality == Quality::Draft).then_some(Duration::ZERO);
@@ -116,7 +133,7 @@ impl LiveView {
         if shown.frame.quality == Quality::Draft && wait.is_none() {
             let (start, frame) = (Instant::now(), Frame { quality: Quality::Final, ..shown.frame });
             if shown.refining.is_none() {
-                self.renderer.begin();
+                self.renderer.begin(&shown.stage, &frame, Detail::AtHand)?;
             }
             let is_finished = self.renderer.advance(&shown.stage, &frame, Some(start + SLICE))?;
             self.renderer.gl().finish();

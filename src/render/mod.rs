@@ -17,6 +17,7 @@ mod shaders;
 mod shot;
 mod surfaces;
 mod textures;
+mod tiles;
 mod uploads;
 
 pub use lines::color_of as line_color;

@@ -9,6 +9,7 @@ use image::RgbaImage;
 use super::Shot;
 use super::canvas::{Canvas, Pause};
 use super::gpu::Gpu;
+use super::tiles::{self, Detail, Stock};
 use crate::gl::{Format, Gl, Rect};
 use crate::workspace::Stage;
 
@@ -42,6 +43,16 @@ impl Frame {
     fn region(&self) -> [UVec2; 2] {
         self.region.unwrap_or([UVec2::ZERO, self.size.max(UVec2::ONE)])
     }
+
+    /// Each pane's shot and where it lies in the region, or `None` if it is outside.
+    fn shots<'a>(&self, stage: &'a Stage) -> impl Iterator<Item = Option<(Shot<'a>, UVec2)>> {
+        let [origin, size] = self.region();
+        stage.panes.iter().zip(stage.areas(self.size)).map(move |(pane, area)| {
+            let first = area.origin.with_x(area.columns[0]).max(origin);
+            let end = (area.origin + area.size).with_x(area.columns[1]).min(origin + size);
+            first.cmplt(end).all().then(|| (Shot::new(stage, pane, area, [first, end - first], self), first - origin))
+        })
+    }
 }
 
 /// A pane's canvas, and where it lies from the top left of the region.
@@ -56,49 +67,75 @@ pub struct Renderer {
     canvases: Vec<Option<Placed>>,
     size: UVec2,
     background: Vec4,
+    has_drawn: bool,
     pub(super) gpu: Gpu,
 }
 
 impl Renderer {
     /// `context` must be current whenever the renderer is used or dropped.
     pub fn new(context: Arc<glow::Context>) -> Result<Self, String> {
-        Ok(Self { canvases: Vec::new(), size: UVec2::ONE, background: Vec4::ZERO, gpu: Gpu::new(Gl::new(context)?)? })
+        Ok(Self {
+            canvases: Vec::new(),
+            size: UVec2::ONE,
+            background: Vec4::ZERO,
+            has_drawn: false,
+            gpu: Gpu::new(Gl::new(context)?)?,
+        })
     }
 
     pub fn gl(&self) -> &Gl {
         &self.gpu.gl
     }
 
-    /// Draws a whole frame, to be fetched with [`Renderer::read`].
+    /// Draws a whole frame in full detail, to be fetched with [`Renderer::read`].
     pub fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<(), String> {
-        self.begin();
-        self.advance(stage, frame, None).map(drop)
+        let [origin, size] = frame.region();
+        let detail = if size.max_element() > 2 { Detail::Full } else { Detail::WithinBudget };
+        if self.begin(stage, frame, detail)? != Stock::OverBudget {
+            return self.advance(stage, frame, None).map(drop);
+        }
+        // The cells of all of it exceed the budget, so it is drawn by halves. An even cut keeps pixels in their quads.
+        let cut = UVec2::AXES[size.max_position()] * (size.max_element() / 2).next_multiple_of(2);
+        let mut canvases = Vec::new();
+        for [offset, size] in [[UVec2::ZERO, UVec2::select(cut.cmpgt(UVec2::ZERO), cut, size)], [cut, size - cut]] {
+            self.draw(stage, &Frame { region: Some([origin + offset, size]), ..*frame })?;
+            let drawn = self.canvases.drain(..).flatten();
+            canvases.extend(drawn.map(|placed| Some(Placed { offset: placed.offset + offset, ..placed })));
+        }
+        (self.canvases, self.size) = (canvases, size);
+        Ok(())
     }
 
-    pub(super) fn begin(&mut self) {
+    /// Starts a frame, and puts its pictures on the GPU.
+    pub(super) fn begin(&mut self, stage: &Stage, frame: &Frame, detail: Detail) -> Result<Stock, String> {
         self.gpu.begin_frame();
         self.canvases.iter_mut().flatten().for_each(|placed| placed.canvas.restart());
+        let shots: Vec<_> = frame.shots(stage).flatten().map(|(shot, _)| shot).collect();
+        if !std::mem::replace(&mut self.has_drawn, true) && detail == Detail::Full {
+            self.gpu.textures.upload_sparingly(&self.gpu.gl, &shots)?;
+        }
+        let stock = tiles::stock(&mut self.gpu, &shots, detail)?;
+        if stock == Stock::Changed {
+            self.forget_pixels();
+        }
+        Ok(stock)
     }
 
     /// Goes on with the frame that was begun, until it is finished or `deadline` has passed. It says which.
     pub(super) fn advance(&mut self, stage: &Stage, frame: &Frame, deadline: Option<Instant>) -> Result<bool, String> {
-        let [origin, size] = frame.region();
         let mut pause = Pause::at(deadline);
-        self.size = size;
+        self.size = frame.region()[1];
         self.canvases.resize_with(stage.panes.len(), || None);
-        for ((pane, area), placed) in stage.panes.iter().zip(stage.areas(frame.size)).zip(&mut self.canvases) {
-            let first = area.origin.with_x(area.columns[0]).max(origin);
-            let end = (area.origin + area.size).with_x(area.columns[1]).min(origin + size);
-            if first.cmpge(end).any() {
+        for (shot, placed) in frame.shots(stage).zip(&mut self.canvases) {
+            let Some((shot, offset)) = shot else {
                 *placed = None;
                 continue;
-            }
-            let canvas = match placed.take().filter(|placed| placed.canvas.shown.size == end - first) {
-                Some(placed) => placed.canvas,
-                None => Canvas::new(&self.gpu.gl, end - first)?,
             };
-            let canvas = &mut placed.insert(Placed { canvas, offset: first - origin }).canvas;
-            let shot = Shot::new(stage, pane, area, [first, end - first], frame);
+            let canvas = match placed.take().filter(|placed| placed.canvas.shown.size == shot.size) {
+                Some(placed) => placed.canvas,
+                None => Canvas::new(&self.gpu.gl, shot.size)?,
+            };
+            let canvas = &mut placed.insert(Placed { canvas, offset }).canvas;
             self.background = shot.background;
             if !canvas.advance(&mut self.gpu, shot, &mut pause)? {
                 return Ok(false);

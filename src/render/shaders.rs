@@ -25,6 +25,8 @@ const PIECES: &[(&str, &str)] = pieces![
     "screen.vert",
     "surface.frag",
     "surface.vert",
+    "survey.frag",
+    "tiles.glsl",
     "varyings.glsl",
 ];
 
@@ -50,9 +52,13 @@ const SWITCHES: &[&str] = &[
     "LOOK_TABLE",
     "PEELS",
     "POSITIONAL_MASK",
+    "SEEKS_MISSES",
     "SPECULAR_MASK",
     "SPOT_MASK",
     "TEXTURED",
+    "TILED",
+    "TILE_LEVELS",
+    "TILE_OVERLAY",
     "TWO_SIDED",
     "WIREFRAME",
 ];

@@ -53,7 +53,7 @@ pub fn variant(shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Variant {
     variant.set("WIREFRAME", item.style == Style::Wireframe);
     variant.set("GRATICULE", has_graticule(shot, batch));
     variant.set("ENVIRONMENT", lights::environment_number(look));
-    Textures::specialize(look, &mut variant);
+    Textures::specialize(look, shot, &mut variant);
     if let Some((plot, values)) = batch.plot() {
         BandTables::specialize(plot, values, shot, &mut variant);
     }
@@ -82,7 +82,7 @@ pub fn bind(
     program.set("u_kept_alpha", kept_alpha(batch, pass).unwrap_or_default());
     shot.rig.bind(program);
     lights::bind_material(program, look);
-    gpu.textures.bind(&gpu.gl, program, look)?;
+    gpu.textures.bind(&gpu.gl, program, look, shot)?;
     if let Some((plot, values)) = batch.plot() {
         gpu.band_tables.bind(&gpu.gl, program, plot, values, shot)?;
     }

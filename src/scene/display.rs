@@ -3,7 +3,7 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Camera, Light, Lighting, Object, ranges};
+use super::{Camera, Light, Lighting, Object};
 use crate::data::choice;
 
 choice! {
@@ -107,7 +107,7 @@ impl Default for Tiles {
 impl Tiles {
     /// The allowed size nearest to `cell_size`.
     pub fn snapped_cell_size(&self) -> u32 {
-        ranges::CELL_SIZES.into_iter().min_by_key(|size| size.abs_diff(self.cell_size)).unwrap_or(self.cell_size)
+        crate::data::picture::CellGrid::snap(self.cell_size)
     }
 }
 

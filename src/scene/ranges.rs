@@ -16,6 +16,6 @@ pub const ANISOTROPY: RangeInclusive<f64> = 1.0..=16.0;
 pub const CREASE_DEGREES: RangeInclusive<f64> = 0.0..=180.0;
 pub const RESAMPLE_SIDE: RangeInclusive<u32> = 1..=8192;
 pub const TILE_BUDGET_MB: RangeInclusive<u32> = 8..=16_384;
-pub const CELL_SIZES: [u32; 4] = [128, 256, 512, 1024];
+pub const CELL_SIZES: [u32; 4] = crate::data::picture::CellGrid::CELL_SIZES;
 pub const STEPS_PER_SECOND: RangeInclusive<f64> = 0.01..=1000.0;
 pub const FRACTION: RangeInclusive<f64> = 0.0..=1.0;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use super::{Handle, Job};
-use crate::data::picture::{Picture, Waker};
+use crate::data::picture::{Picture, Status, Waker};
 use crate::data::{Model, PictureSource, Progress};
 use crate::formats::{self, ReadContext};
 use crate::pictures::{self, PictureOptions, Purpose};
@@ -113,6 +113,11 @@ impl Library {
         let mut activities: Vec<_> =
             lock(&self.models).iter().filter_map(|((path, _), job)| running(path, job)).collect();
         activities.extend(lock(&self.pictures).iter().filter_map(|((source, _), job)| running(source.name(), job)));
+        // A large picture goes on being read after it has opened.
+        activities.extend(lock(&self.pictures).iter().filter_map(|((source, _), job)| {
+            let Status::Preparing(progress) = job.upgrade()?.value()?.status() else { return None };
+            Some(Activity { file: source.name().to_owned(), progress })
+        }));
         activities
     }
 }

@@ -22,10 +22,14 @@ pub struct Cell {
 impl CellGrid {
     pub const CELL_SIZES: [u32; 4] = [128, 256, 512, 1024];
 
-    /// The grid for an image of `size`. `cell_size` snaps to the nearest of [`Self::CELL_SIZES`].
+    /// The nearest of [`Self::CELL_SIZES`].
+    pub fn snap(cell_size: u32) -> u32 {
+        Self::CELL_SIZES.into_iter().min_by_key(|allowed| allowed.abs_diff(cell_size)).expect("there are sizes")
+    }
+
+    /// The grid for an image of `size`. `cell_size` is snapped.
     pub fn new(size: [u32; 2], cell_size: u32) -> Self {
-        let nearest = Self::CELL_SIZES.into_iter().min_by_key(|allowed| allowed.abs_diff(cell_size));
-        Self { size, cell_size: nearest.expect("there are sizes") }
+        Self { size, cell_size: Self::snap(cell_size) }
     }
 
     /// The image's size.

@@ -1,0 +1,238 @@
+//! The cells on the GPU: choosing those that fit the budget, and bringing them in.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::UVec2;
+
+use super::atlas::Atlas;
+use super::needs::{self, Sighting};
+use super::sheet::{Resident, Sheet, SheetKey};
+use crate::data::picture::{Cell, Picture, Region, Status, level_size};
+use crate::data::{Image, Sampler};
+use crate::gl::{Gl, Program};
+use crate::scene::Tiles;
+use crate::workspace::Look;
+
+/// How long one of the window's frames may spend on bringing in cells.
+const UPLOAD_TIME: Duration = Duration::from_millis(8);
+/// How often cells are renewed while their picture is being read.
+const RENEWAL: Duration = Duration::from_millis(250);
+/// How many texels the window asks a picture for at once.
+const REQUEST_TEXELS: u32 = 2 << 20;
+
+pub struct Store {
+    /// The cell size and the budget.
+    settings: (u32, u32),
+    atlas: Atlas,
+    sheets: BTreeMap<SheetKey, Sheet>,
+    clock: u64,
+    renewed: Instant,
+    /// Cells were at hand that there was no time for.
+    pub has_backlog: bool,
+}
+
+impl Store {
+    pub fn new(gl: &Gl, tiles: Tiles) -> Result<Self, String> {
+        let settings @ (cell_size, budget_mb) = (tiles.snapped_cell_size(), tiles.budget_mb);
+        let atlas = Atlas::new(gl, cell_size, budget_mb)?;
+        Ok(Self { settings, atlas, sheets: BTreeMap::new(), clock: 0, renewed: Instant::now(), has_backlog: false })
+    }
+
+    pub fn suits(&self, tiles: Tiles) -> bool {
+        self.settings == (tiles.snapped_cell_size(), tiles.budget_mb)
+    }
+
+    /// Gives the bound `program` what tiles.glsl needs.
+    pub fn bind(
+        &mut self,
+        gl: &Gl,
+        program: &Program,
+        look: &Look,
+        picture: &Arc<Picture>,
+        sampler: Sampler,
+    ) -> Result<(), String> {
+        let sheet = match self.sheets.entry(SheetKey::new(look, picture)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Sheet::new(gl, look, picture, self.settings.0)?),
+        };
+        sheet.bind(program, sampler);
+        program.set_texture("u_atlas", &self.atlas.texture);
+        program.set("u_atlas_size", self.atlas.texture.size.as_vec2());
+        Ok(())
+    }
+
+    /// Starts a new view that shows `keys`. Sheets of pictures that are gone, or now have other edges, are freed.
+    pub fn begin_view(&mut self, keys: &[SheetKey]) {
+        let shown: Vec<_> = keys.iter().map(|key| key.picture()).collect();
+        self.sheets.retain(|key, sheet| {
+            let is_kept = sheet.picture.strong_count() > 0 && (keys.contains(key) || !shown.contains(&key.picture()));
+            if !is_kept {
+                sheet.residents.values().for_each(|resident| self.atlas.release(resident.slot));
+            }
+            sheet.sightings.clear();
+            is_kept
+        });
+    }
+
+    pub fn is_unused(&self) -> bool {
+        self.sheets.values().all(|sheet| sheet.picture.strong_count() == 0)
+    }
+
+    pub fn add_sighting(&mut self, key: SheetKey, sighting: Sighting) {
+        self.sheets.entry(key).and_modify(|sheet| sheet.sightings.push(sighting));
+    }
+
+    /// Works out the cells that the sightings need, and says whether they fit. If they do not and `may_coarsen`,
+    /// the pictures that need the most are held to coarser levels until they do.
+    pub fn choose(&mut self, may_coarsen: bool) -> bool {
+        let limit = self.atlas.limit();
+        let choose_for = |sheet: &mut Sheet, finest| {
+            sheet.finest_level = finest;
+            sheet.needed = needs::cells(sheet.grid, sheet.edges.wrap, &sheet.sightings, finest, limit);
+            if !sheet.needed.is_empty() && (may_coarsen || is_root_cheap(sheet)) {
+                sheet.needed.insert(sheet.root());
+            }
+        };
+        self.sheets.values_mut().for_each(|sheet| choose_for(sheet, 0));
+        while self.needed_count() > limit && may_coarsen {
+            let can_coarsen = |sheet: &&mut Sheet| sheet.finest_level < sheet.root().level;
+            let Some(sheet) = self.sheets.values_mut().filter(can_coarsen).max_by_key(|sheet| sheet.needed.len())
+            else {
+                break;
+            };
+            choose_for(sheet, sheet.finest_level + 1);
+        }
+        self.clock += 1;
+        for sheet in self.sheets.values_mut() {
+            let needed = sheet.residents.iter_mut().filter(|(cell, _)| sheet.needed.contains(cell));
+            needed.for_each(|(_, resident)| resident.used = self.clock);
+        }
+        self.needed_count() <= limit
+    }
+
+    pub fn needed_count(&self) -> usize {
+        self.sheets.values().map(|sheet| sheet.needed.len()).sum()
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.sheets.values().all(|sheet| sheet.needed.iter().all(|&cell| sheet.has_final(cell)))
+    }
+
+    /// The pictures that lack cells, with those cells.
+    fn lacking(&self) -> Vec<(SheetKey, Arc<Picture>, Vec<Cell>)> {
+        let lacking = |(&key, sheet): (_, &Sheet)| Some((key, sheet.picture.upgrade()?, sheet.lacking()));
+        self.sheets.iter().filter_map(lacking).filter(|(.., cells)| !cells.is_empty()).collect()
+    }
+
+    /// Brings in every needed cell, however long its file takes. Says whether any was lacking.
+    pub fn fill(&mut self, gl: &Gl) -> Result<bool, String> {
+        self.atlas.reserve(gl, self.needed_count())?;
+        let lacking = self.lacking();
+        for (key, picture, cells) in &lacking {
+            let frames: Vec<_> = cells.iter().map(|&cell| self.sheets[key].framed(cell)).collect();
+            let patches: Vec<_> = frames.iter().flat_map(|framed| &framed.patches).copied().collect();
+            let mut images = picture.read(&patches).map_err(|error| error.to_string())?.into_iter();
+            for (&cell, framed) in cells.iter().zip(frames) {
+                self.put(*key, cell, &framed.assemble(images.by_ref()), true);
+            }
+        }
+        Ok(!lacking.is_empty())
+    }
+
+    /// Brings in the needed cells that are at hand, asks for the rest, and says whether anything came. Never waits.
+    pub fn top_up(&mut self, gl: &Gl) -> Result<bool, String> {
+        // Room to spare keeps the cells that were just left, and those that stand in for absent ones.
+        self.atlas.reserve(gl, 2 * self.needed_count())?;
+        let (start, renews, mut has_changed) = (Instant::now(), self.renewed.elapsed() > RENEWAL, false);
+        if renews {
+            self.renewed = start;
+        }
+        self.has_backlog = false;
+        for (key, picture, cells) in self.lacking() {
+            let renews = renews && matches!(picture.status(), Status::Preparing(_));
+            let mut absent = Vec::new();
+            for cell in cells {
+                self.has_backlog |= has_changed && start.elapsed() > UPLOAD_TIME;
+                let has_come = !self.has_backlog && self.put_if_at_hand(key, &picture, cell, renews);
+                has_changed |= has_come;
+                absent.extend((!self.sheets[&key].residents.contains_key(&cell)).then_some(cell));
+            }
+            let sheet = &self.sheets[&key];
+            let asked = absent.iter().take((REQUEST_TEXELS / self.settings.0.pow(2)) as usize);
+            picture.request(asked.flat_map(|&cell| sheet.framed(cell).patches).collect());
+
+            let mut stand_ins: Vec<_> = absent.iter().flat_map(|&cell| sheet.ancestors(cell)).collect();
+            stand_ins.sort_unstable();
+            stand_ins.dedup();
+            let spare = self.atlas.limit().saturating_sub(self.needed_count()) / 2;
+            for cell in stand_ins.into_iter().rev().take(spare).take_while(|_| start.elapsed() < UPLOAD_TIME) {
+                has_changed |= !self.sheets[&key].has_final(cell) && self.put_if_at_hand(key, &picture, cell, renews);
+            }
+        }
+        Ok(has_changed)
+    }
+
+    fn put_if_at_hand(&mut self, key: SheetKey, picture: &Picture, cell: Cell, renews: bool) -> bool {
+        let (framed, is_resident) = (self.sheets[&key].framed(cell), self.sheets[&key].residents.contains_key(&cell));
+        let Some(glimpses) = framed.patches.iter().map(|&patch| picture.peek(patch)).collect::<Option<Vec<_>>>() else {
+            return false;
+        };
+        let is_final = glimpses.iter().all(|glimpse| glimpse.is_final);
+        (is_final || renews || !is_resident)
+            && self.put(key, cell, &framed.assemble(glimpses.into_iter().map(|glimpse| glimpse.image)), is_final)
+    }
+
+    /// Says whether there was room.
+    fn put(&mut self, key: SheetKey, cell: Cell, framed: &Image, is_final: bool) -> bool {
+        let own_slot = self.sheets[&key].residents.get(&cell).map(|resident| resident.slot);
+        let is_needed = self.sheets[&key].needed.contains(&cell);
+        let Some(slot) = own_slot.or_else(|| self.atlas.take_slot()).or_else(|| self.evict(is_needed)) else {
+            return false;
+        };
+        self.atlas.write(slot, framed);
+        self.sheets.entry(key).and_modify(|sheet| sheet.insert(cell, Resident { slot, used: self.clock, is_final }));
+        true
+    }
+
+    /// Frees the slot of the longest unneeded cell. One stand-in never displaces another, or they would take turns.
+    fn evict(&mut self, for_needed_cell: bool) -> Option<UVec2> {
+        let spare = self.sheets.iter().flat_map(|(&key, sheet)| {
+            let unneeded = sheet.residents.iter().filter(|(cell, _)| !sheet.needed.contains(cell));
+            unneeded.map(move |(&cell, resident)| (resident.used, key, cell))
+        });
+        let (_, key, cell) = spare.min().filter(|&(used, ..)| for_needed_cell || used < self.clock)?;
+        self.sheets.get_mut(&key)?.remove(cell)
+    }
+
+    /// Why the view shows less than it should, if it does.
+    pub fn notice(&self) -> Option<String> {
+        let shown = || self.sheets.values().filter(|sheet| !sheet.needed.is_empty());
+        let failure = shown().find_map(|sheet| match sheet.picture.upgrade()?.status() {
+            Status::Failed(failure) => Some(failure.to_string()),
+            _ => None,
+        });
+        failure.or_else(|| {
+            let level = shown().map(|sheet| sheet.finest_level).max().filter(|&level| level > 0)?;
+            Some(format!(
+                "This view needs more than the {} MB of the tile budget, so level {level} is the finest shown",
+                self.settings.1
+            ))
+        })
+    }
+}
+
+/// Whether the root costs little more than the needed cells. It takes every texel, so a close view goes without.
+fn is_root_cheap(sheet: &Sheet) -> bool {
+    let share = |&cell: &Cell| {
+        let level = Region::of_size(level_size(sheet.grid.size(), cell.level));
+        sheet.grid.patch(cell).region.area() as f64 / level.area() as f64
+    };
+    let is_at_hand =
+        |picture: Arc<Picture>| picture.peek(sheet.grid.patch(sheet.root())).is_some_and(|glimpse| glimpse.is_final);
+    sheet.needed.iter().map(share).sum::<f64>() > 0.5
+        || sheet.has_final(sheet.root())
+        || sheet.picture.upgrade().is_some_and(is_at_hand)
+}
