@@ -169,6 +169,19 @@ impl Object {
         self.texture.enabled = None;
         self.contour.take_if(|contour| contour.automatic);
     }
+
+    /// Changes the overrides of the part `name`, keeping an entry for it only while it has some.
+    pub fn edit_part(&mut self, name: &str, edit: impl FnOnce(&mut PartSettings)) {
+        let blank = PartSettings { name: name.to_owned(), ..PartSettings::default() };
+        let index = self.parts.iter().position(|part| part.name == name).unwrap_or_else(|| {
+            self.parts.push(blank.clone());
+            self.parts.len() - 1
+        });
+        edit(&mut self.parts[index]);
+        if self.parts[index] == blank {
+            self.parts.remove(index);
+        }
+    }
 }
 
 fn turn(axis: DVec3, degrees: f64) -> DQuat {

@@ -2,24 +2,42 @@
 
 use std::path::PathBuf;
 
+use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
+
+use super::document::name_of;
+use super::extensions::{ACTIONS, PANES, PaneKind, Place};
+use crate::data::Choice;
 use crate::data::geometry::ShapeKind;
+use crate::scene::Scene;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
+    New,
     /// Asks for files, which replace the scene. A picture goes onto the selected object.
     Open,
     /// Asks for files, which join the scene.
     Add,
     /// Asks for a picture for the selected object or part.
     OpenPicture,
+    /// Replaces the scene with this file or example.
     OpenPath(PathBuf),
+    NextFile,
+    PreviousFile,
     Save,
     SaveAs,
+    Quit,
     Undo,
     Redo,
+    Rename,
+    Duplicate,
+    /// Hides the selection, or shows it again.
+    Hide,
+    Delete,
+    Deselect,
     AddShape(ShapeKind),
     AddGroup,
     Fit,
+    FitSelection,
     Front,
     Right,
     Top,
@@ -28,9 +46,132 @@ pub enum Command {
     TextureMode,
     Legend,
     Grid,
+    Axes,
     Play,
     /// Keeps the camera in the scene's list of views.
     SaveView,
     /// Goes to the saved view with this index.
     GoToView(usize),
+    Outliner,
+    Settings,
+    Statistics,
+    Theme(ThemePreference),
+    Larger,
+    Smaller,
+    NormalSize,
+    Palette,
+    Keys,
+    /// Opens or closes the [`super::Pane`] of this name.
+    Toggle(&'static str),
+    /// Runs the [`super::Action`] of this name.
+    Act(&'static str),
+}
+
+impl Command {
+    pub fn label(&self, scene: &Scene) -> String {
+        match self {
+            Self::New => "New scene",
+            Self::Open => "Open…",
+            Self::Add => "Add to the scene…",
+            Self::OpenPicture => "Put a picture on the selection…",
+            Self::OpenPath(path) => return name_of(path),
+            Self::NextFile => "Next file in the folder",
+            Self::PreviousFile => "Previous file in the folder",
+            Self::Save => "Save",
+            Self::SaveAs => "Save as…",
+            Self::Quit => "Quit",
+            Self::Undo => "Undo",
+            Self::Redo => "Redo",
+            Self::Rename => "Rename",
+            Self::Duplicate => "Duplicate",
+            Self::Hide => "Hide or show",
+            Self::Delete => "Delete",
+            Self::Deselect => "Select nothing",
+            Self::AddShape(kind) => return kind.label(),
+            Self::AddGroup => "Group",
+            Self::Fit => "Fit everything",
+            Self::FitSelection => "Fit the selection",
+            Self::Front => "Front",
+            Self::Right => "Right",
+            Self::Top => "Top",
+            Self::Orthographic => "Orthographic",
+            Self::Wireframe => "Cycle wireframe",
+            Self::TextureMode => "Next texture mode",
+            Self::Legend => "Legend",
+            Self::Grid => "Grid",
+            Self::Axes => "Axes",
+            Self::Play => "Play or pause",
+            Self::SaveView => "Save this view",
+            Self::GoToView(index) => scene.views.get(*index).map_or("", |view| &view.name),
+            Self::Outliner => "Outliner",
+            Self::Settings => "Settings panel",
+            Self::Statistics => "Frame statistics",
+            Self::Theme(ThemePreference::Dark) => "Dark theme",
+            Self::Theme(ThemePreference::Light) => "Light theme",
+            Self::Theme(ThemePreference::System) => "System theme",
+            Self::Larger => "Larger text",
+            Self::Smaller => "Smaller text",
+            Self::NormalSize => "Normal text size",
+            Self::Palette => "Find a command…",
+            Self::Keys => "Keys and mouse",
+            Self::Toggle(name) if pane_kind(name).is_some_and(|kind| kind.place == Place::Dialog) => {
+                return format!("{name}…");
+            }
+            Self::Toggle(name) | Self::Act(name) => name,
+        }
+        .to_owned()
+    }
+
+    pub fn shortcut(&self) -> Option<KeyboardShortcut> {
+        let (plain, ctrl, ctrl_shift) = (Modifiers::NONE, Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT);
+        let (modifiers, key) = match self {
+            Self::New => (ctrl, Key::N),
+            Self::Open => (ctrl, Key::O),
+            Self::Add => (ctrl_shift, Key::O),
+            Self::NextFile => (plain, Key::PageDown),
+            Self::PreviousFile => (plain, Key::PageUp),
+            Self::Save => (ctrl, Key::S),
+            Self::SaveAs => (ctrl_shift, Key::S),
+            Self::Quit => (ctrl, Key::Q),
+            Self::Undo => (ctrl, Key::Z),
+            Self::Redo => (ctrl_shift, Key::Z),
+            Self::Rename => (plain, Key::F2),
+            Self::Duplicate => (ctrl, Key::D),
+            Self::Hide => (plain, Key::V),
+            Self::Delete => (plain, Key::Delete),
+            Self::Deselect => (ctrl_shift, Key::A),
+            Self::Fit => (plain, Key::Home),
+            Self::FitSelection => (plain, Key::F),
+            Self::Front => (plain, Key::Num1),
+            Self::Right => (plain, Key::Num3),
+            Self::Top => (plain, Key::Num7),
+            Self::Orthographic => (plain, Key::Num5),
+            Self::Wireframe => (plain, Key::W),
+            Self::TextureMode => (plain, Key::T),
+            Self::Legend => (plain, Key::B),
+            Self::Grid => (plain, Key::G),
+            Self::Play => (plain, Key::Space),
+            Self::Outliner => (plain, Key::F9),
+            Self::Settings => (plain, Key::F10),
+            Self::Statistics => (plain, Key::F3),
+            Self::Larger => (ctrl, Key::Plus),
+            Self::Smaller => (ctrl, Key::Minus),
+            Self::NormalSize => (ctrl, Key::Num0),
+            Self::Palette => (ctrl, Key::K),
+            Self::Keys => (plain, Key::H),
+            Self::Toggle(name) => return pane_kind(name)?.shortcut,
+            Self::Act(name) => return ACTIONS.iter().find(|action| action.name == *name)?.shortcut,
+            _ => return None,
+        };
+        Some(KeyboardShortcut::new(modifiers, key))
+    }
+
+    /// Its shortcut as the user's platform writes it, or nothing.
+    pub fn keys(&self, egui: &egui::Context) -> String {
+        self.shortcut().map(|shortcut| egui.format_shortcut(&shortcut)).unwrap_or_default()
+    }
+}
+
+pub(super) fn pane_kind(name: &str) -> Option<&'static PaneKind> {
+    PANES.iter().find(|kind| kind.name == name)
 }

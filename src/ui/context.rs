@@ -1,12 +1,15 @@
 //! What every panel and tool is given.
 
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, mpsc};
 
 use glam::UVec2;
 
 use super::Command;
 use crate::data::Progress;
+use crate::data::picture::Waker;
+use crate::render::{LiveView, Renderer};
 use crate::scene::{Object, ObjectId, Scene};
 use crate::workspace::{Item, Job, Stage, Workspace};
 
@@ -21,6 +24,10 @@ pub struct Context<'a> {
     pub time: f64,
     /// In physical pixels.
     pub viewport_size: UVec2,
+    /// The scene file, or else the file or example that was opened.
+    pub opened_from: Option<&'a Path>,
+    pub(super) open_panes: &'a BTreeSet<String>,
+    pub(super) live: &'a Mutex<LiveView>,
     /// What the window is to do once the widgets are laid out.
     pub requests: &'a mut Vec<Request>,
 }
@@ -61,6 +68,15 @@ pub struct Work {
     pub job: Job<()>,
     /// Called only if the job succeeds.
     pub then: Then<()>,
+}
+
+/// Starts `work`. Its value comes through the channel, since a [`Job`] only lends what it made.
+pub(super) fn start_job<T: Send + 'static>(
+    waker: &Waker,
+    work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
+) -> (Job<()>, mpsc::Receiver<T>) {
+    let (sender, value) = mpsc::channel();
+    (Job::start(waker.clone(), move |progress| work(progress).map(|made| _ = sender.send(made))), value)
 }
 
 /// What a file dialog asks for.
@@ -108,6 +124,16 @@ impl<'a> Context<'a> {
         self.stage.item(self.selected_id()?)
     }
 
+    /// Whether the [`super::Pane`] of this name is open.
+    pub fn is_open(&self, pane: &str) -> bool {
+        self.open_panes.contains(pane)
+    }
+
+    /// Lends the viewport's renderer. Its OpenGL context is current while widgets are laid out.
+    pub fn with_renderer<R>(&self, draw: impl FnOnce(&mut Renderer) -> R) -> R {
+        draw(self.live.lock().expect("no panic while locked").renderer())
+    }
+
     pub fn run(&mut self, command: Command) {
         self.requests.push(Request::Run(command));
     }
@@ -139,15 +165,9 @@ impl<'a> Context<'a> {
         work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
         then: impl FnOnce(&mut Context<'_>, T) + 'static,
     ) {
-        let result = Arc::new(Mutex::new(None));
-        let filled = result.clone();
-        let job = Job::start(self.workspace.waker().clone(), move |progress| {
-            let value = work(progress)?;
-            *filled.lock().expect("no panic while locked") = Some(value);
-            Ok(())
-        });
+        let (job, made) = start_job(self.workspace.waker(), work);
         let then = move |context: &mut Context<'_>, ()| {
-            if let Some(value) = result.lock().expect("no panic while locked").take() {
+            if let Ok(value) = made.try_recv() {
                 then(context, value);
             }
         };

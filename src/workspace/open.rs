@@ -21,12 +21,14 @@ pub struct Opened {
     pub scene: Option<(PathBuf, Scene)>,
     models: Vec<(PathBuf, Loan<ModelFile>)>,
     pictures: Vec<(PathBuf, Loan<Handle<Picture>>)>,
+    /// What the scene file names, which may still be on its way or fail.
+    ahead: (Vec<Loan<ModelFile>>, Vec<Loan<Handle<Picture>>>),
 }
 
 impl Opened {
     /// Reads scene, model and picture files and `example:NAME`, side by side, and waits for them.
     pub fn read(inputs: &[PathBuf], library: &Library) -> Result<Self, String> {
-        let mut opened = Self { scene: None, models: Vec::new(), pictures: Vec::new() };
+        let mut opened = Self { scene: None, models: Vec::new(), pictures: Vec::new(), ahead: Default::default() };
         for input in inputs {
             let path = locate(input)?;
             if formats::extension(&path) == scene::EXTENSION {
@@ -47,6 +49,18 @@ impl Opened {
         opened.models.iter().try_for_each(|(_, loan)| loan.wait().map(drop))?;
         opened.pictures.iter().try_for_each(|(_, loan)| loan.wait().map(drop))?;
         Ok(opened)
+    }
+
+    /// Starts on the files that the scene names, without waiting for them.
+    pub fn read_ahead(&mut self, library: &Library) {
+        let Some((_, scene)) = &self.scene else { return };
+        for object in scene::walk(&scene.objects).filter(|object| object.visible) {
+            let picture = |file: &PathBuf| {
+                library.picture(&PictureSource::File(file.clone()), object.texture.resample, scene.tiles.force)
+            };
+            self.ahead.0.extend(object.file.iter().map(|file| library.model(file, &object.search)));
+            self.ahead.1.extend(object.texture.file.iter().map(picture));
+        }
     }
 
     /// Whether there are only pictures, which can go onto an object that is already there.

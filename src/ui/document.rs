@@ -1,0 +1,51 @@
+//! The scene being edited, with its history and its file.
+
+use std::path::{Path, PathBuf};
+
+use crate::assets::{self, EXAMPLES};
+use crate::scene::{History, Scene};
+
+pub struct Document {
+    pub scene: Scene,
+    pub history: History,
+    /// The scene file that Save writes.
+    pub home: Option<PathBuf>,
+    /// The model, picture or example that a scene without a file began as.
+    pub origin: Option<PathBuf>,
+    /// The scene as it was opened or last saved. Recovered work has none.
+    pub saved: Option<Scene>,
+    /// Lets work that was started for one document see that another has taken its place.
+    pub serial: u64,
+}
+
+impl Document {
+    pub fn new(scene: Scene) -> Self {
+        Self { history: History::new(&scene), home: None, origin: None, saved: Some(scene.clone()), serial: 0, scene }
+    }
+
+    pub fn has_unsaved_changes(&self) -> bool {
+        self.saved.as_ref().is_none_or(|saved| !saved.is_same_work(&self.scene))
+    }
+
+    /// Whether it is only being looked at: an empty scene, an example or a single file, with no edits.
+    pub fn is_untouched(&self) -> bool {
+        let is_example = self.origin.as_deref().is_some_and(|origin| assets::name_of(origin).is_some());
+        self.home.is_none() && !self.has_unsaved_changes() && (is_example || self.scene.objects.len() <= 1)
+    }
+
+    pub fn opened_from(&self) -> Option<&Path> {
+        self.home.as_deref().or(self.origin.as_deref())
+    }
+
+    pub fn name(&self) -> String {
+        self.opened_from().map_or_else(|| "Untitled".to_owned(), name_of)
+    }
+}
+
+/// What the user calls a file: an example's title, or else the last part of its path.
+pub fn name_of(path: &Path) -> String {
+    match EXAMPLES.iter().find(|example| example.path() == path) {
+        Some(example) => example.title.to_owned(),
+        None => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
+    }
+}

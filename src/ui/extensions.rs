@@ -1,0 +1,64 @@
+//! The tables through which panes, actions and viewport tools join the window.
+
+use egui::{KeyboardShortcut, Ui};
+
+use super::{Context, Menu, Viewport};
+
+/// Each is listed in its menu and in the palette, and [`super::Command::Toggle`] opens and closes it.
+pub const PANES: &[PaneKind] = &[
+    // PaneKind { name: "Code", menu: Menu::Inspect, shortcut: None, place: Place::Below, new: || Box::new(Code::default()) },
+];
+
+/// Each is listed in its menu and in the palette, and [`super::Command::Act`] runs it.
+pub const ACTIONS: &[Action] = &[];
+
+/// The first has the first claim on the pointer, and is painted on top.
+pub fn tools() -> Vec<Box<dyn Tool>> {
+    vec![]
+}
+
+/// A part of the window that the user opens and closes. It keeps its state while it is closed.
+pub trait Pane {
+    /// The window draws the title and the close button. The pane does its own scrolling.
+    fn show(&mut self, ui: &mut Ui, context: &mut Context<'_>);
+}
+
+pub struct PaneKind {
+    pub name: &'static str,
+    pub menu: Menu,
+    pub shortcut: Option<KeyboardShortcut>,
+    pub place: Place,
+    /// Called when it is first opened.
+    pub new: fn() -> Box<dyn Pane>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// Right of the viewport. A pane that opens closes any other in its place.
+    Beside,
+    /// Under the viewport.
+    Below,
+    /// Over everything, until it is closed.
+    Dialog,
+}
+
+/// A command that needs only the [`Context`].
+pub struct Action {
+    pub name: &'static str,
+    pub menu: Menu,
+    pub shortcut: Option<KeyboardShortcut>,
+    pub run: fn(&mut Context<'_>),
+}
+
+/// Something that reads the pointer in the viewport, or draws over it.
+pub trait Tool {
+    /// Runs before the camera moves. Returning true keeps this frame's drag or click from later tools and the camera.
+    ///
+    /// A handle made with `ui.interact` lies over the viewport, and takes its own drags without that.
+    fn interact(&mut self, _ui: &mut Ui, _viewport: &Viewport, _context: &mut Context<'_>) -> bool {
+        false
+    }
+
+    /// Runs once the camera has moved, with the stage that this frame shows.
+    fn paint(&mut self, _ui: &mut Ui, _viewport: &Viewport, _context: &mut Context<'_>) {}
+}

@@ -1,0 +1,244 @@
+//! How the pointer and the keys move the camera and select.
+
+use egui::{EventFilter, Key, PointerButton, Pos2, Ui};
+use glam::{DVec2, DVec3};
+
+use super::session::Session;
+use super::viewport::{Canvas, SurfaceHit};
+use super::{Command, Selection, Viewport};
+use crate::scene::{self, Camera, ObjectId, Projection, Subject, View};
+use crate::workspace::subject_of;
+
+const FLIGHT_SECONDS: f64 = 0.45;
+const RADIANS_PER_POINT: f64 = 0.007;
+/// The zoom is e to the power of this for each point scrolled.
+const ZOOM_PER_POINT: f64 = 0.005;
+/// How far the pointer would move for one press of an arrow, or the wheel for one press of + or -.
+const POINTS_PER_KEY: f32 = 25.0;
+
+#[derive(Default)]
+pub struct Navigation {
+    flight: Option<Flight>,
+    /// The point of a surface on which the present drag began.
+    grabbed: Option<DVec3>,
+    /// A click that waits for the index that finds what is under it.
+    click: Option<Click>,
+    wants_fit: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Click {
+    at: Pos2,
+    is_double: bool,
+    is_for_part: bool,
+}
+
+struct Flight {
+    from: View,
+    to: View,
+    start: Option<f64>,
+    /// The camera as the flight last left it. If anything else moves it, the flight ends.
+    last: Camera,
+}
+
+impl Navigation {
+    pub fn is_busy(&self) -> bool {
+        self.flight.is_some() || self.click.is_some() || self.wants_fit
+    }
+
+    pub fn is_flying(&self) -> bool {
+        self.flight.is_some()
+    }
+
+    pub fn fly(&mut self, session: &Session, to: View) {
+        self.flight = Some(Flight { from: session.view(), to, start: None, last: session.document.scene.camera });
+    }
+
+    /// The view that the camera has, or is on its way to.
+    fn destination(&self, session: &Session) -> View {
+        self.flight.as_ref().map_or_else(|| session.view(), |flight| flight.to)
+    }
+
+    /// Fits the object with all below it, or else the scene.
+    pub fn fit(&mut self, session: &Session, object: Option<ObjectId>) {
+        let mut view = self.destination(session);
+        view.fit(&object.and_then(|id| subject(session, id)).unwrap_or(session.stage.subject), session.aspect());
+        self.fly(session, view);
+    }
+
+    pub fn fit_once_loaded(&mut self) {
+        self.wants_fit = true;
+    }
+
+    pub fn look_from(&mut self, session: &Session, side: &Command) {
+        let mut view = self.destination(session);
+        let front = if view.up.z.abs() > view.up.y.abs() { DVec3::NEG_Y } else { DVec3::Z };
+        view.look_from(match side {
+            Command::Right => DVec3::X,
+            Command::Top => view.up,
+            _ => front,
+        });
+        view.flat &= *side == Command::Front;
+        self.fly(session, view);
+    }
+
+    /// Carries on with whatever was begun in earlier frames.
+    pub fn advance(&mut self, egui: &egui::Context, session: &mut Session, canvas: &mut Canvas) {
+        if self.wants_fit && !session.stage.is_pending {
+            self.wants_fit = false;
+            self.fit(session, None);
+        }
+        if let Some((click, hit)) = self.click.and_then(|click| Some((click, canvas.hit(session, click.at)?))) {
+            self.click = None;
+            if click.is_double {
+                hit.into_iter().for_each(|hit| self.go_to(session, &hit));
+            } else {
+                let selection = |hit: SurfaceHit| Selection { object: hit.object, part: hit.part.filter(|_| click.is_for_part) };
+                session.selection = hit.map(selection);
+                canvas.flash_selection(egui);
+            }
+            egui.request_repaint();
+        }
+        let camera = &mut session.document.scene.camera;
+        if let Some(mut flight) = self.flight.take().filter(|flight| flight.last == *camera) {
+            let share = (egui.time() - *flight.start.get_or_insert(egui.time())) / FLIGHT_SECONDS;
+            *camera = if share < 1.0 { between(&flight.from, &flight.to, share) } else { flight.to }.into();
+            self.flight = (share < 1.0).then_some(Flight { last: *camera, ..flight });
+            egui.request_repaint();
+        }
+    }
+
+    /// Flies to the object if it is one of several and small in the view. Otherwise the point becomes the pivot.
+    fn go_to(&mut self, session: &Session, hit: &SurfaceHit) {
+        let mut view = session.view();
+        let is_far = |it: Subject| {
+            let is_centred = it.bounds.center().distance(view.target) < 0.01 * it.radius;
+            view.visible_height() > if is_centred { 4.0 } else { 1.5 } * it.radius / session.aspect().min(1.0)
+        };
+        if session.stage.main_pane().items.len() > 1 && subject(session, hit.object).is_some_and(is_far) {
+            return self.fit(session, Some(hit.object));
+        }
+        slide_target_to_depth_of(&mut view, hit.point);
+        (view.eye, view.target) = (view.eye + hit.point - view.target, hit.point);
+        self.fly(session, view);
+    }
+
+    /// Drags and clicks.
+    pub fn read_pointer(&mut self, ui: &Ui, viewport: &Viewport, session: &mut Session, canvas: &Canvas) {
+        let response = &viewport.response;
+        let (modifiers, origin) = ui.input(|input| (input.modifiers, input.pointer.press_origin()));
+        if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+            self.click = Some(Click { at, is_double: response.double_clicked(), is_for_part: modifiers.command });
+        }
+        let mut step = response.drag_delta();
+        if response.drag_started() {
+            self.grabbed = origin.and_then(|at| canvas.hit(session, at)).flatten().map(|hit| hit.point);
+            // The pointer has moved a little before that counts as a drag.
+            step = response.total_drag_delta().unwrap_or(step);
+        }
+        if step != egui::Vec2::ZERO {
+            let is_pan = modifiers.shift || !response.dragged_by(PointerButton::Primary);
+            self.drag(session, viewport, step, is_pan);
+        }
+    }
+
+    /// The wheel, a pinch, and the keys while no other widget has them.
+    pub fn read_wheel_and_keys(&mut self, ui: &Ui, viewport: &Viewport, session: &mut Session, canvas: &Canvas) {
+        let (response, mut at) = (&viewport.response, viewport.rect.center());
+        let mut factor = 1.0;
+        if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer()) {
+            let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta().y, input.zoom_delta()));
+            (factor, at) = ((f64::from(scroll) * ZOOM_PER_POINT).exp() * f64::from(pinch), pointer);
+        }
+        let arrows = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() };
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
+        let is_free = ui.memory(|it| it.top_modal_layer().is_none() && it.focused().is_none_or(|id| id == response.id));
+        let modifiers = ui.input(|input| input.modifiers);
+        if is_free && !modifiers.command && !ui.ctx().any_popup_open() {
+            let count = |key| ui.input(|input| input.num_presses(key)) as f32 * POINTS_PER_KEY;
+            let step = egui::vec2(count(Key::ArrowRight) - count(Key::ArrowLeft), count(Key::ArrowDown) - count(Key::ArrowUp));
+            if step != egui::Vec2::ZERO {
+                self.grabbed = None;
+                self.drag(session, viewport, step, modifiers.shift);
+                // Otherwise egui takes the arrow as a move of the focus to the first widget.
+                ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+            }
+            factor *= (2.0 * ZOOM_PER_POINT * f64::from(count(Key::Plus) + count(Key::Equals) - count(Key::Minus))).exp();
+        }
+        if factor != 1.0 {
+            zoom(session, viewport, canvas.hit(session, at).flatten().map(|hit| hit.point), at, factor);
+        }
+    }
+
+    fn drag(&self, session: &mut Session, viewport: &Viewport, step: egui::Vec2, is_pan: bool) {
+        let (mut view, area) = (session.view(), session.stage.areas(viewport.size)[0]);
+        let step = DVec2::new(step.x.into(), step.y.into());
+        if is_pan || view.flat {
+            let device = 2.0 * step * f64::from(viewport.pixels_per_point) / area.size.as_dvec2() * DVec2::new(1.0, -1.0);
+            // What was grabbed stays under the pointer.
+            let nearness = self.grabbed.filter(|_| view.projection == Projection::Perspective).map(|it| depth(&view, it));
+            view.pan(device * nearness.map_or(1.0, |depth| depth / view.distance()), area.aspect());
+        } else {
+            self.grabbed.into_iter().for_each(|point| keep_pivot_near(&mut view, point, &session.stage.subject));
+            view.orbit(-step.x * RADIANS_PER_POINT, step.y * RADIANS_PER_POINT);
+        }
+        session.document.scene.camera = view.into();
+    }
+}
+
+fn zoom(session: &mut Session, viewport: &Viewport, surface: Option<DVec3>, at: Pos2, factor: f64) {
+    let (mut view, pixel) = (session.view(), viewport.to_pixel(at));
+    let areas = session.stage.areas(viewport.size);
+    let area = areas.iter().find(|area| area.contains(pixel)).unwrap_or(&areas[0]);
+    surface.into_iter().for_each(|point| keep_pivot_near(&mut view, point, &session.stage.subject));
+    view.zoom(factor, surface.unwrap_or_else(|| view.point_at(area.to_device(pixel), area.aspect())));
+    session.document.scene.camera = view.into();
+}
+
+/// How far in front of the eye `point` is.
+fn depth(view: &View, point: DVec3) -> f64 {
+    (view.eye - point).dot(view.axes().z_axis)
+}
+
+/// Leaves the picture as it is.
+fn slide_target_to_depth_of(view: &mut View, point: DVec3) {
+    let shift = view.axes().z_axis * (view.distance() - depth(view, point));
+    view.target += shift;
+    if view.projection == Projection::Orthographic {
+        view.eye += shift;
+    }
+}
+
+/// Close up, a pivot far behind the surface would swing it out of sight, and the near plane could cut it.
+fn keep_pivot_near(view: &mut View, surface: DVec3, subject: &Subject) {
+    let mut seated = *view;
+    slide_target_to_depth_of(&mut seated, surface);
+    if seated.visible_height() < seated.target.distance(view.target).min(subject.radius) {
+        *view = seated;
+    }
+}
+
+/// The object with all below it, as it is placed now.
+fn subject(session: &Session, id: ObjectId) -> Option<Subject> {
+    let items = items_under(session, id);
+    (!items.is_empty()).then(|| subject_of(items.iter().map(|item| (&*item.content, item.world_from_object))))
+}
+
+pub fn items_under(session: &Session, id: ObjectId) -> Vec<&crate::workspace::Item> {
+    let root = session.document.scene.object(id).map_or(&[][..], std::slice::from_ref);
+    let ids: std::collections::HashSet<_> = scene::walk(root).map(scene::Object::id).collect();
+    session.stage.main_pane().items.iter().filter(|item| ids.contains(&item.id)).collect()
+}
+
+/// The view when `share` of a flight's time has passed.
+fn between(from: &View, to: &View, share: f64) -> View {
+    let eased = share * share * (3.0 - 2.0 * share);
+    let grow = |from: f64, to: f64| from * (to / from).powf(eased);
+    // Moving in step with the zoom keeps the destination from swinging out of the picture.
+    let zoom = to.visible_height() / from.visible_height();
+    let along = if (zoom - 1.0).abs() > 1e-3 { (zoom.powf(eased) - 1.0) / (zoom - 1.0) } else { eased };
+    let target = from.target.lerp(to.target, along);
+    let turned = glam::DQuat::from_mat3(&from.axes()).slerp(glam::DQuat::from_mat3(&to.axes()), eased);
+    let eye = target + turned * DVec3::Z * grow(from.distance(), to.distance());
+    View { eye, target, height: grow(from.visible_height(), to.visible_height()), ..*to }
+}

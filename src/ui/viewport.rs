@@ -1,0 +1,263 @@
+//! The viewport: the scene as a paint callback, and what is drawn over it.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use egui::emath::GuiRounding;
+use egui::{Align2, Color32, FontId, Id, PaintCallback, Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui};
+use egui::{WidgetInfo, vec2};
+use glam::{DVec2, DVec3, IVec2, UVec2};
+
+use super::extensions::{self, Tool};
+use super::navigation::items_under;
+use super::session::Session;
+use super::status::grouped;
+use super::{App, Command};
+use crate::render::Report;
+use crate::scene::{ObjectId, View};
+use crate::workspace::{Item, PaneArea, Patience, Stage, names_of};
+
+/// Drafts go on for this long after the last change in a gesture.
+const SETTLE_SECONDS: f64 = 0.12;
+const FLASH_SECONDS: f64 = 0.9;
+/// How long a frame waits for the index of a surface that has not been picked before.
+const PICK_PATIENCE: Duration = Duration::from_millis(15);
+
+/// Where the scene is shown in this frame.
+pub struct Viewport {
+    pub rect: Rect,
+    /// In physical pixels.
+    pub size: UVec2,
+    pub pixels_per_point: f32,
+    /// Senses clicks and drags.
+    pub response: Response,
+}
+
+impl Viewport {
+    /// From a place in the window to the picture's pixels, as [`crate::workspace::Workspace::pick`] counts them.
+    pub fn to_pixel(&self, position: Pos2) -> DVec2 {
+        pixel_of(self.rect, self.size, position)
+    }
+
+    pub fn to_position(&self, pixel: DVec2) -> Pos2 {
+        self.rect.min + vec2(pixel.x as f32, pixel.y as f32) / self.pixels_per_point
+    }
+
+    /// The pixel under the pointer, unless something else is in the way.
+    pub fn hovered_pixel(&self) -> Option<DVec2> {
+        self.response.hover_pos().map(|position| self.to_pixel(position))
+    }
+}
+
+fn pixel_of(rect: Rect, size: UVec2, position: Pos2) -> DVec2 {
+    let share = (position - rect.min) / rect.size();
+    DVec2::new(share.x.into(), share.y.into()) * size.as_dvec2()
+}
+
+pub struct SurfaceHit {
+    pub object: ObjectId,
+    pub part: Option<String>,
+    /// In the world.
+    pub point: DVec3,
+}
+
+/// What the paint callback has to tell the next frame.
+#[derive(Default)]
+struct Painted {
+    last: Option<Result<Report, String>>,
+    redraw_count: u64,
+    /// Of the last frame that drew the scene.
+    frame_time: Duration,
+    triangles: usize,
+}
+
+/// The viewport's state from frame to frame.
+pub struct Canvas {
+    pub id: Id,
+    pub rect: Rect,
+    tools: Vec<Box<dyn Tool>>,
+    painted: Arc<Mutex<Painted>>,
+    shown: Option<(Arc<Stage>, UVec2)>,
+    moving_until: f64,
+    flash_until: f64,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("no panic while locked")
+}
+
+impl Canvas {
+    pub fn new() -> Self {
+        Self {
+            id: Id::unique("viewport"),
+            rect: Rect::ZERO,
+            tools: extensions::tools(),
+            painted: Arc::default(),
+            shown: None,
+            moving_until: 0.0,
+            flash_until: 0.0,
+        }
+    }
+
+    pub fn redraw_count(&self) -> u64 {
+        lock(&self.painted).redraw_count
+    }
+
+    /// What the renderer has to say about the picture.
+    pub fn notice(&self) -> Option<String> {
+        lock(&self.painted).last.as_ref()?.as_ref().map_or_else(|error| Some(error.clone()), |it| it.notice.clone())
+    }
+
+    /// The nearest surface at `position`, if any. The outer `None` means that it is too soon to tell.
+    pub fn hit(&self, session: &Session, position: Pos2) -> Option<Option<SurfaceHit>> {
+        let (size, deadline) = (session.viewport_size, Instant::now() + PICK_PATIENCE);
+        let pixel = pixel_of(self.rect, size, position);
+        let picks = session.workspace.pick(&session.stage, size, pixel, Patience::Until(deadline));
+        let nearest = picks.first().map(|pick| {
+            let model = &pick.item.content.surface.model;
+            let part = model.parts.get(pick.item.part_of(pick.hit.triangle)).filter(|_| model.parts.len() > 1);
+            let part = part.and_then(|part| names_of(model, part).find(|name| !name.is_empty())).cloned();
+            SurfaceHit { object: pick.item.id, part, point: pick.world_position() }
+        });
+        (nearest.is_some() || Instant::now() < deadline).then_some(nearest)
+    }
+
+    /// Marks the selection for a moment even where it is the only object.
+    pub fn flash_selection(&mut self, egui: &egui::Context) {
+        self.flash_until = egui.time() + FLASH_SECONDS;
+    }
+
+    /// Whether the picture is changing as part of something that goes on.
+    fn is_moving(&mut self, egui: &egui::Context, session: &Session, is_ongoing: bool) -> bool {
+        let (now, size) = (egui.time(), session.viewport_size);
+        let last = self.shown.replace((session.stage.clone(), size));
+        let (is_new, is_resized) = last.map_or((false, false), |it| (!Arc::ptr_eq(&it.0, &session.stage), it.1 != size));
+        let is_gesture = egui.input(|input| input.pointer.any_down() || input.is_scrolling() || !input.keys_down.is_empty());
+        if is_resized || (is_new && (is_ongoing || is_gesture)) {
+            self.moving_until = now + SETTLE_SECONDS;
+        }
+        let left = Duration::try_from_secs_f64(self.moving_until - now).ok().filter(|left| !left.is_zero());
+        left.inspect(|&left| egui.request_repaint_after(left)).is_some()
+    }
+
+    fn callback(&self, egui: &egui::Context, session: &Session, viewport: &Viewport, is_moving: bool) -> PaintCallback {
+        let (egui, live, stage, painted) = (egui.clone(), session.live.clone(), session.stage.clone(), self.painted.clone());
+        let (size, scale) = (viewport.size, viewport.pixels_per_point);
+        let paint = move |info: egui::PaintCallbackInfo, painter: &egui_glow::Painter| {
+            let (mut live, mut painted, place) = (lock(&live), lock(&painted), info.viewport_in_pixels());
+            let report = live.draw(&stage, size, scale, is_moving);
+            live.present(painter.intermediate_fbo(), IVec2::new(place.left_px, place.from_bottom_px));
+            if let Ok(report) = &report {
+                report.again_in.into_iter().for_each(|delay| egui.request_repaint_after(delay));
+                if report.redrew {
+                    painted.redraw_count += 1;
+                    (painted.frame_time, painted.triangles) = (report.frame_time, report.triangles);
+                }
+            }
+            // The widgets were laid out before this, and need a frame to act on anything new in it.
+            let news = |it: &Result<Report, String>| it.as_ref().map(|it| (it.wants_drafts, it.notice.clone())).map_err(String::clone);
+            if painted.last.as_ref().map_or(Ok((false, None)), news) != news(&report) {
+                egui.request_repaint();
+            }
+            painted.last = Some(report);
+        };
+        PaintCallback { rect: viewport.rect, callback: Arc::new(egui_glow::CallbackFn::new(paint)) }
+    }
+
+    fn statistics(&self) -> String {
+        let painted = lock(&self.painted);
+        let megabytes = memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem >> 20);
+        let milliseconds = painted.frame_time.as_secs_f64() * 1e3;
+        format!("{milliseconds:.1} ms a frame\n{} triangles\n{} MB of memory", grouped(painted.triangles), grouped(megabytes))
+    }
+}
+
+impl App {
+    pub(super) fn show_viewport(&mut self, ui: &mut Ui) {
+        let Self { session, canvas, navigation, egui, .. } = self;
+        let pixels_per_point = ui.pixels_per_point();
+        let rect = ui.available_rect_before_wrap().round_to_pixels(pixels_per_point);
+        let pixels = (rect.size() * pixels_per_point).round();
+        let response = ui.interact(rect, canvas.id, Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Viewport"));
+        let size = UVec2::new(pixels.x as u32, pixels.y as u32).max(UVec2::ONE);
+        let viewport = Viewport { rect, size, pixels_per_point, response };
+        (canvas.rect, session.viewport_size) = (rect, size);
+        ui.set_clip_rect(rect);
+        let picture = ui.painter().add(Shape::Noop);
+        let overlay = ui.painter().add(Shape::Noop);
+
+        session.catch_up();
+        if !canvas.tools.iter_mut().any(|tool| tool.interact(ui, &viewport, &mut session.context())) {
+            navigation.read_pointer(ui, &viewport, session, canvas);
+        }
+        navigation.read_wheel_and_keys(ui, &viewport, session, canvas);
+        navigation.advance(egui, session, canvas);
+        session.catch_up();
+
+        if matches!(lock(&canvas.painted).last, Some(Ok(Report { wants_drafts: true, .. }))) {
+            session.workspace.prepare_drafts(&session.stage, Patience::none());
+        }
+        let is_moving = canvas.is_moving(egui, session, self.clock.is_running() || navigation.is_flying());
+        ui.painter().set(picture, canvas.callback(egui, session, &viewport, is_moving));
+        ui.painter().set(overlay, Shape::Noop);
+
+        let ink = if session.stage.background.is_light() { Color32::BLACK } else { Color32::WHITE };
+        let flash = ((canvas.flash_until - egui.time()) / FLASH_SECONDS * 3.0).clamp(0.0, 1.0) as f32;
+        if flash > 0.0 {
+            egui.request_repaint();
+        }
+        let strength = if session.stage.main_pane().items.len() > 1 { 1.0 } else { flash };
+        mark_selection(ui.painter(), &viewport, session, ink.gamma_multiply(0.45 * strength));
+        canvas.tools.iter_mut().rev().for_each(|tool| tool.paint(ui, &viewport, &mut session.context()));
+
+        if self.preferences.shows_statistics {
+            let corner = rect.left_top() + vec2(12.0, 10.0);
+            ui.painter().text(corner, Align2::LEFT_TOP, canvas.statistics(), FontId::monospace(12.0), ink);
+        }
+        let invitation = if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+            ui.painter().rect_filled(rect, 0.0, ui.visuals().hyperlink_color.gamma_multiply(0.2));
+            Some("Drop to open. A picture goes onto the object under it.".to_owned())
+        } else {
+            (session.document.scene.objects.is_empty() && self.tasks.is_empty())
+                .then(|| format!("Drop a model, a picture or a result here, or press {}", Command::Open.keys(egui)))
+        };
+        if let Some(text) = invitation {
+            ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, FontId::proportional(15.0), ink.gamma_multiply(0.7));
+        }
+        if viewport.response.has_focus() {
+            ui.painter().rect_stroke(rect, 0.0, ui.visuals().widgets.active.bg_stroke, egui::StrokeKind::Inside);
+        }
+    }
+}
+
+/// Corner brackets around the selected object, or around all that the selected group holds.
+fn mark_selection(painter: &Painter, viewport: &Viewport, session: &Session, color: Color32) {
+    let (Some(selection), [area]) = (&session.selection, &session.stage.areas(viewport.size)[..]) else { return };
+    let view = session.stage.view(viewport.size);
+    let extents = items_under(session, selection.object).into_iter().map(|item| extent(item, &view, area, viewport));
+    let Some(rect) = extents.reduce(|a, b| Some(a?.union(b?))).flatten().map(|rect| rect.expand(4.0)) else { return };
+    let (rect, arm) = (rect.round_to_pixel_center(viewport.pixels_per_point), (rect.size().min_elem() / 4.0).min(12.0));
+    for corner in [rect.left_top(), rect.right_top(), rect.left_bottom(), rect.right_bottom()] {
+        let inward = rect.center() - corner;
+        let ends = [corner + vec2(arm.copysign(inward.x), 0.0), corner + vec2(0.0, arm.copysign(inward.y))];
+        painter.line(vec![ends[0], corner, ends[1]], Stroke::new(1.0, color));
+    }
+}
+
+/// A rectangle that holds the item in the picture, unless part of it is behind the eye.
+fn extent(item: &Item, view: &View, area: &PaneArea, viewport: &Viewport) -> Option<Rect> {
+    let around = |points: &[DVec3]| {
+        points.iter().try_fold(Rect::NOTHING, |rect, &point| {
+            let position = viewport.to_position(area.to_pixel(view.project(point, area.aspect())?));
+            Some(rect.union(Rect::from_pos(position)))
+        })
+    };
+    let (surface, place) = (&item.content.surface, item.world_from_object);
+    let of_box = around(&surface.bounds.corners().map(|corner| place.transform_point3(corner)))?;
+    // The ball fits a round thing closer than its box does, and holds still while it spins.
+    let ball = crate::workspace::subject_of([(&*item.content, place)].into_iter());
+    let (middle, axes) = (ball.bounds.center(), view.axes() * (1.04 * ball.radius));
+    let of_ball = around(&[middle + axes.x_axis, middle - axes.x_axis, middle + axes.y_axis, middle - axes.y_axis])?;
+    Some(of_box.intersect(of_ball))
+}
