@@ -72,7 +72,7 @@ impl From<ReadError> for Failure {
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
-        None => Err(Failure::Usage("the window is not built yet".into())), // Call crate::ui::run(arguments.inputs, arguments.settings.assignments) here.
+        None => crate::ui::run(arguments.inputs, arguments.settings.assignments).map_err(Into::into),
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Info(arguments)) => info::run(&arguments),
         Some(Command::Bands(arguments)) => bands::run(&arguments),

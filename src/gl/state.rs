@@ -128,6 +128,11 @@ impl Gl {
         unsafe { self.0.viewport(rect.origin.x, rect.origin.y, rect.size.x as i32, rect.size.y as i32) }
     }
 
+    /// Where drawing goes now. `None` is the window.
+    pub fn target(&self) -> Option<glow::Framebuffer> {
+        unsafe { self.0.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING) }
+    }
+
     /// Hands the context back to its owner, drawing into `target`, with the state that egui does not set itself.
     pub fn restore(&self, target: Option<glow::Framebuffer>) {
         self.set(&State::default());

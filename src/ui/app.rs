@@ -21,7 +21,7 @@ use super::session::Session;
 use super::status::Task;
 use super::viewport::Canvas;
 use super::{Command, Context, Launch, Request, theme};
-use crate::render::LiveView;
+use crate::render::{LiveView, overlay};
 
 /// Drape's window, as an [`eframe::App`].
 pub struct App {
@@ -78,6 +78,7 @@ impl App {
         let egui = creation.egui_ctx.clone();
         launch.egui.get_or_init(|| egui.clone());
         theme::install(&egui);
+        egui.add_font_provider(overlay::system_fonts());
         let live = LiveView::new(creation.gl.clone().ok_or("there is no OpenGL context")?)?;
         let stored = creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY));
         let preferences: Preferences = stored.unwrap_or_default();
@@ -131,6 +132,7 @@ impl App {
             || self.dropped.is_some()
             || self.navigation.is_busy()
             || self.dialogs.is_busy()
+            || (self.canvas.is_refining() && !self.clock.is_running())
     }
 
     /// How many frames have drawn the scene afresh.
@@ -166,7 +168,11 @@ impl App {
         }
         if let Some(kind) = self.open_pane_in(Place::Dialog) {
             let frame = theme::dialog_frame(&self.egui);
-            if Modal::new(Id::unique(kind.name)).frame(frame).show(ui.ctx(), |ui| self.dialog_pane(ui, kind)).should_close() {
+            if Modal::new(Id::unique(kind.name))
+                .frame(frame)
+                .show(ui.ctx(), |ui| self.dialog_pane(ui, kind))
+                .should_close()
+            {
                 self.session.open_panes.remove(kind.name);
             }
         }
@@ -232,7 +238,8 @@ impl App {
         let field = self.egui.memory(|memory| memory.focused()).filter(|_| self.egui.text_edit_focused());
         let keeps_typing = std::mem::replace(&mut self.typing_in, field).is_some_and(|last| Some(last) == field);
         let arrows = [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown];
-        keeps_typing || self.egui.input(|input| input.pointer.any_down() || arrows.iter().any(|&key| input.key_down(key)))
+        keeps_typing
+            || self.egui.input(|input| input.pointer.any_down() || arrows.iter().any(|&key| input.key_down(key)))
     }
 
     fn record_edits(&mut self) {

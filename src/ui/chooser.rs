@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align, Atom, Button, Frame, Id, Key, Layout, Modal, ScrollArea, TextEdit, Ui, Vec2, vec2};
+use egui::{Align, Atom, Button, Frame, Id, IdSalt, Key, Layout, Modal, ScrollArea, TextEdit, Ui, Vec2, vec2};
 
 use super::files::{Entry, list_folder};
 use super::icons::Icon;
@@ -61,11 +61,12 @@ impl Chooser {
             ui.add_space(6.0);
             let buttons = |ui: &mut Ui| {
                 let verb = if choice.save_as.is_some() { "Save" } else { "Open" };
-                let clicks = [(verb, true), ("Cancel", false)].map(|(label, is_main)| {
-                    ui.add(theme::dialog_button(label, is_main)).clicked()
-                });
+                let clicks = [(verb, true), ("Cancel", false)]
+                    .map(|(label, is_main)| ui.add(theme::dialog_button(label, is_main)).clicked());
                 if let Some(complaint) = &self.complaint {
-                    ui.add(egui::Label::new(egui::RichText::new(complaint).color(ui.visuals().error_fg_color)).truncate());
+                    ui.add(
+                        egui::Label::new(egui::RichText::new(complaint).color(ui.visuals().error_fg_color)).truncate(),
+                    );
                 }
                 clicks
             };
@@ -109,7 +110,7 @@ impl Chooser {
         let area = ScrollArea::vertical().id_salt(&self.folder).max_height(height).auto_shrink(false);
         area.show_rows(ui, row_height, entries.len(), |ui, rows| {
             for entry in &entries[rows] {
-                let (name, icon) = (super::document::name_of(&entry.path), Id::unique("icon"));
+                let (name, icon) = (super::document::name_of(&entry.path), IdSalt::new("icon"));
                 let atoms = (Atom::custom(icon, Vec2::splat(16.0)), name.as_str(), Atom::grow());
                 let button = Button::selectable(name == self.typed, atoms).truncate();
                 let row = button.min_size(vec2(ui.available_width(), row_height)).atom_ui(ui);

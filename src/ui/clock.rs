@@ -66,7 +66,8 @@ impl Clock {
     pub fn bar(ui: &mut Ui, context: &mut Context<'_>) {
         let (stepped, period) = (stepped(context), period(&context.scene.objects));
         ui.horizontal(|ui| {
-            let (icon, name) = if context.scene.animation.playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+            let (icon, name) =
+                if context.scene.animation.playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
             if icons::button(ui, icon, name).clicked() {
                 context.run(Command::Play);
             }

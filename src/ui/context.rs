@@ -129,9 +129,14 @@ impl<'a> Context<'a> {
         self.open_panes.contains(pane)
     }
 
-    /// Lends the viewport's renderer. Its OpenGL context is current while widgets are laid out.
+    /// Lends the viewport's renderer, whose last frame is what the viewport shows. To draw another picture, make a
+    /// second renderer from its context in here, which puts back the state that the window needs.
     pub fn with_renderer<R>(&self, draw: impl FnOnce(&mut Renderer) -> R) -> R {
-        draw(self.live.lock().expect("no panic while locked").renderer())
+        let mut live = self.live.lock().expect("no panic while locked");
+        let target = live.renderer().gl().target();
+        let result = draw(live.renderer());
+        live.renderer().gl().restore(target);
+        result
     }
 
     pub fn run(&mut self, command: Command) {

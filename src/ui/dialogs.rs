@@ -85,7 +85,9 @@ impl App {
             let outcome = match &mut backend {
                 Backend::BuiltIn(chooser) => chooser.show(&self.egui, &choice),
                 Backend::System(job, _) if job.is_running() => Outcome::Undecided,
-                Backend::System(_, answer) => answer.try_recv().ok().flatten().map_or(Outcome::NoDialog, Outcome::Chose),
+                Backend::System(_, answer) => {
+                    answer.try_recv().ok().flatten().map_or(Outcome::NoDialog, Outcome::Chose)
+                }
             };
             match outcome {
                 Outcome::Undecided => self.dialogs.choosing = Some((choice, backend, then)),
@@ -132,7 +134,8 @@ impl App {
             ui.add_space(14.0);
             let buttons = |ui: &mut egui::Ui| {
                 let labels = question.answers.iter().map(|(label, _)| *label).chain(["Cancel"]);
-                let buttons: Vec<_> = labels.enumerate().map(|(at, it)| ui.add(theme::dialog_button(it, at == 0))).collect();
+                let buttons: Vec<_> =
+                    labels.enumerate().map(|(at, it)| ui.add(theme::dialog_button(it, at == 0))).collect();
                 if !buttons.iter().any(egui::Response::has_focus) {
                     buttons[0].request_focus();
                 }

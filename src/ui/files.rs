@@ -7,13 +7,17 @@ use super::document::name_of;
 use super::opening::{Intent, model_extensions};
 use super::status::Next;
 use super::{App, FileChoice};
+use crate::assets;
 use crate::formats::{self, Source, images};
 use crate::scene::{self, ObjectId, Scene};
-use crate::assets;
 
 impl App {
     /// Does `next` once any unsaved changes are saved or given up. `other` is one more way to answer.
-    pub(super) fn unless_unsaved(&mut self, other: Option<(&'static str, Next)>, next: impl FnOnce(&mut App) + Clone + 'static) {
+    pub(super) fn unless_unsaved(
+        &mut self,
+        other: Option<(&'static str, Next)>,
+        next: impl FnOnce(&mut App) + Clone + 'static,
+    ) {
         if !self.session.document.has_unsaved_changes() {
             return next(self);
         }
@@ -71,7 +75,8 @@ impl App {
             let sorts = [images::EXTENSIONS.to_vec(), model_extensions(), vec![scene::EXTENSION]];
             let sort_of = |path: &Path| sorts.iter().position(|sort| sort.contains(&formats::extension(path).as_str()));
             let entries = list_folder(from.parent().unwrap_or(&from))?.into_iter().filter(|entry| !entry.is_folder);
-            let mut files: Vec<_> = entries.map(|entry| entry.path).filter(|it| sort_of(it) == sort_of(&from)).collect();
+            let mut files: Vec<_> =
+                entries.map(|entry| entry.path).filter(|it| sort_of(it) == sort_of(&from)).collect();
             if !is_forward {
                 files.reverse();
             }

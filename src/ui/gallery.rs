@@ -18,7 +18,8 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>) {
     let (_, grid) = ui.allocate_space(card * vec2(COLUMNS as f32, EXAMPLES.len().div_ceil(COLUMNS) as f32));
     let mut pointed_at = shown_in(context);
     for (index, example) in EXAMPLES.iter().enumerate() {
-        let rect = Rect::from_min_size(grid.min + card * vec2((index % COLUMNS) as f32, (index / COLUMNS) as f32), card);
+        let rect =
+            Rect::from_min_size(grid.min + card * vec2((index % COLUMNS) as f32, (index / COLUMNS) as f32), card);
         let response = ui.interact(rect, Id::unique(("example", index)), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::MenuItem, true, example.title));
         if response.hovered() || response.has_focus() {
@@ -38,7 +39,8 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>) {
     }
     ui.separator();
     let (_, below) = ui.allocate_space(vec2(grid.width(), HINTS_HEIGHT));
-    let hints = pointed_at.map_or(RichText::new("Point at an example to see what to try.").weak(), |it| it.hints.into());
+    let hints =
+        pointed_at.map_or(RichText::new("Point at an example to see what to try.").weak(), |it| it.hints.into());
     ui.new_child(UiBuilder::new().max_rect(below.shrink(PADDING))).add(Label::new(hints).wrap().selectable(false));
 }
 

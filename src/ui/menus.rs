@@ -1,8 +1,7 @@
 //! The menu bar, and the table of commands that it shares with the keys and the palette.
 
 use egui::containers::menu::SubMenuButton;
-use egui::{Atom, Button, Id, MenuBar, Role, Ui, WidgetInfo, vec2};
-use egui::{ThemePreference, Vec2};
+use egui::{Atom, Button, IdSalt, MenuBar, Role, ThemePreference, Ui, WidgetInfo, vec2};
 
 use super::extensions::{ACTIONS, PANES};
 use super::icons::Icon;
@@ -24,7 +23,9 @@ pub enum Menu {
 }
 
 /// The room at the left of a menu's row for its tick.
-const GUTTER: Vec2 = vec2(14.0, 14.0);
+fn gutter(name: &str) -> Atom<'static> {
+    Atom::custom(IdSalt::new(name), vec2(14.0, 14.0))
+}
 
 impl Menu {
     const ALL: [Self; 8] =
@@ -115,7 +116,7 @@ impl App {
     fn recent_files(&mut self, ui: &mut Ui) {
         let recent = self.preferences.recent.clone();
         ui.add_enabled_ui(!recent.is_empty(), |ui| {
-            let button = Button::new((Atom::custom(Id::NULL, GUTTER), "Open recent"));
+            let button = Button::new((gutter("room"), "Open recent"));
             SubMenuButton::from_button(button.right_text(SubMenuButton::arrow_atom(None))).ui(ui, |ui| {
                 for path in recent {
                     let tip = path.display().to_string();
@@ -127,9 +128,9 @@ impl App {
 
     fn menu_row(&mut self, ui: &mut Ui, command: &Command) -> egui::Response {
         let (label, is_on) = (command.label(&self.session.document.scene), self.is_on(command));
-        let (is_enabled, tick) = (self.is_enabled(command), Id::unique("tick"));
-        let keys = (Atom::custom(Id::NULL, GUTTER), command.keys(ui.ctx()));
-        let button = Button::new((Atom::custom(tick, GUTTER), label.as_str())).shortcut_text(keys);
+        let (is_enabled, tick) = (self.is_enabled(command), IdSalt::new("tick"));
+        let keys = (gutter("room"), command.keys(ui.ctx()));
+        let button = Button::new((gutter("tick"), label.as_str())).shortcut_text(keys);
         let row = ui.add_enabled_ui(is_enabled, |ui| button.atom_ui(ui)).inner;
         if let (Some(true), Some(rect)) = (is_on, row.rect(tick)) {
             Icon::Tick.paint(ui.painter(), rect.center(), ui.visuals().hyperlink_color);

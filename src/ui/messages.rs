@@ -97,7 +97,8 @@ impl Card {
                         ui.add_space(4.0);
                         ui.horizontal(|ui| {
                             for (index, (label, _)) in self.buttons.iter().enumerate() {
-                                answer = answer.or(ui.add(theme::dialog_button(label, index == 0)).clicked().then_some(index));
+                                answer = answer
+                                    .or(ui.add(theme::dialog_button(label, index == 0)).clicked().then_some(index));
                             }
                         });
                     }

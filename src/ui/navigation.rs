@@ -93,7 +93,8 @@ impl Navigation {
             if click.is_double {
                 hit.into_iter().for_each(|hit| self.go_to(session, &hit));
             } else {
-                let selection = |hit: SurfaceHit| Selection { object: hit.object, part: hit.part.filter(|_| click.is_for_part) };
+                let selection =
+                    |hit: SurfaceHit| Selection { object: hit.object, part: hit.part.filter(|_| click.is_for_part) };
                 session.selection = hit.map(selection);
                 canvas.flash_selection(egui);
             }
@@ -156,14 +157,16 @@ impl Navigation {
         let modifiers = ui.input(|input| input.modifiers);
         if is_free && !modifiers.command && !ui.ctx().any_popup_open() {
             let count = |key| ui.input(|input| input.num_presses(key)) as f32 * POINTS_PER_KEY;
-            let step = egui::vec2(count(Key::ArrowRight) - count(Key::ArrowLeft), count(Key::ArrowDown) - count(Key::ArrowUp));
+            let step =
+                egui::vec2(count(Key::ArrowRight) - count(Key::ArrowLeft), count(Key::ArrowDown) - count(Key::ArrowUp));
             if step != egui::Vec2::ZERO {
                 self.grabbed = None;
                 self.drag(session, viewport, step, modifiers.shift);
                 // Otherwise egui takes the arrow as a move of the focus to the first widget.
                 ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
             }
-            factor *= (2.0 * ZOOM_PER_POINT * f64::from(count(Key::Plus) + count(Key::Equals) - count(Key::Minus))).exp();
+            factor *=
+                (2.0 * ZOOM_PER_POINT * f64::from(count(Key::Plus) + count(Key::Equals) - count(Key::Minus))).exp();
         }
         if factor != 1.0 {
             zoom(session, viewport, canvas.hit(session, at).flatten().map(|hit| hit.point), at, factor);
@@ -174,9 +177,11 @@ impl Navigation {
         let (mut view, area) = (session.view(), session.stage.areas(viewport.size)[0]);
         let step = DVec2::new(step.x.into(), step.y.into());
         if is_pan || view.flat {
-            let device = 2.0 * step * f64::from(viewport.pixels_per_point) / area.size.as_dvec2() * DVec2::new(1.0, -1.0);
+            let device =
+                2.0 * step * f64::from(viewport.pixels_per_point) / area.size.as_dvec2() * DVec2::new(1.0, -1.0);
             // What was grabbed stays under the pointer.
-            let nearness = self.grabbed.filter(|_| view.projection == Projection::Perspective).map(|it| depth(&view, it));
+            let nearness =
+                self.grabbed.filter(|_| view.projection == Projection::Perspective).map(|it| depth(&view, it));
             view.pan(device * nearness.map_or(1.0, |depth| depth / view.distance()), area.aspect());
         } else {
             self.grabbed.into_iter().for_each(|point| keep_pivot_near(&mut view, point, &session.stage.subject));

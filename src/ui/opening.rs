@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::document::{Document, name_of};
 use super::status::Task;
 use super::{App, FileChoice, Selection};
+use crate::assets;
 use crate::formats::{self, images};
 use crate::scene::{self, Assignment, Object};
-use crate::assets;
 use crate::workspace::{self, Opened, Workspace};
 
 const MAX_RECENT: usize = 10;
@@ -78,7 +78,9 @@ impl App {
 
     pub(super) fn take_dropped_files(&mut self) {
         let (now, pointer) = self.egui.input(|input| (input.time, input.pointer.hover_pos()));
-        for path in self.egui.input(|it| it.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>()) {
+        for path in
+            self.egui.input(|it| it.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>())
+        {
             self.dropped.get_or_insert(Dropped { paths: Vec::new(), time: now }).paths.push(path);
         }
         let Some(dropped) = self.dropped.take() else { return };
@@ -102,7 +104,8 @@ impl App {
         // In a flat view the plane has its picture's proportions, so another picture needs a new one.
         let is_viewing_picture = document.is_untouched() && document.scene.camera.flat;
         let wearer = |target: Option<Selection>| {
-            let has_surface = |it: &Selection| document.scene.object(it.object).is_some_and(|object| !object.is_group());
+            let has_surface =
+                |it: &Selection| document.scene.object(it.object).is_some_and(|object| !object.is_group());
             target.filter(|target| opened.is_pictures_only() && paths.len() == 1 && has_surface(target))
         };
         let wearer = match &intent {

@@ -102,8 +102,15 @@ impl Outliner {
     }
 
     /// Adds a row for each of `objects`, and for all that is unfolded below them.
-    fn list<'a>(&self, objects: &'a [Object], above: Option<Row<'a>>, workspace: &'a Workspace, rows: &mut Vec<Row<'a>>) {
-        let (depth, is_under_hidden) = above.map_or((0, false), |it| (it.depth + 1, it.is_under_hidden || !it.object.visible));
+    fn list<'a>(
+        &self,
+        objects: &'a [Object],
+        above: Option<Row<'a>>,
+        workspace: &'a Workspace,
+        rows: &mut Vec<Row<'a>>,
+    ) {
+        let (depth, is_under_hidden) =
+            above.map_or((0, false), |it| (it.depth + 1, it.is_under_hidden || !it.object.visible));
         for object in objects {
             let model = workspace.content(object.id()).map(|content| &*content.source.first);
             let model = model.filter(|model| model.parts.len() > 1 && model.nodes.len() + model.materials.len() > 0);
@@ -231,7 +238,8 @@ impl Outliner {
         if row.part.is_none() && self.renaming.as_ref().is_some_and(|renaming| renaming.object == object) {
             return self.name_field(ui, text_rect.expand2(vec2(3.0, -2.0)), edits);
         }
-        let text = WidgetText::from(&name).into_galley(ui, Some(TextWrapMode::Truncate), text_rect.width(), TextStyle::Body);
+        let text =
+            WidgetText::from(&name).into_galley(ui, Some(TextWrapMode::Truncate), text_rect.width(), TextStyle::Body);
         let response = if text.elided { response.on_hover_text(&name) } else { response };
         ui.painter().galley(text_rect.left_center() - vec2(0.0, text.size().y / 2.0), text, color);
 
@@ -278,7 +286,9 @@ fn heading(ui: &mut Ui, edits: &mut Vec<Edit>) {
     let (_, button) = Sides::new().height(28.0).show(ui, title, |ui| icons::button(ui, Icon::Plus, "Add an object"));
     Popup::menu(&button).show(|ui| {
         let shapes = ShapeKind::ALL.iter().map(|&kind| (kind.label(), Command::AddShape(kind)));
-        for (label, command) in shapes.chain([("Group".into(), Command::AddGroup), ("From a file…".into(), Command::Add)]) {
+        for (label, command) in
+            shapes.chain([("Group".into(), Command::AddGroup), ("From a file…".into(), Command::Add)])
+        {
             edits.extend(ui.button(label).clicked().then_some(Edit::Run(command)));
         }
     });
@@ -321,11 +331,14 @@ fn object_menu(ui: &mut Ui, id: ObjectId, scene: &Scene, edits: &mut Vec<Edit>) 
     ui.menu_button("Move into", |ui| {
         let parent = scene.parent_of(id);
         let groups = scene::walk(&scene.objects).filter(|object| object.is_group());
-        let homes = [(None, "The top level".to_owned())].into_iter().chain(groups.map(|it| (Some(it.id()), it.label())));
+        let homes =
+            [(None, "The top level".to_owned())].into_iter().chain(groups.map(|it| (Some(it.id()), it.label())));
         ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
             for (home, label) in homes {
                 let can_move = home != parent && ui.is_rect_visible(ui.cursor()) && scene.can_reparent(id, home);
-                edits.extend(ui.add_enabled(can_move, egui::Button::new(label)).clicked().then_some(Edit::Move(id, home)));
+                edits.extend(
+                    ui.add_enabled(can_move, egui::Button::new(label)).clicked().then_some(Edit::Move(id, home)),
+                );
             }
         });
     });

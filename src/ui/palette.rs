@@ -27,7 +27,11 @@ fn rank(query: &str, menu: Menu, label: &str) -> Option<u8> {
     let (query, label) = (query.trim().to_lowercase(), label.to_lowercase());
     let with_menu = format!("{} {label}", menu.title().to_lowercase());
     let has_words = |text: &str| query.split_whitespace().all(|word| text.contains(word));
-    [label.starts_with(&query), has_words(&label), has_words(&with_menu)].iter().zip(0..).find(|(is, _)| **is).map(|it| it.1)
+    [label.starts_with(&query), has_words(&label), has_words(&with_menu)]
+        .iter()
+        .zip(0..)
+        .find(|(is, _)| **is)
+        .map(|it| it.1)
 }
 
 impl App {
@@ -101,7 +105,8 @@ impl App {
 
     fn key_columns(&self, ui: &mut Ui) {
         let (commands, scene) = (self.commands(), &self.session.document.scene);
-        let menus: [&[Menu]; 3] = [&[Menu::View], &[Menu::File, Menu::Edit], &[Menu::Inspect, Menu::Window, Menu::Help]];
+        let menus: [&[Menu]; 3] =
+            [&[Menu::View], &[Menu::File, Menu::Edit], &[Menu::Inspect, Menu::Window, Menu::Help]];
         ui.spacing_mut().item_spacing = vec2(24.0, 0.0);
         ui.columns(menus.len(), |columns| {
             key_section(&mut columns[0], "Viewport", MOUSE.iter().map(|&(what, keys)| (what.into(), keys.into())));

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use super::App;
 use super::document::{Document, name_of};
 use super::messages::Card;
-use super::App;
 use crate::assets;
 use crate::scene::{Object, Scene};
 use crate::workspace::{Orphan, Recovery, Unsaved, Watch};
@@ -98,7 +98,8 @@ impl App {
 
     /// Brings the recovery copy up to date.
     pub(super) fn keep_work_safe(&mut self) {
-        let (Safety { recovery: Some(recovery), kept, has_warned, .. }, document) = (&mut self.safety, &self.session.document)
+        let (Safety { recovery: Some(recovery), kept, has_warned, .. }, document) =
+            (&mut self.safety, &self.session.document)
         else {
             return;
         };

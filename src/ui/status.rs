@@ -85,7 +85,8 @@ impl App {
     fn activities(&self) -> Vec<(String, Progress)> {
         let tasks = self.tasks.iter().filter_map(|task| Some((task.label.clone()?, task.job.progress().clone())));
         let reads = self.session.workspace.library().activities();
-        let mut reads: Vec<_> = reads.into_iter().map(|it| (format!("Reading {}", name_of(&it.file)), it.progress)).collect();
+        let mut reads: Vec<_> =
+            reads.into_iter().map(|it| (format!("Reading {}", name_of(&it.file)), it.progress)).collect();
         reads.sort_by(|a, b| a.0.cmp(&b.0));
         let pictures = self.picture_states().filter_map(|(_, name, status)| match status {
             Status::Preparing(progress) => Some((format!("Preparing {name}"), progress)),

@@ -124,6 +124,10 @@ pub fn dialog_title(ui: &mut Ui, title: &str) {
 
 /// One of the buttons at the foot of a dialog. The main one stands out.
 pub fn dialog_button(label: &str, is_main: bool) -> Button<'static> {
-    let button = if is_main { Button::new(RichText::new(label).color(Color32::WHITE)).fill(PRIMARY) } else { Button::new(label.to_owned()) };
+    let button = if is_main {
+        Button::new(RichText::new(label).color(Color32::WHITE)).fill(PRIMARY)
+    } else {
+        Button::new(label.to_owned())
+    };
     button.min_size(vec2(0.0, 26.0))
 }

@@ -14,11 +14,10 @@ use super::session::Session;
 use super::status::grouped;
 use super::{App, Command};
 use crate::render::Report;
+use crate::render::overlay::{self, Overlay, Sheet};
 use crate::scene::{ObjectId, View};
-use crate::workspace::{Item, PaneArea, Patience, Stage, names_of};
+use crate::workspace::{Item, PaneArea, Patience, names_of};
 
-/// Drafts go on for this long after the last change in a gesture.
-const SETTLE_SECONDS: f64 = 0.12;
 const FLASH_SECONDS: f64 = 0.9;
 /// How long a frame waits for the index of a surface that has not been picked before.
 const PICK_PATIENCE: Duration = Duration::from_millis(15);
@@ -31,6 +30,8 @@ pub struct Viewport {
     pub pixels_per_point: f32,
     /// Senses clicks and drags.
     pub response: Response,
+    /// The legend and labels as they were last laid out, in points from the top left of `rect`.
+    pub sheet: Sheet,
 }
 
 impl Viewport {
@@ -66,9 +67,6 @@ pub struct SurfaceHit {
 struct Painted {
     last: Option<Result<Report, String>>,
     redraw_count: u64,
-    /// Of the last frame that drew the scene.
-    frame_time: Duration,
-    triangles: usize,
 }
 
 /// The viewport's state from frame to frame.
@@ -77,8 +75,8 @@ pub struct Canvas {
     pub rect: Rect,
     tools: Vec<Box<dyn Tool>>,
     painted: Arc<Mutex<Painted>>,
-    shown: Option<(Arc<Stage>, UVec2)>,
-    moving_until: f64,
+    overlay: Overlay,
+    sheet: Sheet,
     flash_until: f64,
 }
 
@@ -93,14 +91,19 @@ impl Canvas {
             rect: Rect::ZERO,
             tools: extensions::tools(),
             painted: Arc::default(),
-            shown: None,
-            moving_until: 0.0,
+            overlay: Overlay::default(),
+            sheet: Sheet::default(),
             flash_until: 0.0,
         }
     }
 
     pub fn redraw_count(&self) -> u64 {
         lock(&self.painted).redraw_count
+    }
+
+    /// Whether the last frame left the picture unfinished.
+    pub fn is_refining(&self) -> bool {
+        matches!(lock(&self.painted).last, Some(Ok(Report { again_in: Some(_), .. })))
     }
 
     /// What the renderer has to say about the picture.
@@ -127,35 +130,23 @@ impl Canvas {
         self.flash_until = egui.time() + FLASH_SECONDS;
     }
 
-    /// Whether the picture is changing as part of something that goes on.
-    fn is_moving(&mut self, egui: &egui::Context, session: &Session, is_ongoing: bool) -> bool {
-        let (now, size) = (egui.time(), session.viewport_size);
-        let last = self.shown.replace((session.stage.clone(), size));
-        let (is_new, is_resized) = last.map_or((false, false), |it| (!Arc::ptr_eq(&it.0, &session.stage), it.1 != size));
-        let is_gesture = egui.input(|input| input.pointer.any_down() || input.is_scrolling() || !input.keys_down.is_empty());
-        if is_resized || (is_new && (is_ongoing || is_gesture)) {
-            self.moving_until = now + SETTLE_SECONDS;
-        }
-        let left = Duration::try_from_secs_f64(self.moving_until - now).ok().filter(|left| !left.is_zero());
-        left.inspect(|&left| egui.request_repaint_after(left)).is_some()
-    }
-
     fn callback(&self, egui: &egui::Context, session: &Session, viewport: &Viewport, is_moving: bool) -> PaintCallback {
-        let (egui, live, stage, painted) = (egui.clone(), session.live.clone(), session.stage.clone(), self.painted.clone());
+        let (egui, live, stage, painted) =
+            (egui.clone(), session.live.clone(), session.stage.clone(), self.painted.clone());
         let (size, scale) = (viewport.size, viewport.pixels_per_point);
-        let paint = move |info: egui::PaintCallbackInfo, painter: &egui_glow::Painter| {
+        let paint = move |info: egui::PaintCallbackInfo, _: &egui_glow::Painter| {
             let (mut live, mut painted, place) = (lock(&live), lock(&painted), info.viewport_in_pixels());
+            let target = live.renderer().gl().target();
             let report = live.draw(&stage, size, scale, is_moving);
-            live.present(painter.intermediate_fbo(), IVec2::new(place.left_px, place.from_bottom_px));
+            live.present(target, IVec2::new(place.left_px, place.from_bottom_px));
             if let Ok(report) = &report {
                 report.again_in.into_iter().for_each(|delay| egui.request_repaint_after(delay));
-                if report.redrew {
-                    painted.redraw_count += 1;
-                    (painted.frame_time, painted.triangles) = (report.frame_time, report.triangles);
-                }
+                painted.redraw_count += u64::from(report.redrew);
             }
             // The widgets were laid out before this, and need a frame to act on anything new in it.
-            let news = |it: &Result<Report, String>| it.as_ref().map(|it| (it.wants_drafts, it.notice.clone())).map_err(String::clone);
+            let news = |it: &Result<Report, String>| {
+                it.as_ref().map(|it| (it.wants_drafts, it.notice.clone())).map_err(String::clone)
+            };
             if painted.last.as_ref().map_or(Ok((false, None)), news) != news(&report) {
                 egui.request_repaint();
             }
@@ -165,10 +156,14 @@ impl Canvas {
     }
 
     fn statistics(&self) -> String {
-        let painted = lock(&self.painted);
+        let painted = lock(&self.painted).last.clone().and_then(Result::ok).unwrap_or_default();
         let megabytes = memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem >> 20);
         let milliseconds = painted.frame_time.as_secs_f64() * 1e3;
-        format!("{milliseconds:.1} ms a frame\n{} triangles\n{} MB of memory", grouped(painted.triangles), grouped(megabytes))
+        format!(
+            "{milliseconds:.1} ms a frame\n{} triangles\n{} MB of memory",
+            grouped(painted.triangles),
+            grouped(megabytes)
+        )
     }
 }
 
@@ -181,11 +176,12 @@ impl App {
         let response = ui.interact(rect, canvas.id, Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Viewport"));
         let size = UVec2::new(pixels.x as u32, pixels.y as u32).max(UVec2::ONE);
-        let viewport = Viewport { rect, size, pixels_per_point, response };
+        let mut viewport =
+            Viewport { rect, size, pixels_per_point, response, sheet: std::mem::take(&mut canvas.sheet) };
         (canvas.rect, session.viewport_size) = (rect, size);
         ui.set_clip_rect(rect);
         let picture = ui.painter().add(Shape::Noop);
-        let overlay = ui.painter().add(Shape::Noop);
+        let marks = ui.painter().add(Shape::Noop);
 
         session.catch_up();
         if !canvas.tools.iter_mut().any(|tool| tool.interact(ui, &viewport, &mut session.context())) {
@@ -198,9 +194,17 @@ impl App {
         if matches!(lock(&canvas.painted).last, Some(Ok(Report { wants_drafts: true, .. }))) {
             session.workspace.prepare_drafts(&session.stage, Patience::none());
         }
-        let is_moving = canvas.is_moving(egui, session, self.clock.is_running() || navigation.is_flying());
+        let is_gesture =
+            ui.input(|input| input.pointer.any_down() || input.is_scrolling() || !input.keys_down.is_empty());
+        let is_moving = is_gesture || self.clock.is_running() || navigation.is_flying();
         ui.painter().set(picture, canvas.callback(egui, session, &viewport, is_moving));
-        ui.painter().set(overlay, Shape::Noop);
+        let (workspace, stage) = (&session.workspace, &*session.stage);
+        let picture = overlay::Canvas { workspace, stage, size, scale: pixels_per_point, patience: Patience::none() };
+        let shapes = ui.fonts_mut(|fonts| {
+            viewport.sheet = canvas.overlay.lay_out(&picture, fonts);
+            Shape::Vec(overlay::shapes(&viewport.sheet.marks, rect.min, fonts))
+        });
+        ui.painter().set(marks, shapes);
 
         let ink = if session.stage.background.is_light() { Color32::BLACK } else { Color32::WHITE };
         let flash = ((canvas.flash_until - egui.time()) / FLASH_SECONDS * 3.0).clamp(0.0, 1.0) as f32;
@@ -223,11 +227,18 @@ impl App {
                 .then(|| format!("Drop a model, a picture or a result here, or press {}", Command::Open.keys(egui)))
         };
         if let Some(text) = invitation {
-            ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, FontId::proportional(15.0), ink.gamma_multiply(0.7));
+            ui.painter().text(
+                rect.center(),
+                Align2::CENTER_CENTER,
+                text,
+                FontId::proportional(15.0),
+                ink.gamma_multiply(0.7),
+            );
         }
         if viewport.response.has_focus() {
             ui.painter().rect_stroke(rect, 0.0, ui.visuals().widgets.active.bg_stroke, egui::StrokeKind::Inside);
         }
+        canvas.sheet = viewport.sheet;
     }
 }
 

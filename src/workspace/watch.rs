@@ -56,7 +56,8 @@ impl Watch {
         if files == self.files {
             return;
         }
-        let names = |file: &PathBuf| file.canonicalize().into_iter().chain([file.clone()]).zip([file.clone(), file.clone()]);
+        let names =
+            |file: &PathBuf| file.canonicalize().into_iter().chain([file.clone()]).zip([file.clone(), file.clone()]);
         let aliases: BTreeMap<_, _> = files.iter().flat_map(names).collect();
         let folders: BTreeSet<_> = aliases.keys().filter_map(|file| file.parent()).map(Path::to_owned).collect();
         *self.aliases.lock().expect("no panic while locked") = aliases;

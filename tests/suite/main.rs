@@ -4,3 +4,5 @@ mod heights;
 mod meshes;
 mod results;
 mod results_files;
+mod window;
+mod window_harness;
