@@ -4,23 +4,21 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
-use image::{Rgba, RgbaImage};
 use serde::Serialize;
 
 use super::load::{Loaded, Settings, Size};
 use super::{Failure, output};
 use crate::pictures::Purpose;
-use crate::render::{Frame, LiveView, Report};
+use crate::render::{Frame, LiveView, Report, pixels_off};
 use crate::scene::{self, Scene};
 use crate::workspace::{Patience, Stage, Workspace};
 
 const WARM_UP_FRAMES: usize = 3;
+const STOPS_TO_SETTLE: usize = 3;
 const MIN_FRAMES: usize = 5;
 const MAX_FRAMES: usize = 120;
 const TIME_FOR_EACH_JOB: Duration = Duration::from_secs(2);
 const DEGREES_A_FRAME: f64 = 3.0;
-/// A draft's pixel is visibly off when a channel is further than this from the final frame's.
-const VISIBLE_DIFFERENCE: u8 = 16;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -63,6 +61,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     scene.camera = view.into();
     let mut viewport = Viewport { workspace, scene, live: LiveView::new(context.gl().clone())?, size };
     viewport.come_to_rest()?;
+    // Each stop tells the renderer how good its drafts are, so after a few they are the ones that it will keep using.
+    for _ in 0..STOPS_TO_SETTLE {
+        view.orbit(-DEGREES_A_FRAME.to_radians(), 0.0);
+        viewport.scene.camera = view.into();
+        viewport.come_to_rest()?;
+    }
 
     let edit_ms = median_ms(|frame| {
         edit(&mut viewport.scene, frame);
@@ -81,7 +85,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let final_ms = median_ms(|_| renderer.draw(&stage, &Frame::of_size(size)).map(|()| renderer.gl().finish()))?;
     let (exact, triangles) = (renderer.read(), renderer.triangles());
     renderer.draw(&stage, &Frame { transparent: true, ..Frame::of_size(size) })?;
-    let draft_error = share_visibly_off(&draft, &exact, &renderer.read());
+    let covered = renderer.read().pixels().filter(|pixel| pixel[3] > 0).count();
+    let draft_error = pixels_off(&draft, &exact, false) as f64 / covered.max(1) as f64;
     let device = renderer.gl().device();
     output::print(
         &Figures { orbit_ms, edit_ms, final_ms, draft_error, triangles, draft_triangles, device },
@@ -141,12 +146,4 @@ fn median_ms(mut draw: impl FnMut(usize) -> Result<(), String>) -> Result<f64, S
     }
     times.sort_unstable();
     Ok(times[times.len() / 2].as_secs_f64() * 1000.0)
-}
-
-/// Of the pixels that have any alpha in `coverage`.
-fn share_visibly_off(draft: &RgbaImage, exact: &RgbaImage, coverage: &RgbaImage) -> f64 {
-    let is_off =
-        |(a, b): &(&Rgba<u8>, &Rgba<u8>)| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > VISIBLE_DIFFERENCE);
-    let off = draft.pixels().zip(exact.pixels()).filter(is_off).count();
-    off as f64 / coverage.pixels().filter(|pixel| pixel[3] > 0).count().max(1) as f64
 }

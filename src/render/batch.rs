@@ -59,7 +59,7 @@ impl<'a> Batch<'a> {
 
     fn of(item: &'a Item, is_draft: bool) -> impl Iterator<Item = Self> {
         let model = &item.content.surface.model;
-        let draft = item.content.draft().filter(|_| is_draft);
+        let draft = item.content.drafts.best().filter(|_| is_draft);
         let part = move |index: usize| draft.map_or(&model.parts[index].triangles, |draft| &draft.part_ranges[index]);
         let triangles = draft.map_or(&model.mesh.triangles, |draft| &draft.triangles);
         item.runs().map(move |(parts, _, look)| Self {

@@ -2,8 +2,6 @@
 
 use std::time::Instant;
 
-use glam::UVec2;
-
 use super::gpu::Gpu;
 use super::peel::Peeler;
 use super::plan::{Plan, STEP_SIZE, Solid};
@@ -71,8 +69,10 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(gl: &Gl, size: UVec2) -> Result<Self, String> {
-        let shown = Framebuffer::with_depth(gl, Format::RGBA8, size, 1)?;
+    pub fn new(gl: &Gl, shot: &Shot<'_>) -> Result<Self, String> {
+        let shown = Framebuffer::with_depth(gl, Format::RGBA8, shot.size, 1)?;
+        // It shows while its first frame is unfinished.
+        shown.clear_color(shot.background, None);
         Ok(Self {
             shown,
             work: None,
@@ -109,7 +109,7 @@ impl Canvas {
         if uses_work && self.work.as_ref().is_none_or(|(work, had)| (work.size, *had) != (shot.size, samples)) {
             self.work = Some((Framebuffer::with_depth(&gpu.gl, Format::RGBA8, shot.size, samples)?, samples));
         }
-        let is_reshaded = shot.is_draft && self.keep_pixels(gpu, &shot, &plan)?;
+        let is_reshaded = shot.is_draft && !uses_work && self.keep_pixels(gpu, &shot, &plan)?;
         let peeler = if shot.is_draft { &mut self.draft_peeler } else { &mut self.peeler };
         if plan.needs_peeling && peeler.as_ref().is_none_or(|peeler| peeler.size() != shot.size) {
             *peeler = Some(Peeler::new(&gpu.gl, shot.size)?);

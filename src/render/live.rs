@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{IVec2, UVec2};
+use image::RgbaImage;
 
 use super::tiles::Detail;
-use super::{Frame, Quality, Renderer};
-use crate::workspace::Stage;
+use super::{Frame, Quality, Renderer, pixels_off};
+use crate::workspace::{Item, Stage};
 
 /// A GPU whose final frames are this quick needs no drafts.
 const GPU_KEEPS_UP: Duration = Duration::from_millis(16);
@@ -17,10 +18,14 @@ const SOFTWARE_KEEPS_UP: Duration = Duration::from_millis(2);
 const KEEPS_UP_PLAYING: Duration = Duration::from_millis(20);
 /// How long things must stand still before the final frame, if the pointer is still down.
 const REST: Duration = Duration::from_millis(150);
-/// How long one call works on a final frame.
+/// How long one call works on a slow frame.
 const SLICE: Duration = Duration::from_millis(30);
 /// With no time measured yet, a final frame of fewer triangles than this is quick enough to draw at once.
-const FEW_TRIANGLES: usize = 100_000;
+const FEW_TRIANGLES: usize = 60_000;
+/// A draft of more triangles than this may hold the window up, so it is drawn in slices too.
+const MANY_TRIANGLES: usize = 600_000;
+/// The share of covered pixels that may be visibly off. It leaves room below 3% for other views than the one judged.
+const DRAFT_ERROR: f64 = 0.022;
 
 /// What one call did.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,18 +42,24 @@ pub struct Report {
     pub notice: Option<String>,
 }
 
-/// What is on the screen.
-struct Shown {
+/// A frame that is on the screen or on its way.
+struct Picture {
     stage: Stage,
     frame: Frame,
+    /// The time spent drawing it so far.
+    spent: Duration,
+    /// When it was last worked on.
     since: Instant,
-    /// The time spent so far on the final frame that will replace a draft.
-    refining: Option<Duration>,
 }
 
 pub struct LiveView {
     renderer: Renderer,
-    shown: Option<Shown>,
+    shown: Option<Picture>,
+    /// A slow frame, which is drawn over several calls so that the window stays alive.
+    unfinished: Option<Picture>,
+    /// The simplified draft that is showing, kept to be judged against its final frame.
+    draft_to_judge: Option<RgbaImage>,
+    is_draft_current: bool,
     /// The last final frame's time and triangles.
     final_cost: Option<(Duration, usize)>,
     keeps_up: Duration,
@@ -59,7 +70,8 @@ impl LiveView {
     pub fn new(context: Arc<glow::Context>) -> Result<Self, String> {
         let renderer = Renderer::new(context)?;
         let keeps_up = if renderer.gl().is_software() { SOFTWARE_KEEPS_UP } else { GPU_KEEPS_UP };
-        Ok(Self { renderer, keeps_up, shown: None, final_cost: None, report: Report::default() })
+        let (shown, unfinished, draft_to_judge, is_draft_current, final_cost, report) = Default::default();
+        Ok(Self { renderer, shown, unfinished, draft_to_judge, is_draft_current, final_cost, keeps_up, report })
     }
 
     pub fn renderer(&mut self) -> &mut Renderer {
@@ -69,19 +81,44 @@ impl LiveView {
     /// Brings the kept picture toward `stage`. `is_moving` says that more changes are likely, as during a drag.
     pub fn draw(&mut self, stage: &Stage, size: UVec2, scale: f32, is_moving: bool) -> Result<Report, String> {
         let frame = Frame { scale, ..Frame::of_size(size) };
-        self.report = Report { redrew: false, again_in: None, ..std::mem::take(&mut self.report) };
-        let is_same =
-            |shown: &Shown| (shown.frame.size, shown.frame.scale) == (size, scale) && shown.stage.draws_as(stage);
-        let shown = self.shown.take();
-        let is_current = shown.as_ref().is_some_and(is_same) && !self.has_new_cells()?;
-        match shown {
-            Some(shown) if is_current => self.refine(shown, is_moving)?,
-            before => self
-                .redraw(stage, Frame { quality: self.quality_for(stage, before.map(|shown| shown.stage)), ..frame })?,
+        self.report.redrew = false;
+        let fits = |picture: &Picture| (picture.frame.size, picture.frame.scale) == (size, scale);
+        let shows_stage = |picture: &Picture| fits(picture) && picture.stage.draws_as(stage);
+        let has_new_cells = self.has_new_cells()?;
+        let is_current = self.shown.as_ref().is_some_and(shows_stage) && !has_new_cells;
+        let rested = self.shown.as_ref().map_or(REST, |shown| shown.since.elapsed());
+        let wait = if is_moving { REST.saturating_sub(rested) } else { Duration::ZERO };
+        let shows_draft =
+            |shown: &Option<Picture>| shown.as_ref().is_some_and(|shown| shown.frame.quality == Quality::Draft);
+        match self.unfinished.take() {
+            // A slow draft is finished even if it is out of date, or nothing would show during a drag.
+            Some(picture) if fits(&picture) && (is_current || picture.frame.quality == Quality::Draft) => {
+                self.work_on(picture, true)?
+            }
+            _ if !is_current => {
+                let quality = self.quality_for(stage);
+                self.is_draft_current = items(stage).all(|item| item.content.drafts.is_current());
+                self.start(
+                    stage,
+                    Frame { quality, ..frame },
+                    quality == Quality::Draft && draft_triangles(stage) > MANY_TRIANGLES,
+                )?;
+            }
+            _ if shows_draft(&self.shown) && wait.is_zero() => {
+                let can_regrade = self.is_draft_current && triangles(stage) > FEW_TRIANGLES;
+                self.draft_to_judge = can_regrade.then(|| self.renderer.read());
+                self.start(stage, frame, true)?;
+            }
+            _ => {}
         }
-        self.report.wants_drafts = self.final_cost.is_some_and(|(time, _)| time > self.keeps_up);
         let tiling = &self.renderer.gpu.textures.tiling;
-        self.report.again_in = tiling.has_backlog().then_some(Duration::ZERO).or(self.report.again_in);
+        let is_behind =
+            self.unfinished.is_some() || tiling.has_backlog() || !self.shown.as_ref().is_some_and(shows_stage);
+        self.report.again_in = if is_behind { Some(Duration::ZERO) } else { shows_draft(&self.shown).then_some(wait) };
+        self.report.wants_drafts =
+            self.final_cost.map_or(triangles(stage) > MANY_TRIANGLES && self.keeps_up < GPU_KEEPS_UP, |(time, _)| {
+                time > self.keeps_up
+            });
         self.report.notice = tiling.notice();
         Ok(self.report.clone())
     }
@@ -101,63 +138,75 @@ impl LiveView {
         self.renderer.present(target, left_bottom);
     }
 
-    fn quality_for(&self, stage: &Stage, before: Option<Stage>) -> Quality {
-        let triangles = triangles_of(stage);
-        let is_playing = before.is_some_and(|before| {
-            before.camera == stage.camera && before.main_pane().bounds() != stage.main_pane().bounds()
+    fn quality_for(&self, stage: &Stage) -> Quality {
+        let is_playing = self.shown.as_ref().is_some_and(|before| {
+            before.stage.camera == stage.camera && before.stage.main_pane().bounds() != stage.main_pane().bounds()
         });
         let keeps_up = match self.final_cost {
             Some((time, then)) => {
                 time <= if is_playing { KEEPS_UP_PLAYING } else { self.keeps_up }
-                    && triangles <= 2 * then + FEW_TRIANGLES
+                    && triangles(stage) <= 2 * then + FEW_TRIANGLES
             }
-            None => triangles < FEW_TRIANGLES,
+            None => triangles(stage) < FEW_TRIANGLES,
         };
         if keeps_up { Quality::Final } else { Quality::Draft }
     }
 
-    fn redraw(&mut self, stage: &Stage, frame: Frame) -> Result<(), String> {
-        let start = Instant::now();
+    fn start(&mut self, stage: &Stage, frame: Frame, may_pause: bool) -> Result<(), String> {
+        let since = Instant::now();
+        self.draft_to_judge.take_if(|_| !may_pause || frame.quality == Quality::Draft);
         self.renderer.begin(stage, &frame, Detail::AtHand)?;
-        self.renderer.advance(stage, &frame, None)?;
+        self.work_on(Picture { stage: stage.clone(), frame, spent: since.elapsed(), since }, may_pause)
+    }
+
+    fn work_on(&mut self, mut picture: Picture, may_pause: bool) -> Result<(), String> {
+        let start = Instant::now();
+        let is_finished = self.renderer.advance(&picture.stage, &picture.frame, may_pause.then(|| start + SLICE))?;
         self.renderer.gl().finish();
-        self.finished(stage, frame.quality, start.elapsed());
-        self.report.again_in = (frame.quality == Quality::Draft).then_some(Duration::ZERO);
-        self.shown = Some(Shown { stage: stage.clone(), frame, since: Instant::now(), refining: None });
-        Ok(())
-    }
-
-    /// Works on the final frame if a draft is showing and things have come to rest.
-    fn refine(&mut self, mut shown: Shown, is_moving: bool) -> Result<(), String> {
-        let wait = REST.checked_sub(shown.since.elapsed()).filter(|_| is_moving);
-        if shown.frame.quality == Quality::Draft && wait.is_none() {
-            let (start, frame) = (Instant::now(), Frame { quality: Quality::Final, ..shown.frame });
-            if shown.refining.is_none() {
-                self.renderer.begin(&shown.stage, &frame, Detail::AtHand)?;
-            }
-            let is_finished = self.renderer.advance(&shown.stage, &frame, Some(start + SLICE))?;
-            self.renderer.gl().finish();
-            let spent = *shown.refining.insert(shown.refining.unwrap_or_default() + start.elapsed());
-            if is_finished {
-                shown.frame = frame;
-                self.finished(&shown.stage, Quality::Final, spent);
-            }
+        (picture.spent, picture.since) = (picture.spent + start.elapsed(), Instant::now());
+        if !is_finished {
+            self.unfinished = Some(picture);
+            return Ok(());
         }
-        self.report.again_in = (shown.frame.quality == Quality::Draft).then(|| wait.unwrap_or_default());
-        self.shown = Some(shown);
-        Ok(())
-    }
-
-    fn finished(&mut self, stage: &Stage, quality: Quality, time: Duration) {
-        (self.report.redrew, self.report.frame_time, self.report.triangles) = (true, time, self.renderer.triangles());
-        let triangles = triangles_of(stage);
+        (self.report.redrew, self.report.frame_time, self.report.triangles) =
+            (true, picture.spent, self.renderer.triangles());
+        let triangles = triangles(&picture.stage);
         // Compiling happens once, so a small frame that compiled says little about the next.
-        if quality == Quality::Final && !(self.renderer.gpu.has_compiled && triangles < FEW_TRIANGLES) {
-            self.final_cost = Some((time, triangles));
+        if picture.frame.quality == Quality::Final && !(self.renderer.gpu.has_compiled && triangles < FEW_TRIANGLES) {
+            self.final_cost = Some((picture.spent, triangles));
         }
+        if let Some(draft) = self.draft_to_judge.take() {
+            regrade(&picture.stage, &draft, &self.renderer.read());
+        }
+        self.shown = Some(picture);
+        Ok(())
     }
 }
 
-fn triangles_of(stage: &Stage) -> usize {
-    stage.panes.iter().flat_map(|pane| &pane.items).map(|item| item.content.surface.model.mesh.triangles.len()).sum()
+/// Asks for finer drafts if this one was visibly off, and for coarser ones if it was better than it need be.
+fn regrade(stage: &Stage, draft: &RgbaImage, exact: &RgbaImage) {
+    let background = stage.background.to_rgb8();
+    let covered = exact.pixels().filter(|pixel| pixel.0[..3] != background).count();
+    let share = pixels_off(draft, exact, stage.antialias) as f64 / covered.max(1) as f64;
+    // Forgiving antialiased edges also forgives some real faults, so the limit is tighter there.
+    let limit = if stage.antialias { DRAFT_ERROR / 3.0 } else { DRAFT_ERROR };
+    let step = isize::from(share > limit) - isize::from(share < limit / 20.0);
+    // Panes that differ only in their looks share their drafts.
+    let panes = if stage.panes.len() > 2 { &stage.panes[..1] } else { &stage.panes[..] };
+    panes.iter().flat_map(|pane| &pane.items).for_each(|item| item.content.drafts.regrade(step));
+}
+
+fn items(stage: &Stage) -> impl Iterator<Item = &Item> {
+    stage.panes.iter().flat_map(|pane| &pane.items)
+}
+
+fn triangles(stage: &Stage) -> usize {
+    items(stage).map(|item| item.content.surface.model.mesh.triangles.len()).sum()
+}
+
+fn draft_triangles(stage: &Stage) -> usize {
+    let count = |Item { content, .. }: &Item| {
+        content.drafts.best().map_or(&content.surface.model.mesh.triangles, |draft| &draft.triangles).len()
+    };
+    items(stage).map(count).sum()
 }

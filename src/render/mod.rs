@@ -6,6 +6,7 @@ mod canvas;
 mod gpu;
 mod grid;
 mod lights;
+mod likeness;
 mod lines;
 mod live;
 pub mod overlay;
@@ -20,6 +21,7 @@ mod textures;
 mod tiles;
 mod uploads;
 
+pub use likeness::pixels_off;
 pub use lines::color_of as line_color;
 pub use live::{LiveView, Report};
 pub use renderer::{Frame, Quality, Renderer};

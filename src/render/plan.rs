@@ -53,7 +53,7 @@ impl<'a> Plan<'a> {
         solids.extend(in_pieces(those(&|batch| batch.item.style == Style::WireframeOverSolid)).map(Solid::Wireframe));
         for item in &shot.pane.items {
             // Edges of the full mesh would cost more than the draft saves, and would not lie on it.
-            let has_draft = shot.is_draft && item.content.draft().is_some();
+            let has_draft = shot.is_draft && item.content.drafts.best().is_some();
             for lines in item.content.lines.iter().filter(|lines| !has_draft || lines.segments.len() <= 2 * STEP_SIZE) {
                 let count = lines.segments.len();
                 solids.extend(

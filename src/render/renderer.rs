@@ -133,7 +133,7 @@ impl Renderer {
             };
             let canvas = match placed.take().filter(|placed| placed.canvas.shown.size == shot.size) {
                 Some(placed) => placed.canvas,
-                None => Canvas::new(&self.gpu.gl, shot.size)?,
+                None => Canvas::new(&self.gpu.gl, &shot)?,
             };
             let canvas = &mut placed.insert(Placed { canvas, offset }).canvas;
             self.background = shot.background;

@@ -52,10 +52,10 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// The way from the subject to a camera that shows it well: face on if it is flat, and otherwise from a corner.
+    /// The way from the subject to a camera that shows it well: face on if it is nearly flat, and otherwise from a corner.
     fn best_side(&self, up: DVec3) -> DVec3 {
         let size = self.bounds.size();
-        if size.min_element() < 1e-6 * size.max_element() {
+        if size.min_element() < 0.02 * size.max_element() {
             return [DVec3::X, DVec3::NEG_Y, DVec3::Z][size.min_position()]
                 * if size.min_position() == 1 && up.y > 0.5 { -1.0 } else { 1.0 };
         }

@@ -67,8 +67,8 @@ impl Default for Light {
 impl Light {
     /// A key light from the upper left and a fill from the right, so that nothing that faces the viewer is black.
     pub fn default_rig() -> Vec<Self> {
-        let key = Self { position: DVec4::new(-0.4, 0.55, 1.0, 0.0), intensity: 0.8, ..Self::default() };
-        let fill = Self { position: DVec4::new(0.8, -0.3, 0.7, 0.0), intensity: 0.3, specular: Color::BLACK, ..key };
+        let key = Self { position: DVec4::new(-0.4, 0.55, 1.0, 0.0), intensity: 0.85, ..Self::default() };
+        let fill = Self { position: DVec4::new(0.8, -0.3, 0.7, 0.0), intensity: 0.4, specular: Color::BLACK, ..key };
         vec![key, fill]
     }
 

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use super::draft::DraftSlot;
 use super::library::files_of;
 use super::request::Request;
-use super::{Draft, Handle, Library, LineKind, Lines, Problem, Source, Surface, Values, Wardrobe};
+use super::{Drafts, Handle, Library, LineKind, Lines, Problem, Source, Surface, Values, Wardrobe};
 use crate::data::geometry::{self, Deformation, Recipe};
 use crate::data::scalars::{Quantity, Scalars};
 use crate::data::{Location, Model, Progress, range_union};
@@ -21,9 +20,9 @@ pub struct Content {
     /// The range that bands span unless the scene gives one.
     pub field_range: Option<[f64; 2]>,
     pub lines: Vec<Lines>,
+    pub drafts: Drafts,
     pub problems: Vec<Problem>,
     pub(super) request: Request,
-    pub(super) draft: DraftSlot,
 }
 
 impl Content {
@@ -81,13 +80,8 @@ impl Content {
         };
         // Last, so that the pictures were decoded meanwhile.
         wardrobe.receive(previous.map(|previous| &previous.wardrobe), &mut problems);
-        let draft = unchanged.map(|previous| previous.draft.clone()).unwrap_or_default();
-        Ok(Self { source, wardrobe, surface, values, field_range, lines, problems, request, draft })
-    }
-
-    /// The simplified mesh, once it has been built.
-    pub fn draft(&self) -> Option<&Draft> {
-        self.draft.get()
+        let drafts = unchanged.map(|previous| previous.drafts.clone()).unwrap_or_default();
+        Ok(Self { source, wardrobe, surface, values, field_range, lines, problems, request, drafts })
     }
 
     /// Every file that it was made from.

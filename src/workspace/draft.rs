@@ -1,13 +1,17 @@
-//! The lighter mesh that stands in for a large one while it moves.
+//! The lighter meshes that stand in for a large one while it moves.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::{Handle, Job, Surface, Values};
+use super::{Handle, Job, Patience, Surface, Values};
 use crate::data::{Shared, geometry};
 
-/// The triangles that a software rasteriser draws in about a frame, shared among a scene's objects.
-pub(super) const TRIANGLE_BUDGET: usize = 140_000;
+/// The triangles of a whole scene at each grade. A software rasteriser draws the first in a few milliseconds, and the
+/// last in a few tens.
+const BUDGETS: [usize; 3] = [30_000, 90_000, 270_000];
+/// However small its share of the budget, a surface keeps this many.
+const MIN_TRIANGLES: usize = 64;
 
 /// Threads of its own, so that loading and reshaping never queue behind this slow work.
 static THREADS: LazyLock<rayon::ThreadPool> =
@@ -20,26 +24,63 @@ pub struct Draft {
     pub part_ranges: Vec<Range<usize>>,
 }
 
-/// A draft that has been or may be started.
+/// One surface's drafts, each built when its grade is first wanted. Clones share them.
 #[derive(Clone, Default)]
-pub(super) struct DraftSlot(Arc<OnceLock<Job<Draft>>>);
+pub struct Drafts(Arc<Grades>);
 
-impl DraftSlot {
-    pub fn start(&self, surface: &Handle<Surface>, values: Option<&Handle<Values>>, target: usize) -> &Job<Draft> {
-        let (surface, packed) = (surface.clone(), values.map(|values| values.packed.clone()));
-        // Nobody is woken: the draft is simply there for the next frame that moves.
-        self.0.get_or_init(|| {
+#[derive(Default)]
+struct Grades {
+    wanted: AtomicUsize,
+    /// `None` where the surface itself is about as light.
+    jobs: [OnceLock<Option<Job<Draft>>>; BUDGETS.len()],
+}
+
+impl Drafts {
+    /// Starts on the wanted grade for a surface that has `share` of its scene's triangles.
+    pub(super) fn prepare(
+        &self,
+        surface: &Handle<Surface>,
+        values: Option<&Handle<Values>>,
+        share: f64,
+        patience: Patience,
+    ) {
+        let grade = self.grade();
+        let target = ((BUDGETS[grade] as f64 * share) as usize).max(MIN_TRIANGLES);
+        let start = || {
+            let (surface, values) = (surface.clone(), values.cloned());
+            // Nobody is woken: the draft is simply there for the next frame that moves.
             Job::start(Arc::new(|| {}), move |progress| {
-                let model = &surface.model;
-                let values = packed.as_ref().map(|packed| packed.as_slice());
-                let simplify = || geometry::simplified(&model.mesh, &model.parts, values, target, progress);
+                let (model, values) = (&surface.model, values.map(|values| values.normalized()));
+                let simplify = || geometry::simplified(&model.mesh, &model.parts, values.as_deref(), target, progress);
                 let simplified = THREADS.install(simplify).map_err(|cancelled| cancelled.to_string())?;
                 Ok(Draft { triangles: Arc::new(simplified.triangles), part_ranges: simplified.part_ranges })
             })
-        })
+        };
+        if let Some(job) =
+            self.0.jobs[grade].get_or_init(|| (surface.model.mesh.triangles.len() > 2 * target).then(start))
+        {
+            job.result(patience);
+        }
     }
 
-    pub fn get(&self) -> Option<&Draft> {
-        self.0.get()?.value()
+    /// From 0 for the lightest.
+    pub fn grade(&self) -> usize {
+        self.0.wanted.load(Ordering::Relaxed)
+    }
+
+    /// Wants a draft that is `step` grades finer, or coarser if negative.
+    pub fn regrade(&self, step: isize) {
+        self.0.wanted.store(self.grade().saturating_add_signed(step).min(BUDGETS.len() - 1), Ordering::Relaxed);
+    }
+
+    /// Whether [`Drafts::best`] is of the wanted grade.
+    pub fn is_current(&self) -> bool {
+        self.0.jobs[self.grade()].get().is_some_and(|job| job.as_ref().is_none_or(|job| !job.is_running()))
+    }
+
+    /// The wanted grade, or a lighter one while that is being built. `None`: draw the surface itself.
+    pub fn best(&self) -> Option<&Draft> {
+        let started = self.0.jobs[..=self.grade()].iter().rev().filter_map(OnceLock::get);
+        started.map_while(Option::as_ref).find_map(Job::value)
     }
 }

@@ -23,7 +23,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use content::Content;
-pub use draft::Draft;
+pub use draft::{Draft, Drafts};
 use glam::DAffine3;
 pub use job::{Handle, Job, Patience};
 pub use library::{Activity, Library};
@@ -212,10 +212,8 @@ impl Workspace {
         let count = |item: &Item| item.content.surface.model.mesh.triangles.len();
         let total: usize = stage.main_pane().items.iter().map(count).sum();
         for item in stage.panes.iter().flat_map(|pane| &pane.items).filter(|_| !stage.is_pending) {
-            let share = (count(item) * draft::TRIANGLE_BUDGET / total.max(1)).max(2000);
-            if count(item) > 2 * share {
-                item.content.draft.start(&item.content.surface, item.content.values.as_ref(), share).result(patience);
-            }
+            let Content { drafts, surface, values, .. } = &*item.content;
+            drafts.prepare(surface, values.as_ref(), count(item) as f64 / total.max(1) as f64, patience);
         }
     }
 

@@ -10,7 +10,7 @@ use crate::assets::{self, EXAMPLES, Example};
 use crate::data::geometry::{Shape, ShapeKind};
 use crate::data::picture::Picture;
 use crate::data::scalars::Measure;
-use crate::data::{Model, ModelKind, PictureSource, Wrap};
+use crate::data::{Field, Model, ModelKind, PictureSource, Wrap};
 use crate::formats;
 use crate::scene::{self, Camera, Contour, MaterialSettings, Object, ObjectId, Projection, Scene};
 
@@ -131,11 +131,12 @@ pub fn locate(input: &Path) -> Result<PathBuf, String> {
     }
 }
 
-/// A result opens contoured, unless it has colours of its own or is given a picture.
+/// A result opens contoured by its first field that varies, unless it has colours of its own or is given a picture.
 fn object_for_model(path: &Path, model: &Model, picture: Option<&Path>) -> Object {
     let mut object = Object { file: Some(path.to_owned()), ..Object::default() };
     let has_colors = model.mesh.colors.is_some() || model.materials.iter().any(|material| material.texture.is_some());
-    if let Some(field) = model.fields.first().filter(|_| !has_colors) {
+    let varies = |field: &&Field| field.range().is_some_and(|[min, max]| min < max);
+    if let Some(field) = model.fields.iter().find(varies).or(model.fields.first()).filter(|_| !has_colors) {
         let component = if matches!(field.components, 6 | 9) { Measure::VonMises } else { Measure::default() };
         object.contour = Some(Contour { automatic: true, component, ..Contour::of(&field.name) });
     }

@@ -109,6 +109,13 @@ impl Values {
         self.histogram.get_or_init(start).result(patience)?.as_ref().ok()
     }
 
+    /// Each vertex's value from 0 to 1 across the surface's range, and -1 where it is missing.
+    pub(super) fn normalized(&self) -> Vec<f32> {
+        let [min, max] = self.surface_range.unwrap_or_default();
+        let share = |value: f64| (value - min) / (max - min).max(f64::MIN_POSITIVE);
+        self.exact.iter().map(|&value| if value.is_nan() { -1.0 } else { share(value) as f32 }).collect()
+    }
+
     fn true_from_drawn(&self) -> DMat3 {
         let shrink = self.surface.recipe.exaggeration.recip();
         DMat3::from_diagonal(DVec3::new(1.0, 1.0, if shrink.is_finite() { shrink } else { 1.0 }))

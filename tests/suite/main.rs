@@ -1,5 +1,7 @@
 //! The integration tests, linked as one binary to keep builds quick.
 
+mod command_line;
+mod frames;
 mod heights;
 mod meshes;
 mod results;

@@ -96,6 +96,9 @@ pub fn vertices(extent: &[DVec2], place: impl Fn(usize) -> DVec2 + Sync, heights
     if !bounds.corners().iter().all(|corner| corner.abs().cmplt(DVec3::splat(MAX_COORDINATE)).all()) {
         return Err(Fault::new(format!("a coordinate or height is over the limit of {MAX_COORDINATE:e}")));
     }
+    if bounds.size().truncate().min_element() == 0.0 {
+        return Err(Fault::new("the heights have no extent along x or y"));
+    }
     // Each axis has an origin of its own: fractions of a degree must not be lost beside thousands of metres.
     let origin_along = |axis| Mesh::origin_for(Bounds { min: bounds.min * axis, max: bounds.max * axis });
     let origin: DVec3 = DVec3::AXES.into_iter().map(origin_along).sum();

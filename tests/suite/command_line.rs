@@ -1,0 +1,113 @@
+//! The commands as a user runs them, with no display.
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+fn drape(folder: &Path, arguments: &[&str]) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_drape"));
+    command.args(arguments).current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command.env("XDG_CACHE_HOME", folder).env("XDG_DATA_HOME", folder).output().unwrap()
+}
+
+fn json(folder: &Path, arguments: &[&str]) -> Value {
+    let output = drape(folder, arguments);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+/// A folder with `ramp.vtk`: a 4 by 1 strip whose field `load` is 10 x.
+fn folder_with_ramp() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "# vtk DataFile Version 3.0\nramp\nASCII\nDATASET POLYDATA\nPOINTS 4 float\n0 0 0 4 0 0 4 1 0 0 1 0\n\
+                POLYGONS 1 5\n4 0 1 2 3\nPOINT_DATA 4\nSCALARS load float\nLOOKUP_TABLE default\n0 40 40 0\n";
+    std::fs::write(folder.path().join("ramp.vtk"), text).unwrap();
+    folder
+}
+
+#[test]
+fn bands_gives_the_areas_of_uneven_bands() {
+    let folder = folder_with_ramp();
+    let table = json(folder.path(), &["bands", "ramp.vtk", "--json", "--set", "objects.0.contour.edges=[5, 10, 32]"]);
+    assert_eq!(table["field"], "load");
+    let areas =
+        [&table["below"], &table["bands"][0]["area"], &table["bands"][1]["area"], &table["above"], &table["missing"]];
+    for (area, expected) in areas.into_iter().zip([0.5, 0.5, 2.2, 0.8, 0.0]) {
+        assert!((area.as_f64().unwrap() - expected).abs() < 1e-9, "{table}");
+    }
+}
+
+#[test]
+fn areas_follow_scale_but_not_exaggeration() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("slope.csv"), "x,y,z\n0,0,0\n3,0,4\n0,1,0\n3,1,4\n").unwrap();
+    let sets = [
+        "--set",
+        "objects.0.exaggeration=7",
+        "--set",
+        "objects.0.scale=[2, 2, 2]",
+        "--set",
+        "objects.0.contour.bands=1",
+    ];
+    let table = json(folder.path(), &[&["bands", "slope.csv", "--json"], &sets[..]].concat());
+    let area: f64 = table["bands"].as_array().unwrap().iter().map(|band| band["area"].as_f64().unwrap()).sum();
+    assert!((area - 20.0).abs() < 1e-5, "{table}");
+}
+
+#[test]
+fn an_image_alone_is_drawn_upright_unlit_and_fitted() {
+    let folder = tempfile::tempdir().unwrap();
+    let picture = image::RgbImage::from_fn(8, 4, |x, y| image::Rgb([x as u8 * 30, y as u8 * 60, 200]));
+    picture.save(folder.path().join("in.png")).unwrap();
+    assert!(drape(folder.path(), &["render", "in.png", "--bare", "--size", "8x4", "-o", "out.png"]).status.success());
+    assert_eq!(image::open(folder.path().join("out.png")).unwrap().to_rgb8(), picture);
+    let info = json(folder.path(), &["info", "in.png", "--json"]);
+    assert_eq!((&info["width"], &info["mean_rgba"]), (&8.into(), &serde_json::json!([105.0, 90.0, 200.0, 255.0])));
+}
+
+#[test]
+fn failures_have_their_status_and_name_their_cause() {
+    let folder = folder_with_ramp();
+    std::fs::write(folder.path().join("bad.obj"), "v 0 0 0\nf 1 2 3\n").unwrap();
+    std::fs::write(folder.path().join("lost.toml"), "version = 1\n[[objects]]\nfile = 'gone.ply'").unwrap();
+    std::fs::write(folder.path().join("typo.toml"), "version = 1\nbackgound = [0, 0, 0]").unwrap();
+    for (arguments, status, cause) in [
+        (&["info", "bad.obj"][..], 1, "bad.obj: line 2"),
+        (&["render", "lost.toml", "-o", "out.png"], 1, "gone.ply"),
+        (
+            &["render", "typo.toml", "-o", "out.png"],
+            1,
+            "typo.toml: line 2: unknown key `backgound`; did you mean `background`?",
+        ),
+        (&["render", "example:fsh", "-o", "out.png"], 1, "fish"),
+        (&["bands", "ramp.vtk", "--set", "objects.0.contour.field=lode"], 1, "load"),
+        (&["bands", "ramp.vtk", "--set", "camera.fow=3"], 2, "`fov`"),
+        (&["render", "ramp.vtk", "-o", "out.png", "--size", "0x5"], 2, "1280x720"),
+        (&["render", "ramp.vtk"], 2, "--output"),
+        (&["ramp.vtk"], 1, "display"),
+    ] {
+        let output = drape(folder.path(), arguments);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(status) && message.contains(cause),
+            "{arguments:?}: {} {message}",
+            output.status
+        );
+        assert!(output.stdout.is_empty() && !folder.path().join("out.png").exists());
+    }
+}
+
+#[test]
+fn bench_gives_the_figures_of_the_contract() {
+    let folder = folder_with_ramp();
+    let figures = json(folder.path(), &["bench", "ramp.vtk", "--json", "--size", "64x48", "--set", "antialias=false"]);
+    assert!(["orbit_ms", "edit_ms", "final_ms"].iter().all(|key| figures[key].as_f64().unwrap() > 0.0), "{figures}");
+    assert_eq!((&figures["draft_error"], &figures["triangles"]), (&0.0.into(), &2.into()));
+}
+
+#[test]
+fn completions_know_the_commands() {
+    let script = drape(Path::new("."), &["completions", "bash"]).stdout;
+    assert!(String::from_utf8(script).unwrap().contains("--transparent"));
+}
