@@ -68,5 +68,8 @@ vec4 banded(vec4 color, float value, float slope, bool is_missing) {
     isoline = clamp(0.5 * u_isoline_width + 0.5 - pixels, 0.0, 1.0);
 #endif
 #endif
-    return vec4(mix(color.rgb * band.rgb, u_isoline_color, isoline), band.a > 0.0 ? color.a : -1.0);
+    vec3 shown = mix(color.rgb * band.rgb, u_isoline_color, isoline);
+    TRACE(TRACE_BAND, vec4(band.rgb, is_missing ? u_band_count + 2 : slot));
+    TRACE(TRACE_BANDED, vec4(shown, isoline));
+    return vec4(shown, band.a > 0.0 ? color.a : -1.0);
 }

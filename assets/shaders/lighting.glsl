@@ -52,19 +52,27 @@ vec3 light_from(int i, Material material, vec3 normal, vec3 position) {
         float glint = facing > 0.0 ? power(dot(normal, halfway), material.shininess) : 0.0;
         specular = glint * (material.specular * u_light_specular[i].rgb);
     }
+    TRACE(TRACE_LIGHTS + 3 * i, vec4(strength * ambient, strength));
+    TRACE(TRACE_LIGHTS + 3 * i + 1, vec4(strength * diffuse, facing));
+    TRACE(TRACE_LIGHTS + 3 * i + 2, vec4(strength * specular, 0.0));
     return strength * (ambient + diffuse + specular);
 }
 #endif
 
 // The colour that the texture environment starts from. `normal` has unit length.
 vec4 primary_color(Material material, vec3 normal, vec3 position) {
+    TRACE(TRACE_NORMAL, vec4(normal, 0.0));
 #if LIT
-    vec3 color = material.emission + material.ambient * u_ambient;
+    vec3 ambient = material.ambient * u_ambient;
+    vec3 color = material.emission + ambient;
 #if LIGHT_COUNT > 0
     for (int i = 0; i < LIGHT_COUNT; i++) {
         color += light_from(i, material, normal, position);
     }
 #endif
+    TRACE(TRACE_EMISSION, vec4(material.emission, 0.0));
+    TRACE(TRACE_SCENE_AMBIENT, vec4(ambient, 0.0));
+    TRACE(TRACE_LIGHT_SUM, vec4(color, 0.0));
     return clamp(vec4(color, material.diffuse.a), 0.0, 1.0);
 #else
     return clamp(material.diffuse, 0.0, 1.0);

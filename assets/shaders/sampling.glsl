@@ -45,6 +45,7 @@ Footprint footprint(vec2 st) {
 
 vec4 sample_picture(vec2 st) {
     Footprint pixel = footprint(st);
+    TRACE(TRACE_FOOTPRINT, vec4(st, pixel.lod, pixel.taps));
 #if ANISOTROPIC
     vec4 sum = vec4(0.0);
     for (float tap = 0.5; tap < pixel.taps; tap++) {

@@ -43,14 +43,20 @@ void main() {
     vec3 normal = lit_normal();
 #if LIT_AT_VERTICES
     vec4 color = gl_FrontFacing ? v_front : v_back;
+#if PROBE
+    traced = gl_FrontFacing ? v_front_traced : v_back_traced;
+#endif
 #else
     vec4 color = primary_color(HAS_COLORS != 0 ? tinted(part_material(), v_color) : part_material(), normal, v_position);
 #endif
 
+    TRACE(TRACE_PRIMARY, color);
     vec4 texel = vec4(1.0);
 #if TEXTURED
     texel = sample_picture(v_st);
     color = environment(ENVIRONMENT, color, texel, u_env_color.rgb);
+    TRACE(TRACE_TEXEL, texel);
+    TRACE(TRACE_TEXTURED, color);
 #endif
 
     // Interpolating a constant gives it back only roughly, which would speckle a plateau that lies on a band's edge.
@@ -75,7 +81,11 @@ void main() {
     if (gl_FragCoord.z <= texelFetch(u_peeled_depth, ivec2(gl_FragCoord.xy), 0).r) discard;
 #endif
 
-#if KEEPS_PIXELS
+    TRACE(TRACE_FRAGMENT, vec4(1.0, gl_FragCoord.z, gl_FrontFacing, 0.0));
+    TRACE(TRACE_RESULT, color);
+#if PROBE
+    o_color = traced;
+#elif KEEPS_PIXELS
     o_color = texel;
     o_normal = vec4(0.5 * normal + 0.5, is_missing);
     o_value = value;

@@ -24,7 +24,13 @@ void main() {
 #if LIT_AT_VERTICES
     Material material = HAS_COLORS != 0 ? tinted(part_material(), a_color) : part_material();
     v_front = primary_color(material, normal, position);
+#if PROBE
+    v_front_traced = traced;
+#endif
     v_back = TWO_SIDED != 0 ? primary_color(material, -normal, position) : v_front;
+#if PROBE
+    v_back_traced = traced;
+#endif
 #else
     v_position = position;
     v_normal = normal;

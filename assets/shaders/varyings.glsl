@@ -2,6 +2,10 @@
 
 VARYING vec4 v_front;
 VARYING vec4 v_back;
+#if PROBE
+VARYING vec4 v_front_traced;
+VARYING vec4 v_back_traced;
+#endif
 VARYING vec3 v_position;
 VARYING vec3 v_normal;
 VARYING vec4 v_color;

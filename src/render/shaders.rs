@@ -27,6 +27,7 @@ const PIECES: &[(&str, &str)] = pieces![
     "surface.vert",
     "survey.frag",
     "tiles.glsl",
+    "trace.glsl",
     "varyings.glsl",
 ];
 
@@ -52,6 +53,7 @@ const SWITCHES: &[&str] = &[
     "LOOK_TABLE",
     "PEELS",
     "POSITIONAL_MASK",
+    "PROBE",
     "SEEKS_MISSES",
     "SPECULAR_MASK",
     "SPOT_MASK",
@@ -88,6 +90,7 @@ impl Variant {
             let value = self.switches.iter().rfind(|(name, _)| name == switch).map_or(0, |&(_, value)| value);
             writeln!(source, "#define {switch} {value}").expect("a String takes any text");
         }
+        append("trace.glsl", &mut source);
         append(piece, &mut source);
         source
     }
