@@ -25,7 +25,7 @@ uniform vec4 u_light_spot[LIGHT_COUNT];
 
 // OpenGL defines 0 to the power 0 as 1, and GLSL leaves it open.
 float power(float base, float exponent) {
-    return pow(max(base, 1e-30), exponent);
+    return base > 0.0 ? pow(base, exponent) : float(exponent == 0.0);
 }
 
 // What light `i` adds. The masks have a bit for each light, so that a plain light compiles to a dot product.
