@@ -3,6 +3,7 @@
 #include "environment.glsl"
 #include "sampling.glsl"
 #include "bands.glsl"
+#include "diagnostic.glsl"
 
 #define VARYING in
 #include "varyings.glsl"
@@ -58,12 +59,19 @@ void main() {
     TRACE(TRACE_TEXEL, texel);
     TRACE(TRACE_TEXTURED, color);
 #endif
+#if DIAGNOSTIC
+    color = diagnostic_color(normal, vec2(v_st.x, 1.0 - v_st.y));
+#endif
 
     // Interpolating a constant gives it back only roughly, which would speckle a plateau that lies on a band's edge.
     bool is_level = abs(v_value - v_corner_value) <= 8e-6 * abs(v_corner_value);
     float value = clamp(is_level ? v_corner_value : v_value, u_value_range.x, u_value_range.y);
     float slope = length(vec2(dFdx(v_value_at_center), dFdy(v_value_at_center))) * (is_level ? 0.0 : 1.0);
     bool is_missing = HAS_MISSING != 0 && v_missing > 0.0;
+#if PLOTS_LEVELS
+    value = TEXTURED != 0 ? level_in_use(v_st) : 0.0;
+    is_missing = TEXTURED == 0;
+#endif
 #if BANDED
     color = banded(color, value, slope, is_missing);
 #endif

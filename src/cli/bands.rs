@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::load::{Loaded, Settings};
+use super::load::{Loaded, Settings, Size};
 use super::{Failure, output};
 use crate::export::band_table::BandTable;
 use crate::pictures::Purpose;
+use crate::workspace::Sight;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,6 +19,8 @@ pub struct Arguments {
     #[arg(long)]
     csv: bool,
     #[command(flatten)]
+    size: Size,
+    #[command(flatten)]
     settings: Settings,
 }
 
@@ -25,7 +28,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let stage =
         Loaded::from(std::slice::from_ref(&arguments.input), &arguments.settings.assignments, None, Purpose::OneShot)?
             .stage;
-    let table = stage.main_pane().items.iter().find_map(BandTable::of).ok_or_else(|| {
+    let sight = Sight::of(&stage, arguments.size.pixels);
+    let table = stage.main_pane().items.iter().find_map(|item| BandTable::of(item, Some(&sight))).ok_or_else(|| {
         format!(
             "{}: nothing in it is contoured; choose a field, as in --set objects.0.contour.field=z",
             arguments.input.display()

@@ -1,17 +1,19 @@
 //! `drape info`: the figures of one file.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use glam::Affine2;
 use serde::Serialize;
 
 use super::load::Loaded;
 use super::{Failure, output::print};
+use crate::data::geometry::{self, PictureSize, UvReport};
 use crate::data::{Bounds, Choice, Field, Location, Model, PictureSource, Steps, Warning, range_union};
 use crate::formats::{self, ReadContext, ReadError, Source};
-use crate::pictures::Purpose;
+use crate::pictures::{self, Purpose};
 use crate::scene;
-use crate::workspace::Item;
+use crate::workspace::{Item, Look};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -56,6 +58,8 @@ struct SurfaceInfo {
     textures: usize,
     steps: usize,
     fields: Vec<FieldInfo>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uv: Option<UvReport>,
     warnings: Vec<String>,
 }
 
@@ -75,7 +79,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     } else if formats::is_picture(&path) {
         print(&image_info(&arguments.file)?, arguments.json)
     } else {
-        print(&surface_info(&formats::read_model(&arguments.file, &ReadContext::default())?), arguments.json)
+        let model = formats::read_model(&arguments.file, &ReadContext::default())?;
+        print(&surface_info(&model, &sizes_in_file(&model)), arguments.json)
     }
 }
 
@@ -89,8 +94,10 @@ fn image_info(path: &Path) -> Result<ImageInfo, ReadError> {
 fn scene_info(path: PathBuf) -> Result<SceneInfo, Failure> {
     let stage = Loaded::from(&[path], &[], None, Purpose::OneShot)?.stage;
     let items = &stage.main_pane().items;
-    let object =
-        |item: &Item| ObjectInfo { name: item.label.clone(), surface: surface_info(&item.content.source.model) };
+    let object = |item: &Item| ObjectInfo {
+        name: item.label.clone(),
+        surface: surface_info(&item.content.source.model, &sizes_in_scene(item)),
+    };
     Ok(SceneInfo {
         bounds: corners(items.iter().map(Item::bounds).fold(Bounds::EMPTY, Bounds::union)),
         triangles: items.iter().map(|item| item.content.source.model.mesh.triangles.len()).sum(),
@@ -107,7 +114,31 @@ fn messages(warnings: &[Warning]) -> Vec<String> {
     warnings.iter().map(|warning| warning.message.clone()).collect()
 }
 
-fn surface_info(model: &Model) -> SurfaceInfo {
+/// The texels along one unit of u and of v.
+fn scaled(size: [u32; 2], picture_from_uv: Affine2) -> [f64; 2] {
+    let texels_from_uv = glam::DMat2::from_diagonal(size.map(f64::from).into()) * picture_from_uv.matrix2.as_dmat2();
+    [0, 1].map(|axis| texels_from_uv.col(axis).length())
+}
+
+/// For each part. A picture that cannot be read counts as none.
+fn sizes_in_file(model: &Model) -> Vec<PictureSize> {
+    let mut known = HashMap::new();
+    let textures = model.parts.iter().map(|part| model.materials[part.material?].texture.as_ref());
+    textures
+        .map(|texture| {
+            let source = &texture?.picture;
+            let size = *known.entry(source).or_insert_with(|| pictures::size_of(source).ok());
+            Some(scaled(size?, texture?.uv_transform))
+        })
+        .collect()
+}
+
+fn sizes_in_scene(item: &Item) -> Vec<PictureSize> {
+    let size = |look: &Look| Some(scaled(look.picture.as_ref()?.size(), look.texturing.picture_from_uv()));
+    item.content.wardrobe.outfit_of_part.iter().map(|&outfit| item.looks[outfit].as_ref().and_then(size)).collect()
+}
+
+fn surface_info(model: &Model, sizes: &[PictureSize]) -> SurfaceInfo {
     let pictures = model.materials.iter().filter_map(|material| match &material.texture.as_ref()?.picture {
         PictureSource::Masked { color, .. } => color.as_deref(),
         picture => Some(picture),
@@ -121,6 +152,7 @@ fn surface_info(model: &Model) -> SurfaceInfo {
         textures: pictures.collect::<HashSet<_>>().len(),
         steps: model.timeline.as_ref().map_or(1, |timeline| timeline.times.len()),
         fields: model.fields.iter().map(|field| field_info(model, field)).collect(),
+        uv: geometry::uv_report(model, sizes),
         warnings: messages(&model.warnings),
     }
 }

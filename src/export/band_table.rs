@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::data::scalars::{BandAreas, NumberFormat, edge_labels, format_value};
-use crate::workspace::Item;
+use crate::workspace::{Item, Sight};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct BandTable {
@@ -24,10 +24,13 @@ pub struct BandRow {
 }
 
 impl BandTable {
-    /// Measures the item's whole surface, in world units, if it is contoured.
-    pub fn of(item: &Item) -> Option<Self> {
+    /// Measures the item's whole surface, in world units, if it is contoured. Only mip levels need a `sight`.
+    pub fn of(item: &Item, sight: Option<&Sight>) -> Option<Self> {
         let (edges, values) = (&item.plot.as_ref()?.bands.edges, item.content.values.as_ref()?);
-        let BandAreas { bands, below, above, missing } = values.areas(edges, item.world_from_object.matrix3);
+        let BandAreas { bands, below, above, missing } = match sight.filter(|_| Sight::matters_to(item)) {
+            Some(sight) => sight.areas(item, edges),
+            None => values.areas(edges, item.world_from_object.matrix3),
+        };
         let bands =
             edges.windows(2).zip(bands).map(|(ends, area)| BandRow { from: ends[0], to: ends[1], area }).collect();
         Some(Self { field: values.scalars.title.clone(), bands, below, above, missing })

@@ -19,7 +19,7 @@ use self::cache::{Cache, Stamp};
 use self::upright::Upright;
 use crate::data::picture::{Picture, Region};
 use crate::data::{PictureSource, Progress, Warning};
-use crate::formats::images::{ImageFile, MAX_UNSTREAMED_TEXELS};
+use crate::formats::images::{self, ImageFile, MAX_UNSTREAMED_TEXELS};
 use crate::formats::{Fault, ReadError, Source};
 
 const MAX_WHOLE_TEXELS: u64 = 4096 * 4096;
@@ -53,6 +53,12 @@ pub fn open(source: &PictureSource, options: &PictureOptions, progress: &Progres
     open_with(source, options, Cache::of_user(), progress).map(Arc::new)
 }
 
+/// A picture's width and height, from its header alone.
+pub fn size_of(source: &PictureSource) -> Result<[u32; 2], ReadError> {
+    let bytes = bytes_of(source)?;
+    images::size_of(&bytes).map_err(|fault| fault.in_file(bytes.path()))
+}
+
 fn open_with(
     source: &PictureSource,
     options: &PictureOptions,
@@ -81,12 +87,20 @@ fn open_with(
 }
 
 fn open_file(source: &PictureSource, progress: &Progress) -> Result<ImageFile, ReadError> {
-    let bytes = match source {
-        PictureSource::File(path) => Source::open(path)?,
-        PictureSource::Embedded { name, bytes } => Source::from_bytes(name, bytes.0.clone()),
-        PictureSource::Masked { color, opacity } => return masked::open(color.as_deref(), opacity, progress),
-    };
+    if let PictureSource::Masked { color, opacity } = source {
+        return masked::open(color.as_deref(), opacity, progress);
+    }
+    let bytes = bytes_of(source)?;
     ImageFile::open(&bytes).map_err(|fault| fault.in_file(bytes.path()))
+}
+
+/// Of a masked picture, those of its colours.
+fn bytes_of(source: &PictureSource) -> Result<Source, ReadError> {
+    match source {
+        PictureSource::File(path) => Source::open(path),
+        PictureSource::Embedded { name, bytes } => Ok(Source::from_bytes(name, bytes.0.clone())),
+        PictureSource::Masked { color, opacity } => bytes_of(color.as_ref().unwrap_or(opacity)),
+    }
 }
 
 /// Whether an image of `size` may be made in memory.

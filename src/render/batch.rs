@@ -6,7 +6,7 @@ use super::Shot;
 use crate::data::geometry::ShapeKind;
 use crate::data::{AlphaMode, Shared, Wrap};
 use crate::gl::Face;
-use crate::scene::{Cull, Environment, Style};
+use crate::scene::{Cull, Diagnostic, Environment, Style};
 use crate::workspace::{Handle, Item, Look, Plot, Values};
 
 /// Triangles of one item that share a look.
@@ -100,6 +100,7 @@ pub fn hides_bands(item: &Item) -> bool {
 pub fn culled_face(item: &Item, shot: &Shot<'_>) -> Option<Face> {
     let back_is_unseen = || {
         item.content.surface.is_solid
+            && shot.pane.diagnostic != Diagnostic::BackFaces
             && item.style != Style::Wireframe
             && !hides_bands(item)
             && item

@@ -7,13 +7,15 @@ use super::shaders::{Programs, Variant};
 use super::textures::Textures;
 use super::uploads::Uploads;
 use crate::data::Shared;
-use crate::gl::{Buffer, Gl, Program, VertexArray};
+use crate::gl::{Buffer, Gl, Program, Texture, VertexArray};
 
 pub struct Gpu {
     pub gl: Gl,
     pub vertices: VertexArray,
     pub textures: Textures,
     pub band_tables: BandTables,
+    /// The labels of the checker, once it has been drawn.
+    pub glyphs: Option<Texture>,
     pub buffers: Uploads<Buffer>,
     /// How many have been drawn since the frame began.
     pub triangles: usize,
@@ -30,6 +32,7 @@ impl Gpu {
             gl,
             textures,
             band_tables,
+            glyphs: None,
             buffers,
             triangles: 0,
             has_compiled: false,

@@ -2,10 +2,10 @@
 
 use glam::{DAffine3, DVec3, Vec3};
 
-use super::Shot;
 use super::batch::{self, Batch};
 use super::gpu::Gpu;
 use super::shaders::Variant;
+use super::{Shot, diagnostic};
 use crate::gl::{Attribute, Buffer, DepthTest, Primitive, State};
 use crate::scene::{Color, Style};
 use crate::workspace::{Item, LineKind, Lines};
@@ -21,6 +21,7 @@ pub fn color_of(kind: LineKind, background: Color) -> Vec3 {
         LineKind::Edges => Vec3::splat(0.08),
         LineKind::Outline => Vec3::splat(if background.is_light() { 0.35 } else { 0.75 }),
         LineKind::Normals => Vec3::new(1.0, 0.6, 0.1),
+        LineKind::Seams => Color::from_rgb8(diagnostic::SEAM_COLOR).rgb(),
     }
 }
 
@@ -43,6 +44,9 @@ pub fn draw(
     range: std::ops::Range<usize>,
 ) -> Result<(), String> {
     begin(gpu, shot, item.world_from_object, lines.origin, color_of(lines.kind, shot.stage.background))?;
+    if lines.kind == LineKind::Seams {
+        gpu.gl.set(&State { line_width: Some(2.0 * shot.line_scale), ..state(shot) });
+    }
     let (positions, indices) = (gpu.buffer(&lines.positions)?, gpu.buffer(&lines.segments)?);
     gpu.vertices.draw(Primitive::Lines, &[Some(Attribute::Floats(&positions, 3))], &indices, range);
     Ok(())

@@ -3,6 +3,7 @@
 mod bands;
 mod batch;
 mod canvas;
+mod diagnostic;
 mod gpu;
 mod grid;
 mod lights;

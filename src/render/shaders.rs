@@ -15,6 +15,7 @@ macro_rules! pieces {
 const PIECES: &[(&str, &str)] = pieces![
     "bands.glsl",
     "copy.frag",
+    "diagnostic.glsl",
     "environment.glsl",
     "lighting.glsl",
     "line.frag",
@@ -38,6 +39,7 @@ const SWITCHES: &[&str] = &[
     "BANDS_BLEND",
     "BANDS_SMOOTH",
     "BLENDS",
+    "DIAGNOSTIC",
     "DISCARDS",
     "ENVIRONMENT",
     "GRATICULE",
@@ -52,6 +54,7 @@ const SWITCHES: &[&str] = &[
     "LIT_AT_VERTICES",
     "LOOK_TABLE",
     "PEELS",
+    "PLOTS_LEVELS",
     "POSITIONAL_MASK",
     "PROBE",
     "SEEKS_MISSES",

@@ -9,10 +9,10 @@ use super::batch::{self, Batch, Opacity};
 use super::gpu::Gpu;
 use super::shaders::Variant;
 use super::textures::Textures;
-use super::{Shot, lights, lines};
+use super::{Shot, diagnostic, lights, lines};
 use crate::data::geometry::ShapeKind;
 use crate::gl::{Attribute, Blend, Buffer, DepthTest, Primitive, Program, Rect, State, Texture};
-use crate::scene::{Shading, Style};
+use crate::scene::{Diagnostic, Shading, Style};
 
 /// The least alpha that rounds to 255.
 const OPAQUE_ALPHA: f32 = 254.5 / 255.0;
@@ -57,6 +57,7 @@ pub fn variant(shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Variant {
     if let Some((plot, values)) = batch.plot() {
         BandTables::specialize(plot, values, shot, &mut variant);
     }
+    diagnostic::specialize(shot, batch, &mut variant);
     variant.set("DISCARDS", kept_alpha(batch, pass).is_some());
     variant.set("BLENDS", matches!(pass, Pass::Blend | Pass::Peel { .. }));
     variant.set("PEELS", matches!(pass, Pass::Peel { .. }));
@@ -86,6 +87,7 @@ pub fn bind(
     if let Some((plot, values)) = batch.plot() {
         gpu.band_tables.bind(&gpu.gl, program, plot, values, shot)?;
     }
+    diagnostic::bind(gpu, program, shot, batch)?;
     match pass {
         Pass::Keep { look } => program.set("u_look_index", look as f32),
         Pass::Peel { behind, .. } => program.set_texture("u_peeled_depth", behind),
@@ -111,7 +113,8 @@ pub fn state(shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> State {
 pub fn submit(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<(), String> {
     let mesh = &batch.item.content.surface.model.mesh;
     let values = batch.plot().map(|(_, values)| values);
-    let uses_uvs = batch.look.picture.is_some() || has_graticule(shot, batch);
+    let uses_uvs =
+        batch.look.picture.is_some() || has_graticule(shot, batch) || shot.pane.diagnostic == Diagnostic::Checker;
     let positions = gpu.buffer(&mesh.positions)?;
     let normals =
         mesh.normals.as_ref().filter(|_| has_normals(shot, batch)).map(|array| gpu.buffer(array)).transpose()?;

@@ -20,6 +20,8 @@ choice! {
 pub const DENSITY_FIELD: &str = "texel_density";
 /// How unevenly uv stretches a triangle, a field that every textured surface has.
 pub const STRETCH_FIELD: &str = "uv_stretch";
+/// The mip level that each pixel samples, which is below 0 where the picture is magnified.
+pub const MIP_FIELD: &str = "mip_level";
 
 /// An object's contour plot.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -25,7 +25,7 @@ pub use band_set::BandSet;
 pub use camera::{Camera, Projection, Subject};
 pub use check::Invalid;
 pub use color::Color;
-pub use contour::{Contour, DENSITY_FIELD, Outside, RangeOver, STRETCH_FIELD};
+pub use contour::{Contour, DENSITY_FIELD, MIP_FIELD, Outside, RangeOver, STRETCH_FIELD};
 pub use display::{Animation, Compare, Diagnostic, Display, Layout, Legend, Orientation, Pinned, SavedView, Tiles};
 pub use file::{EXTENSION, VERSION, resolve, write_atomically};
 pub use history::History;

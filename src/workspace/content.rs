@@ -4,7 +4,9 @@ use std::path::Path;
 
 use super::library::files_of;
 use super::request::Request;
-use super::{Drafts, Handle, Library, LineKind, Lines, Problem, Source, Surface, Values, Wardrobe};
+use super::{
+    Drafts, Handle, Library, LineKind, Lines, Problem, Source, Surface, UvField, Values, Wardrobe, diagnostic,
+};
 use crate::data::geometry::{self, Deformation, Recipe};
 use crate::data::scalars::{Quantity, Scalars};
 use crate::data::{Location, Model, Progress, range_union};
@@ -43,43 +45,53 @@ impl Content {
 
         let same_model = previous.filter(|previous| previous.source.model == source.model);
         let same_values = same_model.filter(|previous| previous.request.contour == request.contour);
-        let quantity = request.contour.as_ref().map(|contour| contour.quantity(&source.model));
+        let uv_field = request.contour.as_ref().and_then(UvField::named_by);
+        let uv_field = uv_field.filter(|field| source.model.field(field.name()).is_none());
+        let quantity =
+            request.contour.as_ref().filter(|_| uv_field.is_none()).map(|contour| contour.quantity(&source.model));
         let scalars = match (same_values.and_then(|previous| previous.values.as_ref()), &quantity) {
-            (Some(values), _) => Some(values.scalars.clone()),
+            (Some(values), Some(_)) => Some(values.scalars.clone()),
             (None, Some(quantity)) => {
                 or_report(Scalars::evaluate(&source.model, quantity), &mut problems).map(Handle::new)
             }
-            (None, None) => None,
+            (_, None) => None,
         };
 
-        let recipe = recipe(&request, &source, wardrobe.has_pictures(), scalars.as_deref(), &mut problems);
+        let mut recipe = recipe(&request, &source, wardrobe.has_pictures(), scalars.as_deref(), &mut problems);
+        recipe.separate_triangles = uv_field.is_some_and(|field| field != UvField::MipLevel);
         let same_surface = same_model.filter(|previous| previous.surface.recipe == recipe);
         let surface = match same_surface {
             Some(previous) => previous.surface.clone(),
             None => Handle::new(Surface::prepare(source.model.clone(), recipe)?),
         };
         let unchanged = same_surface.filter(|_| same_values.is_some());
-        let values = match unchanged {
+        let mut values = match unchanged {
             Some(previous) => previous.values.clone(),
             None => scalars.clone().map(|scalars| Handle::new(Values::new(scalars, surface.clone()))),
         };
 
         let same_steps = previous
             .filter(|previous| previous.source.first == source.first && previous.request.contour == request.contour);
-        let field_range = match (request.contour.as_ref().map(|contour| contour.range_over), &quantity, same_steps) {
+        let mut field_range = match (request.contour.as_ref().map(|contour| contour.range_over), &quantity, same_steps)
+        {
             (Some(RangeOver::AllSteps), _, Some(previous)) => previous.field_range,
             (Some(RangeOver::AllSteps), Some(quantity), None) if source.step_count() > 1 => {
                 range_over_steps(&source, quantity, progress)?
             }
             _ => scalars.and_then(|scalars| scalars.range),
         };
-        let line_settings = |request: &Request| (request.edges, request.show_normals, request.deform.clone());
+        let line_settings =
+            |request: &Request| (request.edges, request.show_normals, request.show_seams, request.deform.clone());
         let lines = match same_surface.filter(|previous| line_settings(&previous.request) == line_settings(&request)) {
             Some(previous) => previous.lines.clone(),
             None => lines(&request, &surface),
         };
         // Last, so that the pictures were decoded meanwhile.
         wardrobe.receive(previous.map(|previous| &previous.wardrobe), &mut problems);
+        if let Some(field) = uv_field {
+            let (surveyed, range) = diagnostic::surveyed(field, &surface, &wardrobe, &request)?;
+            (values, field_range) = (Some(Handle::new(surveyed)), range);
+        }
         let drafts = unchanged.map(|previous| previous.drafts.clone()).unwrap_or_default();
         Ok(Self { source, wardrobe, surface, values, field_range, lines, problems, request, drafts })
     }
@@ -125,11 +137,12 @@ fn recipe(
         crease_degrees: request.crease_degrees as f32,
         facet_normals_needed: request.lit_at_vertices,
         projection: request.projection,
-        uvs_needed: has_pictures,
+        uvs_needed: has_pictures || request.uvs_needed,
         exaggeration: request.exaggeration,
         deformation,
         clip: request.clip.map(|clip| (clip.point.unwrap_or_else(middle), clip.normal.normalize())),
         separate_cells: scalars.is_some_and(|scalars| scalars.location != Location::Point),
+        separate_triangles: false,
     }
 }
 
@@ -169,6 +182,7 @@ fn lines(request: &Request, surface: &Surface) -> Vec<Lines> {
         edges.map(|edges| Lines::on(mesh, LineKind::Edges, edges)),
         has_outline.then(|| Lines::outline(&surface.source.mesh, crease)),
         request.show_normals.then(|| Lines::normals(surface)),
+        request.show_seams.then(|| Lines::on(mesh, LineKind::Seams, geometry::uv_seams(mesh))),
     ]
     .into_iter()
     .flatten()

@@ -14,6 +14,8 @@ pub enum LineKind {
     /// The undeformed shape.
     Outline,
     Normals,
+    /// Where the uv is cut.
+    Seams,
 }
 
 /// Segments in an object's own coordinates.

@@ -1,6 +1,7 @@
 //! A document's data: read, reshaped and evaluated in the background, and joined with the document as a [`Stage`].
 
 mod content;
+mod diagnostic;
 mod draft;
 mod job;
 mod library;
@@ -23,6 +24,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use content::Content;
+pub use diagnostic::{Sight, Survey, UvFault, UvField};
 pub use draft::{Draft, Drafts};
 use glam::DAffine3;
 pub use job::{Handle, Job, Patience};
@@ -43,7 +45,7 @@ pub use watch::Watch;
 
 use crate::data::picture::Waker;
 use crate::pictures::Purpose;
-use crate::scene::{self, Diagnostic, Layout, Light, Lighting, Object, ObjectId, Scene};
+use crate::scene::{self, Contour, Cull, Diagnostic, Layout, Light, Lighting, Object, ObjectId, Scene};
 
 /// Holds the data of whichever scene it is last given.
 pub struct Workspace {
@@ -160,7 +162,9 @@ impl Workspace {
 
     fn pane(&mut self, cast: &Cast<'_>, staging: &mut Staging<'_>) -> Pane {
         let placed = visible(cast.objects, DAffine3::IDENTITY, staging.time);
-        let items = placed.into_iter().filter_map(|(object, place)| self.item(object, place, cast, staging)).collect();
+        let mut items: Vec<_> =
+            placed.into_iter().filter_map(|(object, place)| self.item(object, place, cast, staging)).collect();
+        diagnostic::settle_plots(&mut items);
         Pane { label: None, lighting: *cast.lighting, lights: cast.lights.to_vec(), diagnostic: cast.diagnostic, items }
     }
 
@@ -173,7 +177,7 @@ impl Workspace {
         // Only the loaded model knows how many steps there are, so the step may change once it is there.
         let is_settled = loop {
             let step = step_for(slot);
-            let request = Request::new(object, cast.lighting, step, staging.scene.tiles.force, self.generation);
+            let request = Request::new(object, place.matrix3, cast, step, staging.scene.tiles.force, self.generation);
             let is_settled = slot.settle(&request, &self.library, staging.patience);
             if step == step_for(slot) {
                 break is_settled;
@@ -191,7 +195,12 @@ impl Workspace {
         staging.problems.dedup();
 
         let content = slot.content.clone()?;
-        let plot = object.contour.as_ref().zip(content.values.as_ref()).map(|(contour, values)| {
+        // Values that are still those of another view would be shown under the wrong legend.
+        let is_built = |contour: &Contour| {
+            UvField::named_by(contour) == content.request.contour.as_ref().and_then(UvField::named_by)
+        };
+        let contour = diagnostic::contour_in(cast.diagnostic, object).filter(is_built);
+        let plot = contour.as_ref().zip(content.values.as_ref()).map(|(contour, values)| {
             let histogram = contour.needs_histogram().then(|| values.histogram(&self.library.waker, staging.patience));
             staging.is_pending |= matches!(histogram, Some(None));
             Plot {
@@ -199,7 +208,11 @@ impl Workspace {
                 bands: contour.resolve(content.field_range.unwrap_or([0.0, 1.0]), histogram.flatten()),
             }
         });
-        Some(Item::new(object, content, place, plot))
+        let mut item = Item::new(object, content, place, plot);
+        if cast.diagnostic == Diagnostic::BackFaces {
+            item.cull = Cull::None;
+        }
+        Some(item)
     }
 
     /// An object's latest data. A hidden object keeps what it last had.

@@ -63,7 +63,7 @@ impl Outfit {
             .then(|| Look::resolve(&self.material, &layers, self.picture.clone()))
     }
 
-    fn applying<'a>(&self, parts: &'a [PartSettings]) -> impl Iterator<Item = &'a PartSettings> {
+    pub(super) fn applying<'a>(&self, parts: &'a [PartSettings]) -> impl Iterator<Item = &'a PartSettings> {
         parts.iter().filter(|part| self.overrides.contains(&part.name))
     }
 }

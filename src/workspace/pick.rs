@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, UVec2};
 
-use super::{Item, Patience, Stage, Workspace};
+use super::{Item, Patience, Sight, Stage, Workspace};
 use crate::data::geometry::Hit;
 use crate::data::scalars::Class;
 use crate::scene::Cull;
@@ -14,6 +14,7 @@ pub struct Pick<'a> {
     pub pane: usize,
     pub item: &'a Item,
     pub hit: Hit,
+    sight: Sight,
 }
 
 impl Pick<'_> {
@@ -39,6 +40,9 @@ impl Pick<'_> {
 
     /// The contoured value, which is NaN where it is missing.
     pub fn value(&self) -> Option<f64> {
+        if Sight::matters_to(self.item) {
+            return Some(self.sight.level(self.item, self.hit.triangle, self.hit.weights));
+        }
         Some(self.item.content.values.as_ref()?.at(self.hit.triangle, self.hit.weights))
     }
 
@@ -63,7 +67,7 @@ impl Workspace {
         };
         let (origin, direction) =
             stage.view(size).ray(area.to_device(pixel), area.aspect(), stage.panes[pane].bounds());
-        let mut picks = Vec::new();
+        let (mut picks, sight) = (Vec::new(), Sight::of(stage, size));
         for item in &stage.panes[pane].items {
             let (surface, object_from_world) = (&item.content.surface, item.world_from_object.inverse());
             let (origin, direction) =
@@ -73,7 +77,7 @@ impl Workspace {
                 (!misses && object_from_world.is_finite()).then(|| surface.picker(self.waker(), patience)).flatten()
             {
                 let hits = picker.hits(&surface.model.mesh, origin, direction);
-                picks.extend(hits.into_iter().map(|hit| Pick { pane, item, hit }).filter(Pick::is_drawn));
+                picks.extend(hits.into_iter().map(|hit| Pick { pane, item, hit, sight }).filter(Pick::is_drawn));
             }
         }
         picks.sort_by(|a, b| a.hit.distance.total_cmp(&b.hit.distance));

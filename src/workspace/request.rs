@@ -2,18 +2,21 @@
 
 use std::path::PathBuf;
 
+use glam::DMat3;
+
+use super::{Cast, UvField, diagnostic};
 use crate::data::geometry::{NormalMode, Shape, UvProjection};
 use crate::scene::{
-    Clip, Column, Contour, Deform, Edges, Lighting, Object, PartSettings, RangeOver, Shading, TextureSettings,
+    Clip, Column, Contour, Deform, Diagnostic, Edges, Object, PartSettings, RangeOver, Shading, TextureSettings,
 };
 
 /// An object's [`super::Content`] is rebuilt when this changes, and only then.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Request {
     pub source: SourceRequest,
-    /// Only the settings that choose a picture.
+    /// Only the settings that choose a picture or change the plotted values.
     pub texture: TextureSettings,
-    /// Only the names, and the settings that choose a picture.
+    /// Only the names, and the same settings as `texture`.
     pub parts: Vec<PartSettings>,
     pub force_tiles: bool,
     pub projection: Option<UvProjection>,
@@ -27,6 +30,11 @@ pub(super) struct Request {
     pub contour: Option<Contour>,
     pub edges: Edges,
     pub show_normals: bool,
+    pub show_seams: bool,
+    /// Parts without uv get some even if they have no picture.
+    pub uvs_needed: bool,
+    /// How the object is stretched in the world, if the plotted values depend on that.
+    pub shape: DMat3,
     /// Goes up when a file changes on disk.
     pub generation: u64,
 }
@@ -42,11 +50,24 @@ pub(super) struct SourceRequest {
 }
 
 impl Request {
-    pub fn new(object: &Object, lighting: &Lighting, step: usize, force_tiles: bool, generation: u64) -> Self {
+    pub fn new(
+        object: &Object,
+        world_from_object: DMat3,
+        cast: &Cast<'_>,
+        step: usize,
+        force_tiles: bool,
+        generation: u64,
+    ) -> Self {
+        let contour = diagnostic::contour_in(cast.diagnostic, object);
+        let counts_texels =
+            matches!(contour.as_ref().and_then(UvField::named_by), Some(UvField::Density | UvField::Stretch));
         let picture_only = |texture: &TextureSettings| TextureSettings {
             enabled: texture.enabled,
             file: texture.file.clone(),
             resample: texture.resample,
+            scale: texture.scale.filter(|_| counts_texels),
+            rotation: texture.rotation.filter(|_| counts_texels),
+            flip: texture.flip.filter(|_| counts_texels),
             ..TextureSettings::default()
         };
         let part = |part: &PartSettings| PartSettings {
@@ -80,13 +101,16 @@ impl Request {
             projection: object.texture.projection,
             normals: object.normals,
             crease_degrees: object.crease_degrees,
-            lit_at_vertices: lighting.shading == Shading::Vertex,
+            lit_at_vertices: cast.lighting.shading == Shading::Vertex,
             exaggeration: object.exaggeration,
             deform: object.deform.clone(),
             clip: object.clip,
-            contour: object.contour.as_ref().map(values_only),
+            contour: contour.as_ref().map(values_only),
             edges: object.edges,
             show_normals: object.show_normals,
+            show_seams: cast.diagnostic == Diagnostic::Seams,
+            uvs_needed: cast.diagnostic == Diagnostic::Checker,
+            shape: if counts_texels { diagnostic::shape_of(world_from_object) } else { DMat3::IDENTITY },
             generation,
         }
     }

@@ -125,7 +125,9 @@ impl Stage {
     /// The view that all panes share in a picture of `size`.
     pub fn view(&self, size: UVec2) -> View {
         let aspect = self.areas(size)[0].aspect();
-        let has_legend = self.legend.visible && self.main_pane().items.iter().any(|item| item.plot.is_some());
+        let Pane { diagnostic, items, .. } = self.main_pane();
+        let has_legend =
+            self.legend.visible && (*diagnostic != Diagnostic::None || items.iter().any(|item| item.plot.is_some()));
         if !has_legend || self.panes.len() > 2 || self.camera.eye.is_some() || self.camera.height.is_some() {
             return self.camera.resolve(&self.subject, aspect);
         }

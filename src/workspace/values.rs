@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{DMat3, DVec3};
 use rayon::prelude::*;
 
-use super::{Handle, Job, Patience, Surface};
+use super::{Handle, Job, Patience, Surface, Survey};
 use crate::data::geometry::{self, Recipe};
 use crate::data::picture::Waker;
 use crate::data::scalars::{self, BandAreas, Histogram, Scalars};
@@ -49,6 +49,8 @@ pub struct Values {
     pub packed: Shared<f32>,
     /// 255 where a value is missing, if any is. GLSL's `isnan` is unreliable.
     pub missing: Option<Shared<u8>>,
+    /// For a field that is measured from the uv.
+    pub survey: Option<Survey>,
     histogram: OnceLock<Job<Histogram>>,
     undeformed: OnceLock<(Mesh, Shared<f64>)>,
 }
@@ -70,9 +72,20 @@ impl Values {
             packing,
             packed: Arc::new(packed),
             missing,
+            survey: None,
             histogram,
             undeformed,
         }
+    }
+
+    /// For a field whose values, which lie within `surface_range`, are worked out for each pixel.
+    pub(super) fn without_vertex_values(
+        title: &str,
+        surface: Handle<Surface>,
+        surface_range: Option<[f64; 2]>,
+    ) -> Self {
+        let none = Self::new(Handle::new(Scalars::from_cell_values(title, Vec::new())), surface);
+        Self { surface_range, packing: Packing::IDENTITY, ..none }
     }
 
     /// The value at the point of `triangle` that has the barycentric `weights`.
@@ -86,7 +99,9 @@ impl Values {
     /// Exaggeration and deformation are ways of looking, so they do not count.
     pub fn areas(&self, edges: &[f64], world_from_object: DMat3) -> BandAreas {
         let surface = &self.surface;
-        if surface.recipe.deformation.is_none() && surface.recipe.exaggeration != 0.0 {
+        // Values that were measured on the triangles of one cut do not fit those of another.
+        let is_tied_to_cut = self.survey.is_some() && surface.recipe.clip.is_some();
+        if is_tied_to_cut || (surface.recipe.deformation.is_none() && surface.recipe.exaggeration != 0.0) {
             return scalars::band_areas(
                 &surface.model.mesh,
                 &self.exact,

@@ -32,7 +32,7 @@ pub use shape::{MAX_RESOLUTION, Shape, ShapeKind};
 pub use simplify::{Simplified, simplified};
 pub use solid::is_solid;
 pub use uv_quality::{
-    PictureSize, Summary, UvReport, flipped_uvs, overlapping_uvs, texel_density, uv_report, uv_stretch,
+    PictureSize, Summary, UvReport, flipped_uvs, overlapping_uvs, summarize, texel_density, uv_report, uv_stretch,
 };
 
 /// How many vertices or triangles are worth handing to another thread.

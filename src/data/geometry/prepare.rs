@@ -29,6 +29,8 @@ pub struct Recipe {
     pub clip: Option<(DVec3, DVec3)>,
     /// No vertex is shared between cells, so that each can carry its cell's value.
     pub separate_cells: bool,
+    /// Each triangle becomes a cell of its own, with vertices of its own.
+    pub separate_triangles: bool,
 }
 
 impl Default for Recipe {
@@ -43,6 +45,7 @@ impl Default for Recipe {
             deformation: None,
             clip: None,
             separate_cells: false,
+            separate_triangles: false,
         }
     }
 }
@@ -64,7 +67,10 @@ pub fn prepare(model: &Model, recipe: &Recipe) -> Result<Model, String> {
     if let Some((point, normal)) = recipe.clip {
         model = clipped(&model, point, normal);
     }
-    if recipe.separate_cells {
+    if recipe.separate_triangles {
+        (model.cells, model.links.cell_of_triangle) = (None, None);
+    }
+    if recipe.separate_cells || recipe.separate_triangles {
         model = cells_separated(&model);
     }
     Ok(model)

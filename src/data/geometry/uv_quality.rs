@@ -34,7 +34,11 @@ pub struct UvReport {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Summary {
     pub min: f64,
+    /// The 5th percentile.
+    pub low: f64,
     pub median: f64,
+    /// The 95th percentile.
+    pub high: f64,
     pub max: f64,
     /// The 95th percentile over the 5th: 1 where the value is even.
     pub spread: f64,
@@ -56,8 +60,8 @@ pub fn uv_report(model: &Model, sizes: &[PictureSize]) -> Option<UvReport> {
         overlap: if covered > 0.0 { stacked / covered } else { 0.0 },
         flipped_triangles: count(|area| area < 0.0),
         collapsed_triangles: count(|area| area == 0.0),
-        texel_density: summary(model, &texel_density(model, sizes)),
-        stretch: summary(model, &uv_stretch(model, sizes)),
+        texel_density: summarize(model, &texel_density(model, sizes)),
+        stretch: summarize(model, &uv_stretch(model, sizes)),
     })
 }
 
@@ -165,7 +169,8 @@ fn over_layouts<T: Send>(model: &Model, measure: impl Fn(&[usize], &[UvTriangle]
     layouts.par_iter().filter_map(measure_layout).collect()
 }
 
-fn summary(model: &Model, values: &[f32]) -> Option<Summary> {
+/// Of a value for each triangle. `None` if none is finite and above 0.
+pub fn summarize(model: &Model, values: &[f32]) -> Option<Summary> {
     let mut by_value: Vec<(f32, f32)> = values
         .par_iter()
         .zip(model.mesh.triangles.par_iter())
@@ -184,5 +189,6 @@ fn summary(model: &Model, values: &[f32]) -> Option<Summary> {
         });
         reached.map_or(max, |&(value, _)| f64::from(value))
     };
-    Some(Summary { min, median: percentile(0.5), max, spread: percentile(0.95) / percentile(0.05) })
+    let [low, median, high] = [0.05, 0.5, 0.95].map(percentile);
+    Some(Summary { min, low, median, high, max, spread: high / low })
 }

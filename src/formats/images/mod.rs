@@ -75,6 +75,16 @@ impl ImageFile {
     }
 }
 
+/// An image's upright width and height. Opening decodes some kinds whole, and this does not.
+pub fn size_of(source: &Source) -> Result<[u32; 2], Fault> {
+    let may_decode = |format: &ImageFormat| matches!(format, ImageFormat::Png | ImageFormat::Tga | ImageFormat::WebP);
+    let format = ImageFormat::from_path(source.path()).ok().filter(may_decode);
+    match format.and_then(|format| whole::size(source, format).ok()) {
+        Some(size) => Ok(size),
+        None => Ok(ImageFile::open(source)?.size()),
+    }
+}
+
 fn check_size(size @ [width, height]: [u32; 2]) -> Result<[u32; 2], Fault> {
     if width == 0 || height == 0 {
         Err(Fault::new(format!("the header gives a size of {width}×{height}, which holds no texel")))

@@ -4,7 +4,7 @@ use std::io::{BufRead, Seek};
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
-use super::{ImageFile, check_length, check_unstreamed, truncated};
+use super::{ImageFile, Turn, check_length, check_unstreamed, truncated};
 use crate::data::picture::Region;
 use crate::data::{Channels, Image};
 use crate::formats::{Fault, Source};
@@ -26,6 +26,12 @@ pub fn open(source: &Source, format: ImageFormat) -> Result<ImageFile, Fault> {
     check_length(source, size, least_bytes)?;
     let exif = decoder.exif_metadata().unwrap_or_default();
     Ok(ImageFile::new(decode(decoder).map_err(fault)?).with_exif(exif.as_deref()))
+}
+
+/// The upright size, without decoding.
+pub fn size(source: &Source, format: ImageFormat) -> Result<[u32; 2], ImageError> {
+    let mut decoder = decoder(source.reader(), format)?;
+    Ok(Turn::from(decoder.orientation()?).size(decoder.dimensions().into()))
 }
 
 fn riff_length(source: &Source) -> Result<u64, Fault> {

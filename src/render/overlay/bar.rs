@@ -7,7 +7,7 @@ use super::legend::{TITLE_WIDTH, named_swatches};
 use super::pen::{BODY, LEADING, Pen, TITLE, opaque};
 use crate::data::Filter;
 use crate::data::scalars::{Bands, Rgb8, edge_labels};
-use crate::workspace::Item;
+use crate::workspace::{Item, UvField};
 
 const THICKNESS: f32 = 18.0;
 const TICK: f32 = 4.0;
@@ -20,6 +20,7 @@ pub struct Bar {
     labels: Vec<String>,
     /// Whether the surface has values below the range, above it, and missing.
     occurs: [bool; 3],
+    uv_field: Option<UvField>,
 }
 
 /// The name of what `item` plots, with its unit.
@@ -44,6 +45,7 @@ impl Bar {
             bands: plot.bands.clone(),
             labels: edge_labels(edges, plot.contour.number_format, plot.contour.digits),
             occurs: [least < edges[0], greatest > edges[edges.len() - 1], values.missing.is_some()],
+            uv_field: values.survey.map(|survey| survey.field),
         })
     }
 
@@ -77,10 +79,22 @@ impl Bar {
 
     fn other_swatches(&self) -> Vec<(Rgb8, String)> {
         let ([below, above, missing], bands) = (self.occurs, &self.bands);
+        let is_magnified = self.uv_field == Some(UvField::MipLevel) && bands.edges[0] == 0.0;
+        let lack = match self.uv_field {
+            None => "Missing",
+            Some(UvField::MipLevel) => "No picture",
+            Some(UvField::Density) => "No uv or picture",
+            Some(UvField::Stretch) => "No uv, or collapsed",
+            Some(UvField::Faults) => "No uv",
+        };
         let all = [
             (above && !bands.clamp, bands.above, format!("> {}", self.labels[self.count()])),
-            (below && !bands.clamp, bands.below, format!("< {}", self.labels[0])),
-            (missing, bands.missing, "Missing".to_owned()),
+            (
+                below && !bands.clamp,
+                bands.below,
+                if is_magnified { "Magnified".to_owned() } else { format!("< {}", self.labels[0]) },
+            ),
+            (missing, bands.missing, lack.to_owned()),
         ];
         all.into_iter().filter(|(occurs, ..)| *occurs).map(|(_, color, name)| (color, name)).collect()
     }

@@ -7,6 +7,7 @@ use glam::DVec2;
 use super::bar::Bar;
 use super::pen::{BODY, Block, LEADING, PADDING, Pen, TITLE, opaque};
 use crate::data::scalars::Rgb8;
+use crate::render::diagnostic;
 use crate::scene::Orientation;
 use crate::workspace::Stage;
 
@@ -47,7 +48,12 @@ impl LegendPlace {
 /// The legends that `stage` needs, each once.
 fn entries(stage: &Stage) -> Vec<Entry> {
     let mut bars: Vec<Bar> = Vec::new();
+    let mut keys = Vec::new();
     for pane in &stage.panes {
+        if let Some(key) = diagnostic::key(pane).map(Entry::Key) {
+            keys.extend((!keys.contains(&key)).then_some(key));
+            continue;
+        }
         let owned = pane.items.iter().filter_map(|item| {
             let owner = pane.label.as_ref().filter(|_| stage.panes.len() == 2).unwrap_or(&item.label);
             Bar::of(item, owner)
@@ -62,7 +68,7 @@ fn entries(stage: &Stage) -> Vec<Entry> {
         let is_ambiguous = bars.iter().filter(|other| other.title == bar.title).count() > 1;
         Entry::Bar(if is_ambiguous { bar.clone().with_owner_in_title() } else { bar.clone() })
     };
-    bars.iter().map(named).collect()
+    bars.iter().map(named).chain(keys).collect()
 }
 
 pub(super) fn place(pen: &mut Pen<'_, '_>, stage: &Stage, room: Rect) -> Option<LegendPlace> {

@@ -11,7 +11,7 @@ use crate::scene::{ObjectId, write_atomically};
 use crate::ui::panels::latest::Latest;
 use crate::ui::widgets::{buttons, color32, note};
 use crate::ui::{Context, FileChoice};
-use crate::workspace::Item;
+use crate::workspace::{Item, Sight};
 
 const HEADINGS: [&str; 4] = ["From", "To", "Area", "Share"];
 /// Where the columns end, as shares of the width.
@@ -25,14 +25,17 @@ struct Table {
 }
 
 #[derive(Default)]
-pub struct Areas(Latest<Item, Option<Table>>);
+pub struct Areas(Latest<(Item, Option<Sight>), Option<Table>>);
 
 impl Areas {
     pub fn show(&mut self, ui: &mut Ui, context: &mut Context<'_>, id: ObjectId) {
         let Some(item) = context.stage.item(id) else { return note(ui, "This object is hidden.") };
-        // Spinning and a change of look leave the areas as they are.
-        let item =
-            Item { world_from_object: context.scene.world_from_object(id, 0.0), looks: Vec::new(), ..item.clone() };
+        // Spinning and a change of look leave the areas as they are, unless they are those of mip levels.
+        let world_from_object = context.scene.world_from_object(id, 0.0);
+        let item = match Sight::matters_to(item) {
+            true => (item.clone(), Some(Sight::of(context.stage, context.viewport_size))),
+            false => (Item { world_from_object, looks: Vec::new(), ..item.clone() }, None),
+        };
         // A drag further up the panel need not pay for a table that is out of sight.
         let is_wanted = ui.cursor().top() < ui.clip_rect().bottom() || !ui.input(|input| input.pointer.any_down());
         let newest = if is_wanted { self.0.get(&item, context.workspace.waker(), Table::of) } else { self.0.last() };
@@ -59,8 +62,8 @@ impl Areas {
 }
 
 impl Table {
-    fn of(item: &Item) -> Option<Self> {
-        let (exact, plot) = (BandTable::of(item)?, item.plot.as_ref()?);
+    fn of((item, sight): &(Item, Option<Sight>)) -> Option<Self> {
+        let (exact, plot) = (BandTable::of(item, sight.as_ref())?, item.plot.as_ref()?);
         let (bands, total) = (&plot.bands, exact.total());
         let labels = edge_labels(&bands.edges, plot.contour.number_format, plot.contour.digits);
         let line = |color: Option<Rgb8>, from: &str, to: &str, area: f64| {

@@ -2,11 +2,12 @@
 
 use egui::{Button, Rect, Ui, vec2};
 
+use super::views;
 use super::{Data, files, whiten};
 use crate::data::scalars::{Bands, ColorMap, Rgb8};
 use crate::data::{Choice, Filter};
 use crate::formats::color_maps::Stops;
-use crate::scene::{Color, Contour, DENSITY_FIELD, ObjectId, Outside, STRETCH_FIELD};
+use crate::scene::{Color, Contour, ObjectId, Outside};
 use crate::ui::Context;
 use crate::ui::widgets::{Row, Setting, buttons, color32, menu, note};
 
@@ -100,13 +101,15 @@ pub fn apply_imported(contour: &mut Contour, shown: &Bands, stops: &Stops) {
 
 /// Whatever else on the surface changes the bands' colours.
 fn fidelity(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, contour: &Contour) {
+    if views::true_colors(ui, context, contour) {
+        return;
+    }
     let Some((item, object)) = context.stage.item(id).zip(context.scene.object_mut(id)) else { return };
     let looks = || item.looks.iter().flatten();
     let is_unlit = item.content.wardrobe.outfits.iter().all(|outfit| outfit.material.unlit);
     Row::new("Unlit", "Without shading, every pixel has exactly its colour in the legend.\nglDisable(GL_LIGHTING)")
         .checkbox(ui, Setting::over(&mut object.material.unlit, is_unlit));
-    let needs_picture = contour.field.as_deref().is_some_and(|field| [DENSITY_FIELD, STRETCH_FIELD].contains(&field));
-    let has_picture = !needs_picture && looks().any(|look| look.picture.is_some());
+    let has_picture = looks().any(|look| look.picture.is_some());
     if has_picture || looks().any(|look| look.material.diffuse.truncate() != glam::Vec3::ONE) {
         note(ui, if has_picture { "The picture tints the bands." } else { "The material's colour tints the bands." });
         if let [true] =

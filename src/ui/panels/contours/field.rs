@@ -5,7 +5,7 @@ use egui::{Button, Label, Ui};
 use super::files;
 use crate::data::scalars::{Formula, Measure, Quantity};
 use crate::data::{Choice, Location, Model};
-use crate::scene::{Contour, DENSITY_FIELD, ObjectId, STRETCH_FIELD};
+use crate::scene::{Contour, DENSITY_FIELD, MIP_FIELD, ObjectId, STRETCH_FIELD};
 use crate::ui::Context;
 use crate::ui::widgets::{Row, XYZ, buttons, note, place};
 use crate::workspace::Content;
@@ -20,7 +20,7 @@ pub fn components(model: &Model, name: &str) -> usize {
 pub fn show(ui: &mut Ui, contour: &mut Contour, content: &Content) {
     let model = &content.source.model;
     let current = contour.quantity(model).field;
-    let of_pictures = [DENSITY_FIELD, STRETCH_FIELD].into_iter().filter(|_| content.wardrobe.has_pictures());
+    let of_pictures = [DENSITY_FIELD, STRETCH_FIELD, MIP_FIELD].into_iter().filter(|_| content.wardrobe.has_pictures());
     let built_in = XYZ.into_iter().chain(of_pictures).filter(|name| model.field(name).is_none());
     let names: Vec<_> = model.fields.iter().map(|field| field.name.as_str()).chain(built_in).collect();
     let labels = [&names[..], &["Formula"]].concat();
@@ -37,7 +37,8 @@ pub fn show(ui: &mut Ui, contour: &mut Contour, content: &Content) {
         Some(text) => formula(ui, contour, model, &text),
         None => component(ui, contour, model),
     }
-    if contour.average || content.values.as_ref().is_some_and(|values| values.scalars.location != Location::Point) {
+    let has_cells = content.values.as_ref().is_some_and(|values| values.scalars.location != Location::Point);
+    if contour.average || (has_cells && current != MIP_FIELD) {
         Row::new("Average", "Averages the elements' values at the nodes, which gives smooth bands and lower peaks.")
             .checkbox(ui, &mut contour.average);
     }

@@ -9,6 +9,7 @@ mod editor;
 mod field;
 mod files;
 mod spread;
+mod views;
 
 use std::collections::HashMap;
 
@@ -48,6 +49,9 @@ impl Data<'_> {
 
 pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, state: &mut State) {
     ui.add_space(4.0);
+    if views::takes_over(ui, context, id) {
+        return;
+    }
     let workspace = context.workspace;
     let Some((content, object)) = workspace.content(id).zip(context.scene.object_mut(id)) else {
         return note(ui, "This object has not been loaded.");

@@ -1,0 +1,163 @@
+//! The diagnostic views on the GPU, and their legends. Goes with diagnostic.glsl.
+
+use glam::{UVec2, Vec2, Vec4};
+
+use super::batch::Batch;
+use super::gpu::Gpu;
+use super::overlay::Key;
+use super::shaders::Variant;
+use super::{Shot, textures};
+use crate::data::scalars::Rgb8;
+use crate::data::{Channels, Filter, MinFilter, Sampler, Wrap};
+use crate::gl::{Format, Gl, Program, Texture};
+use crate::scene::{Color, Diagnostic};
+use crate::workspace::{LineKind, Pane, Sight, UvFault};
+
+const COLUMN_COLORS: [Rgb8; 8] = [
+    [0xee, 0x62, 0x5e],
+    [0xf5, 0x9a, 0x3a],
+    [0xe8, 0xcf, 0x38],
+    [0x6c, 0xc4, 0x58],
+    [0x38, 0xc4, 0xb8],
+    [0x52, 0x9e, 0xf2],
+    [0x9a, 0x82, 0xf0],
+    [0xe6, 0x78, 0xcc],
+];
+const FRONT_COLOR: Rgb8 = [0x8c, 0xb8, 0xf0];
+const BACK_COLOR: Rgb8 = [0xf0, 0x44, 0x3c];
+/// The surface under the seams.
+const PLAIN_COLOR: Rgb8 = [0xe4, 0xe7, 0xec];
+pub const SEAM_COLOR: Rgb8 = [0xf0, 0x30, 0x28];
+/// Enough to show the shape, and little enough that colours are still matched with the legend.
+const SHADING: f32 = 0.42;
+
+/// A to H and 1 to 8, as strokes through points that are each an x from 0 to 4 and a y from 0 to 6.
+const GLYPHS: [&[&str]; 16] = [
+    &["00 26 40", "12 32"],
+    &["33 44 45 36 06 00 30 41 42 33 03"],
+    &["45 36 16 05 01 10 30 41"],
+    &["00 06 26 44 42 20 00"],
+    &["46 06 00 40", "03 33"],
+    &["46 06 00", "03 33"],
+    &["45 36 16 05 01 10 30 41 43 23"],
+    &["00 06", "40 46", "03 43"],
+    &["15 26 20", "10 30"],
+    &["05 16 36 45 44 00 40"],
+    &["05 16 36 45 44 33 23", "33 42 41 30 10 01"],
+    &["30 36 02 42"],
+    &["46 06 04 34 43 41 30 10 01"],
+    &["36 26 04 01 10 30 41 42 33 03"],
+    &["06 46 10"],
+    &["13 04 05 16 36 45 44 33 13 02 01 10 30 41 42 33"],
+];
+/// A glyph's box, in the units of its points, which lie in the middle of it.
+const GLYPH_BOX: UVec2 = UVec2::new(8, 10);
+const TEXELS_PER_UNIT: u32 = 8;
+
+pub fn specialize(shot: &Shot<'_>, batch: &Batch<'_>, variant: &mut Variant) {
+    let number: u32 = match shot.pane.diagnostic {
+        Diagnostic::None => 0,
+        Diagnostic::Checker => 1,
+        Diagnostic::BackFaces => 2,
+        Diagnostic::Normals => 3,
+        _ => 4,
+    };
+    variant.set("DIAGNOSTIC", number);
+    variant.set("PLOTS_LEVELS", Sight::matters_to(batch.item));
+    if number > 0 {
+        // These views light themselves, from normals that are not turned toward the eye.
+        variant.set("LIT_AT_VERTICES", false);
+        variant.set("TWO_SIDED", false);
+    }
+}
+
+pub fn bind(gpu: &mut Gpu, program: &Program, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<(), String> {
+    let sampler = textures::sampler(batch.look, shot);
+    let levels = sampler.min_filter.between_levels();
+    program.set("u_level_filter", levels.map_or(0, |filter| if filter == Filter::Nearest { 1 } else { 2 }));
+    let colors: &[Rgb8] = match shot.pane.diagnostic {
+        Diagnostic::None => return Ok(()),
+        Diagnostic::Checker => &COLUMN_COLORS,
+        Diagnostic::BackFaces => &[FRONT_COLOR, BACK_COLOR],
+        _ if batch.plot().is_some() => &[[255; 3]],
+        _ => &[PLAIN_COLOR],
+    };
+    let colors: Vec<Vec4> = colors.iter().map(|&color| Color::from_rgb8(color).rgba()).collect();
+    program.set("u_view_colors", &colors[..]);
+    program.set("u_view_shading", if shot.pane.lighting.enabled { SHADING } else { 0.0 });
+    program.set("u_world_from_eye", shot.view.axes().as_mat3());
+    if shot.pane.diagnostic == Diagnostic::Checker {
+        let number = |wrap| match wrap {
+            Wrap::Repeat => 0.0,
+            Wrap::MirroredRepeat => 1.0,
+            Wrap::ClampToEdge | Wrap::ClampToBorder => 2.0,
+        };
+        program.set("u_checker_wrap", Vec2::from(sampler.wrap.map(number)));
+        program.set("u_st_from_uv", textures::st_from_uv(batch.look));
+        let glyphs = gpu.glyphs.take().map_or_else(|| glyph_texture(&gpu.gl), Ok)?;
+        program.set_texture("u_glyphs", gpu.glyphs.insert(glyphs));
+    }
+    Ok(())
+}
+
+/// Distances, unlike ink, can be magnified without blurring.
+fn glyph_texture(gl: &Gl) -> Result<Texture, String> {
+    let sides = |stroke: &&str| {
+        let point = |digits: &str| Vec2::from_array([0, 1].map(|axis| f32::from(digits.as_bytes()[axis] - b'0') + 2.0));
+        let points: Vec<_> = stroke.split(' ').map(point).collect();
+        points.windows(2).map(|ends| (ends[0], ends[1] - ends[0])).collect::<Vec<_>>()
+    };
+    let glyphs = GLYPHS.map(|strokes| strokes.iter().flat_map(sides).collect::<Vec<_>>());
+    let each = GLYPH_BOX * TEXELS_PER_UNIT;
+    let size = each.with_x(each.x * glyphs.len() as u32);
+    let texel = |index: u32| {
+        let at = (UVec2::new(index % each.x, index / size.x).as_vec2() + 0.5) / TEXELS_PER_UNIT as f32;
+        let distance = |&(from, side): &(Vec2, Vec2)| {
+            at.distance(from + side * ((at - from).dot(side) / side.length_squared()).clamp(0.0, 1.0))
+        };
+        let nearest = glyphs[(index % size.x / each.x) as usize].iter().map(distance).fold(f32::MAX, f32::min);
+        (nearest / 4.0 * 255.0).round() as u8
+    };
+    let texels: Vec<u8> = (0..size.element_product()).map(texel).collect();
+    let texture = Texture::new(gl, Format::Bytes(Channels::Luminance), size, Some(&texels))?;
+    texture.set_sampler(Sampler { min_filter: MinFilter::Linear, ..Sampler::default() }, Vec4::ZERO);
+    Ok(texture)
+}
+
+/// The legend of the pane's view, unless that is a plot's own bar.
+pub fn key(pane: &Pane) -> Option<Key> {
+    let key = |title: &str, swatches: Vec<(Rgb8, String)>| Some(Key { title: title.to_owned(), swatches });
+    let named = |swatches: &[(Rgb8, &str)]| swatches.iter().map(|&(color, name)| (color, name.to_owned())).collect();
+    match pane.diagnostic {
+        Diagnostic::None | Diagnostic::MipLevel | Diagnostic::Density | Diagnostic::Stretch => None,
+        Diagnostic::Checker => {
+            key("A to H along u, 1 to 8 up v", COLUMN_COLORS.into_iter().zip(('A'..).map(String::from)).collect())
+        }
+        Diagnostic::BackFaces => key("Faces", named(&[(FRONT_COLOR, "Front"), (BACK_COLOR, "Back")])),
+        Diagnostic::Normals => {
+            let swatch = |index: usize| {
+                let mut color = [128; 3];
+                color[index / 2] = [255, 0][index % 2];
+                (color, format!("{}{}", ['+', '−'][index % 2], ['X', 'Y', 'Z'][index / 2]))
+            };
+            key("Normals", (0..6).map(swatch).collect())
+        }
+        Diagnostic::Seams => {
+            let lines = pane.items.iter().flat_map(|item| &item.content.lines);
+            let count: usize =
+                lines.filter(|lines| lines.kind == LineKind::Seams).map(|lines| lines.segments.len()).sum();
+            key("Uv seams", vec![(SEAM_COLOR, format!("{count} edge{}", if count == 1 { "" } else { "s" }))])
+        }
+        Diagnostic::UvFaults => {
+            let plotted = || pane.items.iter().filter_map(|item| item.plot.as_ref().zip(item.content.values.as_ref()));
+            let swatch = |fault: UvFault| {
+                let surveys = plotted().filter_map(|(_, values)| values.survey);
+                let count: usize = surveys.map(|survey| survey.fault_counts[fault as usize]).sum();
+                (fault.color(), format!("{}: {count}", fault.label()))
+            };
+            let bare = plotted().find(|(_, values)| values.missing.is_some());
+            let bare = bare.map(|(plot, _)| (plot.bands.missing, "No uv".to_owned()));
+            key("Triangles' uv", UvFault::ALL.into_iter().map(swatch).chain(bare).collect())
+        }
+    }
+}
