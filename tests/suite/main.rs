@@ -6,5 +6,6 @@ mod heights;
 mod meshes;
 mod results;
 mod results_files;
+mod tiles;
 mod window;
 mod window_harness;
