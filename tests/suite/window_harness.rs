@@ -221,7 +221,7 @@ impl Window {
         self.harness.hover_at(position);
         let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
         self.harness.event(Event::MouseWheel {
-            source: Default::default(),
+            source: egui::MouseWheelSource::Wheel,
             unit,
             delta: Vec2::new(0.0, points),
             phase,
