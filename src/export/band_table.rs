@@ -23,6 +23,12 @@ pub struct BandRow {
     pub area: f64,
 }
 
+/// A spreadsheet would run a field's name as a formula if it began like one.
+pub(super) fn spreadsheet_text(name: &str) -> String {
+    let guard = if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    format!("{guard}{name}")
+}
+
 impl BandTable {
     /// Measures the item's whole surface, in world units, if it is contoured. Only mip levels need a `sight`.
     pub fn of(item: &Item, sight: Option<&Sight>) -> Option<Self> {
@@ -46,9 +52,7 @@ impl BandTable {
 
     /// A row for each band, and one each for below, above and missing, with every digit.
     pub fn csv(&self) -> String {
-        // A spreadsheet would run a field's name as a formula if it began like one.
-        let guard = if self.field.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-        let field = format!("{guard}{}", self.field);
+        let field = spreadsheet_text(&self.field);
         let bands = (1..)
             .zip(&self.bands)
             .map(|(number, band): (usize, _)| (number.to_string(), Some(band.from), Some(band.to), band.area));

@@ -82,6 +82,7 @@ impl App {
             Command::NormalSize => self.egui.set_zoom_factor(1.0),
             Command::Palette => self.palette = Some(Palette::default()),
             Command::Keys => self.shows_keys ^= true,
+            Command::Tool(tool) => tool.run(&self.egui, &mut self.session.context()),
             Command::Toggle(name) => self.toggle_pane(name),
             Command::Act(name) => {
                 let named = ACTIONS.iter().filter(|action| action.name == name);
@@ -106,6 +107,7 @@ impl App {
             Command::OpenPicture => object.is_some_and(|object| !object.is_group()),
             Command::Hide | Command::Deselect | Command::FitSelection => object.is_some(),
             Command::Rename | Command::Duplicate | Command::Delete => selection.is_some_and(|it| it.part.is_none()),
+            Command::Tool(tool) => tool.is_enabled((&self.session).into()),
             Command::GoToView(index) => *index < document.scene.views.len(),
             _ => true,
         }
@@ -123,6 +125,7 @@ impl App {
             Command::Settings => self.preferences.shows_settings,
             Command::Statistics => self.preferences.shows_statistics,
             Command::Theme(theme) => self.egui.options(|options| options.theme_preference == *theme),
+            Command::Tool(tool) => tool.is_on((&self.session).into())?,
             Command::Toggle(name) => self.session.open_panes.contains(*name),
             _ => return None,
         })

@@ -6,6 +6,7 @@ use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
 
 use super::document::name_of;
 use super::extensions::{ACTIONS, PANES, PaneKind, Place};
+use super::tools::ToolCommand;
 use crate::data::Choice;
 use crate::data::geometry::ShapeKind;
 use crate::scene::Scene;
@@ -61,6 +62,7 @@ pub enum Command {
     NormalSize,
     Palette,
     Keys,
+    Tool(ToolCommand),
     /// Opens or closes the [`super::Pane`] of this name.
     Toggle(&'static str),
     /// Runs the [`super::Action`] of this name.
@@ -114,6 +116,7 @@ impl Command {
             Self::NormalSize => "Normal text size",
             Self::Palette => "Find a command…",
             Self::Keys => "Keys and mouse",
+            Self::Tool(tool) => tool.words().0,
             Self::Toggle(name) if pane_kind(name).is_some_and(|kind| kind.place == Place::Dialog) => {
                 return format!("{name}…");
             }
@@ -159,6 +162,7 @@ impl Command {
             Self::NormalSize => (ctrl, Key::Num0),
             Self::Palette => (ctrl, Key::K),
             Self::Keys => (plain, Key::H),
+            Self::Tool(tool) => (plain, tool.key()?),
             Self::Toggle(name) => return pane_kind(name)?.shortcut,
             Self::Act(name) => return ACTIONS.iter().find(|action| action.name == *name)?.shortcut,
             _ => return None,

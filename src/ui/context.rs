@@ -7,6 +7,7 @@ use std::sync::{Mutex, mpsc};
 use glam::UVec2;
 
 use super::Command;
+use super::tools::Mode;
 use crate::data::Progress;
 use crate::data::picture::Waker;
 use crate::render::{LiveView, Renderer};
@@ -26,6 +27,8 @@ pub struct Context<'a> {
     pub viewport_size: UVec2,
     /// The scene file, or else the file or example that was opened.
     pub opened_from: Option<&'a Path>,
+    /// What the left button does in the viewport.
+    pub mode: &'a mut Mode,
     pub(super) open_panes: &'a BTreeSet<String>,
     pub(super) live: &'a Mutex<LiveView>,
     /// What the window is to do once the widgets are laid out.

@@ -14,7 +14,7 @@ pub const ACTIONS: &[Action] = &[];
 
 /// The first has the first claim on the pointer, and is painted on top.
 pub fn tools() -> Vec<Box<dyn Tool>> {
-    vec![]
+    super::tools::all()
 }
 
 /// A part of the window that the user opens and closes. It keeps its state while it is closed.

@@ -5,6 +5,7 @@ use egui::{Atom, Button, IdSalt, MenuBar, Role, ThemePreference, Ui, WidgetInfo,
 
 use super::extensions::{ACTIONS, PANES};
 use super::icons::Icon;
+use super::tools::ToolCommand;
 use super::{App, Command, gallery};
 use crate::assets::EXAMPLES;
 use crate::data::Choice;
@@ -16,6 +17,7 @@ pub enum Menu {
     Edit,
     Add,
     View,
+    Tools,
     Inspect,
     Examples,
     Window,
@@ -28,8 +30,17 @@ fn gutter(name: &str) -> Atom<'static> {
 }
 
 impl Menu {
-    const ALL: [Self; 8] =
-        [Self::File, Self::Edit, Self::Add, Self::View, Self::Inspect, Self::Examples, Self::Window, Self::Help];
+    const ALL: [Self; 9] = [
+        Self::File,
+        Self::Edit,
+        Self::Add,
+        Self::View,
+        Self::Tools,
+        Self::Inspect,
+        Self::Examples,
+        Self::Window,
+        Self::Help,
+    ];
 
     pub(super) fn title(self) -> String {
         format!("{self:?}")
@@ -60,6 +71,11 @@ impl App {
                 extensions,
                 [SaveView].into_iter().chain((0..self.session.document.scene.views.len()).map(GoToView)).collect(),
             ],
+            Menu::Tools => ToolCommand::GROUPS
+                .iter()
+                .map(|group| group.iter().copied().map(Tool).collect())
+                .chain([extensions])
+                .collect(),
             Menu::Inspect => vec![extensions, vec![Statistics]],
             Menu::Examples => vec![EXAMPLES.iter().map(|example| OpenPath(example.path())).collect()],
             Menu::Window => vec![

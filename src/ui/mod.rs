@@ -24,6 +24,7 @@ mod reloading;
 mod session;
 mod status;
 mod theme;
+pub mod tools;
 mod viewport;
 pub mod widgets;
 

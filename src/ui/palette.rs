@@ -106,7 +106,7 @@ impl App {
     fn key_columns(&self, ui: &mut Ui) {
         let (commands, scene) = (self.commands(), &self.session.document.scene);
         let menus: [&[Menu]; 3] =
-            [&[Menu::View], &[Menu::File, Menu::Edit], &[Menu::Inspect, Menu::Window, Menu::Help]];
+            [&[Menu::View], &[Menu::File, Menu::Edit], &[Menu::Tools, Menu::Inspect, Menu::Window, Menu::Help]];
         ui.spacing_mut().item_spacing = vec2(24.0, 0.0);
         ui.columns(menus.len(), |columns| {
             key_section(&mut columns[0], "Viewport", MOUSE.iter().map(|&(what, keys)| (what.into(), keys.into())));

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use glam::UVec2;
 
 use super::document::Document;
+use super::tools::Mode;
 use super::{Context, Request, Selection};
 use crate::render::LiveView;
 use crate::scene::{Scene, View};
@@ -18,6 +19,7 @@ const BUILD_PATIENCE: Duration = Duration::from_millis(10);
 pub struct Session {
     pub document: Document,
     pub selection: Option<Selection>,
+    pub mode: Mode,
     pub workspace: Workspace,
     pub stage: Arc<Stage>,
     /// What `stage` was made from.
@@ -37,6 +39,7 @@ impl Session {
             document: Document::new(scene.clone()),
             staged: scene,
             selection: None,
+            mode: Mode::default(),
             workspace,
             viewport_size: UVec2::ONE,
             open_panes,
@@ -55,6 +58,7 @@ impl Session {
             workspace: &self.workspace,
             viewport_size: self.viewport_size,
             opened_from: home.as_deref().or(origin.as_deref()),
+            mode: &mut self.mode,
             open_panes: &self.open_panes,
             live: &self.live,
             requests: &mut self.requests,

@@ -144,7 +144,12 @@ impl Stage {
 
     /// The pane that shows the scene as it is set, or the nearest to that.
     pub fn main_pane(&self) -> &Pane {
-        &self.panes[usize::from(self.panes.len() == 2)]
+        &self.panes[self.main_index()]
+    }
+
+    /// Of [`Stage::main_pane`].
+    pub fn main_index(&self) -> usize {
+        usize::from(self.panes.len() == 2)
     }
 
     pub fn item(&self, id: ObjectId) -> Option<&Item> {

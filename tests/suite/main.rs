@@ -7,5 +7,7 @@ mod meshes;
 mod results;
 mod results_files;
 mod tiles;
+mod tools;
+mod tools_pictures;
 mod window;
 mod window_harness;

@@ -24,7 +24,7 @@ pub struct Bar {
 }
 
 /// The name of what `item` plots, with its unit.
-pub(super) fn title_of(item: &Item) -> Option<String> {
+pub fn title_of(item: &Item) -> Option<String> {
     let (contour, values) = (&item.plot.as_ref()?.contour, item.content.values.as_ref()?);
     let name = contour.title.as_ref().unwrap_or(&values.scalars.title);
     Some(match contour.unit.as_deref().filter(|unit| !unit.is_empty()) {

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 
 use super::findings::{Found, Level, Pin, Profile};
 use super::pen::{BODY, Pen, SMALL};
-use super::{Canvas, Mark};
+use super::{Canvas, Grip, Held, Mark};
 use crate::scene::View;
 use crate::workspace::Pick;
 
@@ -80,6 +80,8 @@ impl Sight<'_> {
             pen.marks.push(Mark::Disc { center, radius, fill, rim });
         }
         pen.take(Rect::from_center_size(center, Vec2::splat(12.0)));
+        let held = pin.held.filter(|_| self.found.is_editable);
+        pen.grips.extend(held.map(|held| Grip { object: self.found.item.id, held, at: center }));
         Some((center, note.map_or_else(|| pin.text.clone(), |note| format!("{} ({note})", pin.text))))
     }
 
@@ -133,8 +135,11 @@ impl Sight<'_> {
             }
         }
         let mut points = profile.drawn.iter().flatten();
-        for (point, name) in [points.next(), points.next_back()].into_iter().flatten().zip(["A", "B"]) {
-            if let Some((at, _)) = self.dot(pen, &Pin { position: point.position, text: name.into(), buried: None }) {
+        for (end, point) in [points.next(), points.next_back()].into_iter().flatten().enumerate() {
+            let (name, held) = (["A", "B"][end], Some(Held::LineEnd(end)));
+            if let Some((at, _)) =
+                self.dot(pen, &Pin { position: point.position, text: name.into(), buried: None, held })
+            {
                 self.flag(pen, at, name);
             }
         }

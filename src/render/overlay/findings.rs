@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use super::Canvas;
 use super::bar::labelled_edges;
 use super::memo::Memo;
 use super::sites::{Site, unmoved_mesh};
+use super::{Canvas, Held};
 use crate::data::scalars::{self, LinePoint, edge_labels, format_value};
 use crate::data::{Mesh, ModelKind};
 use crate::scene::ObjectId;
@@ -25,6 +25,7 @@ pub struct Pin {
     pub text: String,
     /// Why the surface cannot show it from any side.
     pub buried: Option<&'static str>,
+    pub held: Option<Held>,
 }
 
 /// A line plot.
@@ -46,6 +47,8 @@ pub struct Level {
 pub struct Found<'a> {
     pub item: &'a Item,
     pub area: PaneArea,
+    /// It is the scene's own, and no pinned copy.
+    pub is_editable: bool,
     pub extremes: Option<Arc<Vec<Pin>>>,
     pub probes: Option<Arc<Vec<Pin>>>,
     pub profile: Option<Arc<Option<Profile>>>,
@@ -88,6 +91,7 @@ impl Findings {
                 all.push(Found {
                     item,
                     area,
+                    is_editable: index == canvas.stage.main_index(),
                     extremes: memos.extremes.ask(marked, canvas, extremes),
                     probes: memos.probes.ask(probed, canvas, probes),
                     profile: memos.profile.ask(values.cloned().zip(item.line_plot), canvas, profile),
@@ -108,14 +112,14 @@ fn extremes(values: &Handle<Values>) -> Vec<Pin> {
         let slack = 1e-6 * surface.radius;
         let is_cut = surface.recipe.clip.is_some_and(|(point, normal)| (extreme.position - point).dot(normal) > slack);
         let buried = if is_cut { Some("cut away") } else { extreme.is_interior.then_some("inside") };
-        Pin { position: extreme.position, text: format!("{name} {}", format_value(extreme.value)), buried }
+        Pin { position: extreme.position, text: format!("{name} {}", format_value(extreme.value)), buried, held: None }
     };
     extremes.map(pin).filter(|pin| pin.position.is_finite()).collect()
 }
 
 fn probes((surface, values, points): &Probes) -> Vec<Pin> {
     let unmoved = unmoved_mesh(surface);
-    let pin = |&point: &DVec3| {
+    let pin = |(index, &point): (usize, &DVec3)| {
         let site = Site::nearest(&unmoved, point)?;
         // What is nearest to a point that was cut away has another value.
         if surface.recipe.clip.is_some() && site.position(&unmoved).distance(point) > 1e-2 * surface.radius {
@@ -125,12 +129,13 @@ fn probes((surface, values, points): &Probes) -> Vec<Pin> {
             Some(values) => format_value(values.at(site.triangle, site.weights.into())),
             None => point.to_array().map(|along| format_value(scalars::to_digits(along, 4))).join(", "),
         };
-        Some(Pin { position: site.position(&surface.model.mesh), text, buried: None })
+        Some(Pin { position: site.position(&surface.model.mesh), text, buried: None, held: Some(Held::Probe(index)) })
     };
-    points.iter().filter_map(pin).collect()
+    points.iter().enumerate().filter_map(pin).collect()
 }
 
-fn profile((values, ends): &Line) -> Option<Profile> {
+/// The plot of `values` between the two ends, if the line crosses any.
+pub fn profile((values, ends): &Line) -> Option<Profile> {
     let (unmoved, model) = (unmoved_mesh(&values.surface), &values.surface.model);
     let sites = [Site::nearest(&unmoved, ends[0])?, Site::nearest(&unmoved, ends[1])?];
     let lay_on = |mesh: &Mesh| {

@@ -15,9 +15,11 @@ mod memo;
 mod pen;
 mod sites;
 
+pub use bar::title_of;
 use egui::epaint::text::FontsView;
-use egui::epaint::{Rect, Vec2};
+use egui::epaint::{Pos2, Rect, Vec2};
 use findings::Findings;
+pub use findings::profile;
 pub use fonts::system_fonts;
 use glam::UVec2;
 pub use legend::{Entry, Key, LegendPlace};
@@ -25,6 +27,7 @@ pub use mark::{Mark, shapes};
 use pen::Pen;
 pub use sites::file_position;
 
+use crate::scene::ObjectId;
 use crate::workspace::{Patience, Stage, Workspace};
 
 /// Points between the picture's border and what is placed along it.
@@ -57,6 +60,22 @@ pub struct Sheet {
     pub legend: Option<LegendPlace>,
     /// Where a split changes from A to B.
     pub divider: Option<f32>,
+    pub grips: Vec<Grip>,
+}
+
+/// Where a point that the user put on a surface shows, for dragging it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grip {
+    pub object: ObjectId,
+    pub held: Held,
+    pub at: Pos2,
+}
+
+/// An index into an object's `probes` or `line_plot`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Held {
+    Probe(usize),
+    LineEnd(usize),
 }
 
 impl Canvas<'_> {
@@ -83,6 +102,6 @@ impl Overlay {
         let furniture = std::mem::take(&mut pen.marks);
         callouts::place(&mut pen, canvas, &found);
         pen.marks.extend(furniture);
-        Sheet { marks: pen.marks, legend, divider }
+        Sheet { marks: pen.marks, legend, divider, grips: pen.grips }
     }
 }

@@ -5,7 +5,7 @@ use egui::epaint::text::FontsView;
 use egui::epaint::{Color32, FontId, Pos2, Rect, Stroke, Vec2, pos2, vec2};
 use egui::{Align, Align2};
 
-use super::Mark;
+use super::{Grip, Mark};
 use crate::data::scalars::Rgb8;
 use crate::scene::Color;
 
@@ -35,13 +35,22 @@ pub struct Pen<'a, 'f> {
     /// The background's colour. A plate of it shows only where it lies over the model.
     pub paper: Color32,
     pub marks: Vec<Mark>,
+    pub grips: Vec<Grip>,
     taken: Vec<Rect>,
 }
 
 impl<'a, 'f> Pen<'a, 'f> {
     pub fn new(fonts: &'a mut FontsView<'f>, background: Color, scale: f32) -> Self {
         let ink = if background.is_light() { Color32::BLACK } else { Color32::WHITE };
-        Self { fonts, scale, ink, paper: opaque(background.to_rgb8()), marks: Vec::new(), taken: Vec::new() }
+        Self {
+            fonts,
+            scale,
+            ink,
+            paper: opaque(background.to_rgb8()),
+            marks: Vec::new(),
+            grips: Vec::new(),
+            taken: Vec::new(),
+        }
     }
 
     /// For outlines and ticks.

@@ -2,14 +2,14 @@
 
 mod appearance;
 mod contours;
-mod latest;
+pub(super) mod latest;
 mod light;
 mod material;
 mod reshape;
 mod shape;
 mod surface;
 mod texture;
-mod thumbnail;
+pub(super) mod thumbnail;
 mod view;
 
 use std::collections::HashSet;

@@ -50,7 +50,7 @@ impl Thumbnail {
         );
     }
 
-    fn texture(&mut self, ui: &Ui, picture: &Handle<Picture>) -> Option<&TextureHandle> {
+    pub fn texture(&mut self, ui: &Ui, picture: &Handle<Picture>) -> Option<&TextureHandle> {
         let now = ui.input(|input| input.time);
         let is_ready = matches!(picture.status(), Status::Ready);
         let has_finished = is_ready && self.stale_at.is_finite();

@@ -1,0 +1,166 @@
+//! The card by the pointer that says what is under it.
+
+use egui::emath::GuiRounding;
+use egui::{Align2, Color32, Id, Pos2, Rect, Role, Sense, StrokeKind, TextStyle, Ui, Vec2, WidgetInfo, vec2};
+use glam::DVec2;
+
+use super::handle::{card, pixel_under};
+use super::{Mode, flat};
+use crate::data::Channels;
+use crate::data::geometry::ShapeKind;
+use crate::data::picture::Status;
+use crate::data::scalars::{Class, edge_labels, format_value};
+use crate::render::overlay::file_position;
+use crate::ui::{Context, Tool, Viewport};
+use crate::workspace::{Item, Patience, Pick};
+
+/// From the pointer to the card's nearest corner, clear of the cursor's picture.
+const OFFSET: Vec2 = vec2(16.0, 18.0);
+const PADDING: Vec2 = vec2(8.0, 5.0);
+const SWATCH: f32 = 11.0;
+/// Longer names are cut short.
+const MAX_NAME: usize = 40;
+
+pub struct Readout;
+
+struct Row {
+    text: String,
+    swatch: Option<Color32>,
+    is_strong: bool,
+}
+
+impl Row {
+    fn strong(text: String) -> Self {
+        Self { text, swatch: None, is_strong: true }
+    }
+
+    fn plain(text: String, swatch: Option<Color32>) -> Self {
+        Self { text, swatch, is_strong: false }
+    }
+}
+
+impl Tool for Readout {
+    fn paint(&mut self, ui: &mut Ui, viewport: &Viewport, context: &mut Context<'_>) {
+        let is_busy = ui.input(|input| input.pointer.is_decidedly_dragging());
+        let Some(pointer) = viewport.response.hover_pos().filter(|_| !is_busy) else { return };
+        let (stage, pixel) = (context.stage, pixel_under(viewport, pointer));
+        // Picking builds an index of the mesh, which a surface with nothing to read should not cost.
+        let is_readable = |item: &Item| item.plot.is_some() || item.content.wardrobe.has_pictures() || is_globe(item);
+        let mut rows = Vec::new();
+        if stage.panes.iter().flat_map(|pane| &pane.items).any(is_readable) {
+            let picks = context.workspace.pick(stage, viewport.size, pixel, Patience::none());
+            rows.extend(picks.first().into_iter().flat_map(|pick| [value(pick), place(pick), texel(pick)]).flatten());
+        }
+        let hint = match *context.mode {
+            Mode::Navigate => None,
+            Mode::Probe => Some("Click to pin a probe. Esc ends."),
+            Mode::Line => Some("Drag from A to B. Esc cancels."),
+        };
+        rows.extend(hint.map(|hint| Row::plain(hint.to_owned(), None)));
+        if !rows.is_empty() {
+            show(ui, viewport.rect.shrink(4.0), pointer, &rows);
+        }
+    }
+}
+
+fn value(pick: &Pick<'_>) -> Vec<Row> {
+    let (Some(plot), Some(values), Some(value)) = (&pick.item.plot, &pick.item.content.values, pick.value()) else {
+        return Vec::new();
+    };
+    let (contour, bands) = (&plot.contour, &plot.bands);
+    let name = contour.title.as_ref().unwrap_or(&values.scalars.title);
+    let mut name: Vec<_> = name.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
+    if name.len() > MAX_NAME {
+        name.splice(MAX_NAME - 1.., ['…']);
+    }
+    let unit = contour.unit.as_deref().filter(|_| !value.is_nan()).unwrap_or_default();
+    let headline = format!("{}: {} {unit}", String::from_iter(name), format_value(value));
+    let edges = edge_labels(&bands.edges, contour.number_format, contour.digits);
+    let band = match bands.classify(value) {
+        Class::Band(band) => format!("Band {}: {} to {}", band + 1, edges[band], edges[band + 1]),
+        Class::Below => format!("Below {}", edges[0]),
+        Class::Above => format!("Above {}", edges[edges.len() - 1]),
+        Class::Missing => "No value here".to_owned(),
+    };
+    let [red, green, blue] = bands.color(value);
+    // Four or five digits of the model's own size, however far from the origin it lies.
+    let step = 10f64.powf((1e-4 * pick.item.content.surface.radius).max(1e-300).log10().floor());
+    let decimals = (-step.log10()).round().clamp(0.0, 12.0) as usize;
+    let position =
+        file_position(pick).to_array().map(|along| format!("{:.decimals$}", (along / step).round() * step + 0.0));
+    vec![
+        Row::strong(headline.trim_end().to_owned()),
+        Row::plain(band, Some(Color32::from_rgb(red, green, blue))),
+        Row::plain(format!("At {}", position.join(", ")), None),
+    ]
+}
+
+fn is_globe(item: &Item) -> bool {
+    item.shape == Some(ShapeKind::Sphere) && item.content.surface.recipe.projection.is_none()
+}
+
+/// Taken from uv, so that it agrees with the map and the graticule even on a sphere of few faces.
+fn place(pick: &Pick<'_>) -> Vec<Row> {
+    let Some(uv) = pick.uv().filter(|_| is_globe(pick.item)) else { return Vec::new() };
+    let picture = pick.item.look_of(pick.hit.triangle).and_then(|look| look.picture.as_ref());
+    // Enough decimals to tell one texel from the next.
+    let decimals = picture.map_or(1.0, |it| (f64::from(it.size()[0]) / 360.0).log10().ceil()).max(1.0) as usize + 1;
+    let angle = |degrees: f64, [less, more]: [char; 2]| {
+        format!("{:.decimals$}° {}", degrees.abs(), if degrees < 0.0 { less } else { more })
+    };
+    let DVec2 { x: longitude, y: latitude } = (uv - 0.5) * DVec2::new(360.0, 180.0);
+    vec![Row::strong(format!("{}, {}", angle(latitude, ['S', 'N']), angle(longitude, ['W', 'E'])))]
+}
+
+fn texel(pick: &Pick<'_>) -> Vec<Row> {
+    let Some((look, uv)) = pick.item.look_of(pick.hit.triangle).zip(pick.uv()) else { return Vec::new() };
+    let Some(picture) = &look.picture else { return Vec::new() };
+    let (size, at) = (picture.size(), flat::texel_from_uv(&look.texturing, picture).transform_point2(uv).floor());
+    let [x, y] = [0, 1].map(|side| look.texturing.sampler.wrap[side].texel(at[side] as i64, size[side]));
+    let Some((x, y)) = x.zip(y) else { return vec![Row::strong("Outside the picture".to_owned())] };
+    let value = match picture.texel(0, x, y) {
+        Some([red, green, blue, alpha]) => {
+            let text = match picture.channels() {
+                Channels::Luminance => format!("L {red}"),
+                Channels::LuminanceAlpha => format!("L {red}  A {alpha}"),
+                Channels::Rgb => format!("R {red}  G {green}  B {blue}"),
+                Channels::Rgba => format!("R {red}  G {green}  B {blue}  A {alpha}"),
+            };
+            Row::plain(text, Some(Color32::from_rgba_unmultiplied(red, green, blue, alpha)))
+        }
+        None if matches!(picture.status(), Status::Failed(_)) => Row::plain("Unreadable".to_owned(), None),
+        None => Row::plain("Reading…".to_owned(), Some(Color32::TRANSPARENT)),
+    };
+    vec![Row::strong(format!("Texel {x}, {y}")), value]
+}
+
+fn show(ui: &Ui, room: Rect, pointer: Pos2, rows: &[Row]) {
+    let (painter, visuals, font) = (ui.painter(), ui.visuals(), TextStyle::Body.resolve(ui.style()));
+    let indent = |row: &Row| if row.swatch.is_some() { SWATCH + 6.0 } else { 0.0 };
+    let lay_out = |row: &Row| {
+        let color = if row.is_strong { visuals.strong_text_color() } else { visuals.weak_text_color() };
+        painter.layout_no_wrap(row.text.clone(), font.clone(), color)
+    };
+    let galleys: Vec<_> = rows.iter().map(lay_out).collect();
+    let width = rows.iter().zip(&galleys).map(|(row, galley)| indent(row) + galley.size().x).fold(0.0, f32::max);
+    let step = galleys[0].size().y.ceil() + 2.0;
+    // In steps, so that the card holds still while digits change.
+    let size = vec2((width / 12.0).ceil() * 12.0, step * rows.len() as f32) + 2.0 * PADDING;
+    let corner = |side: usize| {
+        let after = pointer[side] + OFFSET[side];
+        let fits = after + size[side] <= room.max[side];
+        if fits { after } else { (pointer[side] - OFFSET[side] / 2.0 - size[side]).max(room.min[side]) }
+    };
+    let rect = Rect::from_min_size(Pos2::new(corner(0), corner(1)), size).round_to_pixels(ui.pixels_per_point());
+    painter.add(card(ui).inner_margin(0).paint(rect));
+    for (index, (row, galley)) in rows.iter().zip(galleys).enumerate() {
+        let line = Rect::from_min_size(rect.min + PADDING + Vec2::Y * step * index as f32, vec2(width, step));
+        if let Some(color) = row.swatch {
+            let swatch = Align2::LEFT_CENTER.align_size_within_rect(Vec2::splat(SWATCH), line);
+            painter.rect(swatch, 2.0, color, visuals.window_stroke, StrokeKind::Outside);
+        }
+        painter.galley(line.min + vec2(indent(row), 1.0), galley, Color32::PLACEHOLDER);
+        let response = ui.interact(line, Id::unique(("readout", index)), Sense::hover());
+        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &row.text));
+    }
+}

@@ -1,0 +1,72 @@
+//! Three ways to show a picture: flat, as a plane in space, and on a globe.
+
+use glam::{DVec3, dvec3};
+
+use super::Shown;
+use super::shown::picture_of;
+use crate::data::geometry::{Shape, ShapeKind};
+use crate::data::{Bounds, Wrap};
+use crate::scene::{Camera, ObjectId, Projection, Rotation, Subject};
+use crate::ui::Context;
+
+/// Brings longitude 0, which a sphere has on its x axis, to the front.
+const FACING_FRONT: Rotation = Rotation { axis: DVec3::Y, degrees: -90.0 };
+
+pub fn lay_flat(context: &mut Context<'_>) {
+    if let Some((id, half)) = plane(context) {
+        look(context, id, half, DVec3::Z, true);
+    }
+}
+
+pub fn stand_in_space(context: &mut Context<'_>) {
+    if let Some((id, half)) = plane(context) {
+        look(context, id, half, dvec3(0.5, 0.3, 1.0), false);
+    }
+}
+
+pub fn wrap_globe(context: &mut Context<'_>) {
+    let Some(id) = Shown::from(&*context).lone(ShapeKind::Plane).map(|item| item.id) else { return };
+    context.edit(Some(id), |object| {
+        object.shape = Some(Shape { resolution: Some([256, 128]), ..Shape::new(ShapeKind::Sphere) });
+        (object.rotate, object.scale, object.material.unlit) = (FACING_FRONT, DVec3::ONE, None);
+        // East meets west, but one pole must not bleed into the other.
+        object.texture.wrap = Some([Wrap::Repeat, Wrap::ClampToEdge]);
+    });
+    let center = context.scene.world_from_object(id, context.time).translation;
+    let subject = Subject { bounds: Bounds { min: center - 1.0, max: center + 1.0 }, radius: 1.0, up: DVec3::Y };
+    fit(context, &subject, dvec3(0.0, 0.3, 1.0), false);
+}
+
+/// The pictured plane and half of its size. A globe is unrolled to make one.
+fn plane(context: &mut Context<'_>) -> Option<(ObjectId, DVec3)> {
+    let shown = Shown::from(&*context);
+    if let Some(item) = shown.plane() {
+        return Some((item.id, item.content.surface.bounds.size() / 2.0));
+    }
+    let globe = shown.lone(ShapeKind::Sphere)?;
+    let (id, [width, height]) = (globe.id, picture_of(globe)?.size().map(f64::from));
+    context.edit(Some(id), |object| {
+        object.shape = Some(Shape { size: Some([2.0 * width / height, 2.0]), ..Shape::new(ShapeKind::Plane) });
+        (object.rotate, object.scale, object.spin) = (Rotation::default(), DVec3::ONE, None);
+        (object.material.unlit, object.texture.wrap) = (Some(true), Some([Wrap::ClampToEdge; 2]));
+    });
+    Some((id, dvec3(width / height, 1.0, 0.0)))
+}
+
+/// Fits the plane from `side`, which is given in its own axes.
+fn look(context: &mut Context<'_>, id: ObjectId, half: DVec3, side: DVec3, flat: bool) {
+    let place = context.scene.world_from_object(id, context.time);
+    let (right, up) = (place.matrix3.x_axis.normalize_or(DVec3::X), place.matrix3.y_axis.normalize_or(DVec3::Y));
+    let bounds = Bounds { min: -half, max: half }.transformed(&place);
+    let subject = Subject { bounds, radius: bounds.diagonal() / 2.0, up };
+    fit(context, &subject, side.x * right + side.y * up + side.z * right.cross(up), flat);
+}
+
+fn fit(context: &mut Context<'_>, subject: &Subject, side: DVec3, flat: bool) {
+    let projection = if flat { Projection::Orthographic } else { Projection::Perspective };
+    let (fov, aspect) = (context.scene.camera.fov, context.stage.areas(context.viewport_size)[0].aspect());
+    let camera = Camera { eye: Some(side), up: Some(subject.up), projection, fov, flat, ..Camera::default() };
+    let mut view = camera.resolve(subject, aspect);
+    view.fit(subject, aspect);
+    context.scene.camera = view.into();
+}

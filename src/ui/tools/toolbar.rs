@@ -1,0 +1,97 @@
+//! The column of buttons for the tools that suit what is shown.
+
+use egui::{Align, Align2, Button, Layout, Response, RichText, Role, Sense, Ui, UiBuilder, Vec2, WidgetInfo, vec2};
+
+use super::handle::{MARGIN, card};
+use super::shown::picture_of;
+use super::{Shown, ToolCommand, glyphs};
+use crate::data::ModelKind;
+use crate::scene;
+use crate::ui::{Command, Context, Tool, Viewport};
+
+pub const BUTTON: f32 = 26.0;
+/// Between groups of buttons.
+const GAP: f32 = 7.0;
+
+pub struct Toolbar;
+
+/// Fewer than the Tools menu has: only those that a user would look for here.
+fn groups(shown: Shown<'_>) -> Vec<Vec<ToolCommand>> {
+    use ToolCommand::*;
+    let suits = |command: &ToolCommand| match command {
+        Probe => Probe.is_on(shown) == Some(true) || Line.is_enabled(shown) || ClearProbes.is_enabled(shown),
+        Clip => shown.subject().is_some_and(|(item, object)| {
+            object.clip.is_some() || matches!(item.content.source.model.kind, ModelKind::Result | ModelKind::Heights)
+        }),
+        SharpTexels => FlatView.is_on(shown) == Some(true),
+        Graticule => {
+            shown.any(|item| item.shape == Some(crate::data::geometry::ShapeKind::Sphere) && picture_of(item).is_some())
+        }
+        _ => true,
+    };
+    let pin = if shown.scene.compare.layout == scene::Layout::Split { Unpin } else { Pin };
+    let all: [&[ToolCommand]; 4] = [
+        &[Probe, Line, CopyLine, RemoveLine, Clip],
+        &[FlatView, SpaceView, Globe],
+        &[SharpTexels, Graticule],
+        &[pin, CompareModes, CompareFilters],
+    ];
+    let offered = |group: &[ToolCommand]| -> Vec<_> {
+        group.iter().copied().filter(|command| command.is_enabled(shown)).filter(suits).collect()
+    };
+    all.into_iter().map(offered).filter(|group| !group.is_empty()).collect()
+}
+
+impl Tool for Toolbar {
+    fn paint(&mut self, ui: &mut Ui, viewport: &Viewport, context: &mut Context<'_>) {
+        let groups = groups(Shown::from(&*context));
+        let height = groups.iter().map(|group| group.len() as f32 * BUTTON + GAP).sum::<f32>() - GAP;
+        let (size, room) = (vec2(BUTTON, height) + card(ui).total_margin().sum(), viewport.rect.shrink(MARGIN));
+        if groups.is_empty() || size.y > room.height() {
+            return;
+        }
+        let place = UiBuilder::new().max_rect(Align2::LEFT_CENTER.align_size_within_rect(size, room));
+        let mut ui = ui.new_child(place.id_salt("toolbar").layout(Layout::top_down(Align::Min)).sense(Sense::CLICK));
+        ui.spacing_mut().item_spacing = Vec2::ZERO;
+        card(&ui).show(&mut ui, |ui| {
+            for (index, group) in groups.into_iter().enumerate() {
+                if index > 0 {
+                    let (_, gap) = ui.allocate_space(vec2(BUTTON, GAP));
+                    ui.painter().hline(gap.x_range().shrink(4.0), gap.center().y, ui.visuals().window_stroke);
+                }
+                group.into_iter().for_each(|command| button(ui, context, command));
+            }
+        });
+    }
+}
+
+/// A square with the command's picture.
+pub fn button(ui: &mut Ui, context: &mut Context<'_>, command: ToolCommand) {
+    let is_on = command.is_on(Shown::from(&*context));
+    // It stands where the button that began the comparison stood, and looks like that one pressed.
+    let is_pressed = is_on == Some(true) || command == ToolCommand::Unpin;
+    let button = Button::new(()).selected(is_pressed).frame_when_inactive(is_pressed).min_size(Vec2::splat(BUTTON));
+    let response = ui.push_id(command.words().0, |ui| ui.add(button)).inner;
+    let color = ui.style().interact_selectable(&response, is_pressed).text_color();
+    glyphs::paint(command, ui.painter(), response.rect.center(), color);
+    let name = command.words().0;
+    response.widget_info(|| match is_on {
+        Some(is_on) => WidgetInfo::selected(Role::Button, true, is_on, name),
+        None => WidgetInfo::labeled(Role::Button, true, name),
+    });
+    run_on_click(response, context, Command::Tool(command), command.words().1);
+}
+
+/// Gives `response` a tooltip with the command's name, its key and `tip`.
+pub fn run_on_click(response: Response, context: &mut Context<'_>, command: Command, tip: &str) {
+    let explain = |ui: &mut Ui| {
+        ui.horizontal(|ui| {
+            ui.strong(command.label(context.scene));
+            ui.label(RichText::new(command.keys(ui.ctx())).weak());
+        });
+        ui.label(tip);
+    };
+    if response.on_hover_ui(explain).clicked() {
+        context.run(command);
+    }
+}
