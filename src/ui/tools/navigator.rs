@@ -1,8 +1,8 @@
 //! The flat view's furniture: the zoom, the overview map and the grid of texels.
 
 use egui::emath::GuiRounding;
-use egui::{Align, Align2, Button, Color32, CursorIcon, Id, Layout, Painter, Pos2, Rect, Sense, Shape, Stroke};
-use egui::{StrokeKind, Ui, UiBuilder, Vec2, vec2};
+use egui::{Align, Align2, Button, Color32, CursorIcon, Id, Layout, Pos2, Rect, Sense, Shape, Stroke};
+use egui::{RectAlign, StrokeKind, Ui, UiBuilder, Vec2, vec2};
 use glam::{DVec2, UVec2};
 
 use super::flat::Flat;
@@ -119,9 +119,15 @@ impl Navigator {
 
 fn zoom_row(ui: &mut Ui, context: &mut Context<'_>, flat: &Flat) {
     let button = |text, is_on| Button::new(text).selected(is_on).frame_when_inactive(is_on).min_size(vec2(36.0, ROW));
-    toolbar::run_on_click(ui.add(button("Fit", false)), context, Command::Fit, "Shows the whole picture.");
+    toolbar::run_on_click(
+        ui.add(button("Fit", false)),
+        context,
+        Command::Fit,
+        "Shows the whole picture.",
+        RectAlign::TOP_END,
+    );
     let (actual, command) = (ui.add(button("1:1", flat.is_actual_size())), ToolCommand::ActualSize);
-    toolbar::run_on_click(actual, context, Command::Tool(command), command.words().1);
+    toolbar::run_on_click(actual, context, Command::Tool(command), command.words().1, RectAlign::TOP_END);
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.add_space(4.0);
         ui.label(percentage(flat)).on_hover_text("Pixels of the screen to a texel. Scroll to zoom at the pointer.");
@@ -148,7 +154,7 @@ fn grid(ui: &Ui, lens: &Lens<'_>, flat: &Flat) {
         return;
     }
     let rect = Rect::from_min_max(viewport.to_position(min), viewport.to_position(max)).intersect(lens.rect());
-    let painter: Painter = ui.painter().with_clip_rect(rect);
+    let painter = ui.painter().with_clip_rect(rect);
     let position = |texel: DVec2| viewport.to_position(flat.pixel_from_texel.transform_point2(texel));
     let [first, last] = flat.texels_in([min, max]);
     // Mid grey shows on both dark and light texels.

@@ -16,6 +16,8 @@ const SEARCH_STEPS: u32 = 96;
 
 #[derive(Default)]
 pub struct Probes {
+    /// In the last frame.
+    mode: Mode,
     /// A click that waits for the index that finds what is under it.
     click: Option<Pos2>,
     /// The line being drawn, whose ends may lie off the surface. After the drag it too waits for the index.
@@ -155,9 +157,12 @@ impl Tool for Probes {
     fn interact(&mut self, ui: &mut Ui, viewport: &Viewport, context: &mut Context<'_>) -> bool {
         self.hold_grips(ui, viewport, context);
         let command = if *context.mode == Mode::Line { ToolCommand::Line } else { ToolCommand::Probe };
-        if ui.input(|input| input.key_pressed(Key::Escape)) || !command.is_enabled(Shown::from(&*context)) {
+        // Escape may have come in the same frame as, and before, the key that chose a new mode.
+        let is_escaped = *context.mode == self.mode && ui.input(|input| input.key_pressed(Key::Escape));
+        if is_escaped || !command.is_enabled(Shown::from(&*context)) {
             *context.mode = Mode::Navigate;
         }
+        self.mode = *context.mode;
         let response = &viewport.response;
         if *context.mode != Mode::Navigate && response.hovered() {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);

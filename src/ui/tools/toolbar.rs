@@ -1,11 +1,15 @@
 //! The column of buttons for the tools that suit what is shown.
 
-use egui::{Align, Align2, Button, Layout, Response, RichText, Role, Sense, Ui, UiBuilder, Vec2, WidgetInfo, vec2};
+use egui::{
+    Align, Align2, Button, Layout, RectAlign, Response, RichText, Role, Sense, Tooltip, Ui, UiBuilder, Vec2,
+    WidgetInfo, vec2,
+};
 
 use super::handle::{MARGIN, card};
 use super::shown::picture_of;
 use super::{Shown, ToolCommand, glyphs};
 use crate::data::ModelKind;
+use crate::data::geometry::ShapeKind;
 use crate::scene;
 use crate::ui::{Command, Context, Tool, Viewport};
 
@@ -24,9 +28,7 @@ fn groups(shown: Shown<'_>) -> Vec<Vec<ToolCommand>> {
             object.clip.is_some() || matches!(item.content.source.model.kind, ModelKind::Result | ModelKind::Heights)
         }),
         SharpTexels => FlatView.is_on(shown) == Some(true),
-        Graticule => {
-            shown.any(|item| item.shape == Some(crate::data::geometry::ShapeKind::Sphere) && picture_of(item).is_some())
-        }
+        Graticule => shown.any(|item| item.shape == Some(ShapeKind::Sphere) && picture_of(item).is_some()),
         _ => true,
     };
     let pin = if shown.scene.compare.layout == scene::Layout::Split { Unpin } else { Pin };
@@ -79,11 +81,11 @@ pub fn button(ui: &mut Ui, context: &mut Context<'_>, command: ToolCommand) {
         Some(is_on) => WidgetInfo::selected(Role::Button, true, is_on, name),
         None => WidgetInfo::labeled(Role::Button, true, name),
     });
-    run_on_click(response, context, Command::Tool(command), command.words().1);
+    run_on_click(response, context, Command::Tool(command), command.words().1, RectAlign::RIGHT);
 }
 
-/// Gives `response` a tooltip with the command's name, its key and `tip`.
-pub fn run_on_click(response: Response, context: &mut Context<'_>, command: Command, tip: &str) {
+/// Gives `response` a tooltip with the command's name, its key and `tip`, on a `side` where it hides no other button.
+pub fn run_on_click(response: Response, context: &mut Context<'_>, command: Command, tip: &str, side: RectAlign) {
     let explain = |ui: &mut Ui| {
         ui.horizontal(|ui| {
             ui.strong(command.label(context.scene));
@@ -91,7 +93,10 @@ pub fn run_on_click(response: Response, context: &mut Context<'_>, command: Comm
         });
         ui.label(tip);
     };
-    if response.on_hover_ui(explain).clicked() {
+    let mut tooltip = Tooltip::for_enabled(&response).gap(8.0);
+    tooltip.popup = tooltip.popup.align(side);
+    tooltip.show(explain);
+    if response.clicked() {
         context.run(command);
     }
 }
