@@ -59,6 +59,9 @@ pub trait Tool {
         false
     }
 
+    /// As [`Tool::paint`], for what belongs to the scene and so lies under the legend and the labels.
+    fn underlay(&mut self, _ui: &mut Ui, _viewport: &Viewport, _context: &mut Context<'_>) {}
+
     /// Runs once the camera has moved, with the stage that this frame shows.
     fn paint(&mut self, _ui: &mut Ui, _viewport: &Viewport, _context: &mut Context<'_>) {}
 }

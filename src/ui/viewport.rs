@@ -181,7 +181,6 @@ impl App {
         (canvas.rect, session.viewport_size) = (rect, size);
         ui.set_clip_rect(rect);
         let picture = ui.painter().add(Shape::Noop);
-        let marks = ui.painter().add(Shape::Noop);
 
         session.catch_up();
         if !canvas.tools.iter_mut().any(|tool| tool.interact(ui, &viewport, &mut session.context())) {
@@ -198,13 +197,14 @@ impl App {
             ui.input(|input| input.pointer.any_down() || input.is_scrolling() || !input.keys_down.is_empty());
         let is_moving = is_gesture || self.clock.is_running() || navigation.is_flying();
         ui.painter().set(picture, canvas.callback(egui, session, &viewport, is_moving));
+        canvas.tools.iter_mut().rev().for_each(|tool| tool.underlay(ui, &viewport, &mut session.context()));
         let (workspace, stage) = (&session.workspace, &*session.stage);
         let picture = overlay::Canvas { workspace, stage, size, scale: pixels_per_point, patience: Patience::none() };
         let shapes = ui.fonts_mut(|fonts| {
             viewport.sheet = canvas.overlay.lay_out(&picture, fonts);
             Shape::Vec(overlay::shapes(&viewport.sheet.marks, rect.min, fonts))
         });
-        ui.painter().set(marks, shapes);
+        ui.painter().add(shapes);
 
         let ink = if session.stage.background.is_light() { Color32::BLACK } else { Color32::WHITE };
         let flash = ((canvas.flash_until - egui.time()) / FLASH_SECONDS * 3.0).clamp(0.0, 1.0) as f32;

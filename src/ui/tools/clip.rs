@@ -7,7 +7,7 @@ use glam::{DAffine3, DMat3, DVec2, DVec3};
 
 use super::Shown;
 use super::handle::{ACCENT, CASING, Grab, Lens, around, cased_line, drag_of, is_lit};
-use crate::data::Bounds;
+use crate::data::{Bounds, Model};
 use crate::scene::{Clip, ObjectId, Projection};
 use crate::ui::panels::latest::Latest;
 use crate::ui::{Context, Tool, Viewport};
@@ -24,7 +24,7 @@ const SNAP_DEGREES: f64 = 4.0;
 
 #[derive(Default)]
 pub struct ClipHandle {
-    extent: Latest<Handle<crate::data::Model>, Bounds>,
+    extent: Latest<Handle<Model>, Bounds>,
     /// As it was when the present drag began.
     grabbed: Option<Plane>,
     /// The disc and the arrow.
@@ -203,7 +203,7 @@ impl Tool for ClipHandle {
         false
     }
 
-    fn paint(&mut self, ui: &mut Ui, viewport: &Viewport, context: &mut Context<'_>) {
+    fn underlay(&mut self, ui: &mut Ui, viewport: &Viewport, context: &mut Context<'_>) {
         let lens = Lens::new(viewport, context.stage);
         let (Some(plane), painter) = (self.plane(context), ui.painter().with_clip_rect(lens.rect())) else { return };
         let in_window = |point: DVec3| lens.position(plane.world_from_object.transform_point3(point));
@@ -214,7 +214,12 @@ impl Tool for ClipHandle {
             painter.add(Shape::convex_polygon(outline.clone(), fill, Stroke::new(2.5, CASING.gamma_multiply(0.4))));
             painter.add(Shape::closed_line(outline, Stroke::new(1.0, ACCENT)));
         }
-        let Some(center) = in_window(plane.point) else { return };
+    }
+
+    fn paint(&mut self, ui: &mut Ui, viewport: &Viewport, context: &mut Context<'_>) {
+        let (lens, Some(plane)) = (Lens::new(viewport, context.stage), self.plane(context)) else { return };
+        let Some(center) = lens.position(plane.world_point()) else { return };
+        let painter = ui.painter().with_clip_rect(lens.rect());
         let [disc, arrow] = self.lit.map(|is_lit| if is_lit { Color32::WHITE } else { ACCENT });
         let along = plane.arrow(&lens).normalized();
         let tip = center + plane.arrow(&lens);

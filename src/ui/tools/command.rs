@@ -109,7 +109,7 @@ impl ToolCommand {
             Clip => shown.subject().is_some_and(|(_, object)| object.clip.is_some()),
             FlatView => shown.plane().is_some() && scene.camera.flat,
             SpaceView => shown.plane().is_some() && !scene.camera.flat,
-            Globe => shown.lone(ShapeKind::Sphere).is_some(),
+            Globe => shown.lone(ShapeKind::Sphere).is_some() && !scene.camera.flat,
             SharpTexels => shown.target(|item| picture_of(item).is_some()).is_some_and(|item| {
                 item.looks.iter().flatten().all(|look| look.texturing.sampler.mag_filter == Filter::Nearest)
             }),
@@ -133,7 +133,6 @@ impl ToolCommand {
             Clip => clip::toggle(context),
             FlipClip => clip::flip(context),
             TurnLegend => super::legend::turn(&mut context.scene.legend),
-            FlatView | SpaceView | Globe if was_on => {}
             FlatView => staging::lay_flat(context),
             SpaceView => staging::stand_in_space(context),
             Globe => staging::wrap_globe(context),

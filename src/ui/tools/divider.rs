@@ -20,11 +20,10 @@ impl Tool for Divider {
         let (Some(x), whole) = (viewport.sheet.divider, viewport.rect) else { return false };
         let middle = pos2(whole.left() + x, whole.center().y);
         let parts = [
-            ("Divider line", Rect::from_center_size(middle, vec2(8.0, whole.height()))),
-            ("Divider between A and B", around(middle, KNOB)),
+            ("Divider line", "", Rect::from_center_size(middle, vec2(8.0, whole.height()))),
+            ("Divider between A and B", "Drag to compare A with B. Double-click for the middle.", around(middle, KNOB)),
         ];
-        for ((name, rect), id) in parts.into_iter().zip(ids()) {
-            let tip = "Drag to compare A with B. Double-click for the middle.";
+        for ((name, tip, rect), id) in parts.into_iter().zip(ids()) {
             let response = Grab { name, tip, cursor: CursorIcon::ResizeHorizontal }.at(ui, id, rect);
             if let Some([_, to]) = drag_of(&response) {
                 let x = (to.x - whole.left()).min(whole.width() - LEAST_SIDE).max(LEAST_SIDE);

@@ -75,14 +75,11 @@ pub fn paint(command: ToolCommand, painter: &Painter, middle: Pos2, color: Color
             block([-7.0, -5.0], vec2(7.0, 10.0), 0.5),
             line(&[[0.0, -8.0], [0.0, 8.0]]),
         ],
-        CompareModes => [[-8.0, -5.0], [-2.0, -5.0], [4.0, -5.0], [-5.0, 1.0], [1.0, 1.0]]
-            .map(|corner| block(corner, Vec2::splat(4.0), 1.0))
-            .into(),
-        CompareFilters => vec![
-            frame([-7.5, -4.5, 1.5, 4.5]),
-            line(&[[1.5, -0.5], [5.5, -0.5], [5.5, 4.5], [1.5, 4.5]]),
-            line(&[[5.5, 2.0], [8.0, 2.0], [8.0, 4.5], [5.5, 4.5]]),
+        CompareModes => vec![
+            Shape::circle_filled(at([-2.8, 0.0]), 5.3, color.gamma_multiply(0.5)),
+            Shape::circle_stroke(at([2.8, 0.0]), 4.6, stroke),
         ],
+        CompareFilters => vec![outline(&[[-6.5, -6.5], [6.5, -6.5], [1.5, 0.0], [1.5, 6.5], [-1.5, 4.5], [-1.5, 0.0]])],
         ClearProbes | FlipClip | ActualSize => Vec::new(),
     });
 }

@@ -26,7 +26,8 @@ impl Grab<'_> {
     pub fn at(self, ui: &Ui, id: Id, rect: Rect) -> Response {
         let response = ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, self.name));
-        response.on_hover_and_drag_cursor(self.cursor).on_hover_text_at_pointer(self.tip)
+        let response = response.on_hover_and_drag_cursor(self.cursor);
+        if self.tip.is_empty() { response } else { response.on_hover_text(self.tip) }
     }
 }
 

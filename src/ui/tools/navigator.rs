@@ -42,16 +42,19 @@ impl Tool for Navigator {
         false
     }
 
-    fn paint(&mut self, ui: &mut Ui, viewport: &Viewport, context: &mut Context<'_>) {
-        let (stage, flat) = (context.stage, Flat::shown(context));
-        self.actual_at = flat.filter(Flat::is_actual_size).map(|flat| (flat.area.size, flat.view.visible_height()));
-        let picture = Shown::from(&*context).plane().and_then(picture_of).cloned();
-        let Some((flat, picture)) = flat.zip(picture) else { return };
+    fn underlay(&mut self, ui: &mut Ui, viewport: &Viewport, context: &mut Context<'_>) {
+        let (stage, Some(flat)) = (context.stage, Flat::shown(context)) else { return };
         for (pane, area) in stage.panes.iter().zip(stage.areas(viewport.size)) {
             let lens = Lens { viewport, view: flat.view, area };
             pane.items.iter().filter_map(|item| Flat::of(item, flat.view, area)).for_each(|it| grid(ui, &lens, &it));
         }
+    }
 
+    fn paint(&mut self, ui: &mut Ui, viewport: &Viewport, context: &mut Context<'_>) {
+        let flat = Flat::shown(context);
+        self.actual_at = flat.filter(Flat::is_actual_size).map(|flat| (flat.area.size, flat.view.visible_height()));
+        let picture = Shown::from(&*context).plane().and_then(picture_of).cloned();
+        let Some((flat, picture)) = flat.zip(picture) else { return };
         let texels = UVec2::from(picture.size()).as_dvec2();
         let [min, max] = flat.pane();
         let is_all_seen = flat.extent[0].cmpge(min - 1.0).all() && flat.extent[1].cmple(max + 1.0).all();

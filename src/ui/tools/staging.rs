@@ -12,6 +12,9 @@ use crate::ui::Context;
 /// Brings longitude 0, which a sphere has on its x axis, to the front.
 const FACING_FRONT: Rotation = Rotation { axis: DVec3::Y, degrees: -90.0 };
 
+/// A little north of the equator.
+const GLOBE_SIDE: DVec3 = dvec3(0.0, 0.3, 1.0);
+
 pub fn lay_flat(context: &mut Context<'_>) {
     if let Some((id, half)) = plane(context) {
         look(context, id, half, DVec3::Z, true);
@@ -25,7 +28,10 @@ pub fn stand_in_space(context: &mut Context<'_>) {
 }
 
 pub fn wrap_globe(context: &mut Context<'_>) {
-    let Some(id) = Shown::from(&*context).lone(ShapeKind::Plane).map(|item| item.id) else { return };
+    let Some(id) = Shown::from(&*context).lone(ShapeKind::Plane).map(|item| item.id) else {
+        // It is a globe already, which an undo may have left with the flat view's camera.
+        return fit(context, &context.stage.subject, GLOBE_SIDE, false);
+    };
     context.edit(Some(id), |object| {
         object.shape = Some(Shape { resolution: Some([256, 128]), ..Shape::new(ShapeKind::Sphere) });
         (object.rotate, object.scale, object.material.unlit) = (FACING_FRONT, DVec3::ONE, None);
@@ -34,7 +40,7 @@ pub fn wrap_globe(context: &mut Context<'_>) {
     });
     let center = context.scene.world_from_object(id, context.time).translation;
     let subject = Subject { bounds: Bounds { min: center - 1.0, max: center + 1.0 }, radius: 1.0, up: DVec3::Y };
-    fit(context, &subject, dvec3(0.0, 0.3, 1.0), false);
+    fit(context, &subject, GLOBE_SIDE, false);
 }
 
 /// The pictured plane and half of its size. A globe is unrolled to make one.
@@ -50,6 +56,7 @@ fn plane(context: &mut Context<'_>) -> Option<(ObjectId, DVec3)> {
         (object.rotate, object.scale, object.spin) = (Rotation::default(), DVec3::ONE, None);
         (object.material.unlit, object.texture.wrap) = (Some(true), Some([Wrap::ClampToEdge; 2]));
     });
+    context.notify("Unrolled the globe onto a plane");
     Some((id, dvec3(width / height, 1.0, 0.0)))
 }
 

@@ -1,8 +1,8 @@
 //! The column of buttons for the tools that suit what is shown.
 
 use egui::{
-    Align, Align2, Button, Layout, RectAlign, Response, RichText, Role, Sense, Tooltip, Ui, UiBuilder, Vec2,
-    WidgetInfo, vec2,
+    Align, Button, Layout, Rect, RectAlign, Response, RichText, Role, Sense, Tooltip, Ui, UiBuilder, Vec2, WidgetInfo,
+    pos2, vec2,
 };
 
 use super::handle::{MARGIN, card};
@@ -16,6 +16,10 @@ use crate::ui::{Command, Context, Tool, Viewport};
 pub const BUTTON: f32 = 26.0;
 /// Between groups of buttons.
 const GAP: f32 = 7.0;
+
+/// How far above the middle it begins, between the corners that the overlay uses. A fixed top keeps a button under the
+/// pointer when a click on it adds others.
+const RISE: f32 = 96.0;
 
 pub struct Toolbar;
 
@@ -52,7 +56,8 @@ impl Tool for Toolbar {
         if groups.is_empty() || size.y > room.height() {
             return;
         }
-        let place = UiBuilder::new().max_rect(Align2::LEFT_CENTER.align_size_within_rect(size, room));
+        let top = (room.center().y - RISE).min(room.bottom() - size.y).max(room.top()).round();
+        let place = UiBuilder::new().max_rect(Rect::from_min_size(pos2(room.left(), top), size));
         let mut ui = ui.new_child(place.id_salt("toolbar").layout(Layout::top_down(Align::Min)).sense(Sense::CLICK));
         ui.spacing_mut().item_spacing = Vec2::ZERO;
         card(&ui).show(&mut ui, |ui| {
