@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use super::document::Document;
 use super::extensions::ACTIONS;
+use super::navigation::Framing;
 use super::opening::Intent;
 use super::palette::Palette;
 use super::{App, Command, Context, Selection};
@@ -44,7 +45,7 @@ impl App {
             Command::Deselect => self.session.selection = None,
             Command::AddShape(kind) => {
                 add_shape(&mut self.session.context(), kind);
-                self.navigation.fit_once_loaded();
+                self.navigation.once_loaded(Framing::Fit);
             }
             Command::AddGroup => add(&mut self.session.context(), Object::default()),
             Command::Fit => self.navigation.fit(&self.session, None),

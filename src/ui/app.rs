@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
+use std::sync::mpsc::Receiver;
 
 use egui::{CentralPanel, Frame, Id, Key, Margin, Modal, Panel, Sides, Ui, ViewportCommand};
 use serde::{Deserialize, Serialize};
@@ -43,6 +44,8 @@ pub struct App {
     pub(super) browsed: Option<PathBuf>,
     /// The user has chosen what becomes of any unsaved changes.
     pub(super) is_quitting: bool,
+    /// Closes when the last save that was started is over.
+    pub(super) saving: Option<Receiver<()>>,
     panes: HashMap<&'static str, Box<dyn Pane>>,
     title: String,
     /// The text field that had the keyboard in the last frame.
@@ -99,6 +102,7 @@ impl App {
             dropped: None,
             browsed: None,
             is_quitting: false,
+            saving: None,
             panes: HashMap::new(),
             title: String::new(),
             typing_in: None,
@@ -151,7 +155,7 @@ impl App {
             panel.frame(side).show(ui, |ui| super::panels::show(ui, &mut self.session.context()));
         }
         if self.preferences.shows_outliner {
-            let panel = Panel::left("outliner").default_size(196.0).size_range(150.0..=(0.3 * width).max(150.0));
+            let panel = Panel::left("outliner").default_size(188.0).size_range(150.0..=(0.3 * width).max(150.0));
             panel.frame(side.inner_margin(6)).show(ui, |ui| self.outliner.show(ui, &mut self.session.context()));
         }
         let room = ui.available_size();

@@ -29,8 +29,11 @@ impl Document {
 
     /// Whether it is only being looked at: an empty scene, an example or a single file, with no edits.
     pub fn is_untouched(&self) -> bool {
-        let is_example = self.origin.as_deref().is_some_and(|origin| assets::name_of(origin).is_some());
-        self.home.is_none() && !self.has_unsaved_changes() && (is_example || self.scene.objects.len() <= 1)
+        self.home.is_none() && !self.has_unsaved_changes() && (self.is_example() || self.scene.objects.len() <= 1)
+    }
+
+    pub fn is_example(&self) -> bool {
+        self.opened_from().is_some_and(|path| assets::name_of(path).is_some())
     }
 
     pub fn opened_from(&self) -> Option<&Path> {

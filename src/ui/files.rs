@@ -47,9 +47,17 @@ impl App {
 
     fn save_to(&mut self, path: PathBuf, next: impl FnOnce(&mut App) + 'static) {
         let (scene, serial) = (self.session.document.scene.clone(), self.session.document.serial);
-        let save = move |_: &_| match scene.save(&path) {
-            Ok(()) => Ok((scene, path)),
-            Err(error) => Err(format!("could not save {}: {error}. Nothing on disk was changed.", path.display())),
+        let (running, over) = std::sync::mpsc::channel();
+        let earlier = self.saving.replace(over);
+        let save = move |_: &_| {
+            // Saves take turns, so that an older one never lands on a newer.
+            _ = earlier.map(|earlier| earlier.recv());
+            let outcome = scene.save(&path);
+            drop(running);
+            match outcome {
+                Ok(()) => Ok((scene, path)),
+                Err(error) => Err(format!("could not save {}: {error}. Nothing on disk was changed.", path.display())),
+            }
         };
         self.start_task(save, move |app, (scene, path)| {
             app.context().notify(format!("Saved {}", path.display()));

@@ -78,6 +78,6 @@ pub fn button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
 
 /// `icon` as part of a line of widgets.
 pub fn show(ui: &mut Ui, icon: Icon, color: Color32) {
-    let (_, rect) = ui.allocate_space(Vec2::splat(16.0));
+    let (_, rect) = ui.allocate_space(vec2(16.0, ui.spacing().interact_size.y));
     icon.paint(ui.painter(), rect.center(), color);
 }

@@ -74,6 +74,7 @@ fn explain(error: eframe::Error) -> String {
              or make a picture without one: drape render INPUT -o picture.png"
                 .to_owned()
         }
+        eframe::Error::AppCreation(cause) => cause.to_string(),
         _ => format!(
             "the window needs OpenGL 3.3, which this display lacks ({error}). Update the graphics driver, or on \
              Debian and Ubuntu install Mesa: sudo apt install libgl1 libglx-mesa0 libgl1-mesa-dri"

@@ -6,6 +6,7 @@ use egui::{Align2, Area, Frame, Id, Label, Order, Ui, vec2};
 
 use super::icons::{self, Icon};
 use super::status::Next;
+use super::widgets::sentence;
 use super::{App, Notice, theme};
 
 const NOTICE_SECONDS: f64 = 4.0;
@@ -92,6 +93,7 @@ impl Card {
                 icons::show(ui, Icon::Warning, color);
                 ui.vertical(|ui| {
                     ui.set_width(ui.available_width() - 30.0);
+                    ui.add_space(3.0);
                     ui.add(Label::new(sentence(&self.text)).wrap().selectable(true));
                     if !self.buttons.is_empty() {
                         ui.add_space(4.0);
@@ -108,11 +110,4 @@ impl Card {
         });
         answer
     }
-}
-
-/// `message` with a capital, unless it begins with a name such as a file's.
-pub fn sentence(message: &str) -> String {
-    let starts_with_word = message.split(' ').next().is_some_and(|word| word.bytes().all(|b| b.is_ascii_lowercase()));
-    let (first, rest) = message.split_at(usize::from(starts_with_word).min(message.len()));
-    first.to_uppercase() + rest
 }

@@ -7,9 +7,11 @@ use super::session::Session;
 use super::viewport::{Canvas, SurfaceHit};
 use super::{Command, Selection, Viewport};
 use crate::scene::{self, Camera, ObjectId, Projection, Subject, View};
-use crate::workspace::subject_of;
+use crate::workspace::{Item, subject_of};
 
 const FLIGHT_SECONDS: f64 = 0.45;
+/// The shape of picture that the examples are framed for.
+const EXAMPLE_ASPECT: f64 = 1.6;
 const RADIANS_PER_POINT: f64 = 0.007;
 /// The zoom is e to the power of this for each point scrolled.
 const ZOOM_PER_POINT: f64 = 0.005;
@@ -23,7 +25,14 @@ pub struct Navigation {
     grabbed: Option<DVec3>,
     /// A click that waits for the index that finds what is under it.
     click: Option<Click>,
-    wants_fit: bool,
+    once_loaded: Option<Framing>,
+}
+
+/// What the camera does when the data that is on its way has come.
+#[derive(Clone, Copy)]
+pub enum Framing {
+    Fit,
+    Example,
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +52,7 @@ struct Flight {
 
 impl Navigation {
     pub fn is_busy(&self) -> bool {
-        self.flight.is_some() || self.click.is_some() || self.wants_fit
+        self.flight.is_some() || self.click.is_some() || self.once_loaded.is_some()
     }
 
     pub fn is_flying(&self) -> bool {
@@ -66,8 +75,8 @@ impl Navigation {
         self.fly(session, view);
     }
 
-    pub fn fit_once_loaded(&mut self) {
-        self.wants_fit = true;
+    pub fn once_loaded(&mut self, framing: Framing) {
+        self.once_loaded = Some(framing);
     }
 
     pub fn look_from(&mut self, session: &Session, side: &Command) {
@@ -84,9 +93,10 @@ impl Navigation {
 
     /// Carries on with whatever was begun in earlier frames.
     pub fn advance(&mut self, egui: &egui::Context, session: &mut Session, canvas: &mut Canvas) {
-        if self.wants_fit && !session.stage.is_pending {
-            self.wants_fit = false;
-            self.fit(session, None);
+        match self.once_loaded.take_if(|_| !session.stage.is_pending) {
+            Some(Framing::Fit) => self.fit(session, None),
+            Some(Framing::Example) => widen(session),
+            None => {}
         }
         if let Some((click, hit)) = self.click.and_then(|click| Some((click, canvas.hit(session, click.at)?))) {
             self.click = None;
@@ -229,10 +239,37 @@ fn subject(session: &Session, id: ObjectId) -> Option<Subject> {
     (!items.is_empty()).then(|| subject_of(items.iter().map(|item| (&*item.content, item.world_from_object))))
 }
 
-pub fn items_under(session: &Session, id: ObjectId) -> Vec<&crate::workspace::Item> {
+pub fn items_under(session: &Session, id: ObjectId) -> Vec<&Item> {
     let root = session.document.scene.object(id).map_or(&[][..], std::slice::from_ref);
     let ids: std::collections::HashSet<_> = scene::walk(root).map(scene::Object::id).collect();
     session.stage.main_pane().items.iter().filter(|item| ids.contains(&item.id)).collect()
+}
+
+/// The corners of a rectangle that holds the item in the picture, unless part of it is behind the eye.
+pub fn extent(item: &Item, view: &View, aspect: f64) -> Option<[DVec2; 2]> {
+    let around = |points: &[DVec3]| {
+        points.iter().try_fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[low, high], &point| {
+            view.project(point, aspect).map(|at| [low.min(at), high.max(at)])
+        })
+    };
+    let (surface, place) = (&item.content.surface, item.world_from_object);
+    let of_box = around(&surface.bounds.corners().map(|corner| place.transform_point3(corner)))?;
+    // The ball fits a round thing closer than its box does, and holds still while it spins.
+    let ball = subject_of([(&*item.content, place)].into_iter());
+    let (middle, axes) = (ball.bounds.center(), view.axes() * (1.04 * ball.radius));
+    let of_ball = around(&[middle + axes.x_axis, middle - axes.x_axis, middle + axes.y_axis, middle - axes.y_axis])?;
+    Some([of_box[0].max(of_ball[0]), of_box[1].min(of_ball[1])])
+}
+
+/// Backs the camera away from an example until a narrow viewport no longer cuts off its sides.
+fn widen(session: &mut Session) {
+    let (mut view, aspect) = (session.view(), session.aspect());
+    let extents = session.stage.main_pane().items.iter().filter_map(|item| extent(item, &view, aspect));
+    let overflow = extents.flatten().map(|corner| corner.x.abs()).fold(0.0, f64::max).min(EXAMPLE_ASPECT / aspect);
+    if overflow > 1.0 && session.document.scene.camera.eye.is_some() {
+        view.zoom(1.0 / overflow, view.target);
+        session.document.scene.camera = view.into();
+    }
 }
 
 /// The view when `share` of a flight's time has passed.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::document::{Document, name_of};
+use super::navigation::Framing;
 use super::status::Task;
 use super::{App, FileChoice, Selection};
 use crate::assets;
@@ -161,28 +162,36 @@ impl App {
         let group_id = group.as_ref().map(Object::id);
         scene.objects.extend(group);
         self.session.selection = opened.add_to(scene, None).or(group_id).map(Into::into);
-        self.navigation.fit_once_loaded();
+        self.navigation.once_loaded(Framing::Fit);
         self.took_up(opened, paths);
     }
 
     fn replace(&mut self, opened: Opened, paths: &[PathBuf], assignments: &[Assignment]) {
-        let (mut scene, _) = opened.new_scene();
+        let (mut scene, added) = opened.new_scene();
         let scene_file = opened.scene.as_ref().map(|(path, _)| path.clone());
         let assigned = scene.assign(assignments, scene_file.as_deref().and_then(Path::parent));
         let mut document = Document::new(scene);
         document.origin = scene_file.clone().or(paths.first().cloned());
         document.home = scene_file.filter(|path| assets::name_of(path).is_none());
         self.took_up(opened, paths);
+        let is_example = document.is_example();
         self.replace_document(document);
+        if added.is_some() {
+            self.session.selection = self.session.document.scene.objects.last().map(|object| object.id().into());
+        }
+        if is_example && assignments.is_empty() {
+            self.navigation.once_loaded(Framing::Example);
+        }
         if let Err(message) = assigned {
             self.context().report_error(format!("--set {message}"));
         }
     }
 
-    /// Selects the new scene's first surface.
+    /// Selects the new scene's surface, if it has just one.
     pub(super) fn replace_document(&mut self, document: Document) {
-        let first = scene::walk(&document.scene.objects).find(|object| object.visible && !object.is_group());
-        self.session.selection = first.map(|object| object.id().into());
+        let surfaces: Vec<_> =
+            scene::walk(&document.scene.objects).filter(|it| !it.is_group()).map(Object::id).collect();
+        self.session.selection = (surfaces.len() == 1).then(|| surfaces[0].into());
         self.session.document = Document { serial: self.session.document.serial + 1, ..document };
         (self.navigation, self.outliner, self.clock) = Default::default();
         self.browsed = None;

@@ -300,6 +300,7 @@ fn hints(ui: &mut Ui, context: &Context<'_>) {
     let frame = egui::Frame::new().inner_margin(egui::Margin::symmetric(6, 8));
     egui::Panel::bottom("hints").frame(frame).show(ui, |ui| {
         ui.label("Things to try");
+        ui.spacing_mut().item_spacing.y = 7.0;
         for hint in example.hints.lines() {
             ui.add(Label::new(RichText::new(hint).size(12.0).weak()).wrap());
         }

@@ -106,7 +106,8 @@ impl App {
         let unsaved = Some(&document.scene).filter(|_| document.has_unsaved_changes() && !self.is_quitting);
         if kept.as_ref().zip(unsaved).map_or(kept.is_some() || unsaved.is_some(), |(old, new)| !old.is_same_work(new)) {
             *kept = unsaved.cloned();
-            recovery.keep(unsaved.map(|scene| Unsaved { scene: scene.clone(), home: document.home.clone() }));
+            let (home, origin) = (document.home.clone(), document.origin.clone());
+            recovery.keep(unsaved.map(|scene| Unsaved { scene: scene.clone(), home, origin }));
         }
         if let Some(error) = recovery.failure().filter(|_| !*has_warned) {
             *has_warned = true;
@@ -123,16 +124,16 @@ impl App {
     }
 
     fn offer_recovery(&mut self, orphan: Orphan) {
-        let Unsaved { scene, home } = &orphan.unsaved;
-        let name = home.as_deref().map(name_of).or(scene.objects.first().map(Object::label));
+        let Unsaved { scene, home, origin } = &orphan.unsaved;
+        let name = home.as_deref().or(origin.as_deref()).map(name_of);
         let text = format!("Drape closed before your changes to {} were saved.", name.as_deref().unwrap_or("a scene"));
-        let (scene, home) = (scene.clone(), home.clone());
+        let (scene, home, origin) = (scene.clone(), home.clone(), origin.clone());
         // Either button may be the one that needs it.
         let orphan = Rc::new(std::cell::Cell::new(Some(orphan)));
         let discard = move |_: &mut App| orphan.take().into_iter().for_each(Orphan::discard);
         let discard_too = discard.clone();
         let recover = move |app: &mut App| {
-            app.replace_document(Document { home, saved: None, ..Document::new(scene) });
+            app.replace_document(Document { home, origin, saved: None, ..Document::new(scene) });
             app.keep_work_safe();
             discard_too(app);
         };

@@ -7,7 +7,7 @@ use egui::{Label, Popup, ProgressBar, RichText, ScrollArea, Sides, Ui};
 use super::context::start_job;
 use super::document::name_of;
 use super::icons::{self, Icon};
-use super::messages::sentence;
+use super::widgets::sentence;
 use super::{App, Work};
 use crate::data::picture::{Status, Waker};
 use crate::data::{Cancelled, Progress};
@@ -113,6 +113,7 @@ impl App {
             self.session.stage.main_pane().items.iter().map(|it| it.content.surface.model.mesh.triangles.len()).sum();
         let right = |ui: &mut Ui| match &activities[..] {
             [] if is_pending => _ = ui.weak("Working…"),
+            [] if triangles == 0 => {}
             [] => _ = ui.weak(format!("{} triangles", grouped(triangles))),
             _ => progress(ui, &activities),
         };

@@ -1,8 +1,8 @@
 //! Colours, type sizes and spacing.
 
 use egui::style::{HandleShape, WidgetVisuals};
+use egui::{Atom, Ui, vec2};
 use egui::{Button, Color32, CornerRadius, FontId, Frame, Margin, RichText, Shadow, Stroke, Style, TextStyle, Theme};
-use egui::{Ui, vec2};
 
 pub struct Palette {
     /// The menu bar and the status bar.
@@ -81,6 +81,9 @@ fn dress(style: &mut Style, palette: &Palette) {
     (spacing.interact_size.y, spacing.slider_rail_height) = (22.0, 4.0);
     (spacing.menu_margin, spacing.tooltip_width) = (Margin::same(6), 340.0);
 
+    // The bar gets room of its own, so that it never lies over a row's last button.
+    (spacing.scroll.floating_allocated_width, spacing.scroll.bar_width) = (6.0, 6.0);
+
     let visuals = &mut style.visuals;
     let [weak, ordinary, strong] = palette.text;
     let [rest, hovered, pressed] = palette.control;
@@ -125,9 +128,9 @@ pub fn dialog_title(ui: &mut Ui, title: &str) {
 /// One of the buttons at the foot of a dialog. The main one stands out.
 pub fn dialog_button(label: &str, is_main: bool) -> Button<'static> {
     let button = if is_main {
-        Button::new(RichText::new(label).color(Color32::WHITE)).fill(PRIMARY)
+        Button::new((Atom::grow(), RichText::new(label).color(Color32::WHITE), Atom::grow())).fill(PRIMARY)
     } else {
-        Button::new(label.to_owned())
+        Button::new((Atom::grow(), label.to_owned(), Atom::grow()))
     };
-    button.min_size(vec2(0.0, 26.0))
+    button.min_size(vec2(76.0, 26.0))
 }

@@ -9,14 +9,14 @@ use egui::{WidgetInfo, vec2};
 use glam::{DVec2, DVec3, IVec2, UVec2};
 
 use super::extensions::{self, Tool};
-use super::navigation::items_under;
+use super::navigation::{extent, items_under};
 use super::session::Session;
 use super::status::grouped;
 use super::{App, Command};
 use crate::render::Report;
 use crate::render::overlay::{self, Overlay, Sheet};
-use crate::scene::{ObjectId, View};
-use crate::workspace::{Item, PaneArea, Patience, names_of};
+use crate::scene::ObjectId;
+use crate::workspace::{Patience, names_of};
 
 const FLASH_SECONDS: f64 = 0.9;
 /// How long a frame waits for the index of a surface that has not been picked before.
@@ -115,14 +115,20 @@ impl Canvas {
     pub fn hit(&self, session: &Session, position: Pos2) -> Option<Option<SurfaceHit>> {
         let (size, deadline) = (session.viewport_size, Instant::now() + PICK_PATIENCE);
         let pixel = pixel_of(self.rect, size, position);
-        let picks = session.workspace.pick(&session.stage, size, pixel, Patience::Until(deadline));
-        let nearest = picks.first().map(|pick| {
+        let pick = || session.workspace.pick(&session.stage, size, pixel, Patience::Until(deadline));
+        let mut picks = pick();
+        if picks.is_empty() && Instant::now() >= deadline {
+            if session.stage.main_pane().items.iter().any(|item| item.content.surface.is_indexing()) {
+                return None;
+            }
+            picks = pick();
+        }
+        Some(picks.first().map(|pick| {
             let model = &pick.item.content.surface.model;
             let part = model.parts.get(pick.item.part_of(pick.hit.triangle)).filter(|_| model.parts.len() > 1);
             let part = part.and_then(|part| names_of(model, part).find(|name| !name.is_empty())).cloned();
             SurfaceHit { object: pick.item.id, part, point: pick.world_position() }
-        });
-        (nearest.is_some() || Instant::now() < deadline).then_some(nearest)
+        }))
     }
 
     /// Marks the selection for a moment even where it is the only object.
@@ -216,8 +222,8 @@ impl App {
         canvas.tools.iter_mut().rev().for_each(|tool| tool.paint(ui, &viewport, &mut session.context()));
 
         if self.preferences.shows_statistics {
-            let corner = rect.left_top() + vec2(12.0, 10.0);
-            ui.painter().text(corner, Align2::LEFT_TOP, canvas.statistics(), FontId::monospace(12.0), ink);
+            let corner = rect.right_top() + vec2(-12.0, 10.0);
+            ui.painter().text(corner, Align2::RIGHT_TOP, canvas.statistics(), FontId::monospace(12.0), ink);
         }
         let invitation = if ui.input(|input| !input.raw.hovered_files.is_empty()) {
             ui.painter().rect_filled(rect, 0.0, ui.visuals().hyperlink_color.gamma_multiply(0.2));
@@ -246,7 +252,10 @@ impl App {
 fn mark_selection(painter: &Painter, viewport: &Viewport, session: &Session, color: Color32) {
     let (Some(selection), [area]) = (&session.selection, &session.stage.areas(viewport.size)[..]) else { return };
     let view = session.stage.view(viewport.size);
-    let extents = items_under(session, selection.object).into_iter().map(|item| extent(item, &view, area, viewport));
+    let place = |device| viewport.to_position(area.to_pixel(device));
+    let extents = items_under(session, selection.object)
+        .into_iter()
+        .map(|item| extent(item, &view, area.aspect()).map(|[low, high]| Rect::from_two_pos(place(low), place(high))));
     let Some(rect) = extents.reduce(|a, b| Some(a?.union(b?))).flatten().map(|rect| rect.expand(4.0)) else { return };
     let (rect, arm) = (rect.round_to_pixel_center(viewport.pixels_per_point), (rect.size().min_elem() / 4.0).min(12.0));
     for corner in [rect.left_top(), rect.right_top(), rect.left_bottom(), rect.right_bottom()] {
@@ -254,21 +263,4 @@ fn mark_selection(painter: &Painter, viewport: &Viewport, session: &Session, col
         let ends = [corner + vec2(arm.copysign(inward.x), 0.0), corner + vec2(0.0, arm.copysign(inward.y))];
         painter.line(vec![ends[0], corner, ends[1]], Stroke::new(1.0, color));
     }
-}
-
-/// A rectangle that holds the item in the picture, unless part of it is behind the eye.
-fn extent(item: &Item, view: &View, area: &PaneArea, viewport: &Viewport) -> Option<Rect> {
-    let around = |points: &[DVec3]| {
-        points.iter().try_fold(Rect::NOTHING, |rect, &point| {
-            let position = viewport.to_position(area.to_pixel(view.project(point, area.aspect())?));
-            Some(rect.union(Rect::from_pos(position)))
-        })
-    };
-    let (surface, place) = (&item.content.surface, item.world_from_object);
-    let of_box = around(&surface.bounds.corners().map(|corner| place.transform_point3(corner)))?;
-    // The ball fits a round thing closer than its box does, and holds still while it spins.
-    let ball = crate::workspace::subject_of([(&*item.content, place)].into_iter());
-    let (middle, axes) = (ball.bounds.center(), view.axes() * (1.04 * ball.radius));
-    let of_ball = around(&[middle + axes.x_axis, middle - axes.x_axis, middle + axes.y_axis, middle - axes.y_axis])?;
-    Some(of_box.intersect(of_ball))
 }

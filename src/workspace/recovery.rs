@@ -4,7 +4,7 @@
 //! the process ends, so a folder that can be locked is one whose window is gone.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
@@ -13,14 +13,16 @@ use crate::scene::{Scene, write_atomically};
 
 const LOCK: &str = "lock";
 const SCENE: &str = "scene.toml";
-/// Holds the path of the scene's own file, or nothing.
-const HOME: &str = "home";
+/// Holds [`Unsaved::home`] and [`Unsaved::origin`].
+const PATHS: &str = "paths.json";
 
 /// A scene with unsaved changes.
 pub struct Unsaved {
     pub scene: Scene,
     /// Where it was last saved.
     pub home: Option<PathBuf>,
+    /// The file or example that it began as.
+    pub origin: Option<PathBuf>,
 }
 
 /// Keeps one window's copy up to date, on a thread of its own.
@@ -87,8 +89,8 @@ fn write(root: &Path, claim: &mut Option<Claim>, unsaved: &Unsaved) -> io::Resul
             claim.insert(Claim::of(tempfile::Builder::new().prefix("window").tempdir_in(root)?.keep())?)
         }
     };
-    let home = unsaved.home.as_deref().and_then(Path::to_str).unwrap_or_default();
-    write_atomically(&claim.folder.join(HOME), |file| file.write_all(home.as_bytes()))?;
+    let paths = [&unsaved.home, &unsaved.origin].map(|path| path.as_deref().and_then(Path::to_str));
+    write_atomically(&claim.folder.join(PATHS), |file| Ok(serde_json::to_writer(file, &paths)?))?;
     unsaved.scene.save(&claim.folder.join(SCENE))
 }
 
@@ -116,8 +118,8 @@ impl Orphan {
         folders.into_iter().rev().find_map(|(_, folder)| {
             let claim = Claim::of(folder).ok()?;
             let scene = Scene::load(&claim.folder.join(SCENE)).ok()?;
-            let home = std::fs::read_to_string(claim.folder.join(HOME)).ok().filter(|home| !home.is_empty());
-            Some(Self { unsaved: Unsaved { scene, home: home.map(PathBuf::from) }, claim })
+            let [home, origin] = serde_json::from_slice(&std::fs::read(claim.folder.join(PATHS)).ok()?).ok()?;
+            Some(Self { unsaved: Unsaved { scene, home, origin }, claim })
         })
     }
 
@@ -134,7 +136,7 @@ mod tests {
     fn only_work_that_is_unsaved_and_unclaimed_is_found() {
         let root = tempfile::tempdir().unwrap();
         let scene = Scene { antialias: false, ..Scene::default() };
-        let unsaved = || Some(Unsaved { scene: scene.clone(), home: Some("/a/b.toml".into()) });
+        let unsaved = || Some(Unsaved { scene: scene.clone(), home: Some("/a/b.toml".into()), origin: None });
         let tidy = Recovery::new(root.path().to_owned());
         tidy.keep(unsaved());
         tidy.keep(None);

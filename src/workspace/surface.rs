@@ -56,6 +56,11 @@ impl Surface {
         }
     }
 
+    /// Whether [`Surface::picker`] has been asked for and is not there yet.
+    pub fn is_indexing(&self) -> bool {
+        self.picker.get().is_some_and(Job::is_running)
+    }
+
     /// The index for casting rays, which is built in the background when it is first asked for.
     pub fn picker(&self, waker: &Waker, patience: Patience) -> Option<&Picker> {
         let mesh = self.model.mesh.clone();

@@ -10,4 +10,8 @@ mod tiles;
 mod tools;
 mod tools_pictures;
 mod window;
+mod window_files;
 mod window_harness;
+#[cfg(target_os = "linux")]
+mod window_on_display;
+mod window_outliner;

@@ -25,8 +25,8 @@ translate = [2, 0, 0]
 material.diffuse = [0, 1, 0]
 "##;
 
-const NONE: Modifiers = Modifiers::NONE;
-const CTRL: Modifiers = Modifiers::COMMAND;
+pub const NONE: Modifiers = Modifiers::NONE;
+pub const CTRL: Modifiers = Modifiers::COMMAND;
 
 /// Where a point of the world shows in the window.
 pub fn place_of(window: &mut Window, point: DVec3) -> egui::Pos2 {
@@ -191,6 +191,31 @@ fn the_clock_follows_real_time_at_any_frame_rate() {
     assert_eq!(window.scene().animation.time, 0.0);
     window.press(NONE, Key::Space);
     assert!(window.scene().animation.time > 0.0);
+}
+
+#[test]
+fn a_narrow_viewport_still_shows_every_planet() {
+    let mut window = Window::open(&["example:planets"]);
+    let middles: Vec<_> = window.scene().objects.iter().map(|planet| planet.translate).collect();
+    let inside = window.app().viewport_rect().shrink(30.0);
+    assert!(middles.into_iter().all(|middle| inside.contains(place_of(&mut window, middle))));
+}
+
+#[test]
+fn time_steps_get_a_slider() {
+    let mut window = Window::of_scene("");
+    let step = |time: f32, value: u8| {
+        format!("$NodeData\n1\n\"heat\"\n1\n{time}\n3\n{value}\n1\n3\n1 {value}\n2 5\n3 9\n$EndNodeData\n")
+    };
+    let mesh = "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n3\n1 0 0 0\n2 1 0 0\n3 0 1 0\n$EndNodes\n$Elements\n1\n1 2 0 1 2 3\n$EndElements\n";
+    window.run(Command::OpenPath(
+        window.write("heat.msh", [mesh, &step(0.0, 0), &step(0.25, 1), &step(0.5, 2)].concat()),
+    ));
+    assert!(window.shows("Step 0 of"));
+    let slider = window.harness.get_by_role_and_label(Role::Slider, "Time step").rect();
+    window.drag(PointerButton::Primary, slider.center(), slider.right_center());
+    assert!(window.shows("t = 0.5"));
+    assert_eq!(window.context().selected_item().unwrap().content.source.step, 2);
 }
 
 #[test]

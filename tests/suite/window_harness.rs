@@ -18,14 +18,14 @@ use tempfile::TempDir;
 
 /// Far longer than anything takes. It only keeps a broken test from hanging.
 pub const GIVE_UP: Duration = Duration::from_secs(120);
-const SIZE: UVec2 = UVec2::new(1280, 800);
+pub const SIZE: UVec2 = UVec2::new(1280, 800);
 
 /// Each method that acts as the user returns once the window has settled.
 pub struct Window {
     pub harness: Harness<'static, App>,
     painter: Painter,
     screen: Framebuffer,
-    /// Holds the recovery copies, and whatever a test writes.
+    /// Holds whatever a test writes.
     pub folder: TempDir,
     /// Last, since the others free what they made with it.
     _context: Headless,
@@ -71,13 +71,22 @@ impl Window {
 
     /// `settings` are as `--set` takes them.
     pub fn open_with(inputs: &[impl AsRef<Path>], settings: &[&str]) -> Self {
+        Self::launch(inputs, settings, None)
+    }
+
+    /// As `drape` would open it, with the copies of unsaved work that are in `folder`.
+    pub fn recovering_from(folder: &Path) -> Self {
+        Self::launch(&["example:welcome"], &[], Some(folder.to_owned()))
+    }
+
+    fn launch(inputs: &[impl AsRef<Path>], settings: &[&str], recovery_folder: Option<PathBuf>) -> Self {
         let (context, folder) = (Headless::new(Profile::Core).unwrap(), tempfile::tempdir().unwrap());
         let painter = egui_glow::Painter::new(context.gl().clone(), "", None, false).unwrap();
         let painter = Painter(Rc::new(RefCell::new(painter)));
         let screen = Framebuffer::with_depth(&Gl::new(context.gl().clone()).unwrap(), Format::RGBA8, SIZE, 0).unwrap();
         let assignments = settings.iter().map(|setting| setting.parse::<Assignment>().unwrap()).collect();
         let mut launch = Launch::start(inputs.iter().map(|input| input.as_ref().to_owned()).collect(), assignments);
-        (launch.recovery_folder, launch.uses_system_dialogs) = (Some(folder.path().join("recovery")), false);
+        (launch.recovery_folder, launch.uses_system_dialogs) = (recovery_folder, false);
         let harness = Harness::builder()
             .with_size([SIZE.x as f32, SIZE.y as f32])
             .with_step_dt(0.05)
@@ -91,7 +100,7 @@ impl Window {
 
     /// Opens a scene file whose lines after the version are `text`.
     pub fn of_scene(text: &str) -> Self {
-        let mut window = Self::open(&["example:octahedron"]);
+        let mut window = Self::open(&["example:/triangle.ply"]);
         let path = window.write("scene.toml", format!("version = 1\n{text}"));
         window.run(Command::OpenPath(path));
         window
@@ -200,7 +209,7 @@ impl Window {
     pub fn click_at(&mut self, position: Pos2, count: usize) {
         self.harness.hover_at(position);
         // Long enough that it does not count with the click before.
-        self.harness.run_steps(14);
+        self.harness.input_mut().time = Some(self.harness.ctx.time() + 1.0);
         for _ in 0..count {
             self.button(position, PointerButton::Primary, true);
             self.button(position, PointerButton::Primary, false);

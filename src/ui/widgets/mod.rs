@@ -12,5 +12,5 @@ pub use choice::menu;
 pub use color::{color_button, color32};
 pub use number::{ANY, Scale, XYZ, number_field};
 pub use row::{Row, cells, height, place};
-pub use section::{Section, buttons, error, note, tabs};
+pub use section::{Section, buttons, error, note, sentence, tabs};
 pub use setting::Setting;

@@ -116,7 +116,12 @@ pub fn note(ui: &mut Ui, text: &str) {
 
 /// Why something could not be done, as a sentence.
 pub fn error(ui: &mut Ui, message: &str) {
+    ui.add(Label::new(RichText::new(sentence(message)).color(ui.visuals().error_fg_color)).wrap());
+}
+
+/// `message` with a capital, unless it begins with a name such as a file's.
+pub fn sentence(message: &str) -> String {
     let starts_with_word = message.split(' ').next().is_some_and(|word| word.bytes().all(|b| b.is_ascii_lowercase()));
     let (first, rest) = message.split_at(usize::from(starts_with_word).min(message.len()));
-    ui.add(Label::new(RichText::new(first.to_uppercase() + rest).color(ui.visuals().error_fg_color)).wrap());
+    first.to_uppercase() + rest
 }
