@@ -50,7 +50,18 @@ impl Loaded {
         purpose: Purpose,
     ) -> Result<Self, Failure> {
         let mut workspace = Workspace::headless(purpose);
-        let mut scene = workspace.open(inputs)?;
+        let scene = workspace.open(inputs)?;
+        Self::of(workspace, scene, inputs, assignments, time)
+    }
+
+    /// [`Loaded::from`], for a `scene` that was already made of `inputs`.
+    pub fn of(
+        mut workspace: Workspace,
+        mut scene: Scene,
+        inputs: &[PathBuf],
+        assignments: &[Assignment],
+        time: Option<f64>,
+    ) -> Result<Self, Failure> {
         let scene_file = inputs.iter().find(|input| formats::extension(input) == scene::EXTENSION);
         scene
             .assign(assignments, scene_file.and_then(|file| file.parent()))

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod bands;
+mod batch;
 mod bench;
 mod info;
 mod load;

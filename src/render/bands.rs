@@ -13,7 +13,7 @@ use crate::workspace::{Packing, Plot, Values};
 
 /// Up to this many edges are compared one by one. It is fixed so that changing the count compiles nothing.
 const LISTED_EDGES: usize = 17;
-const ISOLINE_WIDTH: f32 = 1.2;
+pub const ISOLINE_WIDTH: f32 = 1.2;
 const TABLES_KEPT: usize = 32;
 
 struct Table {

@@ -22,6 +22,7 @@ mod textures;
 mod tiles;
 mod uploads;
 
+pub use bands::ISOLINE_WIDTH;
 pub use likeness::pixels_off;
 pub use lines::color_of as line_color;
 pub use live::{LiveView, Report};

@@ -67,6 +67,11 @@ impl Subject {
 }
 
 impl Camera {
+    /// Whether it follows the subject alone.
+    pub fn is_fitted(&self) -> bool {
+        self.eye.is_none() && self.target.is_none() && self.height.is_none()
+    }
+
     /// The view of `subject` in a picture whose width is `aspect` times its height.
     pub fn resolve(&self, subject: &Subject, aspect: f64) -> View {
         let mut view = View {

@@ -231,6 +231,7 @@ impl App {
                     Request::Choose(choice, then) => {
                         self.choose(choice, |app, paths| then(&mut app.session.context(), paths));
                     }
+                    Request::Copy(picture) => self.egui.copy_image(picture),
                     Request::Work(work) => self.tasks.push(work.into()),
                 }
             }

@@ -56,6 +56,8 @@ pub enum Request {
     Notice(Notice),
     Choose(FileChoice, Then<Vec<PathBuf>>),
     Work(Work),
+    /// Puts a picture on the clipboard.
+    Copy(egui::ColorImage),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,6 +8,7 @@ mod command;
 mod context;
 mod dialogs;
 mod document;
+mod export;
 mod extensions;
 mod files;
 mod gallery;

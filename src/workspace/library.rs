@@ -123,7 +123,7 @@ impl Library {
 }
 
 /// The files on disk that a picture is made from.
-pub(super) fn files_of(source: &PictureSource) -> Vec<&Path> {
+pub fn files_of(source: &PictureSource) -> Vec<&Path> {
     match source {
         PictureSource::File(path) => vec![path],
         PictureSource::Embedded { .. } => Vec::new(),

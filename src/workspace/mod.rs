@@ -28,7 +28,7 @@ pub use diagnostic::{Sight, Survey, UvFault, UvField};
 pub use draft::{Draft, Drafts};
 use glam::DAffine3;
 pub use job::{Handle, Job, Patience};
-pub use library::{Activity, Library};
+pub use library::{Activity, Library, files_of};
 pub use lines::{LineKind, Lines};
 pub use open::{Opened, locate};
 pub use outfit::{Look, Outfit, Wardrobe, names_of};
@@ -91,6 +91,12 @@ impl Workspace {
     /// For a command that waits for all of its data.
     pub fn headless(purpose: Purpose) -> Self {
         Self::new(purpose, Arc::new(|| {}))
+    }
+
+    /// Another workspace that starts with this one's data, for work that must not disturb it.
+    pub fn fork(&self) -> Self {
+        let slots = self.slots.iter().map(|(key, slot)| (*key, slot.fork())).collect();
+        Self { library: self.library.clone(), slots, generation: self.generation, opened: None }
     }
 
     pub fn library(&self) -> &Library {

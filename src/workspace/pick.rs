@@ -4,7 +4,6 @@ use glam::{DVec2, DVec3, UVec2};
 
 use super::{Item, Patience, Sight, Stage, Workspace};
 use crate::data::geometry::Hit;
-use crate::data::scalars::Class;
 use crate::scene::Cull;
 
 /// A point of a surface that a ray meets.
@@ -50,9 +49,12 @@ impl Pick<'_> {
     fn is_drawn(&self) -> bool {
         let faces_eye = self.hit.is_front == (self.item.world_from_object.matrix3.determinant() > 0.0);
         let is_culled = self.item.cull == if faces_eye { Cull::Front } else { Cull::Back };
-        let in_hidden_band = self.item.plot.as_ref().zip(self.value()).is_some_and(
-            |(plot, value)| matches!(plot.bands.classify(value), Class::Band(band) if plot.bands.hidden[band]),
-        );
+        let in_hidden_band = self
+            .item
+            .plot
+            .as_ref()
+            .zip(self.value())
+            .is_some_and(|(plot, value)| plot.bands.is_hidden(plot.bands.classify(value)));
         !is_culled && !in_hidden_band && self.item.look_of(self.hit.triangle).is_some()
     }
 }

@@ -13,6 +13,10 @@ pub(super) struct Slot {
 }
 
 impl Slot {
+    pub fn fork(&self) -> Self {
+        Self { content: self.content.clone(), ..Self::default() }
+    }
+
     /// Moves toward `request`, and says whether it got there within `patience`.
     pub fn settle(&mut self, request: &Request, library: &Library, patience: Patience) -> bool {
         // A job for another file is of no more use, and may take long.

@@ -124,22 +124,23 @@ impl Stage {
 
     /// The view that all panes share in a picture of `size`.
     pub fn view(&self, size: UVec2) -> View {
+        let view = self.camera.resolve(&self.subject, self.areas(size)[0].aspect());
+        if self.camera.is_fitted() { self.fitted(view, size) } else { view }
+    }
+
+    /// `view` moved to show the whole subject, with room for a legend on both sides so that it stays in the middle.
+    pub fn fitted(&self, mut view: View, size: UVec2) -> View {
         let aspect = self.areas(size)[0].aspect();
         let Pane { diagnostic, items, .. } = self.main_pane();
-        let has_legend =
-            self.legend.visible && (*diagnostic != Diagnostic::None || items.iter().any(|item| item.plot.is_some()));
-        if !has_legend || self.panes.len() > 2 || self.camera.eye.is_some() || self.camera.height.is_some() {
-            return self.camera.resolve(&self.subject, aspect);
-        }
-        // A fitted subject leaves room for the legend on both sides, so that it stays in the middle.
-        match self.legend.orientation {
-            Orientation::Upright => self.camera.resolve(&self.subject, aspect * (1.0 - 0.24 / aspect.sqrt()).max(0.5)),
-            Orientation::Flat => {
-                let mut view = self.camera.resolve(&self.subject, aspect / 0.82);
-                view.zoom(0.82, view.target);
-                view
-            }
-        }
+        let has_legend = *diagnostic != Diagnostic::None || items.iter().any(|item| item.plot.is_some());
+        let [width, height] = match self.legend.orientation {
+            _ if !(has_legend && self.legend.visible && self.panes.len() <= 2) => [1.0, 1.0],
+            Orientation::Upright => [(1.0 - 0.24 / aspect.sqrt()).max(0.5), 1.0],
+            Orientation::Flat => [1.0, 0.82],
+        };
+        view.fit(&self.subject, aspect * width / height);
+        view.zoom(height, view.target);
+        view
     }
 
     /// The pane that shows the scene as it is set, or the nearest to that.

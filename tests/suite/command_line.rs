@@ -5,7 +5,7 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 
-fn drape(folder: &Path, arguments: &[&str]) -> Output {
+pub fn drape(folder: &Path, arguments: &[&str]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_drape"));
     command.args(arguments).current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command.env("XDG_CACHE_HOME", folder).env("XDG_DATA_HOME", folder).output().unwrap()
@@ -18,7 +18,7 @@ fn json(folder: &Path, arguments: &[&str]) -> Value {
 }
 
 /// A folder with `ramp.vtk`: a 4 by 1 strip whose field `load` is 10 x.
-fn folder_with_ramp() -> tempfile::TempDir {
+pub fn folder_with_ramp() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     let text = "# vtk DataFile Version 3.0\nramp\nASCII\nDATASET POLYDATA\nPOINTS 4 float\n0 0 0 4 0 0 4 1 0 0 1 0\n\
                 POLYGONS 1 5\n4 0 1 2 3\nPOINT_DATA 4\nSCALARS load float\nLOOKUP_TABLE default\n0 40 40 0\n";

@@ -1,7 +1,11 @@
 //! The integration tests, linked as one binary to keep builds quick.
 
 mod command_line;
+mod export;
+mod export_support;
+mod export_svg;
 mod frames;
+mod overlay;
 mod heights;
 mod meshes;
 mod results;

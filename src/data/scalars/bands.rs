@@ -61,15 +61,31 @@ impl Bands {
         Class::of(value, &self.edges)
     }
 
-    pub fn color(&self, value: f64) -> Rgb8 {
-        match self.classify(value) {
+    /// Clamped values are hidden along with the end band whose colour they have.
+    pub fn is_hidden(&self, class: Class) -> bool {
+        match class {
+            Class::Band(band) => self.hidden[band],
+            Class::Below => self.clamp && self.hidden[0],
+            Class::Above => self.clamp && self.hidden[self.hidden.len() - 1],
+            Class::Missing => false,
+        }
+    }
+
+    /// The colour of a whole class, before any blending.
+    pub fn flat_color(&self, class: Class) -> Rgb8 {
+        match class {
             Class::Missing => self.missing,
             Class::Below if self.clamp => self.colors[0],
             Class::Above if self.clamp => self.colors[self.colors.len() - 1],
             Class::Below => self.below,
             Class::Above => self.above,
-            Class::Band(band) if self.filter == Filter::Nearest => self.colors[band],
-            Class::Band(band) => {
+            Class::Band(band) => self.colors[band],
+        }
+    }
+
+    pub fn color(&self, value: f64) -> Rgb8 {
+        match self.classify(value) {
+            Class::Band(band) if self.filter == Filter::Linear => {
                 let center = |band: usize| self.edges[band].midpoint(self.edges[band + 1]);
                 match if value < center(band) { band.checked_sub(1) } else { Some(band) } {
                     Some(lower) if lower + 1 < self.colors.len() => {
@@ -79,6 +95,7 @@ impl Bands {
                     _ => self.colors[band],
                 }
             }
+            class => self.flat_color(class),
         }
     }
 }

@@ -18,6 +18,8 @@ pub struct Bar {
     owner: String,
     bands: Bands,
     labels: Vec<String>,
+    /// Whether the user chose how many decimals the labels have.
+    has_set_digits: bool,
     /// Whether the surface has values below the range, above it, and missing.
     occurs: [bool; 3],
     uv_field: Option<UvField>,
@@ -44,6 +46,7 @@ impl Bar {
             owner: owner.to_owned(),
             bands: plot.bands.clone(),
             labels: edge_labels(edges, plot.contour.number_format, plot.contour.digits),
+            has_set_digits: plot.contour.digits.is_some(),
             occurs: [least < edges[0], greatest > edges[edges.len() - 1], values.missing.is_some()],
             uv_field: values.survey.map(|survey| survey.field),
         })
@@ -77,6 +80,18 @@ impl Bar {
         texts
     }
 
+    /// The edges whose labels fit `apart` from each other, with their texts.
+    fn shown_labels(&self, apart: f32) -> Vec<(usize, String)> {
+        let texts = self.edge_texts();
+        let mut shown: Vec<_> = labelled_edges(&self.labels, apart).into_iter().map(|edge| (edge, texts[edge].clone())).collect();
+        // Decimals that only the unlabelled edges need are dropped.
+        let is_padded = |(_, text): &(usize, String)| text.contains('.') && !text.contains('e') && text.ends_with(['0', '.']);
+        while !self.has_set_digits && shown.iter().all(is_padded) {
+            shown.iter_mut().for_each(|(_, text)| _ = text.pop());
+        }
+        shown
+    }
+
     fn other_swatches(&self) -> Vec<(Rgb8, String)> {
         let ([below, above, missing], bands) = (self.occurs, &self.bands);
         let is_magnified = self.uv_field == Some(UvField::MipLevel) && bands.edges[0] == 0.0;
@@ -87,12 +102,13 @@ impl Bar {
             Some(UvField::Stretch) => "No uv, or collapsed",
             Some(UvField::Faults) => "No uv",
         };
+        let ends = self.shown_labels(self.count() as f32);
         let all = [
-            (above && !bands.clamp, bands.above, format!("> {}", self.labels[self.count()])),
+            (above && !bands.clamp, bands.above, format!("> {}", ends[1].1)),
             (
                 below && !bands.clamp,
                 bands.below,
-                if is_magnified { "Magnified".to_owned() } else { format!("< {}", self.labels[0]) },
+                if is_magnified { "Magnified".to_owned() } else { format!("< {}", ends[0].1) },
             ),
             (missing, bands.missing, lack.to_owned()),
         ];
@@ -100,7 +116,7 @@ impl Bar {
     }
 
     pub(super) fn draw_upright(&self, pen: &mut Pen<'_, '_>, height: f32) -> Vec2 {
-        let (texts, others, row) = (self.edge_texts(), self.other_swatches(), BODY * LEADING);
+        let (others, row) = (self.other_swatches(), BODY * LEADING);
         let title = pen.wrap(&self.title, TITLE, TITLE_WIDTH);
         let head = pen.rows(Pos2::ZERO, Align::Min, &title, TITLE) + Vec2::Y * (row / 2.0 + 5.0);
         let foot = row / 2.0 + others.len() as f32 * (row + 4.0);
@@ -112,12 +128,12 @@ impl Bar {
         let rect = Rect::from_min_size(pos2(0.0, head.y), vec2(THICKNESS, length));
         self.draw_bands(pen, rect, true);
         let mut width = 0.0_f32;
-        for edge in labelled_edges(&self.labels, row * 0.99 / (length / count)) {
+        for (edge, text) in self.shown_labels(row * 0.99 / (length / count)) {
             let at = pos2(THICKNESS, rect.bottom() - length * edge as f32 / count);
             let tick = at + Vec2::Y * if edge == 0 { 0.8 } else { 0.0 };
             pen.hairline(tick + Vec2::X, tick + Vec2::X * (TICK + 1.0), pen.rule());
-            pen.text(at + Vec2::X * 2.0 * TICK, Align::Min, &texts[edge], BODY);
-            width = width.max(THICKNESS + 2.0 * TICK + pen.width(&texts[edge], BODY));
+            pen.text(at + Vec2::X * 2.0 * TICK, Align::Min, &text, BODY);
+            width = width.max(THICKNESS + 2.0 * TICK + pen.width(&text, BODY));
         }
         let top = rect.bottom() + row / 2.0 + if others.is_empty() { 0.0 } else { 4.0 };
         let swatches = named_swatches(pen, &others, top, 0.0);
@@ -135,11 +151,11 @@ impl Bar {
         let rect = Rect::from_min_size(pos2(label / 2.0, head), vec2(length, THICKNESS - 2.0));
         self.draw_bands(pen, rect, false);
         let bottom = rect.bottom() + TICK + 2.0 + BODY * LEADING;
-        for edge in labelled_edges(&self.labels, pitch * 0.99 / (length / count)) {
+        for (edge, text) in self.shown_labels(pitch * 0.99 / (length / count)) {
             let at = pos2(rect.left() + length * edge as f32 / count, rect.bottom());
             let tick = at + Vec2::X * if edge == self.count() { 0.8 } else { 0.0 };
             pen.hairline(tick + Vec2::Y, tick + Vec2::Y * (TICK + 1.0), pen.rule());
-            pen.text(pos2(at.x, bottom - BODY * LEADING / 2.0), Align::Center, &texts[edge], BODY);
+            pen.text(pos2(at.x, bottom - BODY * LEADING / 2.0), Align::Center, &text, BODY);
         }
         let swatches = named_swatches(pen, &self.other_swatches(), bottom, length + label);
         vec2((length + label).max(swatches.x), bottom + swatches.y)

@@ -1,0 +1,93 @@
+//! `drape render` with `{name}` in its output: one look for many files.
+
+use std::path::{Path, PathBuf};
+
+use super::load::Loaded;
+use super::render::Arguments;
+use super::{Failure, output};
+use crate::export::{Files, HeadlessEasel};
+use crate::formats::{self, ReadContext};
+use crate::pictures::Purpose;
+use crate::scene::{self, Object, Scene};
+use crate::workspace::{Workspace, files_of, locate};
+
+const NAME: &str = "{name}";
+
+pub fn is_template(output: &Path) -> bool {
+    output.to_string_lossy().contains(NAME)
+}
+
+/// Prints each file that it writes. A file that fails is reported, and the rest are still done.
+pub fn run(arguments: &Arguments, mut files: Files) -> Result<(), Failure> {
+    let is_scene = |input: &PathBuf| locate(input).is_ok_and(|path| formats::extension(&path) == scene::EXTENSION);
+    let (look, subjects) = match &arguments.inputs[..] {
+        [first, rest @ ..] if is_scene(first) && !rest.is_empty() && !rest.iter().any(is_scene) => {
+            (Some((first, Scene::load(&locate(first)?)?)), rest)
+        }
+        all => (None, all),
+    };
+    let all = subjects.to_vec();
+    files.protect_lazily(move || all.iter().flat_map(|subject| side_files(subject)).collect());
+
+    let (mut easel, mut failures) = (HeadlessEasel::default(), 0);
+    for subject in subjects {
+        let mut export = || -> Result<(), Failure> {
+            let loaded = load(arguments, look.as_ref(), subject)?;
+            let stem = locate(subject)?.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let path = PathBuf::from(arguments.output.to_string_lossy().replace(NAME, &stem));
+            let folder = path.parent().unwrap_or(&path);
+            std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+            let saved = arguments.export(loaded, &mut easel, &path, &mut files)?;
+            saved.paths.iter().try_for_each(|path| output::write(format!("{}\n", path.display()).as_bytes()))
+        };
+        match export() {
+            Err(Failure::Input(message)) => {
+                let is_named = message.contains(&*subject.file_name().unwrap_or_default().to_string_lossy());
+                eprintln!(
+                    "drape: {}{message}",
+                    if is_named { String::new() } else { format!("{}: ", subject.display()) }
+                );
+                failures += 1;
+            }
+            other => other?,
+        }
+    }
+    if failures == 0 { Ok(()) } else { Err(format!("{failures} of {} files failed", subjects.len()).into()) }
+}
+
+/// `subject` alone, or in the place of the look's first model, or as its picture.
+fn load(arguments: &Arguments, look: Option<&(&PathBuf, Scene)>, subject: &Path) -> Result<Loaded, Failure> {
+    let (assignments, time) = (&arguments.settings.assignments, arguments.time);
+    let Some((look_file, scene)) = look else {
+        return Loaded::from(&[subject.to_owned()], assignments, time, Purpose::OneShot);
+    };
+    let (mut scene, path) = (scene.clone(), locate(subject)?);
+    let is_picture = formats::is_picture(&path);
+    let has_one = |object: &&Object| if is_picture { object.texture.file.is_some() } else { object.file.is_some() };
+    let surfaces = || scene::walk(&scene.objects).filter(|object| !object.is_group());
+    // A look that names no data at all keeps its settings in an object with neither file nor shape.
+    let place = surfaces().find(has_one).or_else(|| surfaces().next()).or(scene.objects.first()).map(Object::id);
+    match place.and_then(|id| scene.object_mut(id)) {
+        Some(object) if is_picture && !object.is_group() => object.set_picture(path),
+        Some(object) if !is_picture => (object.file, object.shape) = (Some(path), None),
+        _ => return Loaded::from(&[look_file.into(), path], assignments, time, Purpose::OneShot),
+    }
+    Loaded::of(Workspace::headless(Purpose::OneShot), scene, &[look_file.into()], assignments, time)
+}
+
+/// The materials and pictures that a file names, which an export for another file must leave alone too.
+fn side_files(subject: &Path) -> Vec<PathBuf> {
+    let (extension, context, mut found) = (formats::extension(subject), ReadContext::default(), Vec::new());
+    if extension == scene::EXTENSION {
+        Scene::load(subject).iter_mut().for_each(|scene| scene.for_each_path(|path| found.push(path.clone())));
+        let models = found.iter().filter(|path| formats::extension(path) != scene::EXTENSION);
+        found.extend(models.flat_map(|model| side_files(model)).collect::<Vec<_>>());
+    } else if formats::meshes::FORMATS.iter().any(|format| format.extensions.contains(&&*extension))
+        && let Ok(model) = formats::read_model(subject, &context)
+    {
+        let textures = model.materials.iter().flat_map(|material| &material.texture);
+        found.extend(textures.flat_map(|texture| files_of(&texture.picture)).map(Path::to_owned));
+        found.extend(context.opened_files());
+    }
+    found
+}

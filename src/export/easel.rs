@@ -1,0 +1,40 @@
+//! Where an export's frames are drawn.
+
+use image::RgbaImage;
+
+use crate::gl::{Headless, Profile};
+use crate::render::{Frame, Renderer};
+use crate::workspace::Stage;
+
+/// A renderer, on whichever thread has an OpenGL context for it.
+pub trait Easel {
+    fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage, String>;
+}
+
+impl Easel for Renderer {
+    fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage, String> {
+        Renderer::draw(self, stage, frame).map(|()| self.read())
+    }
+}
+
+/// Draws on this thread with no window. By default it makes its context for the first frame.
+#[derive(Default)]
+pub struct HeadlessEasel(Option<(Renderer, Headless)>);
+
+impl HeadlessEasel {
+    pub fn on(context: Headless) -> Result<Self, String> {
+        Ok(Self(Some((Renderer::new(context.gl().clone())?, context))))
+    }
+}
+
+impl Easel for HeadlessEasel {
+    fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage, String> {
+        match &mut self.0 {
+            Some((renderer, _)) => Easel::draw(renderer, stage, frame),
+            None => {
+                *self = Self::on(Headless::new(Profile::Core)?)?;
+                self.draw(stage, frame)
+            }
+        }
+    }
+}

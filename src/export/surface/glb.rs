@@ -1,0 +1,166 @@
+//! Binary glTF 2.0.
+
+use std::io::{self, Write};
+
+use glam::{Vec2, Vec3, Vec4};
+use serde_json::{Value, json};
+
+use super::piece::Piece;
+use super::{Baked, Finish, write_png};
+use crate::data::{AlphaMode, Filter, MinFilter, Sampler, Wrap};
+
+const UNLIT: &str = "KHR_materials_unlit";
+
+/// The binary chunk, and the lists that point into it.
+#[derive(Default)]
+struct Buffer {
+    bytes: Vec<u8>,
+    views: Vec<Value>,
+    accessors: Vec<Value>,
+}
+
+impl Buffer {
+    fn view(&mut self, bytes: &[u8]) -> usize {
+        self.views.push(json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() }));
+        self.bytes.extend_from_slice(bytes);
+        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+        self.views.len() - 1
+    }
+
+    fn accessor<T: bytemuck::Pod>(&mut self, kind: &str, items: impl Iterator<Item = T>) -> usize {
+        let items: Vec<T> = items.collect();
+        let view = self.view(bytemuck::cast_slice(&items));
+        let (component, target) = match kind {
+            "SCALAR" => (glow::UNSIGNED_INT, glow::ELEMENT_ARRAY_BUFFER),
+            _ => (glow::FLOAT, glow::ARRAY_BUFFER),
+        };
+        self.views[view]["target"] = target.into();
+        self.accessors
+            .push(json!({ "bufferView": view, "componentType": component, "count": items.len(), "type": kind }));
+        self.accessors.len() - 1
+    }
+
+    fn primitive(&mut self, piece: &Piece, has_uvs: bool, material: usize) -> Value {
+        let positions = piece.vertices.iter().map(|vertex| vertex.position);
+        let position = self.accessor("VEC3", positions.clone());
+        self.accessors[position]["min"] = json!(positions.clone().fold(Vec3::INFINITY, Vec3::min));
+        self.accessors[position]["max"] = json!(positions.fold(Vec3::NEG_INFINITY, Vec3::max));
+        let mut attributes = json!({ "POSITION": position });
+        if piece.has_normals {
+            attributes["NORMAL"] = self.accessor("VEC3", piece.vertices.iter().map(|vertex| vertex.normal)).into();
+        }
+        if has_uvs {
+            // glTF's v runs down the picture.
+            let uvs = piece.vertices.iter().map(|vertex| Vec2::new(vertex.uv.x, 1.0 - vertex.uv.y));
+            attributes["TEXCOORD_0"] = self.accessor("VEC2", uvs).into();
+        }
+        if piece.has_colors {
+            let colors = piece.vertices.iter().map(|vertex| to_linear(Vec4::from(vertex.color.map(f32::from)) / 255.0));
+            attributes["COLOR_0"] = self.accessor("VEC4", colors).into();
+        }
+        let indices = self.accessor("SCALAR", piece.triangles.as_flattened().iter().copied());
+        json!({ "attributes": attributes, "indices": indices, "material": material })
+    }
+}
+
+impl Baked {
+    pub fn write_glb(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut buffer = Buffer::default();
+        let [mut images, mut samplers, mut textures, mut materials, mut meshes, mut nodes] =
+            [(); 6].map(|()| Vec::new());
+        for image in &self.images {
+            let mut png = Vec::new();
+            write_png(image, &mut png)?;
+            images.push(json!({ "bufferView": buffer.view(&png), "mimeType": "image/png" }));
+        }
+        for (index, (piece, finish)) in self.pieces.iter().enumerate() {
+            let mut material = self.material(piece, finish);
+            if let Some(image) = finish.image {
+                material["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": textures.len() });
+                textures.push(json!({ "source": image, "sampler": samplers.len() }));
+                samplers.push(sampler(finish.sampler));
+            }
+            materials.push(material);
+            meshes.push(json!({ "primitives": [buffer.primitive(piece, finish.image.is_some(), index)] }));
+            nodes.push(json!({ "name": finish.name, "mesh": index, "translation": piece.origin }));
+        }
+        let extensions: Vec<_> =
+            self.pieces.iter().find(|(_, finish)| finish.material.unlit).map(|_| UNLIT).into_iter().collect();
+        let mut document = json!({
+            "asset": { "version": "2.0", "generator": "Drape" }, "extensionsUsed": extensions,
+            "scene": 0, "scenes": [{ "nodes": (0..nodes.len()).collect::<Vec<_>>() }],
+            "nodes": nodes, "meshes": meshes, "materials": materials,
+            "textures": textures, "samplers": samplers, "images": images,
+            "accessors": buffer.accessors, "bufferViews": buffer.views, "buffers": [{ "byteLength": buffer.bytes.len() }],
+        });
+        // The specification allows no empty list.
+        document.as_object_mut().into_iter().for_each(|lists| lists.retain(|_, list| *list != json!([])));
+        let mut text = document.to_string().into_bytes();
+        text.resize(text.len().next_multiple_of(4), b' ');
+
+        let word = |number: usize| {
+            u32::try_from(number)
+                .map(u32::to_le_bytes)
+                .map_err(|_| io::Error::other("a GLB file can hold at most 4 GB"))
+        };
+        out.write_all([*b"glTF", word(2)?, word(28 + text.len() + buffer.bytes.len())?].as_flattened())?;
+        for (kind, bytes) in [(*b"JSON", &text), (*b"BIN\0", &buffer.bytes)] {
+            out.write_all([word(bytes.len())?, kind].as_flattened())?;
+            out.write_all(bytes)?;
+        }
+        Ok(())
+    }
+
+    fn material(&self, piece: &Piece, finish: &Finish) -> Value {
+        let material = &finish.material;
+        // Walter et al. 2007: a Phong exponent of 2/α² - 2 matches a microfacet roughness α, which is glTF's squared.
+        let roughness =
+            if material.specular == Vec3::ZERO { 1.0 } else { (2.0 / (material.shininess + 2.0)).powf(0.25) };
+        let mut entry = json!({
+            "name": material.name,
+            "pbrMetallicRoughness": {
+                "baseColorFactor": to_linear(material.diffuse), "metallicFactor": 0, "roughnessFactor": roughness,
+            },
+            "emissiveFactor": to_linear(material.emission.extend(1.0)).truncate(),
+            "doubleSided": finish.is_two_sided,
+        });
+        let image = finish.image.map(|image| &self.images[image]);
+        let is_translucent = material.diffuse.w < 1.0
+            || image.is_some_and(|image| image.channels.any_translucent(&image.pixels))
+            || piece.vertices.iter().any(|vertex| vertex.color[3] < 255);
+        match material.alpha_mode {
+            AlphaMode::Blend if is_translucent => entry["alphaMode"] = "BLEND".into(),
+            AlphaMode::Mask { cutoff } => (entry["alphaMode"], entry["alphaCutoff"]) = ("MASK".into(), cutoff.into()),
+            _ => {}
+        }
+        if material.unlit {
+            entry["extensions"] = json!({ UNLIT: {} });
+        }
+        entry
+    }
+}
+
+/// glTF's colour factors are linear, and Drape's are sRGB.
+fn to_linear(color: Vec4) -> Vec4 {
+    let color = color.clamp(Vec4::ZERO, Vec4::ONE);
+    color.truncate().map(egui::ecolor::linear_from_gamma).min(Vec3::ONE).extend(color.w)
+}
+
+/// The numbers are OpenGL's. glTF has no border colour.
+fn sampler(sampler: Sampler) -> Value {
+    let [across, down] = sampler.wrap.map(|wrap| match wrap {
+        Wrap::Repeat => glow::REPEAT,
+        Wrap::MirroredRepeat => glow::MIRRORED_REPEAT,
+        Wrap::ClampToEdge | Wrap::ClampToBorder => glow::CLAMP_TO_EDGE,
+    });
+    let minified = match sampler.min_filter {
+        MinFilter::Nearest => glow::NEAREST,
+        MinFilter::Linear => glow::LINEAR,
+        MinFilter::NearestMipmapNearest => glow::NEAREST_MIPMAP_NEAREST,
+        MinFilter::LinearMipmapNearest => glow::LINEAR_MIPMAP_NEAREST,
+        MinFilter::NearestMipmapLinear => glow::NEAREST_MIPMAP_LINEAR,
+        MinFilter::LinearMipmapLinear => glow::LINEAR_MIPMAP_LINEAR,
+    };
+    let magnified = if sampler.mag_filter == Filter::Nearest { glow::NEAREST } else { glow::LINEAR };
+    json!({ "magFilter": magnified, "minFilter": minified, "wrapS": across, "wrapT": down })
+}

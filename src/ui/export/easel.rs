@@ -1,0 +1,93 @@
+//! Drawing an export's frames while the window stays open.
+
+use std::sync::mpsc::{Sender, channel};
+use std::sync::{Arc, Mutex};
+
+use egui::{PaintCallback, Ui};
+use image::RgbaImage;
+
+use crate::data::picture::Waker;
+use crate::export::{Easel, HeadlessEasel};
+use crate::gl::{Gl, Headless, Profile};
+use crate::render::{Frame, Renderer};
+use crate::ui::{Context, Tool, Viewport};
+use crate::workspace::Stage;
+
+/// What exports have asked of the window's own OpenGL context.
+static ORDERS: Mutex<Vec<Order>> = Mutex::new(Vec::new());
+
+enum Order {
+    Draw(Box<Stage>, Frame, Sender<Result<RgbaImage, String>>),
+    /// An export has ended, so its buffers can be freed.
+    Release,
+}
+
+/// Draws on the export's thread where it can have a context of its own, and otherwise between the window's frames.
+pub enum WindowEasel {
+    Unopened(Waker),
+    Own(Box<HeadlessEasel>),
+    Borrowed(Waker),
+}
+
+fn order(order: Order, waker: &Waker) {
+    ORDERS.lock().expect("no panic while locked").push(order);
+    waker();
+}
+
+impl Easel for WindowEasel {
+    fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage, String> {
+        match self {
+            Self::Unopened(waker) => {
+                // On these systems a headless context needs an event loop, and a process can have only one.
+                let own = (!cfg!(any(windows, target_os = "macos"))).then(|| Headless::new(Profile::Core));
+                *self = match own.and_then(Result::ok) {
+                    Some(context) => Self::Own(Box::new(HeadlessEasel::on(context)?)),
+                    None => Self::Borrowed(waker.clone()),
+                };
+                self.draw(stage, frame)
+            }
+            Self::Own(easel) => easel.draw(stage, frame),
+            Self::Borrowed(waker) => {
+                let (reply, drawn) = channel();
+                order(Order::Draw(Box::new(stage.clone()), *frame, reply), waker);
+                drawn.recv().map_err(|_| "the window could not draw the picture")?
+            }
+        }
+    }
+}
+
+impl Drop for WindowEasel {
+    fn drop(&mut self) {
+        if let Self::Borrowed(waker) = self {
+            order(Order::Release, waker);
+        }
+    }
+}
+
+/// Carries out the orders of exports that have no context of their own.
+#[derive(Default)]
+pub struct WindowPainter(Arc<Mutex<Option<Renderer>>>);
+
+impl Tool for WindowPainter {
+    fn paint(&mut self, ui: &mut Ui, viewport: &Viewport, _: &mut Context<'_>) {
+        if ORDERS.lock().expect("no panic while locked").is_empty() {
+            return;
+        }
+        let kept = self.0.clone();
+        let paint = move |_, painter: &egui_glow::Painter| {
+            let Ok(gl) = Gl::new(painter.gl().clone()) else { return };
+            let (target, mut kept) = (gl.target(), kept.lock().expect("no panic while locked"));
+            let orders = std::mem::take(&mut *ORDERS.lock().expect("no panic while locked"));
+            for order in orders {
+                let earlier = kept.take();
+                if let Order::Draw(stage, frame, reply) = order {
+                    let renderer = earlier.map_or_else(|| Renderer::new(painter.gl().clone()), Ok);
+                    // Nobody is waiting if the export was cancelled.
+                    _ = reply.send(renderer.and_then(|renderer| Easel::draw(kept.insert(renderer), &stage, &frame)));
+                }
+            }
+            gl.restore(target);
+        };
+        ui.painter().add(PaintCallback { rect: viewport.rect, callback: Arc::new(egui_glow::CallbackFn::new(paint)) });
+    }
+}
