@@ -60,7 +60,7 @@ impl Exporter<'_> {
         let usual = if options.frames.is_some() { Motion::Turntable } else { Motion::suited_to(&self.scene, stage) };
         let motion = options.motion.unwrap_or(usual);
         let (mut view, mut frames) = (stage.view(options.size), options.frames.unwrap_or(Motion::FRAMES));
-let rate = motion.frames_per_second(&self.scene);
+        let rate = motion.frames_per_second(&self.scene);
         if motion == Motion::Turntable && stage.camera.is_fitted() {
             for turned in (0..36).map(|step| turned(view, f64::from(step) / 36.0)).collect::<Vec<_>>() {
                 let fitted = stage.fitted(turned, options.size);

@@ -53,7 +53,8 @@ fn a_turntable_goes_once_round_in_every_format() {
 
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
-    let gif: Vec<_> = options.read_info(File::open(desk.path("t.gif")).unwrap()).unwrap().into_iter().flatten().collect();
+    let gif: Vec<_> =
+        options.read_info(File::open(desk.path("t.gif")).unwrap()).unwrap().into_iter().flatten().collect();
     assert!(gif.iter().map(|frame| (&frame.buffer[..], frame.delay)).eq(frames.iter().map(|frame| (&**frame, 10))));
 }
 
@@ -97,7 +98,11 @@ fn exported_surfaces_keep_their_picture_and_place() {
     desk.render("made.toml -o direct.png --bare --size 200x200");
     for name in ["my #1.obj", "out.glb"] {
         let output = desk.path(name);
-        assert!(crate::command_line::drape(&desk.path(""), &["render", "made.toml", "-o", output.to_str().unwrap()]).status.success());
+        assert!(
+            crate::command_line::drape(&desk.path(""), &["render", "made.toml", "-o", output.to_str().unwrap()])
+                .status
+                .success()
+        );
         desk.write("back.toml", &format!("{head}file = '{name}'"));
         desk.render("back.toml -o back.png --bare --size 200x200");
         assert!(share_apart(&desk.picture("direct.png"), &desk.picture("back.png"), 3) < 0.002, "{name}");
@@ -131,7 +136,8 @@ fn a_batch_goes_on_past_a_bad_file() {
     let desk = Desk::new();
     desk.write("bad.vtk", "not a result");
     desk.write("high.vtk", &desk.text("ramp.vtk").replace("0 40 40 0", "30 30 30 30"));
-    let (status, errors) = desk.try_render("ramp.toml ramp.vtk bad.vtk high.vtk -o out/{name}.png --bare --size 400x200");
+    let (status, errors) =
+        desk.try_render("ramp.toml ramp.vtk bad.vtk high.vtk -o out/{name}.png --bare --size 400x200");
     assert!(status == 1 && errors.contains("bad.vtk") && errors.contains("1 of 3"), "{errors}");
     assert_eq!(["out/ramp.png", "out/high.png"].map(|name| desk.picture(name).get_pixel(100, 100).0), [GREEN, BLUE]);
     assert_eq!(std::fs::read_dir(desk.path("out")).unwrap().count(), 2);

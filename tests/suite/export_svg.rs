@@ -46,7 +46,9 @@ fn bands_are_merged_polygons_with_exact_edges() {
 fn hidden_parts_are_gone_and_the_rest_matches_the_picture() {
     let desk = Desk::new();
     let object = |kind: &str, field: &str, rest: &str| {
-        format!("[[objects]]\nshape = {{ kind = '{kind}' }}\nmaterial.diffuse = [1, 1, 1]\ncontour = {{ field = '{field}', {rest} }}\n")
+        format!(
+            "[[objects]]\nshape = {{ kind = '{kind}' }}\nmaterial.diffuse = [1, 1, 1]\ncontour = {{ field = '{field}', {rest} }}\n"
+        )
     };
     // The shapes pass through each other, and the far side of the sphere shows through a hidden band.
     let objects = [
@@ -54,7 +56,8 @@ fn hidden_parts_are_gone_and_the_rest_matches_the_picture() {
         object("sphere", "y", "bands = 7, hidden = [4]"),
         object("plane", "y", "colors = ['#ff0000', '#00ff00']") + "scale = [9, 9, 9]\nrotate.degrees = 25\n",
     ];
-    let head = "version = 1\nbackground = '#ffffff'\nantialias = false\ncamera.eye = [1, 2, 4]\nlighting.enabled = false\n";
+    let head =
+        "version = 1\nbackground = '#ffffff'\nantialias = false\ncamera.eye = [1, 2, 4]\nlighting.enabled = false\n";
     desk.write("scene.toml", &format!("{head}{}", objects.concat()));
     desk.render("scene.toml -o a.svg --bare --size 160x120");
     desk.render("scene.toml -o a.png --bare --size 160x120");

@@ -25,7 +25,8 @@ impl Figure {
         let stage = workspace.stage(&stage, 0.0, Patience::Forever);
         let mut fonts = Fonts::new(TextOptions::default(), FontDefinitions::default());
         let mut fonts = fonts.with_pixels_per_point(1.0);
-        let canvas = Canvas { workspace: &workspace, stage: &stage, size: SIZE, scale: 1.0, patience: Patience::Forever };
+        let canvas =
+            Canvas { workspace: &workspace, stage: &stage, size: SIZE, scale: 1.0, patience: Patience::Forever };
         let sheet = Overlay::default().lay_out(&canvas, &mut fonts);
         let text = |mark: &Mark| {
             let Mark::Text { at, align, text, size, color } = mark else { return None };
@@ -98,7 +99,8 @@ fn a_dragged_legend_lands_where_it_was_put() {
 #[test]
 fn markers_and_probes_follow_the_deformed_shape() {
     let desk = Desk::new();
-    let lifted = desk.text("ramp.vtk").replace("0 40 40 0", "0 40 44 4") + "VECTORS move float\n0 0 0 -1 0 0 -1 0 0 0 0 0\n";
+    let lifted =
+        desk.text("ramp.vtk").replace("0 40 40 0", "0 40 44 4") + "VECTORS move float\n0 0 0 -1 0 0 -1 0 0 0 0 0\n";
     desk.write("ramp.vtk", &lifted);
     let settings = ["markers=true", "objects.0.deform={field='move',scale=2}", "objects.0.probes=[[2,0.5,0]]"];
     let figure = Figure::of(&desk, "ramp.toml", &settings);
@@ -118,7 +120,10 @@ fn an_extreme_within_the_volume_says_so() {
     let desk = Desk::new();
     let values: Vec<_> = (0..27).map(|point| if point == 13 { "99".to_owned() } else { point.to_string() }).collect();
     let head = "# vtk DataFile Version 3.0\nc\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 3 3 3\nORIGIN 0 0 0\nSPACING 1 1 1";
-    desk.write("cube.vtk", &format!("{head}\nPOINT_DATA 27\nSCALARS t float\nLOOKUP_TABLE default\n{}\n", values.join(" ")));
+    desk.write(
+        "cube.vtk",
+        &format!("{head}\nPOINT_DATA 27\nSCALARS t float\nLOOKUP_TABLE default\n{}\n", values.join(" ")),
+    );
     let figure = Figure::of(&desk, "cube.vtk", &["markers=true"]);
     assert!(figure.count("Max 99 (inside)") == 1 && figure.has_dot_at(pos2(600.0, 300.0)), "{:?}", figure.texts);
 }

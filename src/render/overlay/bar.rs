@@ -83,9 +83,11 @@ impl Bar {
     /// The edges whose labels fit `apart` from each other, with their texts.
     fn shown_labels(&self, apart: f32) -> Vec<(usize, String)> {
         let texts = self.edge_texts();
-        let mut shown: Vec<_> = labelled_edges(&self.labels, apart).into_iter().map(|edge| (edge, texts[edge].clone())).collect();
+        let mut shown: Vec<_> =
+            labelled_edges(&self.labels, apart).into_iter().map(|edge| (edge, texts[edge].clone())).collect();
         // Decimals that only the unlabelled edges need are dropped.
-        let is_padded = |(_, text): &(usize, String)| text.contains('.') && !text.contains('e') && text.ends_with(['0', '.']);
+        let is_padded =
+            |(_, text): &(usize, String)| text.contains('.') && !text.contains('e') && text.ends_with(['0', '.']);
         while !self.has_set_digits && shown.iter().all(is_padded) {
             shown.iter_mut().for_each(|(_, text)| _ = text.pop());
         }

@@ -104,7 +104,11 @@ impl ExportDialog {
         let Some(motion) = options.motion else { return };
         if motion != Motion::Steps {
             let scale = Scale::logarithmic(2.0..=500.0).typed(1.0..=MAX_FRAMES.into());
-            Row::new("Frames", "How many frames to draw").slider(ui, Setting::over(&mut self.frames, Motion::FRAMES), scale);
+            Row::new("Frames", "How many frames to draw").slider(
+                ui,
+                Setting::over(&mut self.frames, Motion::FRAMES),
+                scale,
+            );
             options.frames = self.frames;
         }
         let rate = Setting::over(&mut self.frames_per_second, motion.frames_per_second(context.scene));
