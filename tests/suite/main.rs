@@ -1,6 +1,12 @@
 //! The integration tests, linked as one binary to keep builds quick.
 
+mod classic;
+mod classic_blending;
+mod classic_reference;
+mod classic_scenes;
 mod command_line;
+mod common;
+mod examples;
 mod export;
 mod export_support;
 mod export_svg;
@@ -16,6 +22,5 @@ mod tools_pictures;
 mod window;
 mod window_files;
 mod window_harness;
-#[cfg(target_os = "linux")]
 mod window_on_display;
 mod window_outliner;
