@@ -53,6 +53,8 @@ vec4 sample_picture(vec2 st) {
     }
     return sum / pixel.taps;
 #else
-    return sample_level(st, pixel.lod);
+    // Mesa's fixed-function pipeline takes a logarithm that runs straight between half levels. OpenGL allows either,
+    // and the true one would weigh two levels up to 4% differently.
+    return sample_level(st, 0.5 * (floor(2.0 * pixel.lod) + exp2(fract(2.0 * pixel.lod)) - 1.0));
 #endif
 }
