@@ -260,8 +260,10 @@ impl Reference<'_> {
     fn set_texture(&self, texture: &Value) {
         let (gl, target) = (self.gl, glow::TEXTURE_2D);
         let mut image = image::open(self.folder.join(read::<String>(&texture["file"]))).unwrap().flipv();
-        // OpenGL leaves decal undefined for luminance, and Drape treats the picture as colour.
-        if texture["env"] == "decal" {
+        let mut border = floats(&texture["border_color"]);
+        // OpenGL leaves decal undefined for luminance, and Drape treats the picture and its grey border as colour.
+        if texture["env"] == "decal" && !image.color().has_color() {
+            border = [border[0], border[0], border[0], border[3]];
             image = if image.has_alpha() { image.to_rgba8().into() } else { image.to_rgb8().into() };
         }
         let channels = usize::from(image.color().channel_count());
@@ -280,7 +282,7 @@ impl Reference<'_> {
             ] {
                 gl.tex_parameter_i32(target, parameter, named(value) as i32);
             }
-            gl.tex_parameter_f32_slice(target, glow::TEXTURE_BORDER_COLOR, &floats(&texture["border_color"]));
+            gl.tex_parameter_f32_slice(target, glow::TEXTURE_BORDER_COLOR, &border);
         }
         self.set_environment("texture_env_mode", [named(&texture["env"]) as f32; 4]);
         self.set_environment("texture_env_color", floats(&texture["env_color"]));
