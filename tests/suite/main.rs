@@ -22,5 +22,6 @@ mod tools_pictures;
 mod window;
 mod window_files;
 mod window_harness;
+#[cfg(target_os = "linux")]
 mod window_on_display;
 mod window_outliner;
