@@ -16,6 +16,7 @@ mod meshes;
 mod overlay;
 mod results;
 mod results_files;
+mod scene_file;
 mod tiles;
 mod tools;
 mod tools_pictures;
