@@ -1,4 +1,36 @@
-//! Drape puts images and data on 3D surfaces.
+//! Drape puts images and data on 3D surfaces. This is the library behind the `drape` program.
+//!
+//! A [`scene::Scene`] holds settings and paths. A [`workspace::Workspace`] reads its files and joins them with it as a
+//! [`workspace::Stage`], which a [`render::Renderer`] draws.
+//!
+//! ```
+//! use drape::export::band_table::BandTable;
+//! use drape::gl::{Headless, Profile};
+//! use drape::pictures::Purpose;
+//! use drape::render::{Frame, Renderer};
+//! use drape::scene::Contour;
+//! use drape::workspace::{Patience, Workspace};
+//!
+//! # fn main() -> Result<(), String> {
+//! // Load a result. Any path will do; this file is built in.
+//! let mut workspace = Workspace::headless(Purpose::OneShot);
+//! let mut scene = workspace.open(&["example:/plate.vtu".into()])?;
+//!
+//! // Contour it in two bands, either side of x = 0.
+//! scene.objects[0].contour = Some(Contour { edges: Some(vec![-1e3, 0.0, 1e3]), ..Contour::of("x") });
+//! let stage = workspace.stage(&scene, 0.0, Patience::Forever);
+//! let table = BandTable::of(&stage.main_pane().items[0]).ok_or("nothing is contoured")?;
+//! assert!((table.bands[0].area / table.total() - 0.5).abs() < 1e-3);
+//!
+//! // Render it, with no display.
+//! let context = Headless::new(Profile::Core)?;
+//! let mut renderer = Renderer::new(context.gl().clone())?;
+//! renderer.draw(&stage, &Frame::of_size(glam::uvec2(320, 200)))?;
+//! let picture = renderer.read();
+//! assert_ne!(picture[(120, 100)], picture[(200, 100)]);
+//! # Ok(())
+//! # }
+//! ```
 
 pub mod assets;
 pub mod cli;
