@@ -12,7 +12,7 @@ use crate::data::picture::Picture;
 use crate::data::scalars::Measure;
 use crate::data::{Field, Model, ModelKind, PictureSource, Wrap};
 use crate::formats;
-use crate::scene::{self, Camera, Contour, MaterialSettings, Object, ObjectId, Projection, Scene};
+use crate::scene::{self, Camera, Color, Contour, MaterialSettings, Object, ObjectId, Projection, Scene};
 
 /// Files that were all read without fault. Holding it keeps their data in the library.
 #[derive(Clone)]
@@ -88,6 +88,10 @@ impl Opened {
             }
         }
         let added = self.add_to(&mut scene, None);
+        // A plot is meant for a page, and the dark end of a colour map would be lost on the usual background.
+        if scene.objects.iter().any(|object| object.contour.is_some()) {
+            scene.background = Color::WHITE;
+        }
         (scene, added)
     }
 
