@@ -103,17 +103,13 @@ fn the_reference_lists_every_key_value_and_default() {
             for value in offered(format!("{key}=_")) {
                 assert!(quoted(&words).contains(value.as_str()), "{key} can be {value}");
             }
-            // A table needs a section of its own, unless it has the same keys as one that has.
-            for keys in [offered(format!("{key}._=1")), offered(format!("{key}.0._=1"))] {
-                let is_documented =
-                    |table: &Option<&str>| table.is_some_and(|table| offered(format!("{table}._=1")) == keys);
-                assert!(
-                    keys.is_empty()
-                        || tables.iter().any(is_documented)
-                        || keys.iter().all(|value| quoted(&words).contains(value.as_str())),
-                    "{key} has no section"
-                );
-            }
+            // A table, or a list of them, needs a section unless it has the same keys as one that has.
+            let keys = Some(offered(format!("{key}._=1")))
+                .filter(|keys| !keys.is_empty())
+                .unwrap_or_else(|| offered(format!("{key}.0._=1")));
+            let has_section = tables.iter().flatten().any(|table| offered(format!("{table}._=1")) == keys);
+            let are_listed_values = keys.iter().all(|value| quoted(&words).contains(value.as_str()));
+            assert!(has_section || are_listed_values, "{key} has no section");
         }
     }
 }
