@@ -72,6 +72,7 @@ void main() {
     value = TEXTURED != 0 ? level_in_use(v_st) : 0.0;
     is_missing = TEXTURED == 0;
 #endif
+    TRACE(TRACE_UNBANDED, vec4(color.rgb, value));
 #if BANDED
     color = banded(color, value, slope, is_missing);
 #endif

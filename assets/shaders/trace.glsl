@@ -14,12 +14,14 @@ const int TRACE_PRIMARY = 6;
 const int TRACE_FOOTPRINT = 7;
 const int TRACE_TEXEL = 8;
 const int TRACE_TEXTURED = 9;
+// The colour that the bands multiply, which a diagnostic view may have replaced, and the value.
+const int TRACE_UNBANDED = 10;
 // The band's colour and its slot.
-const int TRACE_BAND = 10;
+const int TRACE_BAND = 11;
 // The colour under the bands, and an isoline's share of it.
-const int TRACE_BANDED = 11;
+const int TRACE_BANDED = 12;
 // Three for each light: its ambient part and its strength, its diffuse part and N.L, and its specular part.
-const int TRACE_LIGHTS = 12;
+const int TRACE_LIGHTS = 13;
 
 uniform int u_trace_slot;
 vec4 traced = vec4(0.0);

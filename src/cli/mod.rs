@@ -6,6 +6,7 @@ mod bench;
 mod info;
 mod load;
 mod output;
+mod probe;
 mod render;
 
 use std::process::ExitCode;
@@ -43,6 +44,8 @@ enum Command {
     Info(info::Arguments),
     /// Print the exact surface area in each contour band
     Bands(bands::Arguments),
+    /// Explain how one pixel got its colour
+    Probe(probe::Arguments),
     /// Time the viewport's frames
     Bench(bench::Arguments),
     /// Print a script that makes a shell complete these commands
@@ -77,6 +80,7 @@ pub fn run() -> ExitCode {
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Info(arguments)) => info::run(&arguments),
         Some(Command::Bands(arguments)) => bands::run(&arguments),
+        Some(Command::Probe(arguments)) => probe::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

@@ -4,6 +4,7 @@ mod animation;
 pub mod band_table;
 mod easel;
 mod files;
+pub mod code;
 pub mod line_table;
 mod motion;
 mod options;
@@ -78,6 +79,11 @@ impl<'a> Exporter<'a> {
                     _ => files.write(path, |out| baked.write_glb(out))?,
                 }
                 saved.warnings = baked.warnings;
+            }
+            Format::C => {
+                let program = code::Program::of(&stage, self.size(), self.progress)?;
+                files.write(path, |out| out.write_all(program.source.as_bytes()))?;
+                saved.warnings = program.warnings;
             }
             _ if self.options.is_moving(format) => saved.paths = self.save_animation(&stage, format, path, files)?,
             _ => files.write(path, |out| self.write_still(&stage, format, out))?,

@@ -72,7 +72,7 @@ pub fn specialize(shot: &Shot<'_>, batch: &Batch<'_>, variant: &mut Variant) {
 }
 
 pub fn bind(gpu: &mut Gpu, program: &Program, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<(), String> {
-    let sampler = textures::sampler(batch.look, shot);
+    let sampler = textures::sampler(batch.look, shot.stage);
     let levels = sampler.min_filter.between_levels();
     program.set("u_level_filter", levels.map_or(0, |filter| if filter == Filter::Nearest { 1 } else { 2 }));
     let colors: &[Rgb8] = match shot.pane.diagnostic {

@@ -78,6 +78,12 @@ impl LiveView {
         &mut self.renderer
     }
 
+    /// A pixel from the top left, if what is showing is `stage` drawn as `frame`.
+    pub fn shown_pixel(&self, stage: &Stage, frame: &Frame, at: UVec2) -> Option<[u8; 3]> {
+        let is_showing = |shown: &Picture| shown.frame == *frame && shown.stage.draws_as(stage);
+        (self.unfinished.is_none() && self.shown.as_ref().is_some_and(is_showing)).then(|| self.renderer.pixel(at))
+    }
+
     /// Brings the kept picture toward `stage`. `is_moving` says that more changes are likely, as during a drag.
     pub fn draw(&mut self, stage: &Stage, size: UVec2, scale: f32, is_moving: bool) -> Result<Report, String> {
         let frame = Frame { scale, ..Frame::of_size(size) };

@@ -11,6 +11,7 @@ use super::canvas::{Canvas, Pause};
 use super::gpu::Gpu;
 use super::tiles::{self, Detail, Stock};
 use crate::gl::{Format, Gl, Rect};
+use crate::scene::Color;
 use crate::workspace::Stage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,12 +41,12 @@ impl Frame {
         Self { size, region: None, scale: 1.0, transparent: false, quality: Quality::Final }
     }
 
-    fn region(&self) -> [UVec2; 2] {
+    pub(super) fn region(&self) -> [UVec2; 2] {
         self.region.unwrap_or([UVec2::ZERO, self.size.max(UVec2::ONE)])
     }
 
     /// Each pane's shot and where it lies in the region, or `None` if it is outside.
-    fn shots<'a>(&self, stage: &'a Stage) -> impl Iterator<Item = Option<(Shot<'a>, UVec2)>> {
+    pub(super) fn shots<'a>(&self, stage: &'a Stage) -> impl Iterator<Item = Option<(Shot<'a>, UVec2)>> {
         let [origin, size] = self.region();
         stage.panes.iter().zip(stage.areas(self.size)).map(move |(pane, area)| {
             let first = area.origin.with_x(area.columns[0]).max(origin);
@@ -168,6 +169,17 @@ impl Renderer {
             }
         }
         RgbaImage::from_raw(self.size.x, self.size.y, pixels.into_flattened()).expect("there is a pixel for each place")
+    }
+
+    /// One pixel of the last frame, which was opaque, counted from the top left of its region.
+    pub fn pixel(&self, at: UVec2) -> [u8; 3] {
+        let in_canvas = |Placed { canvas, offset }: &Placed| {
+            let (at, size) = (at.checked_sub(*offset)?, canvas.shown.size);
+            let origin = at.cmplt(size).all().then(|| at.with_y(size.y - 1 - at.y))?.as_ivec2();
+            let [r, g, b, _]: [u8; 4] = canvas.shown.read(Format::RGBA8, Rect { origin, size: UVec2::ONE })[0];
+            Some([r, g, b])
+        };
+        self.canvases.iter().flatten().find_map(in_canvas).unwrap_or(Color::from(self.background).to_rgb8())
     }
 
     /// Copies the last frame into `target`, which is left bound.

@@ -14,7 +14,7 @@ use crate::data::picture::{Picture, Region};
 use crate::data::{Filter, Image, MinFilter, Sampler};
 use crate::gl::{Format, Gl, Program, Texture};
 use crate::scene::Style;
-use crate::workspace::{Handle, Look};
+use crate::workspace::{Handle, Look, Stage};
 
 /// A picture with fewer texels uploads too quickly for it to matter which levels are sampled.
 const FEW_TEXELS: u64 = 1 << 20;
@@ -35,11 +35,11 @@ pub fn tiled_picture(look: &Look) -> Option<&Arc<Picture>> {
 }
 
 /// The look's sampler, less its mipmaps if the scene turns them off.
-pub fn sampler(look: &Look, shot: &Shot<'_>) -> Sampler {
+pub fn sampler(look: &Look, stage: &Stage) -> Sampler {
     let sampler = look.texturing.sampler;
     let plain =
         if sampler.min_filter.within_level() == Filter::Nearest { MinFilter::Nearest } else { MinFilter::Linear };
-    if shot.stage.tiles.mipmaps { sampler } else { Sampler { min_filter: plain, ..sampler } }
+    if stage.tiles.mipmaps { sampler } else { Sampler { min_filter: plain, ..sampler } }
 }
 
 /// Rows are uploaded as they are stored, top first, so t runs against v.
@@ -52,7 +52,7 @@ impl Textures {
         variant.set("TEXTURED", look.picture.is_some());
         variant.set("ANISOTROPIC", look.picture.is_some() && look.texturing.anisotropy >= 2.0);
         if tiled_picture(look).is_some() {
-            let between_levels = sampler(look, shot).min_filter.between_levels();
+            let between_levels = sampler(look, shot.stage).min_filter.between_levels();
             variant.set("TILED", true);
             variant.set(
                 "TILE_LEVELS",
@@ -69,13 +69,19 @@ impl Textures {
         program.set("u_anisotropy", look.texturing.anisotropy.floor() as f32);
         program.set("u_st_from_uv", st_from_uv(look));
         let Some(levels) = picture.levels() else {
-            return self.tiling.store(gl, shot.stage.tiles)?.bind(gl, program, look, &picture.0, sampler(look, shot));
+            return self.tiling.store(gl, shot.stage.tiles)?.bind(
+                gl,
+                program,
+                look,
+                &picture.0,
+                sampler(look, shot.stage),
+            );
         };
         let (first_level, texture) = match self.partial.iter().find(|(known, ..)| known == picture) {
             Some((_, first_level, texture)) => (*first_level, texture.clone()),
             None => (0, self.whole.get(&picture.0, |_| upload(gl, levels))?),
         };
-        texture.set_sampler(sampler(look, shot), look.texturing.border_color.rgba().saturate());
+        texture.set_sampler(sampler(look, shot.stage), look.texturing.border_color.rgba().saturate());
         program.set_texture("u_picture", &texture);
         program.set("u_first_level", first_level as f32);
         Ok(())
@@ -116,7 +122,7 @@ impl Textures {
 fn finest_level(shot: &Shot<'_>, batch: &Batch<'_>, picture: &Picture) -> u32 {
     let (Batch { item, look, .. }, texels) = (batch, Region::of_size(picture.size()).area());
     let mesh = &item.content.surface.model.mesh;
-    let is_worth_it = sampler(look, shot).min_filter.between_levels().is_some()
+    let is_worth_it = sampler(look, shot.stage).min_filter.between_levels().is_some()
         && item.style != Style::Wireframe
         && mesh.triangles.len() as u64 * TEXELS_PER_TRIANGLE <= texels;
     let Some(uvs) = mesh.uvs.as_ref().filter(|_| is_worth_it) else { return 0 };

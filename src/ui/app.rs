@@ -167,7 +167,8 @@ impl App {
             Panel::bottom("clock").frame(side).show(ui, |ui| Clock::bar(ui, &mut self.session.context()));
         }
         if let Some(kind) = self.open_pane_in(Place::Beside) {
-            let panel = Panel::right("beside").default_size(0.45 * room.x).size_range(0.2 * room.x..=0.75 * room.x);
+            let width = self.panes.entry(kind.name).or_insert_with(kind.new).width(room.x);
+            let panel = Panel::right(kind.name).default_size(width).size_range(width.min(260.0)..=0.75 * room.x);
             panel.frame(side).show(ui, |ui| self.docked_pane(ui, kind));
         }
         if let Some(kind) = self.open_pane_in(Place::Dialog) {

@@ -6,7 +6,7 @@ use super::export::{self, ExportDialog, WindowPainter};
 use super::{Context, Menu, Viewport};
 
 /// Each is listed in its menu and in the palette, and [`super::Command::Toggle`] opens and closes it.
-pub const PANES: &[PaneKind] = &[PaneKind {
+pub const PANES: &[PaneKind] = &[super::explain::PANE, super::code::PANE, PaneKind {
     name: ExportDialog::NAME,
     menu: Menu::File,
     shortcut: Some(KeyboardShortcut::new(Modifiers::COMMAND, Key::E)),
@@ -41,6 +41,11 @@ pub fn tools() -> Vec<Box<dyn Tool>> {
 pub trait Pane {
     /// The window draws the title and the close button. The pane does its own scrolling.
     fn show(&mut self, ui: &mut Ui, context: &mut Context<'_>);
+
+    /// The width that it starts with beside the viewport, given the `room` that the two share.
+    fn width(&self, room: f32) -> f32 {
+        0.45 * room
+    }
 }
 
 pub struct PaneKind {

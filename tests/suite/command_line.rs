@@ -11,7 +11,7 @@ pub fn drape(folder: &Path, arguments: &[&str]) -> Output {
     command.env("XDG_CACHE_HOME", folder).env("XDG_DATA_HOME", folder).output().unwrap()
 }
 
-fn json(folder: &Path, arguments: &[&str]) -> Value {
+pub fn json(folder: &Path, arguments: &[&str]) -> Value {
     let output = drape(folder, arguments);
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()

@@ -58,7 +58,7 @@ impl<'a> Survey<'a> {
                 sheet: SheetKey::new(look, picture),
                 content: Arc::downgrade(content),
                 placing: (triangles, batch.range.clone(), item.world_from_object, clip_from_world, shot.size, state),
-                sampling: (textures::sampler(look, shot), look.texturing.anisotropy, textures::st_from_uv(look)),
+                sampling: (textures::sampler(look, shot.stage), look.texturing.anisotropy, textures::st_from_uv(look)),
                 is_solid: batch.opacity() == Opacity::Opaque && !batch::hides_bands(item),
             };
             Some((batch, sighter))

@@ -38,5 +38,6 @@ pub(super) fn all() -> Vec<Box<dyn Tool>> {
         Box::new(clip::ClipHandle::default()),
         Box::new(navigator::Navigator::default()),
         Box::new(probes::Probes::default()),
+        Box::new(super::explain::Pointer::default()),
     ]
 }

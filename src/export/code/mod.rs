@@ -1,0 +1,12 @@
+//! A scene as fixed-function OpenGL: the calls for one object, or a whole C program.
+
+mod bands;
+mod data;
+mod limits;
+mod line;
+mod program;
+mod state;
+
+pub use line::{Kind, Line};
+pub use program::{MAX_PICTURE_BYTES, MAX_TRIANGLES, Program};
+pub use state::of_part as calls_of_part;
