@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::load::{Loaded, Settings, Size};
 use super::{Failure, output};
 use crate::data::scalars::Rgb8;
+use crate::export::Options;
 use crate::pictures::Purpose;
 use crate::render::probe::{Explanation, Prober, Question};
 use crate::render::{Frame, Renderer};
@@ -94,7 +95,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let question = Question {
         workspace: &workspace,
         stage: &stage,
-        frame: Frame::of_size(size),
+        frame: Frame { scale: Options::of_size(size).line_scale(), ..Frame::of_size(size) },
         pixel,
         patience: Patience::Forever,
     };

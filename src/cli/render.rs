@@ -28,7 +28,7 @@ pub struct Arguments {
     /// Mesh, result, grid, image or scene files, or example:NAME
     #[arg(value_name = "INPUT", required = true)]
     pub inputs: Vec<PathBuf>,
-    /// A .png, .jpg, .svg, .gif, .apng, .obj or .glb to write. With {name} in it, each input gets its own
+    /// A .png, .jpg, .svg, .gif, .apng, .obj, .glb or .c to write. With {name} in it, each input gets its own
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
     #[command(flatten)]

@@ -2,9 +2,9 @@
 
 mod animation;
 pub mod band_table;
+pub mod code;
 mod easel;
 mod files;
-pub mod code;
 pub mod line_table;
 mod motion;
 mod options;

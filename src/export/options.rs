@@ -18,7 +18,7 @@ const MAX_SCALE: f32 = 70.0;
 
 choice! {
     /// A kind of file, by its extension.
-    pub enum Format { #[default] Png = "png", Jpeg = "jpg", Svg = "svg", Gif = "gif", Apng = "apng", Obj = "obj", Glb = "glb" }
+    pub enum Format { #[default] Png = "png", Jpeg = "jpg", Svg = "svg", Gif = "gif", Apng = "apng", Obj = "obj", Glb = "glb", C = "c" }
 }
 
 impl Format {
@@ -44,7 +44,7 @@ impl Format {
     }
 
     pub fn needs_opengl(self) -> bool {
-        !self.is_surface() && self != Self::Svg
+        !self.is_surface() && !matches!(self, Self::Svg | Self::C)
     }
 }
 
@@ -79,7 +79,7 @@ impl Options {
     }
 
     /// Multiplies the width of the scene's lines, which would break up if they were thinner than a pixel.
-    pub(super) fn line_scale(&self) -> f32 {
+    pub fn line_scale(&self) -> f32 {
         self.scale().max(1.0)
     }
 
@@ -102,7 +102,9 @@ impl Options {
             "the frame rate must be from 0.1 to 240".into()
         } else if self.transparent && format == Format::Jpeg {
             "JPEG cannot be transparent; write a PNG".into()
-        } else if format.is_surface() && self.is_moving(format) {
+        } else if self.transparent && format == Format::C {
+            "a C program draws its background; write a PNG".into()
+        } else if (format.is_surface() || format == Format::C) && self.is_moving(format) {
             format!("{name} holds one moment, not frames")
         } else {
             return Ok(());

@@ -1,14 +1,12 @@
 //! The pane that shows the selected object's state as OpenGL 1.x calls.
 
-use std::path::PathBuf;
-
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Color32, Frame, Key, KeyboardShortcut, Label, Modifiers, ScrollArea, Shape, Sides, TextStyle, Ui};
 
 use super::widgets::note;
-use super::{Context, FileChoice, Menu, Pane, PaneKind, Place};
-use crate::export::Files;
-use crate::export::code::{Kind, Line, Program, calls_of_part};
+use super::{Context, Menu, Pane, PaneKind, Place, export};
+use crate::export::code::{Kind, Line, calls_of_part};
+use crate::export::{Format, Options};
 use crate::scene::ObjectId;
 use crate::workspace::{Item, names_of};
 
@@ -78,7 +76,7 @@ impl Pane for Code {
         let title = |ui: &mut Ui| ui.weak(format!("OpenGL 1.x calls for {}", item.label));
         Sides::new().shrink_left().truncate().show(ui, title, |ui| {
             if ui.button("Export program…").on_hover_text("Writes a C program that draws the whole scene").clicked() {
-                context.choose_file(FileChoice::save("Export a C program", "scene.c").filter("C source", &["c"]), export);
+                export::save(context, Format::C, Options::of_size(context.viewport_size));
             }
             if ui.button("Copy").on_hover_text("Copies these calls").clicked() {
                 ui.ctx().copy_text(self.lines.iter().map(|line| format!("{line}\n")).collect());
@@ -130,16 +128,4 @@ fn colored(ui: &Ui, line: &Line) -> LayoutJob {
         job.append(text, 0.0, TextFormat::simple(font.clone(), color));
     }
     job
-}
-
-fn export(context: &mut Context<'_>, path: PathBuf) {
-    let (stage, size, mut files) = (context.stage.clone(), context.viewport_size, Files::default());
-    files.protect(context.workspace.files());
-    let write = move |progress: &_| {
-        let Program { source, warnings } = Program::of(&stage, size, progress)?;
-        files.write(&path, |out| out.write_all(source.as_bytes()))?;
-        let differences = if warnings.is_empty() { "" } else { " Its first comment says where it differs from Drape." };
-        Ok(format!("Wrote {}.{differences}", path.display()))
-    };
-    context.work("Writing the program", write, |context, text| context.notify(text));
 }

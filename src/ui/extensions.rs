@@ -6,13 +6,17 @@ use super::export::{self, ExportDialog, WindowPainter};
 use super::{Context, Menu, Viewport};
 
 /// Each is listed in its menu and in the palette, and [`super::Command::Toggle`] opens and closes it.
-pub const PANES: &[PaneKind] = &[super::explain::PANE, super::code::PANE, PaneKind {
-    name: ExportDialog::NAME,
-    menu: Menu::File,
-    shortcut: Some(KeyboardShortcut::new(Modifiers::COMMAND, Key::E)),
-    place: Place::Dialog,
-    new: || Box::new(ExportDialog::default()),
-}];
+pub const PANES: &[PaneKind] = &[
+    super::explain::PANE,
+    super::code::PANE,
+    PaneKind {
+        name: ExportDialog::NAME,
+        menu: Menu::File,
+        shortcut: Some(KeyboardShortcut::new(Modifiers::COMMAND, Key::E)),
+        place: Place::Dialog,
+        new: || Box::new(ExportDialog::default()),
+    },
+];
 
 /// Each is listed in its menu and in the palette, and [`super::Command::Act`] runs it.
 pub const ACTIONS: &[Action] = &[

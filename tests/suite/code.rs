@@ -92,7 +92,9 @@ fn it_says_what_it_cannot_express_and_refuses_what_is_too_large() {
     }
     let dense = "objects=[{ shape = { kind = 'plane', resolution = [400, 400] } }]";
     let refusal = drape(folder.path(), &["render", "example:fish", "-o", "large.c", "--set", dense]);
-    assert!(String::from_utf8_lossy(&refusal.stderr).contains("320000 triangles, and a C program holds at most 250000"));
+    assert!(
+        String::from_utf8_lossy(&refusal.stderr).contains("320000 triangles, and a C program holds at most 250000")
+    );
     assert!(refusal.status.code() == Some(1) && !folder.path().join("large.c").exists());
 }
 

@@ -1,6 +1,6 @@
 //! Contour bands as a texture, which is how fixed-function OpenGL interpolates a value and not its colour.
 
-use crate::data::scalars::{Bands, Class};
+use crate::data::scalars::Bands;
 use crate::data::{Channels, Filter, Image};
 
 /// Enough for uneven bands to land within a pixel or so, and few enough for any driver.
@@ -34,14 +34,8 @@ impl<'a> BandTexture<'a> {
     pub fn image(&self) -> Image {
         let (bands, [low, high], width) = (self.bands, self.range, self.texels + 2);
         let texel = |value: f64| {
-            let band = match bands.classify(value) {
-                Class::Band(band) => Some(band),
-                Class::Below if bands.clamp => Some(0),
-                Class::Above if bands.clamp => Some(bands.colors.len() - 1),
-                _ => None,
-            };
             let [r, g, b] = bands.color(value);
-            [r, g, b, if band.is_some_and(|band| bands.hidden[band]) { 0 } else { 255 }]
+            [r, g, b, if bands.is_hidden(bands.classify(value)) { 0 } else { 255 }]
         };
         let values = (0..width).map(|column| low + (high - low) * (column as f64 - 0.5) / self.texels as f64);
         let pixels = std::iter::repeat_n(f64::NAN, width).chain(values).flat_map(texel).collect();

@@ -8,5 +8,5 @@ mod program;
 mod state;
 
 pub use line::{Kind, Line};
-pub use program::{MAX_PICTURE_BYTES, MAX_TRIANGLES, Program};
+pub use program::Program;
 pub use state::of_part as calls_of_part;

@@ -13,8 +13,8 @@ use crate::scene::{Projection, Shading, Style, View};
 use crate::workspace::{Handle, Item, LineKind, Look, Stage};
 
 /// Past these, the source is no longer something to read or to compile in a moment.
-pub const MAX_TRIANGLES: usize = 250_000;
-pub const MAX_PICTURE_BYTES: u64 = 64 << 20;
+const MAX_TRIANGLES: usize = 250_000;
+const MAX_PICTURE_BYTES: u64 = 64 << 20;
 
 const TEMPLATE: &str = include_str!("program.c");
 

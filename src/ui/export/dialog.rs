@@ -39,6 +39,8 @@ impl Pane for ExportDialog {
         let mut options = Options::of_size(context.viewport_size);
         if self.format.is_surface() {
             widgets::note(ui, "The visible surfaces with their pictures. Bands become a small texture.");
+        } else if self.format == Format::C {
+            widgets::note(ui, "One source file that draws the scene with fixed-function OpenGL.");
         } else {
             self.picture_rows(ui, &mut options);
             self.motion_rows(ui, context, &mut options);
@@ -126,5 +128,6 @@ fn kind_of(format: Format) -> &'static str {
         Format::Svg => "vector figure",
         Format::Gif | Format::Apng => "animation",
         Format::Obj | Format::Glb => "surface",
+        Format::C => "program",
     }
 }

@@ -23,7 +23,7 @@ pub fn copy_picture(context: &mut Context<'_>) {
     copy(context, Options::of_size(context.viewport_size));
 }
 
-fn save(context: &mut Context<'_>, format: Format, options: Options) {
+pub fn save(context: &mut Context<'_>, format: Format, options: Options) {
     // The clock may run on while the name is being chosen.
     let options = Options { time: Some(context.time), ..options };
     let subject = context.stage.main_pane().items.first().map_or("scene", |item| &item.label);
