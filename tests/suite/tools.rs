@@ -3,7 +3,7 @@
 use drape::scene::{Layout, Object, Orientation};
 use drape::ui::Command;
 use drape::ui::tools::Mode;
-use egui::{Key, Modifiers, OutputCommand, PointerButton, Pos2, Role, vec2};
+use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Role, vec2};
 use egui_kittest::kittest::Queryable;
 use glam::{DVec3, dvec3};
 
@@ -156,6 +156,41 @@ fn a_line_drawn_past_the_edges_ends_on_them_and_its_values_are_copied() {
     undo(&mut window);
     undo(&mut window);
     assert_eq!(window.scene(), bare);
+}
+
+#[test]
+fn a_line_ends_where_the_button_came_up_and_escape_takes_it_back() {
+    let mut window = Window::of_scene(PLATE);
+    let [from, via, to] = [-0.8, 0.0, 0.7].map(|x| pixel_of(&mut window, x, 0.2));
+    let button = |pos, pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    let begin = |window: &mut Window| {
+        let before = object(window).line_plot;
+        key(window, Key::L);
+        for event in [Event::PointerMoved(from), button(from, true), Event::PointerMoved(via)] {
+            window.harness.event(event);
+        }
+        window.wait_until(|window| object(window).line_plot != before);
+    };
+    begin(&mut window);
+    // Both in one frame, as when drawing is slow.
+    window.harness.input_mut().events.extend([Event::PointerMoved(to), button(to, false)]);
+    window.settle();
+    let drawn = object(&mut window).line_plot;
+    assert!(drawn.unwrap()[1].distance(on_plate(&window, to)) < 1e-6);
+
+    window.context().scene.objects[0].line_plot = Some([DVec3::NEG_Y, DVec3::Y]);
+    window.wait_until(|window| handle(window, "Line end A").distance(from) > 50.0);
+    let before = window.scene();
+    begin(&mut window);
+    key(&mut window, Key::Escape);
+    window.harness.event(button(via, false));
+    window.settle();
+    assert_eq!(window.scene(), before);
 }
 
 #[test]

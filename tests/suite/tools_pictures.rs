@@ -9,7 +9,7 @@ use image::{Rgb, RgbImage};
 
 use crate::tools::{drag, handle, key, object, read_out, undo};
 use crate::window::place_of;
-use crate::window_harness::Window;
+use crate::window_harness::{Window, changed_share};
 
 /// Any blending between texels shows in it.
 fn noise(width: u32, height: u32) -> RgbImage {
@@ -126,9 +126,7 @@ fn a_globe_has_north_up_and_east_to_the_right_and_unrolls_again() {
     }
     let plain = window.viewport();
     window.click("Latitude and longitude");
-    assert!(
-        window.scene().display.graticule && crate::window_harness::changed_share(&plain, &window.viewport()) > 0.01
-    );
+    assert!(window.scene().display.graticule && changed_share(&plain, &window.viewport()) > 0.01);
 
     key(&mut window, Key::Num2);
     assert!(window.scene().camera.flat);

@@ -3,7 +3,7 @@
 use egui::Key;
 
 use super::shown::picture_of;
-use super::{Mode, Shown, clip, flat, probes, staging};
+use super::{Mode, Shown, clip, flat, legend, probes, staging};
 use crate::data::Filter;
 use crate::data::geometry::ShapeKind;
 use crate::scene::{self, Layout};
@@ -132,7 +132,7 @@ impl ToolCommand {
             RemoveLine => context.edit(shown.line().map(|item| item.id), |object| object.line_plot = None),
             Clip => clip::toggle(context),
             FlipClip => clip::flip(context),
-            TurnLegend => super::legend::turn(&mut context.scene.legend),
+            TurnLegend => legend::turn(&mut context.scene.legend),
             FlatView => staging::lay_flat(context),
             SpaceView => staging::stand_in_space(context),
             Globe => staging::wrap_globe(context),

@@ -33,8 +33,15 @@ impl Grab<'_> {
 
 /// Where the left button went down on `response`, and where the pointer is now, while it is dragged.
 pub fn drag_of(response: &Response) -> Option<[Pos2; 2]> {
-    let from = response.ctx.input(|input| input.pointer.press_origin());
-    Some([from?, response.interact_pointer_pos()?]).filter(|_| response.dragged_by(PointerButton::Primary))
+    // The last move may come in the frame of the release, by when egui has forgotten the press.
+    let (egui, id) = (&response.ctx, Id::unique("drag origin"));
+    if response.dragged_by(PointerButton::Primary) {
+        let from = egui.input(|input| input.pointer.press_origin())?;
+        egui.data_mut(|data| data.insert_temp(id, from));
+    } else if !response.drag_stopped_by(PointerButton::Primary) {
+        return None;
+    }
+    Some([egui.data(|data| data.get_temp(id))?, response.interact_pointer_pos()?])
 }
 
 /// The middle of the pixel at `position`, where its colour was sampled.

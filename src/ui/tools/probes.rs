@@ -1,6 +1,7 @@
 //! Pinning, moving and removing probes, and drawing the line along which the value is plotted.
 
 use egui::{CursorIcon, Id, Key, PointerButton, Pos2, Ui};
+use glam::DVec3;
 
 use super::handle::{ACCENT, Grab, around, cased_line, cased_ring, drag_of, is_lit, pixel_under};
 use super::{Mode, Shown, ToolCommand};
@@ -22,6 +23,8 @@ pub struct Probes {
     click: Option<Pos2>,
     /// The line being drawn, whose ends may lie off the surface. After the drag it too waits for the index.
     stroke: Option<[Pos2; 2]>,
+    /// The line that the stroke takes the place of, in case it is cancelled.
+    replaced: Option<(ObjectId, Option<[DVec3; 2]>)>,
     /// Kept through a drag, because the overlay may lose sight of what is held.
     dragged: Option<Grip>,
     lit: Option<Pos2>,
@@ -38,7 +41,7 @@ struct Finder<'a, 'c> {
 impl<'c> Finder<'_, 'c> {
     fn is_ready(&self) -> bool {
         let (waker, items) = (self.context.workspace.waker(), &self.context.stage.main_pane().items);
-        items.iter().filter(|item| item.content.surface.picker(waker, Patience::none()).is_none()).count() == 0
+        items.iter().all(|item| item.content.surface.picker(waker, Patience::none()).is_some())
     }
 
     fn at(&self, position: Pos2) -> Option<Pick<'c>> {
@@ -126,9 +129,14 @@ impl Probes {
         }
     }
 
+    fn take_back_line(&mut self, context: &mut Context<'_>) {
+        if let Some((id, ends)) = self.replaced.take() {
+            context.edit(Some(id), |object| object.line_plot = ends);
+        }
+    }
+
     fn draw_line(&mut self, viewport: &Viewport, context: &mut Context<'_>) {
-        let drag = drag_of(&viewport.response);
-        self.stroke = drag.or(self.stroke);
+        self.stroke = drag_of(&viewport.response).or(self.stroke);
         let anywhere = Finder { viewport, context, object: None };
         let Some([from, to]) = self.stroke.filter(|_| anywhere.is_ready()) else { return };
         let start = anywhere.first_toward(from, to).filter(|pick| pick.value().is_some());
@@ -136,11 +144,12 @@ impl Probes {
             let end = Finder { object: Some(start.item.id), ..anywhere }.first_toward(to, from)?;
             Some([start, end].each_ref().map(file_position)).filter(|[a, b]| a != b)
         });
-        if ends.is_some() {
-            context.edit(start.map(|pick| pick.item.id), |object| object.line_plot = ends);
-        }
-        if drag.is_none() {
-            self.stroke = None;
+        self.take_back_line(context);
+        context.edit(ends.and(start).map(|pick| pick.item.id), |object| {
+            self.replaced = Some((object.id(), std::mem::replace(&mut object.line_plot, ends)));
+        });
+        if !viewport.response.dragged() {
+            (self.stroke, self.replaced) = (None, None);
             match ends {
                 Some(_) => *context.mode = Mode::Navigate,
                 None => context.notify(missed(context, "Drag across a contoured surface to plot its value.")),
@@ -168,7 +177,9 @@ impl Tool for Probes {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         }
         self.click.take_if(|_| *context.mode != Mode::Probe);
-        self.stroke.take_if(|_| *context.mode != Mode::Line);
+        if self.stroke.take_if(|_| *context.mode != Mode::Line).is_some() {
+            self.take_back_line(context);
+        }
         match *context.mode {
             Mode::Probe => {
                 self.pin(viewport, context);
