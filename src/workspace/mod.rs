@@ -38,7 +38,7 @@ pub use recovery::{Orphan, Recovery, Unsaved};
 use request::Request;
 use slot::Slot;
 pub use source::Source;
-pub use stage::{Item, Pane, PaneArea, Plot, Stage, subject_of};
+pub use stage::{Item, Pane, PaneArea, Plot, Stage, pane_grid, subject_of};
 pub use surface::Surface;
 pub use values::{Packing, Values};
 pub use watch::Watch;

@@ -108,8 +108,8 @@ impl Stage {
             1 => vec![whole],
             2 => vec![PaneArea { columns: [0, divider], ..whole }, PaneArea { columns: [divider, size.x], ..whole }],
             _ => {
-                let across = if size.x >= size.y { 3 } else { 2 };
-                let cell = (size / UVec2::new(across, count.div_ceil(across))).max(UVec2::ONE);
+                let grid = pane_grid(size, count);
+                let (across, cell) = (grid.x, (size / grid).max(UVec2::ONE));
                 let area = |index: u32| {
                     // A short last row is centred.
                     let in_row = (count - index / across * across).min(across);
@@ -251,6 +251,12 @@ impl Item {
     pub fn look_of(&self, triangle: usize) -> Option<&Look> {
         self.looks[*self.content.wardrobe.outfit_of_part.get(self.part_of(triangle))?].as_ref()
     }
+}
+
+/// The columns and rows in which `count` panes, more than two, share a picture of `size`.
+pub fn pane_grid(size: UVec2, count: u32) -> UVec2 {
+    let across = if size.x >= size.y { 3 } else { 2 };
+    UVec2::new(across, count.div_ceil(across))
 }
 
 /// What a camera fits to show surfaces that are placed as given.

@@ -1,8 +1,8 @@
 //! The viewport's tools for results and for comparing, as a user meets them.
 
 use drape::scene::{Layout, Object, Orientation};
-use drape::ui::Command;
 use drape::ui::tools::Mode;
+use drape::ui::{Command, Context};
 use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Role, vec2};
 use egui_kittest::kittest::Queryable;
 use glam::{DVec3, dvec3};
@@ -264,6 +264,22 @@ fn the_clipping_plane_starts_facing_the_viewer_and_tilts_snaps_and_flips() {
 }
 
 #[test]
+fn a_fitted_camera_holds_still_while_the_model_is_cut() {
+    let scene = CUBE.replace("camera.eye = [3, 2, 7]", "");
+    for settings in ["", "clip = {}"] {
+        let mut window = Window::of_scene(&format!("{scene}{settings}"));
+        let corner = place_of(&mut window, DVec3::NEG_ONE);
+        if settings.is_empty() {
+            key(&mut window, Key::C);
+        }
+        let disc = handle(&mut window, "Slide the plane");
+        drag(&mut window, disc, disc + vec2(-20.0, 0.0));
+        assert!(object(&mut window).clip.unwrap().point.is_some());
+        assert!(place_of(&mut window, DVec3::NEG_ONE).distance(corner) < 1e-3);
+    }
+}
+
+#[test]
 fn the_divider_moves_between_the_pinned_look_and_the_new_one() {
     let mut window = Window::of_scene(PLATE);
     window.click("Pin the look as A");
@@ -287,15 +303,22 @@ fn the_toolbar_offers_what_suits_the_scene_and_the_palette_reaches_it() {
     let mut window = Window::open(&["example:octahedron"]);
     window.run(Command::Play);
     assert!(!window.shows("Plot along a line") && !window.shows("Picture on a globe"));
-    let single = window.viewport();
+    window.scroll(window.at([0.5, 0.5]), 5.0);
+    let width_shown = |window: &mut Window| {
+        let Context { stage, viewport_size, .. } = window.context();
+        stage.view(viewport_size).visible_height() * stage.areas(viewport_size)[0].aspect()
+    };
+    let (single, width) = (window.viewport(), width_shown(&mut window));
     for (name, layout, panes) in
         [("Compare texture modes", Layout::Environments, 5), ("Compare filters", Layout::Filters, 6)]
     {
         window.click(name);
         assert_eq!((window.scene().compare.layout, window.context().stage.panes.len()), (layout, panes));
         assert!(changed_share(&single, &window.viewport()) > 0.05);
+        assert!(width_shown(&mut window) > 0.99 * width);
     }
     window.press(Modifiers::COMMAND, Key::K);
     window.enter("compare filters");
     assert_eq!(window.scene().compare.layout, Layout::Single);
+    assert!((width_shown(&mut window) / width - 1.0).abs() < 1e-9);
 }

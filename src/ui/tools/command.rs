@@ -3,7 +3,7 @@
 use egui::Key;
 
 use super::shown::picture_of;
-use super::{Mode, Shown, clip, flat, legend, probes, staging};
+use super::{Mode, Shown, clip, compare, flat, legend, probes, staging};
 use crate::data::Filter;
 use crate::data::geometry::ShapeKind;
 use crate::scene::{self, Layout};
@@ -143,21 +143,10 @@ impl ToolCommand {
                 context.edit(id, |object| object.texture.mag_filter = Some(filter));
             }
             Graticule => context.scene.display.graticule ^= true,
-            Pin => {
-                context.scene.compare.pinned = Some(context.scene.pin());
-                context.scene.compare.layout = Layout::Split;
-                context.notify("Pinned as A, at the left. Your next changes show as B, at the right.");
-            }
-            Unpin => context.scene.compare = scene::Compare::default(),
-            CompareModes | CompareFilters => {
-                let compare = &mut context.scene.compare;
-                compare.layout = match self {
-                    _ if was_on && compare.pinned.is_some() => Layout::Split,
-                    _ if was_on => Layout::Single,
-                    CompareModes => Layout::Environments,
-                    _ => Layout::Filters,
-                };
-            }
+            Pin => compare::pin(context),
+            Unpin => compare::stop(context),
+            CompareModes => compare::toggle_grid(context, Layout::Environments),
+            CompareFilters => compare::toggle_grid(context, Layout::Filters),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 mod clip;
 mod command;
-mod divider;
+mod compare;
 mod flat;
 mod glyphs;
 mod handle;
@@ -33,7 +33,7 @@ pub(super) fn all() -> Vec<Box<dyn Tool>> {
     vec![
         Box::new(readout::Readout),
         Box::new(toolbar::Toolbar),
-        Box::new(divider::Divider),
+        Box::new(compare::Divider),
         Box::new(legend::LegendHandle::default()),
         Box::new(clip::ClipHandle::default()),
         Box::new(navigator::Navigator::default()),

@@ -1,8 +1,7 @@
 //! The column of buttons for the tools that suit what is shown.
 
 use egui::{
-    Align, Button, Layout, Rect, RectAlign, Response, RichText, Role, Sense, Tooltip, Ui, UiBuilder, Vec2, WidgetInfo,
-    pos2, vec2,
+    Align, Button, Layout, Rect, RectAlign, Response, Role, Sense, Tooltip, Ui, UiBuilder, Vec2, WidgetInfo, pos2, vec2,
 };
 
 use super::handle::{MARGIN, card};
@@ -94,7 +93,9 @@ pub fn run_on_click(response: Response, context: &mut Context<'_>, command: Comm
     let explain = |ui: &mut Ui| {
         ui.horizontal(|ui| {
             ui.strong(command.label(context.scene));
-            ui.label(RichText::new(command.keys(ui.ctx())).weak());
+            if command.shortcut().is_some() {
+                ui.weak(format!("(key {})", command.keys(ui.ctx())));
+            }
         });
         ui.label(tip);
     };

@@ -1,13 +1,51 @@
-//! Dragging the divider between looks A and B.
+//! Comparing looks: pinning one, dragging the divider, and the grids.
 
 use egui::{CursorIcon, Id, Rect, Ui, pos2, vec2};
 
 use super::handle::{ACCENT, Grab, around, cased_ring, drag_of, is_lit};
+use crate::scene::{Compare, Layout};
 use crate::ui::{Context, Tool, Viewport};
+use crate::workspace::pane_grid;
 
 /// It stops this many points short of the viewport's sides, where it could not be grabbed again.
 const LEAST_SIDE: f32 = 14.0;
 const KNOB: f32 = 12.0;
+
+pub fn pin(context: &mut Context<'_>) {
+    context.scene.compare.pinned = Some(context.scene.pin());
+    lay_out(context, Layout::Split);
+    context.notify("Pinned as A, at the left. Your next changes show as B, at the right.");
+}
+
+pub fn stop(context: &mut Context<'_>) {
+    lay_out(context, Layout::Single);
+    context.scene.compare = Compare::default();
+}
+
+pub fn toggle_grid(context: &mut Context<'_>, grid: Layout) {
+    let Compare { layout, pinned, .. } = &context.scene.compare;
+    let without = if pinned.is_some() { Layout::Split } else { Layout::Single };
+    lay_out(context, if *layout == grid { without } else { grid });
+}
+
+/// A grid's panes are narrower than the viewport, so the camera backs away to keep the sides in sight.
+fn lay_out(context: &mut Context<'_>, layout: Layout) {
+    let size = context.viewport_size;
+    let narrowing = |layout| match layout {
+        Layout::Single | Layout::Split => 1.0,
+        // Five panes take the same room each as six.
+        Layout::Environments | Layout::Filters => {
+            let grid = pane_grid(size, 6).as_dvec2();
+            (grid.y / grid.x).min(1.0)
+        }
+    };
+    let factor = narrowing(layout) / narrowing(std::mem::replace(&mut context.scene.compare.layout, layout));
+    if factor != 1.0 && context.scene.camera.eye.is_some() {
+        let mut view = context.stage.view(size);
+        view.zoom(factor, view.target);
+        context.scene.camera = view.into();
+    }
+}
 
 pub struct Divider;
 
