@@ -54,7 +54,7 @@ vec3 checker(vec2 uv) {
     float glyph = units.x < 0.0 ? cell.x : CELLS + cell.y;
     vec2 in_box = clamp(vec2(units.x - 3.1 * sign(units.x), units.y) / vec2(8.0, 10.0) + 0.5, 0.02, 0.98);
     float distance = 4.0 * textureLod(u_glyphs, vec2((glyph + in_box.x) / (2.0 * CELLS), in_box.y), 0.0).r;
-    float ink = clamp((0.55 - distance) / (0.8 * blur * CELL_UNITS) + 0.5, 0.0, 1.0);
+    float ink = clamp((0.45 - distance) / (0.8 * blur * CELL_UNITS) + 0.5, 0.0, 1.0);
     return mix(color, vec3(0.07), ink * (1.0 - smoothstep(0.08, 0.2, blur)));
 }
 #endif

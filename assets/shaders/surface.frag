@@ -64,8 +64,9 @@ void main() {
 #endif
 
     // Interpolating a constant gives it back only roughly, which would speckle a plateau that lies on a band's edge.
-    bool is_level = abs(v_value - v_corner_value) <= 8e-6 * abs(v_corner_value);
-    float value = clamp(is_level ? v_corner_value : v_value, u_value_range.x, u_value_range.y);
+    float interpolated = v_value / v_unit;
+    bool is_level = abs(interpolated - v_corner_value) <= 8e-6 * abs(v_corner_value);
+    float value = clamp(is_level ? v_corner_value : interpolated, u_value_range.x, u_value_range.y);
     float slope = length(vec2(dFdx(v_value_at_center), dFdy(v_value_at_center))) * (is_level ? 0.0 : 1.0);
     bool is_missing = HAS_MISSING != 0 && v_missing > 0.0;
 #if PLOTS_LEVELS

@@ -14,5 +14,7 @@ VARYING vec2 v_st;
 // With multisampling, a pixel's centre can lie outside the triangle, where the value would be one that the data lacks.
 centroid VARYING float v_value;
 centroid VARYING float v_missing;
+// Always 1, but for a driver that corrects centroids for perspective with the depth at the pixel's centre.
+centroid VARYING float v_unit;
 VARYING float v_value_at_center;
 flat VARYING float v_corner_value;

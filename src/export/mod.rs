@@ -12,6 +12,7 @@ mod paint;
 mod picture;
 mod surface;
 mod svg;
+mod texture_view;
 
 use std::path::{Path, PathBuf};
 
@@ -25,6 +26,7 @@ use surface::Baked;
 
 use crate::data::Progress;
 use crate::render::overlay::{Canvas, Mark, Overlay};
+use crate::render::texture_view::Drawing;
 use crate::scene::Scene;
 use crate::workspace::{Patience, Stage, Workspace, files_of};
 
@@ -36,6 +38,8 @@ pub struct Exporter<'a> {
     options: Options,
     progress: &'a Progress,
     overlay: Overlay,
+    /// The texture view beside the last picture, whose layout the next may share.
+    flat: Option<Drawing>,
     /// Loaded by the first overlay.
     fonts: Option<Fonts>,
 }
@@ -56,7 +60,7 @@ impl<'a> Exporter<'a> {
         options: Options,
         progress: &'a Progress,
     ) -> Self {
-        Self { scene, workspace, easel, options, progress, overlay: Overlay::default(), fonts: None }
+        Self { scene, workspace, easel, options, progress, overlay: Overlay::default(), flat: None, fonts: None }
     }
 
     /// Writes the format that `path`'s extension names. `files` gains the scene's own inputs.
@@ -91,6 +95,7 @@ impl<'a> Exporter<'a> {
         if format == Format::Svg {
             saved.warnings = svg::warnings(&stage);
         }
+        saved.warnings.extend(self.texture_view_warning(&stage, format));
         Ok(saved)
     }
 
@@ -108,11 +113,11 @@ impl<'a> Exporter<'a> {
         stage.error().map(|problem| problem.message.clone()).map_or(Ok(stage), Err)
     }
 
-    fn marks(&mut self, stage: &Stage) -> Vec<Mark> {
+    fn marks(&mut self, stage: &Stage, size: UVec2) -> Vec<Mark> {
         if self.options.bare {
             return Vec::new();
         }
-        let (size, scale) = (self.size(), self.options.scale());
+        let scale = self.options.scale();
         let canvas = Canvas { workspace: self.workspace, stage, size, scale, patience: Patience::Forever };
         let fonts = paint::begin(&mut self.fonts, scale);
         self.overlay.lay_out(&canvas, &mut fonts.with_pixels_per_point(scale)).marks

@@ -10,6 +10,7 @@ use image::{GenericImageView, Pixel, Rgb, RgbaImage, imageops};
 use super::paint::{self, Painting};
 use super::{Exporter, Format, Options};
 use crate::render::Frame;
+use crate::render::texture_view::Drawing;
 use crate::workspace::Stage;
 
 /// A picture within both of these is drawn at once. Drivers allow far more, but a multisampled pixel is costly.
@@ -22,7 +23,9 @@ const JPEG_QUALITY: u8 = 93;
 /// One picture that is being drawn from the top down.
 struct Strips<'a, 'e> {
     exporter: &'a mut Exporter<'e>,
-    stage: &'a Stage,
+    stage: Stage,
+    /// The width of the scene, which the texture view may have taken some of.
+    width: u32,
     painting: Option<Painting>,
     tile: UVec2,
 }
@@ -30,8 +33,8 @@ struct Strips<'a, 'e> {
 impl Strips<'_, '_> {
     /// The rows from `top` down, as many as a tile has.
     fn draw(&mut self, top: u32) -> Result<RgbaImage, String> {
-        let Exporter { easel, options, progress, .. } = &mut *self.exporter;
-        let (size, height) = (options.size, self.tile.y.min(options.size.y - top));
+        let Exporter { easel, options, progress, flat, .. } = &mut *self.exporter;
+        let (size, height) = (options.size.with_x(self.width), self.tile.y.min(options.size.y - top));
         let frame = Frame { scale: options.line_scale(), transparent: options.transparent, ..Frame::of_size(size) };
         let mut tile = |left: u32| {
             let done = (top as f32 + height as f32 * left as f32 / size.x as f32) / size.y as f32;
@@ -39,11 +42,16 @@ impl Strips<'_, '_> {
             let done = if options.frames.is_some() { progress.fraction() } else { done };
             progress.report(done).map_err(|cancelled| cancelled.to_string())?;
             let region = [UVec2::new(left, top), UVec2::new(self.tile.x.min(size.x - left), height)];
-            easel.draw(self.stage, &Frame { region: Some(region), ..frame })
+            easel.draw(&self.stage, &Frame { region: Some(region), ..frame })
         };
-        let mut strip = if self.tile.x == size.x { tile(0)? } else { RgbaImage::new(size.x, height) };
-        for left in (0..size.x).step_by(self.tile.x as usize).filter(|_| self.tile.x < size.x) {
+        let is_one_tile = self.tile.x == options.size.x && flat.is_none();
+        let mut strip = if is_one_tile { tile(0)? } else { RgbaImage::new(options.size.x, height) };
+        for left in (0..size.x).step_by(self.tile.x as usize).filter(|_| !is_one_tile) {
             imageops::replace(&mut strip, &tile(left)?, left.into(), 0);
+        }
+        if let Some(flat) = flat {
+            let rows = Drawing { lens: flat.lens.rows(top, height), ..flat.clone() };
+            imageops::replace(&mut strip, &rows.draw()?, size.x.into(), 0);
         }
         self.painting.iter().for_each(|painting| painting.paint(&mut strip, top));
         Ok(strip)
@@ -79,14 +87,17 @@ impl<'e> Exporter<'e> {
         }
     }
 
-    fn strips<'a>(&'a mut self, stage: &'a Stage) -> Strips<'a, 'e> {
-        let (marks, size, scale) = (self.marks(stage), self.size(), self.options.scale());
+    fn strips<'a>(&'a mut self, stage: &Stage) -> Strips<'a, 'e> {
+        let (mut stage, size, scale) = (stage.clone(), self.size(), self.options.scale());
+        let width = self.place_texture_view(&mut stage);
+        let mut marks = self.marks(&stage, size.with_x(width));
+        marks.extend(self.texture_view_caption(&stage));
         let painting = (!marks.is_empty()).then(|| Painting::new(&marks, paint::begin(&mut self.fonts, scale), scale));
         let is_small = size.max_element() <= WHOLE_SIDE && size.element_product() <= WHOLE_PIXELS;
         // JPEG's blocks are at most 16 rows high, and must not straddle two strips.
         let rows = TILE_SIDE.min(STRIP_PIXELS / size.x / 16 * 16);
         let tile = if is_small { size } else { size.min(UVec2::new(TILE_SIDE, rows)) };
-        Strips { exporter: self, stage, painting, tile }
+        Strips { exporter: self, stage, width, painting, tile }
     }
 }
 

@@ -131,7 +131,8 @@ pub fn key(pane: &Pane) -> Option<Key> {
     match pane.diagnostic {
         Diagnostic::None | Diagnostic::MipLevel | Diagnostic::Density | Diagnostic::Stretch => None,
         Diagnostic::Checker => {
-            key("A to H along u, 1 to 8 up v", COLUMN_COLORS.into_iter().zip(('A'..).map(String::from)).collect())
+            let names = ["A (left)", "B", "C", "D", "E", "F", "G", "H (right)"].map(String::from);
+            key("Checker", COLUMN_COLORS.into_iter().zip(names).collect())
         }
         Diagnostic::BackFaces => key("Faces", named(&[(FRONT_COLOR, "Front"), (BACK_COLOR, "Back")])),
         Diagnostic::Normals => {
@@ -157,7 +158,7 @@ pub fn key(pane: &Pane) -> Option<Key> {
             };
             let bare = plotted().find(|(_, values)| values.missing.is_some());
             let bare = bare.map(|(plot, _)| (plot.bands.missing, "No uv".to_owned()));
-            key("Triangles' uv", UvFault::ALL.into_iter().map(swatch).chain(bare).collect())
+            key("Uv faults", UvFault::ALL.into_iter().map(swatch).chain(bare).collect())
         }
     }
 }

@@ -19,6 +19,7 @@ mod reshade;
 mod shaders;
 mod shot;
 mod surfaces;
+pub mod texture_view;
 mod textures;
 mod tiles;
 mod uploads;

@@ -149,6 +149,41 @@ pub struct Pinned {
     pub objects: Vec<Object>,
 }
 
+choice! {
+    /// What the texture view shows of each texel.
+    pub enum Channel {
+        #[default]
+        All = "all",
+        /// Red, green and blue as if the texel were opaque.
+        Color = "color",
+        Red = "red",
+        Green = "green",
+        Blue = "blue",
+        Alpha = "alpha",
+    }
+}
+
+/// A picture laid flat beside the scene. Like the camera, it is saved but is no step of undo.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TextureView {
+    pub visible: bool,
+    /// The object's name. Left out: the first that has a picture.
+    pub object: Option<String>,
+    /// Which of the object's pictures, counted from 0.
+    pub picture: usize,
+    pub level: u32,
+    pub channel: Channel,
+    /// Draws the triangles over the picture.
+    pub layout: bool,
+}
+
+impl Default for TextureView {
+    fn default() -> Self {
+        Self { visible: false, object: None, picture: 0, level: 0, channel: Channel::All, layout: true }
+    }
+}
+
 /// A camera that the user kept.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -55,7 +55,7 @@ impl History {
 }
 
 impl Scene {
-    /// Whether the two differ in no more than where the camera and the clock stand.
+    /// Whether the two differ in no more than where the camera, the clock and the texture view stand.
     pub fn is_same_work(&self, other: &Self) -> bool {
         // Naming every field makes a new one a compile error here.
         let Self {
@@ -72,6 +72,7 @@ impl Scene {
             objects,
             views,
             compare,
+            texture_view: _,
         } = self;
         (version, background, antialias, lighting, display, legend)
             == (&other.version, &other.background, &other.antialias, &other.lighting, &other.display, &other.legend)
@@ -81,10 +82,11 @@ impl Scene {
             && other.animation.standing_as(animation) == *animation
     }
 
-    /// Becomes `other`, leaving the camera and the clock where they stand.
+    /// Becomes `other`, leaving the camera, the clock and the texture view where they stand.
     pub fn take_work(&mut self, other: Self) {
         let camera = Camera { fov: other.camera.fov, ..self.camera };
-        *self = Self { camera, animation: other.animation.standing_as(&self.animation), ..other };
+        let (animation, texture_view) = (other.animation.standing_as(&self.animation), self.texture_view.clone());
+        *self = Self { camera, animation, texture_view, ..other };
     }
 }
 

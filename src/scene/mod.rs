@@ -26,7 +26,10 @@ pub use camera::{Camera, Projection, Subject};
 pub use check::Invalid;
 pub use color::Color;
 pub use contour::{Contour, DENSITY_FIELD, MIP_FIELD, Outside, RangeOver, STRETCH_FIELD};
-pub use display::{Animation, Compare, Diagnostic, Display, Layout, Legend, Orientation, Pinned, SavedView, Tiles};
+pub use display::{
+    Animation, Channel, Compare, Diagnostic, Display, Layout, Legend, Orientation, Pinned, SavedView, TextureView,
+    Tiles,
+};
 pub use file::{EXTENSION, VERSION, resolve, write_atomically};
 pub use history::History;
 pub use light::{Light, Lighting, Shading, Space, Spot};
@@ -54,6 +57,8 @@ pub struct Scene {
     pub views: Vec<SavedView>,
     #[serde(skip_serializing_if = "is_default")]
     pub compare: Compare,
+    #[serde(skip_serializing_if = "is_default")]
+    pub texture_view: TextureView,
 }
 
 impl Default for Scene {
@@ -72,6 +77,7 @@ impl Default for Scene {
             objects: Vec::new(),
             views: Vec::new(),
             compare: Compare::default(),
+            texture_view: TextureView::default(),
         }
     }
 }

@@ -202,6 +202,12 @@ impl App {
         }
     }
 
+    /// Tells the scene whether its texture view is open, so that saving and exporting keep that.
+    fn note_texture_view(&mut self) {
+        let is_open = self.session.open_panes.contains(super::texture_view::PANE.name);
+        self.session.document.scene.texture_view.visible = is_open;
+    }
+
     fn docked_pane(&mut self, ui: &mut Ui, kind: &'static PaneKind) {
         ui.take_available_space();
         let title = |ui: &mut Ui| ui.strong(kind.name);
@@ -288,6 +294,7 @@ impl eframe::App for App {
         self.session.restage();
         self.lay_out(ui);
         self.serve_requests();
+        self.note_texture_view();
         if !self.is_mid_gesture() {
             self.record_edits();
             self.follow_files();

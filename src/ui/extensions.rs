@@ -8,6 +8,7 @@ use super::{Context, Menu, Viewport};
 /// Each is listed in its menu and in the palette, and [`super::Command::Toggle`] opens and closes it.
 pub const PANES: &[PaneKind] = &[
     super::explain::PANE,
+    super::texture_view::PANE,
     super::code::PANE,
     PaneKind {
         name: ExportDialog::NAME,
@@ -38,6 +39,7 @@ pub const ACTIONS: &[Action] = &[
 pub fn tools() -> Vec<Box<dyn Tool>> {
     let mut tools = super::tools::all();
     tools.push(Box::new(WindowPainter::default()));
+    tools.insert(0, Box::<super::texture_view::Marker>::default());
     tools
 }
 

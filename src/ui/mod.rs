@@ -26,6 +26,7 @@ pub mod panels;
 mod reloading;
 mod session;
 mod status;
+mod texture_view;
 mod theme;
 pub mod tools;
 mod viewport;

@@ -155,12 +155,8 @@ impl Navigation {
 
     /// The wheel, a pinch, and the keys while no other widget has them.
     pub fn read_wheel_and_keys(&mut self, ui: &Ui, viewport: &Viewport, session: &mut Session, canvas: &Canvas) {
-        let (response, mut at) = (&viewport.response, viewport.rect.center());
-        let mut factor = 1.0;
-        if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer()) {
-            let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta().y, input.zoom_delta()));
-            (factor, at) = ((f64::from(scroll) * ZOOM_PER_POINT).exp() * f64::from(pinch), pointer);
-        }
+        let response = &viewport.response;
+        let (mut factor, at) = wheel_zoom(ui, response).unwrap_or((1.0, viewport.rect.center()));
         let arrows = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
         let is_free = ui.memory(|it| it.top_modal_layer().is_none() && it.focused().is_none_or(|id| id == response.id));
@@ -199,6 +195,13 @@ impl Navigation {
         }
         session.document.scene.camera = view.into();
     }
+}
+
+/// How much the wheel or a pinch magnifies in this frame, and where, if the pointer is over `response`.
+pub fn wheel_zoom(ui: &Ui, response: &egui::Response) -> Option<(f64, Pos2)> {
+    let pointer = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer())?;
+    let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta().y, input.zoom_delta()));
+    Some(((f64::from(scroll) * ZOOM_PER_POINT).exp() * f64::from(pinch), pointer))
 }
 
 fn zoom(session: &mut Session, viewport: &Viewport, surface: Option<DVec3>, at: Pos2, factor: f64) {

@@ -192,6 +192,9 @@ impl App {
         let surfaces: Vec<_> =
             scene::walk(&document.scene.objects).filter(|it| !it.is_group()).map(Object::id).collect();
         self.session.selection = (surfaces.len() == 1).then(|| surfaces[0].into());
+        if document.scene.texture_view.visible && !self.session.open_panes.contains(super::texture_view::PANE.name) {
+            self.toggle_pane(super::texture_view::PANE.name);
+        }
         self.session.document = Document { serial: self.session.document.serial + 1, ..document };
         (self.navigation, self.outliner, self.clock) = Default::default();
         self.browsed = None;

@@ -20,6 +20,11 @@ pub fn element_edges(mesh: &Mesh) -> Vec<[u32; 2]> {
     edges_where(mesh, |sides| sides.iter().any(|side| diagonals[side.triangle()] >> (side.corner % 3) & 1 == 0))
 }
 
+/// The edges that only one face has.
+pub fn border_edges(mesh: &Mesh) -> Vec<[u32; 2]> {
+    edges_where(mesh, |sides| sides.len() == 1)
+}
+
 /// Open borders, creases sharper than `degrees`, and edges where more than two faces meet.
 pub fn feature_edges(mesh: &Mesh, degrees: f32) -> Vec<[u32; 2]> {
     let least_cosine = least_cosine(degrees);

@@ -23,7 +23,7 @@ mod weld;
 use std::ops::Range;
 
 pub use deform::{Deformation, automatic_deformation_scale};
-pub use edges::{element_edges, feature_edges, triangle_edges, uv_seams};
+pub use edges::{border_edges, element_edges, feature_edges, triangle_edges, uv_seams};
 pub use normals::NormalMode;
 pub use pick::{Hit, Picker, triangles_at_uv};
 pub use prepare::{Recipe, prepare};

@@ -60,7 +60,7 @@ impl Exporter<'_> {
                 tracer.write_edges(out, stage.background)?;
             }
         }
-        marks::write(out, &self.marks(stage), self.options.scale())?;
+        marks::write(out, &self.marks(stage, size), self.options.scale())?;
         writeln!(out, "</svg>")
     }
 }

@@ -71,7 +71,7 @@ fn own_contour(survey: &Survey, range @ [low, high]: [f64; 2]) -> Contour {
     let steps = |first: f64, count: usize| Some((0..=count).map(|step| first + step as f64).collect());
     match survey.field {
         UvField::Density => {
-            let title = if survey.has_pictures { "Texels per unit of length" } else { "Uv per unit of length" };
+            let title = if survey.has_pictures { "Texels / length" } else { "Uv / length" };
             let doublings = || (low.log2().floor() as i32..=high.log2().ceil() as i32).map(|power| 2_f64.powi(power));
             let edges = if low > 0.0 && high > WIDE_SPREAD * low {
                 doublings().collect()
@@ -80,16 +80,16 @@ fn own_contour(survey: &Survey, range @ [low, high]: [f64; 2]) -> Contour {
             };
             Contour { edges: Some(edges), ..plain(title) }
         }
-        UvField::Stretch => Contour {
-            edges: Some(STRETCH_EDGES.to_vec()),
-            color_map: ColorMap::BlueYellowRed,
-            ..plain("Stretch (texel length / width)")
-        },
+        UvField::Stretch => {
+            Contour { edges: Some(STRETCH_EDGES.to_vec()), color_map: ColorMap::BlueYellowRed, ..plain("Stretch") }
+        }
         UvField::MipLevel => {
-            // Each further round of the colours is darker.
+            // Each further round of the colours is paler, which shading cannot imitate.
             let color = |level: usize| {
-                let shade = 0.6_f32.powi((level / LEVEL_COLORS.len()) as i32);
-                Color::from_rgb8(LEVEL_COLORS[level % LEVEL_COLORS.len()].map(|part| (f32::from(part) * shade) as u8))
+                let depth = 0.45_f32.powi((level / LEVEL_COLORS.len()) as i32);
+                Color::from_rgb8(
+                    LEVEL_COLORS[level % LEVEL_COLORS.len()].map(|part| 255 - (f32::from(255 - part) * depth) as u8),
+                )
             };
             Contour {
                 edges: steps(0.0, high as usize),
