@@ -19,7 +19,7 @@
 //! // Contour it in two bands, either side of x = 0.
 //! scene.objects[0].contour = Some(Contour { edges: Some(vec![-1e3, 0.0, 1e3]), ..Contour::of("x") });
 //! let stage = workspace.stage(&scene, 0.0, Patience::Forever);
-//! let table = BandTable::of(&stage.main_pane().items[0]).ok_or("nothing is contoured")?;
+//! let table = BandTable::of(&stage.main_pane().items[0], None).ok_or("nothing is contoured")?;
 //! assert!((table.bands[0].area / table.total() - 0.5).abs() < 1e-3);
 //!
 //! // Render it, with no display.

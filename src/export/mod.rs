@@ -28,7 +28,7 @@ use crate::data::Progress;
 use crate::render::overlay::{Canvas, Mark, Overlay};
 use crate::render::texture_view::Drawing;
 use crate::scene::Scene;
-use crate::workspace::{Patience, Stage, Workspace, files_of};
+use crate::workspace::{Patience, Sight, Stage, Workspace, files_of};
 
 /// One scene on its way into a file. Every call waits for all the data that it needs.
 pub struct Exporter<'a> {
@@ -94,6 +94,9 @@ impl<'a> Exporter<'a> {
         }
         if format == Format::Svg {
             saved.warnings = svg::warnings(&stage);
+        }
+        if !format.needs_opengl() && stage.main_pane().items.iter().any(Sight::matters_to) {
+            saved.warnings.push(format!("mip levels belong to pixels, so {} shows them as missing", format.name()));
         }
         saved.warnings.extend(self.texture_view_warning(&stage, format));
         Ok(saved)
