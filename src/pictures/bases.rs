@@ -37,10 +37,11 @@ impl Base {
         level <= self.level + 1 && self.raster.granule().iter().all(|&side| side <= 2048)
     }
 
-    /// How many texels must be decoded to read `region`.
+    /// How many texels must be decoded to read `region`: each granule from its top, and in its full width.
     pub fn cost(&self, region: Region) -> u64 {
-        let granule = self.raster.granule();
-        region.blocks(granule).area() * Region::of_size(granule).area()
+        let [width, height] = self.raster.granule();
+        let blocks = region.blocks([width, height]);
+        Region::of_size([blocks.width * width, region.rows().end - blocks.y * height]).area()
     }
 }
 

@@ -16,8 +16,9 @@ mod upright;
 use std::sync::Arc;
 
 use self::cache::{Cache, Stamp};
+use self::pass::Pass;
 use self::upright::Upright;
-use crate::data::picture::{Picture, Region};
+use crate::data::picture::{Patch, Picture, Region, level_count};
 use crate::data::{PictureSource, Progress, Warning};
 use crate::formats::images::{self, ImageFile, MAX_UNSTREAMED_TEXELS};
 use crate::formats::{Fault, ReadError, Source};
@@ -77,13 +78,21 @@ fn open_with(
     let stored = Region::of_size(file.raster.size());
     let is_small = stored.area() <= MAX_WHOLE_TEXELS && stored.width.max(stored.height) <= MAX_WHOLE_SIDE;
     let picture = if is_small && !options.force_tiles {
-        Picture::whole(file.decode(progress).map_err(named)?)
+        read_whole(&file, progress).map_err(named)?
     } else {
         let turn = file.turn;
         let stored = pyramid::Pyramid::start(source.name().into(), file, stamp, cache, options.purpose);
         Picture::tiled(Arc::new(Upright { stored, turn }))
     };
     Ok(picture.with_warnings(warnings))
+}
+
+/// Makes the mip levels while the image is being decoded.
+fn read_whole(file: &ImageFile, progress: &Progress) -> Result<Picture, Fault> {
+    let size = file.raster.size();
+    let levels: Vec<_> = (0..level_count(size)).map(|level| Patch::whole_level(size, level)).collect();
+    let stored = Pass::new(size, 0, levels.iter().copied()).capture(&*file.raster, &levels, progress)?;
+    Ok(Picture::from_levels(stored.into_iter().map(|level| file.turn.apply(level)).collect()))
 }
 
 fn open_file(source: &PictureSource, progress: &Progress) -> Result<ImageFile, ReadError> {

@@ -51,8 +51,8 @@ struct State {
     failure: Option<Unreadable>,
     spill: Option<Arc<Spill>>,
     has_tried_spilling: bool,
-    /// How many texels passes have decoded from the file.
-    decoded: u64,
+    /// How much passes have decoded from the file, in whole readings.
+    decoded: f64,
     /// The newest first.
     requests: VecDeque<Vec<Patch>>,
     is_serving: bool,
@@ -143,7 +143,9 @@ impl Pyramid {
             state.build.iter().for_each(Progress::cancel);
         }
         state = self.await_build(state)?;
-        if !state.has_tried_spilling && state.spill.is_none() && self.has_read_too_often(&state, patches) {
+        let cost = self.cost(patches);
+        // Past two readings of the file, spilling is the cheaper way.
+        if !state.has_tried_spilling && state.spill.is_none() && cost > 0.0 && state.decoded + cost > 2.5 {
             self.start_build(&mut state, true);
             state = self.await_build(state)?;
         }
@@ -151,19 +153,38 @@ impl Pyramid {
 
         let in_overview = |&patch: &Patch| lock(&self.overview).peek(patch).filter(|glimpse| glimpse.is_final);
         let at_hand: Vec<_> = patches.iter().map(in_overview).collect();
-        let lacking: Vec<_> =
+        let mut lacking: Vec<_> =
             patches.iter().zip(&at_hand).filter(|(_, held)| held.is_none()).map(|(&patch, _)| patch).collect();
-        let mut made = self.make(&lacking).map_err(|fault| self.fail(fault))?.into_iter();
+        // A view that spans many levels has a horizon, where it will turn out to need scraps of the coarse ones.
+        let (wanted, levels) = (lacking.len(), || patches.iter().map(|patch| patch.level));
+        if cost > 0.25
+            && levels().max() > levels().min().map(|finest| finest + 1)
+            && !lock(&self.overview).is_complete()
+        {
+            lacking.extend(self.whole_levels(self.layout.coarsest));
+        }
+        let mut made = self.make(&lacking).map_err(|fault| self.fail(fault))?;
+        for (image, patch) in made.drain(wanted..).zip(&lacking[wanted..]) {
+            patch.region.rows().for_each(|y| lock(&self.overview).put_row(patch.level, y, image.row(y)));
+        }
+        let mut made = made.into_iter();
         Ok(at_hand.into_iter().filter_map(|held| held.map(|glimpse| glimpse.image).or_else(|| made.next())).collect())
     }
 
-    /// Whether making `patches` would bring the work past two readings of the file, so that spilling is the cheaper way.
-    fn has_read_too_often(&self, state: &State, patches: &[Patch]) -> bool {
-        let is_held = |patch: &Patch| patch.level >= self.layout.coarsest && lock(&self.overview).is_complete();
-        let lacking: Vec<_> = patches.iter().copied().filter(|patch| !is_held(patch)).collect();
-        let cost: u64 =
-            bases::plan(&self.file, None, &lacking).iter().map(|sweep| sweep.base.cost(sweep.pass.footprint())).sum();
-        cost > 0 && state.decoded + cost > Region::of_size(self.size()).area() * 5 / 2
+    /// How much of the file must be decoded for those of `patches` that are not in the overview, in whole readings.
+    fn cost(&self, patches: &[Patch]) -> f64 {
+        let has_overview = lock(&self.overview).is_complete();
+        let lacking: Vec<_> =
+            patches.iter().copied().filter(|patch| patch.level < self.layout.coarsest || !has_overview).collect();
+        bases::plan(&self.file, None, &lacking).iter().map(|sweep| self.readings(&sweep.base, &sweep.pass)).sum()
+    }
+
+    fn readings(&self, base: &Base, pass: &Pass) -> f64 {
+        base.cost(pass.footprint()) as f64 / Region::of_size(self.size()).area() as f64
+    }
+
+    fn whole_levels(&self, finest: u32) -> impl Iterator<Item = Patch> + Clone {
+        (finest..level_count(self.size())).map(|level| Patch::whole_level(self.size(), level))
     }
 
     fn await_build<'a>(&self, state: MutexGuard<'a, State>) -> Result<MutexGuard<'a, State>, Unreadable> {
@@ -208,8 +229,7 @@ impl Pyramid {
         let mut writer = if spills && found.is_none() { self.create_spill().map(SpillWriter::new) } else { None };
         let finest = writer.as_ref().map_or(coarsest, |writer| writer.spill.finest());
         let base = Base::of(&self.file, found.as_ref(), Patch::whole_level(size, finest));
-        let pass =
-            Pass::new(size, base.level, (finest..level_count(size)).map(|level| Patch::whole_level(size, level)));
+        let pass = Pass::new(size, base.level, self.whole_levels(finest));
         let (mut is_translucent, mut last_wake) = (false, Instant::now());
         let result = pass.run(&*base.raster, progress, &mut |Patch { level, .. }, y, row| {
             is_translucent = is_translucent || (level == 0 && channels.any_translucent(row));
@@ -262,7 +282,7 @@ impl Pyramid {
         if base.is_spilled {
             return Ok(());
         }
-        lock(&self.state).decoded += base.cost(pass.footprint());
+        lock(&self.state).decoded += self.readings(base, pass);
         self.check_source()
     }
 

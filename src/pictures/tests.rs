@@ -5,7 +5,7 @@ use std::sync::{Condvar, Mutex};
 use tempfile::TempDir;
 
 use super::*;
-use crate::data::picture::{Patch, Status, level_count, level_size};
+use crate::data::picture::{Status, level_size};
 use crate::data::{Channels, Image};
 
 /// Large enough to have a level finer than the overview.
@@ -95,6 +95,23 @@ fn streamed_levels_equal_whole_ones() {
             assert_shows(&bench.open(&path, purpose), &image);
         }
     }
+}
+
+#[test]
+fn a_turned_photograph_streams_upright() {
+    let bench = Bench::new();
+    let path = bench.save("a.jpg", &noise([301, 203], Channels::Rgb, 9));
+    let plain = fs::read(&path).unwrap();
+    let exif = b"\xff\xe1\0\x22Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x08\0\0\0\0\0\0\0";
+    fs::write(&path, [&plain[..2], exif, &plain[2..]].concat()).unwrap();
+    let pixels = image::load_from_memory(&plain).unwrap().rotate270().into_bytes();
+    let (expected, region) = (
+        Image { width: 203, height: 301, channels: Channels::Rgb, pixels },
+        Region { x: 9, y: 150, width: 70, height: 99 },
+    );
+    let picture = bench.open(&path, Purpose::OneShot);
+    assert_eq!(picture.size(), [203, 301]);
+    assert!(picture.read(&[Patch { level: 0, region }]).unwrap() == [expected.crop(region)]);
 }
 
 #[test]

@@ -90,8 +90,7 @@ impl LiveView {
         self.report.redrew = false;
         let fits = |picture: &Picture| (picture.frame.size, picture.frame.scale) == (size, scale);
         let shows_stage = |picture: &Picture| fits(picture) && picture.stage.draws_as(stage);
-        let has_new_cells = self.has_new_cells()?;
-        let is_current = self.shown.as_ref().is_some_and(shows_stage) && !has_new_cells;
+        let is_current = self.shown.as_ref().is_some_and(shows_stage) && !self.has_new_cells()?;
         let rested = self.shown.as_ref().map_or(REST, |shown| shown.since.elapsed());
         let wait = if is_moving { REST.saturating_sub(rested) } else { Duration::ZERO };
         let shows_draft =
@@ -118,9 +117,9 @@ impl LiveView {
             _ => {}
         }
         let tiling = &self.renderer.gpu.textures.tiling;
-        let is_behind =
-            self.unfinished.is_some() || tiling.has_backlog() || !self.shown.as_ref().is_some_and(shows_stage);
-        self.report.again_in = if is_behind { Some(Duration::ZERO) } else { shows_draft(&self.shown).then_some(wait) };
+        let is_behind = self.unfinished.is_some() || !self.shown.as_ref().is_some_and(shows_stage);
+        let for_frames = if is_behind { Some(Duration::ZERO) } else { shows_draft(&self.shown).then_some(wait) };
+        self.report.again_in = for_frames.into_iter().chain(tiling.again_in()).min();
         self.report.wants_drafts =
             self.final_cost.map_or(triangles(stage) > MANY_TRIANGLES && self.keeps_up < GPU_KEEPS_UP, |(time, _)| {
                 time > self.keeps_up

@@ -66,6 +66,11 @@ impl Library {
         force_tiles: bool,
     ) -> Loan<Handle<Picture>> {
         let options = PictureOptions { resample, force_tiles, purpose: self.purpose };
+        // A large picture can fail, or be cancelled, after it has opened. It is then tried again.
+        lock(&self.pictures).retain(|_, job| {
+            !job.upgrade()
+                .is_some_and(|job| job.value().is_some_and(|picture| matches!(picture.status(), Status::Failed(_))))
+        });
         let (source, waker) = (source.clone(), self.waker.clone());
         self.lend(&self.pictures, (source.clone(), options.clone()), move |progress| {
             let picture = pictures::open(&source, &options, progress).map_err(|error| error.to_string())?;
@@ -113,11 +118,6 @@ impl Library {
         let mut activities: Vec<_> =
             lock(&self.models).iter().filter_map(|((path, _), job)| running(path, job)).collect();
         activities.extend(lock(&self.pictures).iter().filter_map(|((source, _), job)| running(source.name(), job)));
-        // A large picture goes on being read after it has opened.
-        activities.extend(lock(&self.pictures).iter().filter_map(|((source, _), job)| {
-            let Status::Preparing(progress) = job.upgrade()?.value()?.status() else { return None };
-            Some(Activity { file: source.name().to_owned(), progress })
-        }));
         activities
     }
 }

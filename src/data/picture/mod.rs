@@ -28,9 +28,14 @@ enum Body {
 impl Picture {
     /// A picture that is held in memory with all of its levels.
     pub fn whole(image: Image) -> Self {
-        let is_translucent = image.channels.any_translucent(&image.pixels);
         let coarser = |level: &Image| (level.size() != [1, 1]).then(|| halve::halve(level));
-        let levels = std::iter::successors(Some(image), coarser).collect();
+        Self::from_levels(std::iter::successors(Some(image), coarser).collect())
+    }
+
+    /// A picture that is held in memory, from every level down to 1×1.
+    pub fn from_levels(levels: Vec<Image>) -> Self {
+        assert_eq!(levels.len() as u32, level_count(levels[0].size()), "a level is missing");
+        let is_translucent = levels[0].channels.any_translucent(&levels[0].pixels);
         Self { body: Body::Whole { levels, is_translucent }, warnings: Vec::new() }
     }
 

@@ -104,6 +104,11 @@ impl Raster for Png {
                 row.iter_mut().zip(&wide_row).for_each(|(to, &from)| *to = narrow(u16::from_be_bytes(from)));
             }
             Ok(())
-        })
+        })?;
+        // The last checksum is read only on going past the last row.
+        if region.rows().end == self.size[1] {
+            reader.read_row(&mut []).map_err(|error| fault(&self.source, error))?;
+        }
+        Ok(())
     }
 }

@@ -232,6 +232,14 @@ fn a_cut_file_is_refused_on_opening() {
 }
 
 #[test]
+fn a_png_with_one_wrong_byte_is_refused() {
+    let mut bytes = encoded(&noise([8, 8], Channels::Rgb), ImageFormat::Png);
+    let near_end = bytes.len() - 30;
+    bytes[near_end] ^= 1;
+    assert!(decode(&bytes).unwrap_err().cause.contains("damaged"));
+}
+
+#[test]
 fn absurd_sizes_are_refused() {
     assert!(refusal(&bmp([2_000_000_000, 2], 24, 0, &[], &[0; 64])).contains("the limit is 262144 a side"));
     assert!(refusal(&bmp([200_000, 200_000], 24, 0, &[], &[0; 64])).contains("too short for 200000×200000"));

@@ -10,6 +10,8 @@ mod sheet;
 mod store;
 mod survey;
 
+use std::time::Duration;
+
 use self::store::Store;
 use self::survey::{Sighter, Sightings, Survey};
 use super::Shot;
@@ -70,9 +72,10 @@ impl Tiling {
         self.store.as_mut().map_or(Ok(false), |store| store.top_up(gl))
     }
 
-    /// Whether [`Self::top_up`] has more to do without waiting for a picture.
-    pub fn has_backlog(&self) -> bool {
-        self.store.as_ref().is_some_and(|store| store.has_backlog)
+    /// When to call [`Self::top_up`] again, if cells are still to come. A picture's waker may call for it sooner.
+    pub fn again_in(&self) -> Option<Duration> {
+        let store = self.store.as_ref()?;
+        if store.has_backlog { Some(Duration::ZERO) } else { store.is_waiting().then_some(store::RENEWAL) }
     }
 
     /// Why the last frame shows less than it should, if it does.

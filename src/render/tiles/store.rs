@@ -19,7 +19,7 @@ use crate::workspace::Look;
 /// How long one of the window's frames may spend on bringing in cells.
 const UPLOAD_TIME: Duration = Duration::from_millis(8);
 /// How often cells are renewed while their picture is being read.
-const RENEWAL: Duration = Duration::from_millis(250);
+pub const RENEWAL: Duration = Duration::from_millis(250);
 /// How many texels the window asks a picture for at once.
 const REQUEST_TEXELS: u32 = 2 << 20;
 
@@ -98,7 +98,7 @@ impl Store {
         };
         self.sheets.values_mut().for_each(|sheet| choose_for(sheet, 0));
         while self.needed_count() > limit && may_coarsen {
-            let can_coarsen = |sheet: &&mut Sheet| sheet.finest_level < sheet.root().level;
+            let can_coarsen = |sheet: &&mut Sheet| sheet.needed.len() > 1 && sheet.finest_level < sheet.root().level;
             let Some(sheet) = self.sheets.values_mut().filter(can_coarsen).max_by_key(|sheet| sheet.needed.len())
             else {
                 break;
@@ -207,20 +207,16 @@ impl Store {
         self.sheets.get_mut(&key)?.remove(cell)
     }
 
-    /// Why the view shows less than it should, if it does.
+    /// Whether a picture that is still being read lacks a needed cell.
+    pub fn is_waiting(&self) -> bool {
+        self.lacking().iter().any(|(_, picture, _)| !matches!(picture.status(), Status::Failed(_)))
+    }
+
+    /// Says so if the budget holds the view to a coarser level than it asks for.
     pub fn notice(&self) -> Option<String> {
-        let shown = || self.sheets.values().filter(|sheet| !sheet.needed.is_empty());
-        let failure = shown().find_map(|sheet| match sheet.picture.upgrade()?.status() {
-            Status::Failed(failure) => Some(failure.to_string()),
-            _ => None,
-        });
-        failure.or_else(|| {
-            let level = shown().map(|sheet| sheet.finest_level).max().filter(|&level| level > 0)?;
-            Some(format!(
-                "This view needs more than the {} MB of the tile budget, so level {level} is the finest shown",
-                self.settings.1
-            ))
-        })
+        let level = self.sheets.values().map(|sheet| sheet.finest_level).max().filter(|&level| level > 0)?;
+        let budget = self.settings.1;
+        Some(format!("This view needs more than the tile budget of {budget} MB, so level {level} is the finest shown"))
     }
 }
 
