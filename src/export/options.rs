@@ -75,7 +75,7 @@ impl Options {
     pub fn scale(&self) -> f32 {
         let proportion = (self.size.as_vec2().element_product() / (1280.0 * 720.0)).sqrt();
         let proportion = proportion.min(self.size.min_element() as f32 / 400.0);
-        self.scale.unwrap_or(proportion.max(proportion.sqrt()).max(0.7))
+        self.scale.unwrap_or((20.0 * proportion.max(proportion.sqrt()).max(0.7)).round() / 20.0)
     }
 
     /// Multiplies the width of the scene's lines, which would break up if they were thinner than a pixel.

@@ -3,7 +3,12 @@
 use std::fs::File;
 use std::io::BufReader;
 
+use drape::data::Progress;
+use drape::export::{Easel, Exporter, Files, Options};
+use drape::pictures::Purpose;
+use drape::render::Frame;
 use drape::ui::Command;
+use drape::workspace::{Stage, Workspace};
 use egui::{Key, Modifiers};
 use image::{AnimationDecoder, RgbaImage};
 
@@ -128,6 +133,32 @@ fn no_export_overwrites_an_input() {
         let (status, errors) = desk.try_render(words);
         assert!(status == 1 && errors.contains("is an input"), "{words}: {errors}");
         assert!(inputs() == before && !desk.path("a.obj").exists(), "{words}");
+    }
+}
+
+/// Cancels the export as soon as it has drawn anything, and counts what it drew.
+struct Impatient(Progress, usize);
+
+impl Easel for Impatient {
+    fn draw(&mut self, _: &Stage, frame: &Frame) -> Result<RgbaImage, String> {
+        self.0.cancel();
+        self.1 += 1;
+        let size = frame.region.map_or(frame.size, |[_, size]| size);
+        Ok(RgbaImage::new(size.x, size.y))
+    }
+}
+
+#[test]
+fn a_cancelled_export_stops_and_keeps_the_old_file() {
+    let desk = Desk::new();
+    for name in ["old.png", "old.jpg", "old.gif", "old.apng"] {
+        desk.write(name, "old");
+        let (mut workspace, progress) = (Workspace::headless(Purpose::OneShot), Progress::default());
+        let (scene, mut easel) = (workspace.open(&[desk.path("ramp.toml")]).unwrap(), Impatient(progress.clone(), 0));
+        let options = Options { bare: true, ..Options::of_size([8, 5000].into()) };
+        let exporter = Exporter::new(scene, &mut workspace, &mut easel, options, &progress);
+        assert!(exporter.save(&desk.path(name), &mut Files::default()).unwrap_err().contains("cancelled"));
+        assert_eq!((desk.text(name).as_str(), easel.1), ("old", 1), "{name}");
     }
 }
 

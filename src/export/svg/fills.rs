@@ -15,6 +15,8 @@ use crate::workspace::Pane;
 
 /// Lighting is drawn in this many steps from black to full colour.
 const SHADES: usize = 48;
+/// The width, in pixels, of the stroke that closes the seams between shapes.
+const OVERLAP: f32 = 0.8;
 const CHUNK: usize = 1 << 13;
 
 #[derive(Default)]
@@ -79,7 +81,7 @@ impl Fills {
     /// `pane` keeps the ids of several panes apart.
     pub fn write(mut self, out: &mut dyn Write, pane: usize) -> io::Result<()> {
         // Viewers let the background through between shapes that only touch, so a stroked copy lies underneath.
-        writeln!(out, r##"<use xlink:href="#bands{pane}" stroke-width="0.8"/>"##)?;
+        writeln!(out, r##"<use xlink:href="#bands{pane}" stroke-width="{OVERLAP}"/>"##)?;
         writeln!(out, r#"<g stroke-width="0"><g id="bands{pane}">"#)?;
         for (color, outline) in self.colors {
             let (color, path) = (hex(color), outline.path());
@@ -87,7 +89,8 @@ impl Fills {
                 writeln!(out, r#"<path fill="{color}" stroke="{color}" d="{path}"/>"#)?;
             }
         }
-        writeln!(out, "</g></g>\n<g id=\"shading{pane}\">")?;
+        writeln!(out, "</g></g>")?;
+        writeln!(out, r#"<g id="shading{pane}" stroke="black" stroke-width="{OVERLAP}">"#)?;
         // Each layer covers all that is at least as dark, so that no two merely touch.
         let mut darker = Outline::default();
         while let Some((step, outline)) = self.shades.pop_first() {
@@ -95,7 +98,7 @@ impl Fills {
             let lighter = self.shades.first_key_value().map_or(SHADES, |(step, _)| *step);
             let (opacity, path) = (1.0 - step as f32 / lighter as f32, darker.path());
             if !path.is_empty() {
-                writeln!(out, r#"<path fill-opacity="{opacity:.4}" d="{path}"/>"#)?;
+                writeln!(out, r#"<path opacity="{opacity:.4}" d="{path}"/>"#)?;
             }
         }
         writeln!(out, "</g>")

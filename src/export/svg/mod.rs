@@ -55,6 +55,7 @@ impl Exporter<'_> {
             let screen = Screen::new(lens.facets());
             Fills::of(pane, &screen, self.progress).map_err(io::Error::other)?.write(out, index)?;
             for item in &pane.items {
+                self.progress.report(1.0).map_err(io::Error::other)?;
                 let tracer = Tracer { lens: &lens, screen: &screen, item, scale: self.options.line_scale() };
                 tracer.write_isolines(out)?;
                 tracer.write_edges(out, stage.background)?;

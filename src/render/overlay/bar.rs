@@ -193,7 +193,7 @@ pub(super) fn labelled_edges(labels: &[String], apart: f32) -> Vec<usize> {
     let (last, least) = (labels.len() - 1, (apart.ceil() as usize).max(1));
     let digits = |&edge: &usize| {
         let mantissa = labels[edge].split('e').next().unwrap_or_default().replace(['-', '.'], "");
-        mantissa.trim_matches('0').len() as f32
+        mantissa.trim_matches('0').len().max(1) as f32
     };
     let inner = |stride: usize, first: usize| -> Vec<usize> {
         (first..last).step_by(stride).filter(|edge| *edge >= least && edge + least <= last).collect()

@@ -51,7 +51,7 @@ fn draw(pen: &mut Pen<'_, '_>, profile: &Profile, title: &str) -> Vec2 {
         let (at, half) = (spot(distance, low), pen.width(&label, SMALL) / 2.0);
         pen.hairline(spot(distance, high), at, faint);
         if at.x - half > right + 6.0 {
-            pen.text(at + Vec2::Y * (row / 2.0 + 4.0), Align::Center, label, SMALL);
+            pen.text(at + Vec2::Y * (row / 2.0 + 7.0), Align::Center, label, SMALL);
             right = at.x + half;
         }
     }
@@ -60,7 +60,7 @@ fn draw(pen: &mut Pen<'_, '_>, profile: &Profile, title: &str) -> Vec2 {
         let points: Vec<_> = run.iter().map(|&LinePoint { distance, value, .. }| spot(distance, value)).collect();
         pen.line(thinned(&points), 1.5, pen.ink);
     }
-    vec2(plot.right().max(right), plot.bottom() + row + 4.0)
+    vec2(plot.right().max(right), plot.bottom() + row + 7.0)
 }
 
 /// Of the points in each half-point column, only the lowest and highest, so that peaks survive.

@@ -58,6 +58,14 @@ impl<'a, 'f> Pen<'a, 'f> {
         self.paper.lerp_to_gamma(self.ink, 0.62)
     }
 
+    /// Paper that lets a little through, rounded so that over the plain background it changes no pixel.
+    fn backing(&self) -> Color32 {
+        const THROUGH: u8 = 34;
+        let own = |level: u8| level - (f32::from(level) * f32::from(THROUGH) / 255.0).round() as u8;
+        let [red, green, blue, alpha] = self.paper.to_array().map(own);
+        Color32::from_rgba_premultiplied(red, green, blue, alpha)
+    }
+
     pub fn width(&mut self, text: &str, size: f32) -> f32 {
         self.fonts.layout_no_wrap(text.to_owned(), FontId::proportional(size), Color32::WHITE).size().x
     }
@@ -66,11 +74,11 @@ impl<'a, 'f> Pen<'a, 'f> {
         texts.iter().map(|text| self.width(text, size)).fold(0.0, f32::max)
     }
 
-    /// `text` in at most three rows of `width`, ending in an ellipsis if there is more.
+    /// `text` in at most five rows of `width`, ending in an ellipsis if there is more.
     pub fn wrap(&mut self, text: &str, size: f32, width: f32) -> Vec<String> {
         let plain = text.chars().take(400).map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
         let mut job = egui::text::LayoutJob::simple(plain, FontId::proportional(size), Color32::WHITE, width);
-        job.wrap.max_rows = 3;
+        job.wrap.max_rows = 5;
         let galley = self.fonts.layout_job(job);
         galley.rows.iter().map(|row| row.text().trim().to_owned()).filter(|row| !row.is_empty()).collect()
     }
@@ -124,7 +132,7 @@ impl<'a, 'f> Pen<'a, 'f> {
         let mut marks = std::mem::replace(&mut self.marks, earlier);
         marks.iter_mut().for_each(|mark| mark.shift(Vec2::splat(PADDING).round_to_pixels(self.scale)));
         let rect = Rect::from_min_size(Pos2::ZERO, size);
-        marks.insert(0, Mark::Plate { rect, radius: 5.0, color: self.paper.gamma_multiply(0.85) });
+        marks.insert(0, Mark::Plate { rect, radius: 5.0, color: self.backing() });
         Block { size, marks }
     }
 
@@ -160,7 +168,7 @@ impl<'a, 'f> Pen<'a, 'f> {
 
     /// A short text on a plate of its own.
     pub fn tag(&mut self, rect: Rect, text: &str, size: f32) {
-        self.marks.push(Mark::Plate { rect, radius: 3.0, color: self.paper.gamma_multiply(0.88) });
+        self.marks.push(Mark::Plate { rect, radius: 3.0, color: self.backing() });
         self.text(rect.center(), Align::Center, text, size);
         self.take(rect.expand(2.0));
     }
