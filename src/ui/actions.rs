@@ -147,6 +147,7 @@ impl App {
         for (shortcut, command) in commands {
             let is_for_widget = match shortcut.logical_key {
                 Key::Space => is_on_widget,
+                Key::Delete if focus == Some(super::panels::band_editor_id()) => true,
                 Key::Z | Key::A => is_typing,
                 _ => is_typing && !shortcut.modifiers.command,
             };

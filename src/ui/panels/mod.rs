@@ -15,6 +15,7 @@ mod view;
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
+pub(super) use contours::band_editor_id;
 use egui::{Id, ScrollArea, Ui, UiBuilder};
 
 use super::widgets::{self, note};

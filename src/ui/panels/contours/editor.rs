@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use egui::{
-    Button, CursorIcon, EventFilter, Key, Modifiers, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2,
+    Button, CursorIcon, EventFilter, Id, Key, Modifiers, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2,
 };
 
 use super::Data;
 use super::axis::Axis;
 use super::bar::{self, Bar};
-use crate::data::scalars::{Bands, MAX_BANDS, Spacing, edge_labels};
+use crate::data::scalars::{Bands, MAX_BANDS, NumberFormat, Spacing, edge_labels};
 use crate::scene::Contour;
 use crate::ui::widgets::{ANY, buttons, cells, color_button, height, number_field};
 
@@ -35,14 +35,19 @@ pub struct Editor {
 #[derive(Default)]
 struct Labels {
     edges: Vec<f64>,
-    format: crate::data::scalars::NumberFormat,
+    format: NumberFormat,
     text: Vec<String>,
+}
+
+/// While it has the focus, Delete is for a band and not for the object.
+pub fn band_editor_id() -> Id {
+    Id::unique("band editor")
 }
 
 impl Editor {
     pub fn show(&mut self, ui: &mut Ui, contour: &mut Contour, data: Data<'_>) {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), bar::HEIGHT));
-        let response = ui.interact(rect, ui.scope_id().with("bar"), Sense::click_and_drag());
+        let response = ui.interact(rect, band_editor_id(), Sense::click_and_drag());
         let bands = data.bands(contour);
         self.drag.take_if(|(edge, _)| !response.dragged() || *edge >= bands.edges.len());
         let axis = self.axis(rect, contour, &bands).1;

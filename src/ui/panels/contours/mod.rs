@@ -13,6 +13,7 @@ mod views;
 
 use std::collections::HashMap;
 
+pub use editor::band_editor_id;
 use egui::Ui;
 
 use crate::data::scalars::{Bands, Histogram};
