@@ -23,6 +23,8 @@ use super::{Context, Selection};
 use crate::data::{Choice, choice};
 use crate::scene::{self, Object, ObjectId, Scene};
 
+const SCROLL_BAR_ROOM: f32 = 7.0;
+
 choice! {
     /// One of the panels.
     pub enum Tab {
@@ -79,8 +81,13 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>) {
     let labels: Vec<_> = Tab::ALL.iter().map(|tab| tab.label()).collect();
     let clicked = widgets::tabs(ui, &labels.iter().map(String::as_str).collect::<Vec<_>>(), state.tab as usize);
     let scope = UiBuilder::new().scope_id(Id::unique(("panel", state.tab)));
-    ScrollArea::vertical().id_salt(state.tab).auto_shrink(false).show(ui, |ui| {
+    // The scroll bar goes in the margin, clear of the reset buttons.
+    let room = ui.available_rect_before_wrap();
+    let mut wider = ui.new_child(UiBuilder::new().max_rect(room.with_max_x(room.right() + SCROLL_BAR_ROOM)));
+    ui.advance_cursor_after_rect(room);
+    ScrollArea::vertical().id_salt(state.tab).auto_shrink(false).show(&mut wider, |ui| {
         ui.scope_builder(scope, |ui| {
+            ui.set_max_width(room.width());
             ui.spacing_mut().item_spacing.y = 4.0;
             panel(ui, context, state);
             ui.add_space(8.0);

@@ -28,11 +28,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, subject: &Selection, thumbna
     let [open, remove, restore] = buttons(
         ui,
         [
-            (
-                if source.is_some() { "Replace…" } else { "Open picture…" },
-                "Chooses a picture of any size.\nglTexImage2D",
-                true,
-            ),
+            (if source.is_some() { "Replace…" } else { "Open…" }, "Chooses a picture of any size.\nglTexImage2D", true),
             ("Remove", "Takes the picture off.\nglDisable(GL_TEXTURE_2D)", source.is_some()),
             ("Restore", "Goes back to the picture that the model came with.", can_restore),
         ],

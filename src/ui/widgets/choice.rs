@@ -89,6 +89,10 @@ pub(super) fn text_width(ui: &Ui, text: &str) -> f32 {
 
 /// A drop-down that fills `rect`.
 pub fn menu(ui: &mut Ui, rect: Rect, selected: &str, contents: impl FnOnce(&mut Ui)) -> Response {
-    let menu = ComboBox::from_id_salt("menu").width(rect.width()).height(440.0).truncate().selected_text(selected);
-    menu.show_ui(&mut within(ui, rect), contents).response
+    let menu = ComboBox::from_id_salt("menu").width(rect.width()).height(460.0).truncate().selected_text(selected);
+    let close_set = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        contents(ui);
+    };
+    menu.show_ui(&mut within(ui, rect), close_set).response
 }

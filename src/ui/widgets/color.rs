@@ -1,29 +1,31 @@
 //! Picking colours. They are stored values: the bytes shown are the bytes that OpenGL is given.
 
-use egui::color_picker::{Alpha, color_picker_hsva_2d};
-use egui::ecolor::Hsva;
 use egui::{Color32, Popup, PopupCloseBehavior, Rect, Response, Role, Sense, StrokeKind, Ui, WidgetInfo};
 
 use super::row::split_off_value;
 use super::text::checked_field;
-use super::{Row, Setting};
+use super::{Row, Setting, picker};
 use crate::data::scalars::Rgb8;
 use crate::scene::Color;
 
 impl Row<'_> {
     /// A swatch that opens a picker, and the colour's code. Its alpha is left as it is.
     pub fn color<'s>(self, ui: &mut Ui, setting: impl Into<Setting<'s, Color>>) -> bool {
-        self.edit(ui, setting.into(), |ui, rect, color| {
-            let (swatch, code) = split_off_value(rect);
-            let mut rgb = color.to_rgb8();
-            self.describe(color_button(ui, swatch, &mut rgb));
-            let parse = |text: &str| Color::from_hex(&format!("#{}", text.trim().trim_start_matches('#'))).ok_or(());
-            let field = checked_field(ui, code, &color.to_hex(), "", parse);
-            field.response.accessible_name(format!("{} code", self.name)).on_hover_text("The colour as #rrggbb");
-            let rgb = field.value.map_or(rgb, Color::to_rgb8);
-            let [r, g, b, _] = Color::from_rgb8(rgb).0;
-            (rgb != color.to_rgb8()).then_some(Color([r, g, b, color.0[3]]))
-        })
+        self.edit(ui, setting.into(), |ui, rect, color| self.color_in(ui, rect, color))
+    }
+
+    /// The control of [`Row::color`] by itself. Returns the colour that the user chose.
+    pub fn color_in(self, ui: &mut Ui, rect: Rect, color: Color) -> Option<Color> {
+        let (swatch, code) = split_off_value(rect);
+        let mut rgb = color.to_rgb8();
+        self.describe(color_button(ui, swatch, &mut rgb));
+        let parse = |text: &str| Color::from_hex(&format!("#{}", text.trim().trim_start_matches('#'))).ok_or(());
+        ui.spacing_mut().button_padding.x = 3.0;
+        let field = checked_field(ui, code, &color.to_hex(), "", parse);
+        field.response.accessible_name(format!("{} code", self.name)).on_hover_text("The colour as #rrggbb");
+        let rgb = field.value.map_or(rgb, Color::to_rgb8);
+        let [r, g, b, _] = Color::from_rgb8(rgb).0;
+        (rgb != color.to_rgb8()).then_some(Color([r, g, b, color.0[3]]))
     }
 }
 
@@ -32,7 +34,7 @@ pub fn color32([r, g, b]: Rgb8) -> Color32 {
 }
 
 /// A swatch that fills `rect`, and opens a picker when it is clicked.
-pub fn color_button(ui: &mut Ui, rect: Rect, rgb: &mut Rgb8) -> Response {
+fn color_button(ui: &mut Ui, rect: Rect, rgb: &mut Rgb8) -> Response {
     let response = ui.interact(rect, ui.scope_id().with("swatch"), Sense::click());
     response.widget_info(|| WidgetInfo { enabled: ui.is_enabled(), ..WidgetInfo::new(Role::ColorWell) });
     let visuals = ui.style().interact(&response);
@@ -49,15 +51,8 @@ pub fn color_button(ui: &mut Ui, rect: Rect, rgb: &mut Rgb8) -> Response {
         outline,
         StrokeKind::Inside,
     );
-    Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-        // The picker's own value keeps the hue while the colour passes through grey.
-        let kept = ui.data(|data| data.get_temp::<Hsva>(response.id)).filter(|hsva| hsva.to_srgb() == *rgb);
-        let mut hsva = kept.unwrap_or_else(|| Hsva::from_srgb(*rgb));
-        ui.spacing_mut().slider_width = 230.0;
-        if color_picker_hsva_2d(ui, &mut hsva, Alpha::Opaque) {
-            *rgb = hsva.to_srgb();
-        }
-        ui.data_mut(|data| data.insert_temp(response.id, hsva));
-    });
+    Popup::menu(&response)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .show(|ui| picker::show(ui, response.id, rgb));
     response
 }

@@ -2,15 +2,18 @@
 
 mod choice;
 mod color;
+mod glyph;
 mod number;
+mod picker;
 mod row;
 mod section;
 mod setting;
 mod text;
 
 pub use choice::menu;
-pub use color::{color_button, color32};
-pub use number::{ANY, Scale, XYZ, number_field};
-pub use row::{Row, cells, height, place};
+pub use color::color32;
+pub use glyph::Glyph;
+pub use number::{ANY, Scale, XYZ, in_full, number_field};
+pub use row::{Row, cells, place, strip};
 pub use section::{Section, buttons, error, note, sentence, tabs};
 pub use setting::Setting;

@@ -93,10 +93,12 @@ pub fn number_field(
 ) -> Response {
     let layout = egui::Layout::centered_and_justified(egui::Direction::LeftToRight);
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
-    ui.spacing_mut().button_padding.x = 2.0;
+    ui.spacing_mut().button_padding.x = 1.0;
     ui.style_mut().explanation_tooltips = false;
     let font = ui.style().drag_value_text_style.resolve(ui.style());
-    let room = ((rect.width() - 4.0) / ui.fonts_mut(|fonts| fonts.glyph_width(&font, '0'))) as usize;
+    let room = ((rect.width() - 2.0) / ui.fonts_mut(|fonts| fonts.glyph_width(&font, '0'))) as usize;
+    // Enough digits to show a drag, which at 1e9 ± 1 is many, and else not so many that they crowd the field.
+    let digits = (((value.abs() / speed).log10().ceil() + 1.0) as usize).clamp(room.clamp(5, 8) - 2, 15);
     let is_typing = ui.memory(|memory| memory.has_focus(ui.next_auto_id()));
     let untouched = in_full(*value);
     let field = DragValue::new(value)
@@ -108,25 +110,26 @@ pub fn number_field(
         .clip_text(true)
         .custom_formatter(|value, _| match is_typing {
             true => in_full(value),
-            false => fitted(value, room.saturating_sub(unit.chars().count())) + unit,
+            false => fitted(value, digits, room.saturating_sub(unit.chars().count())) + unit,
         })
         // Tabbing through a field must not round or clamp its value.
         .custom_parser(|text| parse(text.trim_end_matches(unit)).filter(|_| text != untouched));
     ui.add(field)
 }
 
-fn in_full(value: f64) -> String {
-    fitted(value, 16)
+/// A number as it is shown for typing over.
+pub fn in_full(value: f64) -> String {
+    fitted(value, 15, 22)
 }
 
-/// `value` with as many digits as fit in `room` characters.
-fn fitted(value: f64, room: usize) -> String {
+/// `value` with as many of its first `digits` as fit in `room` characters.
+fn fitted(value: f64, digits: usize, room: usize) -> String {
     let written = |digits| {
         let rounded = to_digits(value, digits) + 0.0;
         let (plain, scientific) = (format!("{rounded}"), format!("{rounded:e}"));
         if plain.len() <= room.min(scientific.len().max(7)) { plain } else { scientific }
     };
-    (1..=room.min(15)).rev().map(written).find(|text| text.len() <= room).unwrap_or_else(|| written(1))
+    (1..=digits).rev().map(written).find(|text| text.len() <= room).unwrap_or_else(|| written(1))
 }
 
 /// A number, or arithmetic such as `1/298.26`. A comma is a decimal one, unless it could set off thousands.
@@ -146,7 +149,10 @@ mod tests {
     #[test]
     fn numbers_keep_the_digits_that_fit() {
         let shown = [(0.1 + 0.2, 16), (-0.123_456_789, 7), (1e9 + 1.0, 11), (1e9 + 1.0, 7), (2.5e-12, 7), (1500.0, 7)];
-        assert_eq!(shown.map(|(value, room)| fitted(value, room)).join(" "), "0.3 -0.1235 1000000001 1e9 2.5e-12 1500");
+        assert_eq!(
+            shown.map(|(value, room)| fitted(value, 15, room)).join(" "),
+            "0.3 -0.1235 1000000001 1e9 2.5e-12 1500"
+        );
     }
 
     #[test]

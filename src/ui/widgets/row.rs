@@ -1,11 +1,12 @@
 //! The columns that every control lines up in.
 
-use egui::{Align, Button, Label, Layout, Rect, Response, Sense, Ui, UiBuilder, Widget, vec2};
+use egui::{Align, Label, Layout, Rect, Response, Sense, Ui, UiBuilder, Widget, vec2};
 
-use super::Setting;
+use super::{Glyph, Setting};
 
 const LABEL_SHARE: f32 = 0.31;
-const RESET_WIDTH: f32 = 18.0;
+/// The column at the right, for reset buttons.
+const GUTTER: f32 = 20.0;
 /// The width of the number or colour code at the right of a control.
 const VALUE_WIDTH: f32 = 62.0;
 const GAP: f32 = 4.0;
@@ -40,6 +41,9 @@ impl<'a> Row<'a> {
 
     pub fn checkbox<'s>(self, ui: &mut Ui, setting: impl Into<Setting<'s, bool>>) -> bool {
         self.edit(ui, setting.into(), |ui, rect, mut value| {
+            // A checkbox lies in the middle of a square, and it is the box that should line up.
+            let inset = (ui.spacing().interact_size.y - ui.spacing().icon_width) / 2.0;
+            let rect = rect.translate(vec2(-inset, 0.0));
             self.describe(place(ui, rect, egui::Checkbox::without_text(&mut value))).changed().then_some(value)
         })
     }
@@ -79,25 +83,27 @@ impl<'a> Row<'a> {
     fn lay_out<R>(self, ui: &mut Ui, can_reset: bool, control: impl FnOnce(&mut Ui, Rect) -> R) -> (R, bool) {
         let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height(ui)));
         let (label, rest) = whole.split_left_right_at_x(whole.left() + (whole.width() * LABEL_SHARE).round());
-        let (middle, reset) = rest.split_left_right_at_x(whole.right() - RESET_WIDTH);
+        let (middle, reset) = rest.split_left_right_at_x(whole.right() - GUTTER);
         // An id of its own keeps a drag or the focus on this row when others come and go above it.
         let ui = &mut ui.new_child(UiBuilder::new().scope_id(ui.scope_id().with(self.name)).max_rect(whole));
         let text = Label::new(self.label).truncate().selectable(false).sense(Sense::hover());
         place(ui, label.with_max_x(label.right() - GAP), text).on_hover_text(self.tip);
-        let result = control(ui, middle.with_max_x(middle.right() - 2.0));
-        let mut reset_button = || {
-            ui.spacing_mut().button_padding.x = 0.0;
-            let name = format!("Reset {}", self.name.to_lowercase());
-            ui.place(reset, Button::new("⟲").frame_when_inactive(false)).accessible_name(&name).on_hover_text(name)
-        };
-        (result, can_reset && reset_button().clicked())
+        let result = control(ui, middle);
+        let name = || format!("Reset {}", self.name.to_lowercase());
+        (result, can_reset && Glyph::Reset.button(ui, reset.with_min_x(reset.left() + 2.0), &name()).clicked())
     }
 }
 
 /// The height of a row.
-pub fn height(ui: &Ui) -> f32 {
+pub(super) fn height(ui: &Ui) -> f32 {
     let button = ui.text_style_height(&egui::TextStyle::Button) + 2.0 * ui.spacing().button_padding.y;
     ui.spacing().interact_size.y.max(button).ceil()
+}
+
+/// Takes room across the panel that ends where the rows' controls do.
+pub fn strip(ui: &mut Ui, height: f32) -> Rect {
+    let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height));
+    whole.with_max_x(whole.right() - GUTTER)
 }
 
 /// Puts `widget` at the left of `rect`, without moving the cursor.

@@ -1,12 +1,12 @@
 //! What groups rows: tabs, headings, notes and buttons.
 
 use egui::collapsing_header::CollapsingState;
-use egui::emath::Rot2;
-use egui::{Align2, Button, Label, Rect, RichText, Role, Sense, Shape, Stroke, StrokeKind, TextStyle, Ui};
+use egui::{Align2, Button, Label, Rect, RichText, Role, Sense, StrokeKind, TextStyle, Ui};
 use egui::{Response, UiBuilder, WidgetInfo, vec2};
 
+use super::Glyph;
 use super::choice::text_width;
-use super::row::{cells, height};
+use super::row::{cells, height, strip};
 
 /// A heading that folds the rows below it.
 pub struct Section<'a> {
@@ -47,11 +47,10 @@ impl<'a> Section<'a> {
         let title =
             painter.text(rect.left_center(), Align2::LEFT_CENTER, self.title, font, visuals.strong_text_color());
         let middle = rect.right_center() - vec2(9.0, 0.0);
-        painter.hline(title.right() + 8.0..=middle.x - 12.0, middle.y, visuals.widgets.noninteractive.bg_stroke);
-        let turn = Rot2::from_angle(if is_open { 0.0 } else { -std::f32::consts::FRAC_PI_2 });
-        let chevron = [vec2(-4.0, -2.0), vec2(0.0, 2.0), vec2(4.0, -2.0)].map(|corner| middle + turn * corner);
+        painter.hline(title.right() + 8.0..=middle.x - 11.0, middle.y, visuals.widgets.noninteractive.bg_stroke);
         let color = if response.hovered() { visuals.strong_text_color() } else { visuals.weak_text_color() };
-        painter.add(Shape::line(chevron.to_vec(), Stroke::new(1.5, color)));
+        let chevron = if is_open { Glyph::Down } else { Glyph::Right };
+        chevron.paint(ui, middle, color);
         mark_focus(ui, &response);
         if is_open {
             ui.scope_builder(UiBuilder::new().scope_id(id), rows);
@@ -61,18 +60,18 @@ impl<'a> Section<'a> {
 
 /// A strip of tabs across the panel. Returns the one that was clicked.
 pub fn tabs(ui: &mut Ui, labels: &[&str], current: usize) -> Option<usize> {
-    let (_, strip) = ui.allocate_space(vec2(ui.available_width(), height(ui) + 8.0));
+    let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height(ui) + 8.0));
     let widths: Vec<_> = labels.iter().map(|label| text_width(ui, label)).collect();
     let total: f32 = widths.iter().sum();
-    let shrink = ((strip.width() - 6.0 * labels.len() as f32) / total).min(1.0);
-    let padding = (strip.width() - total * shrink) / labels.len() as f32;
+    let shrink = ((whole.width() - 6.0 * labels.len() as f32) / total).min(1.0);
+    let padding = (whole.width() - total * shrink) / labels.len() as f32;
     let mut font = TextStyle::Button.resolve(ui.style());
     font.size *= shrink;
     let (painter, visuals) = (ui.painter(), ui.visuals());
-    painter.hline(strip.x_range(), strip.bottom() - 0.5, visuals.widgets.noninteractive.bg_stroke);
-    let (mut chosen, mut left) = (None, strip.left());
+    painter.hline(whole.x_range(), whole.bottom() - 0.5, visuals.widgets.noninteractive.bg_stroke);
+    let (mut chosen, mut left) = (None, whole.left());
     for (index, (label, width)) in labels.iter().zip(widths).enumerate() {
-        let tab = strip.with_min_x(left).with_max_x(left + width * shrink + padding);
+        let tab = whole.with_min_x(left).with_max_x(left + width * shrink + padding);
         let response = ui.interact(tab, ui.scope_id().with(("tab", index)), Sense::click());
         response.widget_info(|| WidgetInfo::selected(Role::Tab, true, index == current, label));
         let color =
@@ -96,8 +95,7 @@ fn mark_focus(ui: &Ui, response: &Response) {
 
 /// Equal buttons across the panel, each with a label, a tooltip and whether it is enabled. Says which were clicked.
 pub fn buttons<const N: usize>(ui: &mut Ui, buttons: [(&str, &str, bool); N]) -> [bool; N] {
-    let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height(ui)));
-    let cells: Vec<Rect> = cells(whole, N).collect();
+    let cells: Vec<Rect> = cells(strip(ui, height(ui)), N).collect();
     std::array::from_fn(|index| {
         let (label, tip, is_enabled) = buttons[index];
         let mut ui = ui.new_child(UiBuilder::new().max_rect(cells[index]));

@@ -10,7 +10,8 @@ impl Row<'_> {
     pub fn text(self, ui: &mut Ui, text: &mut Option<String>, hint: &str) -> bool {
         self.edit(ui, Setting::new(text, None), |ui, rect, text| {
             let mut text = text.unwrap_or_default();
-            let response = self.describe(place(ui, rect, line(&mut text, rect, hint)));
+            let field = line(ui, &mut text, rect, hint);
+            let response = self.describe(place(ui, rect, field));
             response.changed().then(|| Some(text).filter(|text| !text.is_empty()))
         })
     }
@@ -32,8 +33,9 @@ impl Row<'_> {
     }
 }
 
-fn line<'t>(text: &'t mut String, rect: Rect, hint: &str) -> TextEdit<'t> {
+fn line<'t>(ui: &Ui, text: &'t mut String, rect: Rect, hint: &str) -> TextEdit<'t> {
     TextEdit::singleline(text)
+        .margin(egui::vec2(ui.spacing().button_padding.x, 2.0))
         .hint_text(hint.to_owned())
         .desired_width(rect.width())
         .min_size(rect.size())
@@ -68,7 +70,8 @@ pub(super) fn checked_field<T, E>(
     let kept = ui.data(|data| data.get_temp::<Draft>(id)).filter(|draft| draft.original == current);
     let mut draft = kept.unwrap_or_else(fresh);
     let color = draft.was_refused.then_some(ui.visuals().error_fg_color);
-    let response = place(ui, rect, line(&mut draft.text, rect, hint).id(id).text_color_opt(color));
+    let field = line(ui, &mut draft.text, rect, hint).id(id).text_color_opt(color);
+    let response = place(ui, rect, field);
     let mut value = None;
     if response.lost_focus() {
         let is_entered = draft.text != current && !ui.input(|input| input.key_pressed(Key::Escape));

@@ -9,7 +9,7 @@ use crate::data::scalars::{Rgb8, edge_labels, format_value, to_digits};
 use crate::export::band_table::BandTable;
 use crate::scene::{ObjectId, write_atomically};
 use crate::ui::panels::latest::Latest;
-use crate::ui::widgets::{buttons, color32, note};
+use crate::ui::widgets::{buttons, color32, note, strip};
 use crate::ui::{Context, FileChoice};
 use crate::workspace::{Item, Sight};
 
@@ -90,11 +90,8 @@ impl Table {
         show_line(ui, None, || HEADINGS.map(|heading| RichText::new(heading).weak()));
         for (color, cells) in &self.lines {
             if color.is_none() {
-                ui.painter().hline(
-                    ui.max_rect().x_range(),
-                    ui.cursor().top(),
-                    ui.visuals().widgets.noninteractive.bg_stroke,
-                );
+                let rule = strip(ui, 3.0);
+                ui.painter().hline(rule.x_range(), rule.center().y, ui.visuals().widgets.noninteractive.bg_stroke);
             }
             show_line(ui, *color, || cells.each_ref().map(RichText::new));
         }
@@ -102,7 +99,7 @@ impl Table {
 }
 
 fn show_line(ui: &mut Ui, color: Option<Rgb8>, cells: impl FnOnce() -> [RichText; 4]) {
-    let (id, rect) = ui.allocate_space(vec2(ui.available_width(), LINE_HEIGHT));
+    let (id, rect) = (ui.next_auto_id(), strip(ui, LINE_HEIGHT));
     if !ui.is_rect_visible(rect) {
         return;
     }

@@ -2,16 +2,14 @@
 
 use std::ops::Range;
 
-use egui::{
-    Button, CursorIcon, EventFilter, Id, Key, Modifiers, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2,
-};
+use egui::{CursorIcon, EventFilter, Id, Key, Modifiers, Rect, Response, Role, Sense, Ui, WidgetInfo};
 
 use super::Data;
 use super::axis::Axis;
 use super::bar::{self, Bar};
 use crate::data::scalars::{Bands, MAX_BANDS, NumberFormat, Spacing, edge_labels};
-use crate::scene::Contour;
-use crate::ui::widgets::{ANY, buttons, cells, color_button, height, number_field};
+use crate::scene::{Color, Contour};
+use crate::ui::widgets::{ANY, Glyph, Row, buttons, cells, number_field, strip};
 
 /// How near an edge, in points, the pointer takes hold of it.
 const REACH: f32 = 6.0;
@@ -46,7 +44,7 @@ pub fn band_editor_id() -> Id {
 
 impl Editor {
     pub fn show(&mut self, ui: &mut Ui, contour: &mut Contour, data: Data<'_>) {
-        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), bar::HEIGHT));
+        let rect = strip(ui, bar::HEIGHT);
         let response = ui.interact(rect, band_editor_id(), Sense::click_and_drag());
         let bands = data.bands(contour);
         self.drag.take_if(|(edge, _)| !response.dragged() || *edge >= bands.edges.len());
@@ -165,35 +163,34 @@ impl Editor {
         contour.remove_edge(bands, (self.band + 1).min(bands.colors.len() - 1));
     }
 
-    /// The selected band's colour and edges, between buttons that select its neighbours.
+    /// The selected band's colour and edges, with buttons that select its neighbours.
     fn fields(&mut self, ui: &mut Ui, contour: &mut Contour, bands: &Bands) {
-        let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height(ui)));
-        let ui = &mut ui.new_child(UiBuilder::new().scope_id(ui.scope_id().with("band")).max_rect(whole));
-        ui.spacing_mut().button_padding.x = 0.0;
-        let (left, right) = whole.split_left_right_at_x(whole.left() + 80.0);
-        let small: Vec<_> = cells(left.with_max_x(left.right() - 4.0), 3).collect();
-        let band = self.band;
-        for (cell, arrow, name, step) in [(small[0], "⏴", "Previous band", -1), (small[1], "⏵", "Next band", 1)] {
-            if ui.place(cell, Button::new(arrow)).accessible_name(name).on_hover_text(name).clicked() {
-                self.band = band.saturating_add_signed(step).min(bands.colors.len() - 1);
+        let (band, label) = (self.band, format!("Band {}", self.band + 1));
+        let row = Row::new(&label, "The selected band's colour.").named("Band colour");
+        row.custom(ui, |ui, rect| {
+            let (arrows, swatch) = rect.split_left_right_at_x(rect.left() + 52.0);
+            let steps = [(Glyph::Left, "Previous band", -1), (Glyph::Right, "Next band", 1)];
+            for ((glyph, name, step), cell) in steps.into_iter().zip(cells(arrows.with_max_x(arrows.right() - 4.0), 2))
+            {
+                if glyph.button(ui, cell, name).clicked() {
+                    self.band = band.saturating_add_signed(step).min(bands.colors.len() - 1);
+                }
             }
-        }
-        let mut color = bands.colors[band];
-        color_button(ui, small[2], &mut color)
-            .accessible_name("Band colour")
-            .on_hover_text("Picks the selected band's colour.");
-        if color != bands.colors[band] {
-            contour.set_band_color(bands, band, color);
-        }
+            if let Some(color) = row.color_in(ui, swatch, Color::from_rgb8(bands.colors[band])) {
+                contour.set_band_color(bands, band, color.to_rgb8());
+            }
+        });
         let speed = (bands.edges[band + 1] - bands.edges[band]) / 50.0;
-        let ends = [("Band from", "Where the selected band starts."), ("Band to", "Where the selected band ends.")];
-        for (edge, (cell, (name, tip))) in (band..).zip(cells(right, 2).zip(ends)) {
-            let mut value = bands.edges[edge];
-            let response = number_field(ui, cell, &mut value, speed, ANY, "").accessible_name(name).on_hover_text(tip);
-            if !contour.move_edge(bands, edge, value) && !response.dragged() {
-                self.pass_neighbours(contour, bands, edge, value);
+        let row = Row::new("From, to", "Where the selected band starts and ends.");
+        row.custom(ui, |ui, rect| {
+            for (edge, (cell, name)) in (band..).zip(cells(rect, 2).zip(["Band from", "Band to"])) {
+                let mut value = bands.edges[edge];
+                let response = row.named(name).describe(number_field(ui, cell, &mut value, speed, ANY, ""));
+                if !contour.move_edge(bands, edge, value) && !response.dragged() {
+                    self.pass_neighbours(contour, bands, edge, value);
+                }
             }
-        }
+        });
     }
 
     /// An edge that is typed past its neighbours takes its place among the others.

@@ -4,10 +4,10 @@ use egui::Ui;
 
 use super::{Data, colors};
 use crate::data::Choice;
-use crate::data::scalars::{MAX_BANDS, Spacing, format_value, parse_edges, to_digits};
+use crate::data::scalars::{MAX_BANDS, Spacing, format_value, parse_edges};
 use crate::formats::color_maps::Stops;
 use crate::scene::{Contour, RangeOver};
-use crate::ui::widgets::{ANY, Row, Scale, Setting};
+use crate::ui::widgets::{ANY, Row, Scale, Setting, in_full};
 
 pub fn show(ui: &mut Ui, contour: &mut Contour, data: Data<'_>, has_steps: bool, imported: &[(String, Stops)]) {
     let mut count = contour.count();
@@ -66,11 +66,7 @@ fn range(ui: &mut Ui, contour: &mut Contour, data: Data<'_>) {
 }
 
 fn list(ui: &mut Ui, contour: &mut Contour, data: Data<'_>) {
-    let write = |&edge: &f64| match to_digits(edge, 15) + 0.0 {
-        edge if edge == 0.0 || (1e-4..1e6).contains(&edge.abs()) => format!("{edge}"),
-        edge => [format!("{edge:e}"), format!("{edge}")].into_iter().min_by_key(String::len).unwrap_or_default(),
-    };
-    let current = data.bands(contour).edges.iter().map(write).collect::<Vec<_>>().join(", ");
+    let current = data.bands(contour).edges.into_iter().map(in_full).collect::<Vec<_>>().join(", ");
     let check = |text: &str| {
         let edges = parse_edges(text)?;
         edges
