@@ -126,7 +126,7 @@ fn a_picture_is_opened_combined_placed_resampled_and_removed() {
     let halves = image::RgbImage::from_fn(12, 6, |x, _| if x < 8 { [200, 100, 0] } else { [0, 0, 255] }.into());
     halves.save(window.path("halves.png")).unwrap();
     window.tab("Texture");
-    window.push("Open picture…");
+    window.push("Open…");
     window.choose(&window.path("halves.png"));
     assert!(window.shows("12 × 6"));
     assert_near(window.middle_color(), [100, 50, 0]);

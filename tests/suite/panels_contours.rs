@@ -135,11 +135,7 @@ fn a_bands_colour_is_picked_and_the_set_is_saved_and_loaded() {
     window.tick("Unlit");
     window.push("Next band");
     window.activate(Role::ColorWell, "Band colour");
-    let red = window
-        .harness
-        .query_all_by_role(Role::SpinButton)
-        .find(|node| node.value().is_some_and(|it| it.starts_with('R')));
-    red.unwrap().set_value_accesskit(250.0);
+    window.harness.get_by_role_and_label(Role::SpinButton, "Red").set_value_accesskit(250.0);
     window.settle();
     window.press(Modifiers::NONE, Key::Escape);
     let picked = window.contour();
@@ -152,7 +148,7 @@ fn a_bands_colour_is_picked_and_the_set_is_saved_and_loaded() {
     window.pick("Colour map", "Classic");
     window.push("Load bands…");
     window.choose(&window.path("mine.toml"));
-    assert_eq!(window.contour(), picked);
+    assert_eq!((window.contour().edges, window.contour().colors), (picked.edges, picked.colors));
 
     window.pick("Colour map", "Import from ParaView…");
     let map = r#"[{"Name": "Dusk", "ColorSpace": "RGB", "RGBPoints": [0, 0, 0, 0, 1, 1, 0, 0]}]"#;

@@ -19,8 +19,8 @@ impl Window {
     }
 
     pub fn activate(&mut self, role: Role, name: &str) {
-        self.reach(role, name);
-        self.click_role(role, name);
+        let middle = self.reach(role, name).center();
+        self.click_at(middle, 1);
         self.scene().check().unwrap();
     }
 

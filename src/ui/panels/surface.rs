@@ -8,7 +8,7 @@ use super::shape;
 use crate::data::Choice;
 use crate::data::geometry::{NormalMode, ShapeKind};
 use crate::data::scalars::{format_value, to_digits};
-use crate::scene::{Edges, Object, ObjectId, Spin, Swing, ranges};
+use crate::scene::{Edges, Object, ObjectId, Spin, Style, Swing, ranges};
 use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ, menu, note};
 use crate::ui::{Command, Context};
 use crate::workspace::Content;
@@ -52,8 +52,9 @@ fn add_shape(ui: &mut Ui, context: &mut Context<'_>) {
 }
 
 fn drawing(ui: &mut Ui, object: &mut Object) {
+    let styles = [(Style::Solid, "Solid"), (Style::Wireframe, "Wireframe"), (Style::WireframeOverSolid, "Both")];
     Row::new("Style", "Filled triangles, their sides, or both. W tries the next.\nglPolygonMode")
-        .choice(ui, &mut object.style);
+        .options(ui, &mut object.style, styles);
     edges(ui, &mut object.edges);
     Row::new("Cull", "Leaves out the faces that point away from you, or toward you.\nglCullFace")
         .choice(ui, &mut object.cull);

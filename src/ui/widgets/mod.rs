@@ -14,6 +14,6 @@ pub use choice::menu;
 pub use color::color32;
 pub use glyph::Glyph;
 pub use number::{ANY, Scale, XYZ, in_full, number_field};
-pub use row::{Row, cells, place, strip};
+pub use row::{Row, cells, height, place, strip};
 pub use section::{Section, buttons, error, note, sentence, tabs};
 pub use setting::Setting;

@@ -95,7 +95,7 @@ impl<'a> Row<'a> {
 }
 
 /// The height of a row.
-pub(super) fn height(ui: &Ui) -> f32 {
+pub fn height(ui: &Ui) -> f32 {
     let button = ui.text_style_height(&egui::TextStyle::Button) + 2.0 * ui.spacing().button_padding.y;
     ui.spacing().interact_size.y.max(button).ceil()
 }

@@ -35,10 +35,11 @@ impl<'a> Section<'a> {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height(ui)));
         let response = ui.interact(rect, id.with("heading"), Sense::click());
         if response.clicked() {
+            // Only the user's own choice is kept, so that until then it can differ from object to object.
             state.toggle(ui);
+            state.store(ui.ctx());
         }
         let is_open = state.is_open();
-        state.store(ui.ctx());
         response.widget_info(|| WidgetInfo::labeled(Role::DisclosureTriangle, true, self.title));
         ui.ctx().accesskit_node_builder(response.id, |node| node.set_expanded(is_open));
 
@@ -53,7 +54,11 @@ impl<'a> Section<'a> {
         chevron.paint(ui, middle, color);
         mark_focus(ui, &response);
         if is_open {
-            ui.scope_builder(UiBuilder::new().scope_id(id), rows);
+            let body = ui.scope_builder(UiBuilder::new().scope_id(id), rows).response.rect;
+            if response.clicked() {
+                let in_sight = body.bottom().min(rect.top() + ui.clip_rect().height());
+                ui.scroll_to_rect(rect.with_max_y(in_sight), None);
+            }
         }
     }
 }
