@@ -53,8 +53,11 @@ fn add_shape(ui: &mut Ui, context: &mut Context<'_>) {
 
 fn drawing(ui: &mut Ui, object: &mut Object) {
     let styles = [(Style::Solid, "Solid"), (Style::Wireframe, "Wireframe"), (Style::WireframeOverSolid, "Both")];
-    Row::new("Style", "Filled triangles, their sides, or both. W tries the next.\nglPolygonMode")
-        .options(ui, &mut object.style, styles);
+    Row::new("Style", "Filled triangles, their sides, or both. W tries the next.\nglPolygonMode").options(
+        ui,
+        &mut object.style,
+        styles,
+    );
     edges(ui, &mut object.edges);
     Row::new("Cull", "Leaves out the faces that point away from you, or toward you.\nglCullFace")
         .choice(ui, &mut object.cull);
