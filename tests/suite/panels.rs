@@ -171,7 +171,6 @@ fn a_shape_is_rebuilt_moved_and_clipped() {
     window.visibly(|window| window.type_number("Position y", "0,5"));
     assert_eq!(window.object().translate, DVec3::new(0.0, 0.5, 0.0));
 
-    window.activate(Role::DisclosureTriangle, "Clipping plane");
     window.visibly(|window| window.tick("Clip"));
     window.wait_until(|window| window.shows("Plane position"));
     window.visibly(|window| window.type_number("Plane position", "0.25"));

@@ -35,11 +35,13 @@ impl<'a> Section<'a> {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height(ui)));
         let response = ui.interact(rect, id.with("heading"), Sense::click());
         if response.clicked() {
-            // Only the user's own choice is kept, so that until then it can differ from object to object.
             state.toggle(ui);
-            state.store(ui.ctx());
         }
         let is_open = state.is_open();
+        // One that merely started folded may yet open for another object. None folds by itself.
+        if is_open || response.clicked() {
+            state.store(ui.ctx());
+        }
         response.widget_info(|| WidgetInfo::labeled(Role::DisclosureTriangle, true, self.title));
         ui.ctx().accesskit_node_builder(response.id, |node| node.set_expanded(is_open));
 
