@@ -27,7 +27,7 @@ impl Grab<'_> {
         let response = ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, self.name));
         let response = response.on_hover_and_drag_cursor(self.cursor);
-        if self.tip.is_empty() { response } else { response.on_hover_text(self.tip) }
+        if self.tip.is_empty() || response.dragged() { response } else { response.on_hover_text(self.tip) }
     }
 }
 
