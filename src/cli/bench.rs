@@ -10,7 +10,7 @@ use super::load::{Loaded, Settings, Size};
 use super::{Failure, output};
 use crate::pictures::Purpose;
 use crate::render::{Frame, LiveView, Report, pixels_off};
-use crate::scene::{self, Scene};
+use crate::scene::{self, Assignment, Scene};
 use crate::workspace::{Patience, Stage, Workspace};
 
 const WARM_UP_FRAMES: usize = 3;
@@ -31,6 +31,25 @@ pub struct Arguments {
     json: bool,
     #[command(flatten)]
     settings: Settings,
+    /// Instead, make each of these changes in turn, as with --set, and time how long it takes to show
+    #[arg(long = "change", value_name = "KEY=VALUE")]
+    changes: Vec<Assignment>,
+}
+
+#[derive(Serialize)]
+struct Changes {
+    changes: Vec<ChangeTimes>,
+}
+
+#[derive(Serialize)]
+struct ChangeTimes {
+    change: String,
+    /// Until a frame shows it.
+    shown_ms: f64,
+    /// Until the final frame shows it.
+    final_ms: f64,
+    /// The longest that the window would have been held up meanwhile.
+    longest_frame_ms: f64,
 }
 
 #[derive(Serialize)]
@@ -61,6 +80,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     scene.camera = view.into();
     let mut viewport = Viewport { workspace, scene, live: LiveView::new(context.gl().clone())?, size };
     viewport.come_to_rest()?;
+    if !arguments.changes.is_empty() {
+        let changes = arguments.changes.iter().map(|change| viewport.time_change(change)).collect::<Result<_, _>>()?;
+        return output::print(&Changes { changes }, arguments.json);
+    }
     // Each stop tells the renderer how good its drafts are, so after a few they are the ones that it will keep using.
     for _ in 0..STOPS_TO_SETTLE {
         view.orbit(-DEGREES_A_FRAME.to_radians(), 0.0);
@@ -104,6 +127,30 @@ impl Viewport {
         self.live.draw(&stage, self.size, 1.0, is_moving)
     }
 
+    /// Makes `change`, and draws as the window does, never waiting long for data, until it is in a final frame.
+    fn time_change(&mut self, change: &Assignment) -> Result<ChangeTimes, Failure> {
+        self.scene
+            .assign(std::slice::from_ref(change), None)
+            .map_err(|cause| Failure::Usage(format!("--change {cause}")))?;
+        let (began, mut shown, mut longest) = (Instant::now(), None, Duration::ZERO);
+        loop {
+            let start = Instant::now();
+            let stage = self.workspace.stage(&self.scene, self.scene.animation.time, Patience::brief());
+            if let Some(problem) = stage.error() {
+                return Err(problem.message.clone().into());
+            }
+            let report = self.live.draw(&stage, self.size, 1.0, false)?;
+            longest = longest.max(start.elapsed());
+            shown = shown.or((report.redrew && !stage.is_pending).then(|| began.elapsed()));
+            if report.again_in.is_none() && !stage.is_pending {
+                let [shown_ms, final_ms, longest_frame_ms] =
+                    [shown.unwrap_or_default(), began.elapsed(), longest].map(milliseconds);
+                self.come_to_rest()?;
+                return Ok(ChangeTimes { change: change.to_string(), shown_ms, final_ms, longest_frame_ms });
+            }
+        }
+    }
+
     /// Draws until the final frame shows and background work has ended.
     fn come_to_rest(&mut self) -> Result<(), String> {
         loop {
@@ -145,5 +192,9 @@ fn median_ms(mut draw: impl FnMut(usize) -> Result<(), String>) -> Result<f64, S
         times.push(start.elapsed());
     }
     times.sort_unstable();
-    Ok(times[times.len() / 2].as_secs_f64() * 1000.0)
+    Ok(milliseconds(times[times.len() / 2]))
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
 }

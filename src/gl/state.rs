@@ -144,8 +144,8 @@ impl Gl {
         unsafe { self.0.finish() }
     }
 
-    /// Whether anything that `draw` draws passes the depth test. It waits for the answer.
-    pub fn draws_anything<T>(&self, draw: impl FnOnce() -> Result<T, String>) -> Result<(bool, T), String> {
+    /// How many of the samples that `draw` draws pass the depth test. It waits for the answer.
+    pub fn count_samples<T>(&self, draw: impl FnOnce() -> Result<T, String>) -> Result<(u32, T), String> {
         let gl = &self.0;
         let query = unsafe { gl.create_query() }?;
         unsafe { gl.begin_query(glow::SAMPLES_PASSED, query) };
@@ -156,7 +156,7 @@ impl Gl {
             gl.delete_query(query);
             passed
         };
-        Ok((passed > 0, result?))
+        Ok((passed, result?))
     }
 
     /// The longest side of a texture, and of anything drawn in one piece.

@@ -14,6 +14,8 @@ const SAMPLES: u32 = 4;
 /// Behind this many layers little shows, unless they are almost clear.
 const MAX_LAYERS: usize = 256;
 const MAX_DRAFT_LAYERS: usize = 8;
+/// A draft stops after a layer that covers less than one pixel in this many, since the next would cover fewer still.
+const DRAFT_SPARSENESS: u32 = 100;
 
 /// How far the drawing of a shot has come.
 #[derive(Clone, Copy, Default)]
@@ -26,7 +28,8 @@ enum Phase {
     Translucent {
         layer: usize,
         next: usize,
-        layer_is_empty: bool,
+        /// How many pixels the layer has covered so far.
+        covered: u32,
     },
     Finish,
     Done,
@@ -179,14 +182,12 @@ impl Painter<'_> {
                 Ok((Phase::Solids { next: 0 }, false))
             }
             Phase::Solids { next } => self.solids(next),
-            Phase::Translucent { layer, next, layer_is_empty } => match self.peeler {
-                Some(peeler) => self.peel(peeler, layer, next, layer_is_empty),
+            Phase::Translucent { layer, next, covered } => match self.peeler {
+                Some(peeler) => self.peel(peeler, layer, next, covered),
                 None => {
                     self.target.bind();
                     let stop = self.translucent(next, Pass::Blend)?;
-                    Ok(stop.map_or((Phase::Finish, false), |next| {
-                        (Phase::Translucent { layer, next, layer_is_empty }, true)
-                    }))
+                    Ok(stop.map_or((Phase::Finish, false), |next| (Phase::Translucent { layer, next, covered }, true)))
                 }
             },
             Phase::Finish | Phase::Done => Ok((phase, false)),
@@ -206,7 +207,7 @@ impl Painter<'_> {
                 return Ok((Phase::Solids { next: index + 1 }, true));
             }
         }
-        Ok((Phase::Translucent { layer: 0, next: 0, layer_is_empty: true }, false))
+        Ok((Phase::Translucent { layer: 0, next: 0, covered: 0 }, false))
     }
 
     /// Draws the translucent batches from `first` on, and returns the next one if it paused.
@@ -222,24 +223,28 @@ impl Painter<'_> {
         Ok(None)
     }
 
-    fn peel(&mut self, peeler: &Peeler, layer: usize, first: usize, was_empty: bool) -> Result<(Phase, bool), String> {
+    fn peel(&mut self, peeler: &Peeler, layer: usize, first: usize, covered: u32) -> Result<(Phase, bool), String> {
         let within = self.plan.translucent_pixels(self.shot);
         if first == 0 {
             peeler.begin_layer(layer, self.target, within);
         }
         let pass = Pass::Peel { behind: peeler.bind_layer(layer), within };
-        let (drew, stop) = self.gpu.gl.clone().draws_anything(|| self.translucent(first, pass))?;
-        let layer_is_empty = was_empty && !drew;
+        let (drawn, stop) = self.gpu.gl.clone().count_samples(|| self.translucent(first, pass))?;
+        let covered = covered + drawn;
         if let Some(next) = stop {
-            return Ok((Phase::Translucent { layer, next, layer_is_empty }, true));
+            return Ok((Phase::Translucent { layer, next, covered }, true));
         }
-        if !layer_is_empty {
+        if covered > 0 {
             peeler.end_layer(self.gpu, within)?;
         }
-        if layer_is_empty || layer + 1 == if self.shot.is_draft { MAX_DRAFT_LAYERS } else { MAX_LAYERS } {
+        let (most_layers, few_pixels) = match self.shot.is_draft {
+            true => (MAX_DRAFT_LAYERS, within.size.element_product() / DRAFT_SPARSENESS),
+            false => (MAX_LAYERS, 0),
+        };
+        if covered <= few_pixels || layer + 1 == most_layers {
             peeler.finish(self.gpu, self.target, within)?;
             return Ok((Phase::Finish, false));
         }
-        Ok((Phase::Translucent { layer: layer + 1, next: 0, layer_is_empty: true }, false))
+        Ok((Phase::Translucent { layer: layer + 1, next: 0, covered: 0 }, false))
     }
 }

@@ -35,6 +35,12 @@ impl FromStr for Assignment {
     }
 }
 
+impl std::fmt::Display for Assignment {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}={}", self.key, self.text)
+    }
+}
+
 impl Scene {
     /// Applies `assignments` in order, or none of them.
     ///

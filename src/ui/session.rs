@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 
 use glam::UVec2;
 
@@ -12,9 +11,6 @@ use super::{Context, Request, Selection};
 use crate::render::LiveView;
 use crate::scene::{Scene, View};
 use crate::workspace::{Patience, Stage, Workspace};
-
-/// Long enough for a small edit's data to be built in the frame that made the edit.
-const BUILD_PATIENCE: Duration = Duration::from_millis(10);
 
 pub struct Session {
     pub document: Document,
@@ -77,8 +73,9 @@ impl Session {
     /// Joins the scene with whatever data has come.
     pub fn restage(&mut self) {
         let scene = &self.document.scene;
-        let wait = if self.stage.is_pending && *scene == self.staged { Duration::ZERO } else { BUILD_PATIENCE };
-        let stage = self.workspace.stage(scene, scene.animation.time, Patience::Until(Instant::now() + wait));
+        let patience =
+            if self.stage.is_pending && *scene == self.staged { Patience::none() } else { Patience::brief() };
+        let stage = self.workspace.stage(scene, scene.animation.time, patience);
         if stage != *self.stage {
             self.stage = Arc::new(stage);
         }

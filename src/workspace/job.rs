@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::data::Progress;
 use crate::data::picture::Waker;
@@ -18,6 +18,11 @@ pub enum Patience {
 impl Patience {
     pub fn none() -> Self {
         Self::Until(Instant::now())
+    }
+
+    /// Long enough for a small edit's data to be built in the frame that made the edit.
+    pub fn brief() -> Self {
+        Self::Until(Instant::now() + Duration::from_millis(10))
     }
 }
 

@@ -104,6 +104,10 @@ fn bench_gives_the_figures_of_the_contract() {
     let figures = json(folder.path(), &["bench", "ramp.vtk", "--json", "--size", "64x48", "--set", "antialias=false"]);
     assert!(["orbit_ms", "edit_ms", "final_ms"].iter().all(|key| figures[key].as_f64().unwrap() > 0.0), "{figures}");
     assert_eq!((&figures["draft_error"], &figures["triangles"]), (&0.0.into(), &2.into()));
+    let timed =
+        json(folder.path(), &["bench", "ramp.vtk", "--json", "--size", "64x48", "--change", "objects.0.clip={}"]);
+    assert_eq!(timed["changes"][0]["change"], "objects.0.clip={}");
+    assert!(timed["changes"][0]["shown_ms"].as_f64().unwrap() > 0.0, "{timed}");
 }
 
 #[test]

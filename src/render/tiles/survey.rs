@@ -105,7 +105,7 @@ impl<'a> Survey<'a> {
         target.clear_color(Vec4::ZERO, None);
         let gl = gpu.gl.clone();
         let seek = || self.draw(gpu, 0..self.batches.len(), DepthTest::NotBehind, true, 1.0);
-        if gl.draws_anything(seek)?.0 {
+        if gl.count_samples(seek)?.0 > 0 {
             self.gather(&target, 0.0, &mut sightings);
         }
         Ok(sightings)
