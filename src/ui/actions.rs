@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use egui::{Event, Key, Popup, ViewportCommand, gui_zoom};
+use egui::{Event, Key, KeyboardShortcut, Modifiers, Popup, ViewportCommand, gui_zoom};
 use glam::DVec3;
 
 use super::document::Document;
@@ -14,6 +14,9 @@ use super::{App, Command, Context, Selection};
 use crate::data::Choice;
 use crate::data::geometry::{Shape, ShapeKind};
 use crate::scene::{self, MaterialSettings, Object, ObjectId, Projection, SavedView, Scene};
+
+/// As Windows has it.
+const OTHER_REDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Y);
 
 impl App {
     pub(super) fn execute(&mut self, command: Command) {
@@ -141,14 +144,14 @@ impl App {
         let (focus, is_modal) = self.egui.memory(|memory| (memory.focused(), memory.top_modal_layer().is_some()));
         let (is_typing, is_on_widget) = (self.egui.text_edit_focused(), focus.is_some_and(|id| id != self.canvas.id));
         let commands = self.commands().into_iter().filter_map(|(_, command)| Some((command.shortcut()?, command)));
-        let mut commands: Vec<_> = commands.collect();
+        let mut commands: Vec<_> = commands.chain([(OTHER_REDO, Command::Redo)]).collect();
         // Ctrl+Z also matches Ctrl+Shift+Z, so the longer is tried first.
         commands.sort_by_key(|(shortcut, _)| !shortcut.modifiers.shift);
         for (shortcut, command) in commands {
             let is_for_widget = match shortcut.logical_key {
                 Key::Space => is_on_widget,
                 Key::Delete if focus == Some(super::panels::band_editor_id()) => true,
-                Key::Z | Key::A => is_typing,
+                Key::Z | Key::Y | Key::A => is_typing,
                 _ => is_typing && !shortcut.modifiers.command,
             };
             if is_for_widget || (is_modal && !(command == Command::Keys && self.shows_keys)) {

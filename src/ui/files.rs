@@ -103,7 +103,10 @@ impl App {
     /// Asks where `missing` is now.
     pub(super) fn locate(&mut self, object: ObjectId, missing: PathBuf) {
         self.choose(FileChoice::open(&format!("Locate {}", name_of(&missing))), move |app, paths| {
-            relocate(&mut app.session.document.scene, object, &missing, &scene::resolve(Path::new("."), &paths[0]));
+            let found = scene::resolve(Path::new("."), &paths[0]);
+            relocate(&mut app.session.document.scene, object, &missing, &found);
+            // It may have been put back where the scene already looks.
+            app.session.workspace.reload(&found);
         });
     }
 }

@@ -3,7 +3,7 @@
 use drape::scene::{Environment, Projection, Style};
 use drape::ui::Command;
 use egui::{Key, Modifiers, PointerButton, Role, vec2};
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use glam::{DVec2, DVec3};
 
 use crate::window_harness::{Window, changed_share};
@@ -56,8 +56,8 @@ fn it_opens_on_the_welcome_scene_and_draws_it_only_once() {
     let redraws = window.app().redraw_count();
     window.click_role(Role::Tab, "Light");
     assert_eq!(window.app().redraw_count(), redraws);
-    assert_eq!(window.viewport(), picture);
-    window.harness.remove_cursor();
+    window.look_away();
+    assert!(window.viewport() == picture);
     window.harness.run_steps(40);
     assert!(!window.harness.ctx.has_requested_repaint(), "{:?}", window.harness.ctx.repaint_causes());
 }
@@ -130,12 +130,14 @@ fn one_drag_is_one_undo_and_the_camera_is_left_alone() {
     window.click_role(Role::Tab, "Light");
     let slider = window.harness.get_by_role_and_label(Role::Slider, "Intensity").rect();
     window.drag(PointerButton::Primary, slider.center(), slider.left_center());
+    window.look_away();
     let (dragged, dim) = (window.scene().lights, window.viewport());
     assert!(dragged != lights && changed_share(&before, &dim) > 0.1);
     assert_eq!(window.app().title(), "*Welcome - Drape");
 
     window.press(CTRL, Key::Z);
-    assert_eq!((window.scene().lights, window.viewport()), (lights, before));
+    assert_eq!(window.scene().lights, lights);
+    assert!(window.viewport() == before);
     assert_eq!(window.app().title(), "Welcome - Drape");
     window.drag(PointerButton::Primary, window.at([0.5, 0.5]), window.at([0.7, 0.5]));
     let camera = window.scene().camera;
@@ -175,18 +177,16 @@ fn a_saved_view_brings_the_camera_back() {
 #[test]
 fn the_clock_follows_real_time_at_any_frame_rate() {
     let mut window = Window::open_with(&["example:octahedron"], &["animation.speed=2"]);
-    let (start, time) = (window.harness.ctx.time(), window.scene().animation.time);
-    for seconds in [0.01, 0.7, 3.0] {
-        window.harness.input_mut().time = Some(start + seconds);
-        window.step();
-    }
+    let time = window.scene().animation.time;
+    [0.01, 0.69, 2.3].into_iter().for_each(|seconds| window.let_pass(seconds));
     assert!((window.scene().animation.time - time - 6.0).abs() < 1e-6);
     assert_eq!(window.app().title(), "Textured octahedron - Drape");
 
     window.click("Pause");
+    window.look_away();
     let paused = window.viewport();
     window.settle();
-    assert_eq!(window.viewport(), paused);
+    assert!(window.viewport() == paused);
     window.click("Back to the start");
     assert_eq!(window.scene().animation.time, 0.0);
     window.press(NONE, Key::Space);
@@ -216,6 +216,24 @@ fn time_steps_get_a_slider() {
     window.drag(PointerButton::Primary, slider.center(), slider.right_center());
     assert!(window.shows("t = 0.5"));
     assert_eq!(window.context().selected_item().unwrap().content.source.step, 2);
+}
+
+#[test]
+fn tab_reaches_every_part_of_the_window_and_each_stop_has_a_name() {
+    let mut window = Window::open_with(&["example:octahedron"], &["animation.playing=false"]);
+    let mut names = Vec::new();
+    for _ in 0..90 {
+        window.harness.key_press(Key::Tab);
+        window.harness.run_steps(2);
+        let focused = window.harness.query_all_by(|node| node.is_focused() && node.role() != Role::Window);
+        names.extend(
+            focused.map(|node| (node.accesskit_node().role(), node.accesskit_node().label().unwrap_or_default())),
+        );
+    }
+    assert!(names.iter().all(|(_, name)| !name.is_empty()), "{names:?}");
+    for wanted in ["File", "Light", "Add an object", "Play", "Scrub", "Viewport"] {
+        assert!(names.iter().any(|(_, name)| name == wanted), "{wanted} is not among {names:?}");
+    }
 }
 
 #[test]

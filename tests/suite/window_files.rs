@@ -155,10 +155,10 @@ fn changed_files_reload_and_a_half_written_one_leaves_the_last_good_data() {
     assert_eq!(triangles(&mut window), 2);
 
     window.run(Command::OpenPath(paint(&window, "map.png", [200, 0, 0])));
-    let middle = window.at([0.5, 0.5]);
-    assert_eq!(window.color_at(middle), [200, 0, 0]);
+    let texel = window.at([0.56, 0.55]);
+    assert_eq!(window.color_at(texel), [200, 0, 0]);
     paint(&window, "map.png", [0, 0, 200]);
-    window.wait_until(|window| window.color_at(middle) == [0, 0, 200]);
+    window.wait_until(|window| window.color_at(texel) == [0, 0, 200]);
 }
 
 #[test]

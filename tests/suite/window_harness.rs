@@ -140,6 +140,20 @@ impl Window {
         self.painter.0.borrow_mut().paint_primitives(SIZE.into(), 1.0, &callbacks);
     }
 
+    /// One frame, `seconds` after the last.
+    pub fn let_pass(&mut self, seconds: f64) {
+        self.harness.input_mut().time = Some(self.harness.ctx.time() + seconds);
+        self.step();
+        self.harness.input_mut().time = None;
+    }
+
+    /// Takes the pointer out of the window, and with it any tooltip or readout.
+    pub fn look_away(&mut self) {
+        self.harness.remove_cursor();
+        self.let_pass(1.0);
+        self.settle();
+    }
+
     /// Runs frames until `is_done`.
     pub fn wait_until(&mut self, mut is_done: impl FnMut(&mut Self) -> bool) {
         let start = Instant::now();
@@ -209,7 +223,7 @@ impl Window {
     pub fn click_at(&mut self, position: Pos2, count: usize) {
         self.harness.hover_at(position);
         // Long enough that it does not count with the click before.
-        self.harness.input_mut().time = Some(self.harness.ctx.time() + 1.0);
+        self.let_pass(1.0);
         for _ in 0..count {
             self.button(position, PointerButton::Primary, true);
             self.button(position, PointerButton::Primary, false);

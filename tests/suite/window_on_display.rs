@@ -84,8 +84,8 @@ impl Desktop {
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
     }
 
-    fn focus(&self, title: &str) -> String {
-        let window = wait_for(title, || self.xdotool(&format!("search --onlyvisible --limit 1 --name {title}")));
+    fn focus(&self, class: &str) -> String {
+        let window = wait_for(class, || self.xdotool(&format!("search --onlyvisible --limit 1 --class {class}")));
         self.xdotool(&format!("windowfocus --sync {window}"));
         window
     }
@@ -93,7 +93,7 @@ impl Desktop {
     fn start(&self, inputs: &[&Path]) -> Running {
         let process = self.command(env!("CARGO_BIN_EXE_drape")).args(inputs).spawn().unwrap();
         let mut running = Running { process, window: String::new() };
-        running.window = self.focus("Drape");
+        running.window = self.focus("drape");
         self.xdotool(&format!("windowmove {0} 0 0 windowsize {0} {1} {2}", running.window, SIZE.x, SIZE.y));
         running
     }
@@ -130,10 +130,10 @@ fn a_file_opens_through_the_system_dialog_and_a_slider_changes_the_picture() {
     let drape = desktop.start(&[]);
     desktop.wait_for_title(&drape, "Welcome - Drape");
     desktop.xdotool("key ctrl+o");
-    desktop.focus("^Open$");
+    desktop.focus("zenity");
     // The dialog shows before it listens.
     wait_for("the dialog to close", || {
-        let dialog = desktop.xdotool("search --onlyvisible --limit 1 --name ^Open$");
+        let dialog = desktop.xdotool("search --onlyvisible --limit 1 --class zenity");
         let Some(dialog) = dialog else { return Some(()) };
         desktop.xdotool(&format!("windowfocus {dialog} sleep 0.5 key ctrl+l ctrl+a"));
         desktop.command("xdotool").arg("type").arg(model.path("scene.toml")).status().unwrap();
@@ -141,7 +141,8 @@ fn a_file_opens_through_the_system_dialog_and_a_slider_changes_the_picture() {
         None
     });
     desktop.wait_for_title(&drape, "scene.toml - Drape");
-    desktop.focus("Drape");
+    desktop.focus("drape");
+    desktop.xdotool("mousemove 640 5");
     let viewport = model.app().viewport_rect();
     let before = desktop.wait_to_match(&mut model, viewport);
 

@@ -65,7 +65,8 @@ fn a_models_parts_are_selected_and_hidden() {
     assert!(changed_share(&whole, &window.viewport()) > 0.002);
     window.click("Show tail");
     assert!(window.scene().objects[0].parts.is_empty());
-    assert_eq!(window.viewport(), whole);
+    window.look_away();
+    assert!(window.viewport() == whole);
 }
 
 #[test]
