@@ -15,4 +15,4 @@ pub use framebuffer::Framebuffer;
 pub use headless::{Headless, Profile};
 pub use program::{Program, Uniform};
 pub use state::{Blend, DepthTest, Face, Gl, Rect, State};
-pub use texture::{Format, Texture};
+pub use texture::{Format, Texture, sampler_codes};

@@ -137,21 +137,7 @@ impl Texture {
     }
 
     pub fn set_sampler(&self, sampler: Sampler, border: Vec4) {
-        let mag = if sampler.mag_filter == Filter::Nearest { glow::NEAREST } else { glow::LINEAR };
-        let min = match sampler.min_filter {
-            MinFilter::Nearest => glow::NEAREST,
-            MinFilter::Linear => glow::LINEAR,
-            MinFilter::NearestMipmapNearest => glow::NEAREST_MIPMAP_NEAREST,
-            MinFilter::LinearMipmapNearest => glow::LINEAR_MIPMAP_NEAREST,
-            MinFilter::NearestMipmapLinear => glow::NEAREST_MIPMAP_LINEAR,
-            MinFilter::LinearMipmapLinear => glow::LINEAR_MIPMAP_LINEAR,
-        };
-        let [s, t] = sampler.wrap.map(|wrap| match wrap {
-            Wrap::Repeat => glow::REPEAT,
-            Wrap::MirroredRepeat => glow::MIRRORED_REPEAT,
-            Wrap::ClampToEdge => glow::CLAMP_TO_EDGE,
-            Wrap::ClampToBorder => glow::CLAMP_TO_BORDER,
-        });
+        let [mag, min, s, t] = sampler_codes(sampler);
         // Alpha is stored in green when there are two channels.
         let border =
             if self.format == Format::Bytes(Channels::LuminanceAlpha) { border.with_y(border.w) } else { border };
@@ -175,6 +161,26 @@ impl Texture {
             self.gl.0.bind_texture(self.target, Some(self.name));
         }
     }
+}
+
+/// OpenGL's numbers for the magnification and minification filters, and for wrapping in s and t.
+pub fn sampler_codes(sampler: Sampler) -> [u32; 4] {
+    let mag = if sampler.mag_filter == Filter::Nearest { glow::NEAREST } else { glow::LINEAR };
+    let min = match sampler.min_filter {
+        MinFilter::Nearest => glow::NEAREST,
+        MinFilter::Linear => glow::LINEAR,
+        MinFilter::NearestMipmapNearest => glow::NEAREST_MIPMAP_NEAREST,
+        MinFilter::LinearMipmapNearest => glow::LINEAR_MIPMAP_NEAREST,
+        MinFilter::NearestMipmapLinear => glow::NEAREST_MIPMAP_LINEAR,
+        MinFilter::LinearMipmapLinear => glow::LINEAR_MIPMAP_LINEAR,
+    };
+    let [s, t] = sampler.wrap.map(|wrap| match wrap {
+        Wrap::Repeat => glow::REPEAT,
+        Wrap::MirroredRepeat => glow::MIRRORED_REPEAT,
+        Wrap::ClampToEdge => glow::CLAMP_TO_EDGE,
+        Wrap::ClampToBorder => glow::CLAMP_TO_BORDER,
+    });
+    [mag, min, s, t]
 }
 
 impl Drop for Texture {

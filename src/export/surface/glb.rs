@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use super::piece::Piece;
 use super::{Baked, Finish, write_png};
-use crate::data::{AlphaMode, Filter, MinFilter, Sampler, Wrap};
+use crate::data::{AlphaMode, Sampler, Wrap};
+use crate::gl::sampler_codes;
 
 const UNLIT: &str = "KHR_materials_unlit";
 
@@ -148,19 +149,7 @@ fn to_linear(color: Vec4) -> Vec4 {
 
 /// The numbers are OpenGL's. glTF has no border colour.
 fn sampler(sampler: Sampler) -> Value {
-    let [across, down] = sampler.wrap.map(|wrap| match wrap {
-        Wrap::Repeat => glow::REPEAT,
-        Wrap::MirroredRepeat => glow::MIRRORED_REPEAT,
-        Wrap::ClampToEdge | Wrap::ClampToBorder => glow::CLAMP_TO_EDGE,
-    });
-    let minified = match sampler.min_filter {
-        MinFilter::Nearest => glow::NEAREST,
-        MinFilter::Linear => glow::LINEAR,
-        MinFilter::NearestMipmapNearest => glow::NEAREST_MIPMAP_NEAREST,
-        MinFilter::LinearMipmapNearest => glow::LINEAR_MIPMAP_NEAREST,
-        MinFilter::NearestMipmapLinear => glow::NEAREST_MIPMAP_LINEAR,
-        MinFilter::LinearMipmapLinear => glow::LINEAR_MIPMAP_LINEAR,
-    };
-    let magnified = if sampler.mag_filter == Filter::Nearest { glow::NEAREST } else { glow::LINEAR };
+    let wrap = sampler.wrap.map(|wrap| if wrap == Wrap::ClampToBorder { Wrap::ClampToEdge } else { wrap });
+    let [magnified, minified, across, down] = sampler_codes(Sampler { wrap, ..sampler });
     json!({ "magFilter": magnified, "minFilter": minified, "wrapS": across, "wrapT": down })
 }
