@@ -104,9 +104,13 @@ fn the_pane_marks_the_last_edit_and_exports() {
     window.press(Modifiers::SHIFT, Key::E);
     let marked = |window: &Window| -> Vec<String> {
         let labels = window.harness.query_all_by_role(Role::Label).map(|node| node.accesskit_node());
-        labels.filter(|node| node.description().is_some()).filter_map(|node| node.value()).collect()
+        labels
+            .filter(|node| node.description().is_some_and(|text| text.contains("last edit")))
+            .filter_map(|node| node.value())
+            .collect()
     };
-    assert!(window.shows("glEnable(GL_LIGHT0);") && marked(&window).is_empty());
+    assert!(window.shows("glEnable(GL_LIGHT0);"));
+    assert_eq!(marked(&window), [""; 0]);
     window.context().scene.assign(&["objects.0.texture.env=add".parse().unwrap()], None).unwrap();
     window.settle();
     assert_eq!(marked(&window), ["glTexEnvi(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, GL_ADD);"]);

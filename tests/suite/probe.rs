@@ -194,6 +194,7 @@ fn the_pane_follows_a_click_an_edit_and_the_camera_without_redrawing() {
     window.context().scene.camera.eye = Some(DVec3::new(5.0, 3.0, 20.0));
     window.wait_until(|window| window.shows("51, 102, 255"));
 
+    window.harness.remove_cursor();
     window.wait_until(|window| !window.harness.ctx.has_requested_repaint());
     let (red, redraws) = (place_of(&mut window, DVec3::new(-2.0, 0.0, 1.0)), window.app().redraw_count());
     window.click_at(red, 1);

@@ -3,7 +3,7 @@
 use super::bands::are_even;
 use super::data::embedded_level;
 use crate::render::Opacity;
-use crate::scene::{Diagnostic, Shading};
+use crate::scene::Shading;
 use crate::workspace::{Item, Look, Plot, Stage};
 
 /// A sentence for each difference that applies to `stage`.
@@ -38,7 +38,6 @@ pub fn warnings(stage: &Stage) -> Vec<String> {
         ),
         (any_plot(&|plot| plot.contour.isolines), "isolines need a shader, and are left out"),
         (stage.display.graticule, "the graticule needs a shader, and is left out"),
-        (pane.diagnostic != Diagnostic::None, "the diagnostic view needs a shader, and is left out"),
         (stage.panes.len() > 1, "only one of the compared looks is drawn"),
     ];
     differences.into_iter().filter(|&(applies, _)| applies).map(|(_, text)| text.to_owned()).collect()

@@ -9,12 +9,15 @@ use super::{Line, limits, state};
 use crate::data::picture::Picture;
 use crate::data::{Channels, Progress};
 use crate::render::{Opacity, has_lines_on_it, hides_bands, line_color};
-use crate::scene::{Projection, Shading, Style, View};
+use crate::scene::{Diagnostic, Projection, Shading, Style, View};
 use crate::workspace::{Handle, Item, LineKind, Look, Stage};
 
 /// Past these, the source is no longer something to read or to compile in a moment.
 const MAX_TRIANGLES: usize = 250_000;
 const MAX_PICTURE_BYTES: u64 = 64 << 20;
+
+/// Drivers may round an alpha test's reference to eight bits.
+const LEAST_ALPHA: f32 = 0.004;
 
 const TEMPLATE: &str = include_str!("program.c");
 
@@ -27,6 +30,11 @@ pub struct Program {
 impl Program {
     /// Draws `stage` as in a picture of `size`.
     pub fn of(stage: &Stage, size: UVec2, progress: &Progress) -> Result<Self, String> {
+        if stage.main_pane().diagnostic != Diagnostic::None {
+            return Err(
+                "a diagnostic view needs a shader, which a fixed-function program lacks; turn it off first".into()
+            );
+        }
         check_size(stage)?;
         let (pane, view) = (stage.main_pane(), stage.view(size));
         let (data, textures, functions, parts) = Default::default();
@@ -137,9 +145,9 @@ impl Writer<'_> {
                 self.define(&name, item, &lines);
             }
             let (least_alpha, blends) = match Opacity::of(item, look) {
-                Opacity::Opaque => (if hides_bands(item) { 0.001 } else { 0.0 }, false),
-                Opacity::Cut(cutoff) => (cutoff, false),
-                Opacity::Mixed => (0.998, true),
+                Opacity::Opaque => (if hides_bands(item) { LEAST_ALPHA } else { 0.0 }, false),
+                Opacity::Cut(cutoff) => (cutoff.max(LEAST_ALPHA), false),
+                Opacity::Mixed => (0.999, true),
                 Opacity::Translucent => (2.0, true),
             };
             let (first, end) = (model.parts[parts.start].triangles.start, model.parts[parts.end - 1].triangles.end);

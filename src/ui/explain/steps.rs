@@ -12,7 +12,7 @@ const STOP: f32 = 14.0;
 const INDENT: i8 = 22;
 const TITLE_HEIGHT: f32 = 22.0;
 const ROW_HEIGHT: f32 = 17.0;
-const LABEL_WIDTH: f32 = 58.0;
+const LABEL_WIDTH: f32 = 62.0;
 const FIGURE_WIDTH: f32 = 41.0;
 
 fn words() -> FontId {
