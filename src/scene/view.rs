@@ -112,15 +112,29 @@ impl View {
     pub fn fit(&mut self, subject: &Subject, aspect: f64) {
         let (axes, tan) = (self.axes(), self.half_fov_tan());
         let margin = if self.flat { 1.0 } else { 1.1 };
-        let center = subject.bounds.center();
+        let mut center = subject.bounds.center();
         let (mut half_height, mut distance) = (1.0, 1.0 / tan);
         if subject.radius > 0.0 {
             let corners = subject.bounds.corners().map(|corner| axes.transpose() * (corner - center));
             let reach = |corner: DVec3| margin * corner.y.abs().max(corner.x.abs() / aspect);
             let ball = margin * subject.radius;
             half_height = corners.map(reach).into_iter().fold(0.0, f64::max).min(ball / aspect.min(1.0));
-            distance = corners.map(|corner| corner.z + reach(corner) / tan).into_iter().fold(0.0, f64::max);
-            distance = distance.min(ball / (tan * aspect.min(1.0)).atan().sin());
+            // In perspective the near, low corner is the first to leave the picture, so aiming lower gets closer.
+            // The target stays on the upright through the middle, so that orbiting keeps the subject centred.
+            let up = self.up.normalize_or_zero();
+            let up_in_eye = axes.transpose() * up;
+            let aimed = |lift: f64| {
+                let needed = |corner: DVec3| corner.z + reach(corner - lift * up_in_eye) / tan;
+                (corners.map(needed).into_iter().fold(0.0, f64::max), lift)
+            };
+            let lifts =
+                [0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5, -6, 6].map(|step| f64::from(step) * 0.05 * subject.radius);
+            let can_aim = self.projection == Projection::Perspective && up_in_eye.y > 0.3;
+            let around_ball = (ball / (tan * aspect.min(1.0)).atan().sin(), 0.0);
+            let choices = lifts.into_iter().take(if can_aim { lifts.len() } else { 1 }).map(aimed);
+            let (from_middle, lift) =
+                choices.fold(around_ball, |best, choice| if choice.0 < best.0 { choice } else { best });
+            (center, distance) = (center + lift * up, from_middle - lift * up_in_eye.z);
         }
         (self.target, self.eye, self.height) = (center, center + axes.z_axis * distance, 2.0 * half_height);
     }

@@ -71,7 +71,10 @@ impl Navigation {
     /// Fits the object with all below it, or else the scene.
     pub fn fit(&mut self, session: &Session, object: Option<ObjectId>) {
         let mut view = self.destination(session);
-        view.fit(&object.and_then(|id| subject(session, id)).unwrap_or(session.stage.subject), session.aspect());
+        match object.and_then(|id| subject(session, id)) {
+            Some(subject) => view.fit(&subject, session.aspect()),
+            None => view = session.stage.fitted(view, session.viewport_size),
+        }
         self.fly(session, view);
     }
 

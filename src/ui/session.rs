@@ -75,7 +75,16 @@ impl Session {
         let scene = &self.document.scene;
         let patience =
             if self.stage.is_pending && *scene == self.staged { Patience::none() } else { Patience::brief() };
-        let stage = self.workspace.stage(scene, scene.animation.time, patience);
+        let mut stage = self.workspace.stage(scene, scene.animation.time, patience);
+        // A camera that fitted itself again after each edit would cancel out the moving or scaling of an object.
+        let ids = |stage: &Stage| stage.main_pane().items.iter().map(|item| item.id).collect::<Vec<_>>();
+        let was_fitted =
+            scene.camera.is_fitted() && scene.camera == self.stage.camera && self.stage.subject.radius > 0.0;
+        if was_fitted && stage.subject != self.stage.subject && ids(&stage) == ids(&self.stage) {
+            stage.camera = self.stage.view(self.viewport_size).into();
+            self.document.scene.camera = stage.camera;
+        }
+        let scene = &self.document.scene;
         if stage != *self.stage {
             self.stage = Arc::new(stage);
         }
