@@ -90,6 +90,11 @@ fn edges_are_dragged_added_removed_and_typed() {
     assert_eq!(edges(&mut window)[2..], [75.0, 90.0, 100.0]);
     window.type_text("Edges", "30; 10; 20,5");
     assert_eq!(edges(&mut window), [10.0, 20.5, 30.0]);
+    window.activate(Role::TextInput, "Edges");
+    window.press(Modifiers::COMMAND, Key::A);
+    window.harness.event(egui::Event::Paste("10\r\n25\r\n30\r\n".into()));
+    window.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(edges(&mut window), [10.0, 25.0, 30.0]);
     window.type_text("Edges", "1 two");
     assert!(window.shows("\"two\" is not a number"));
     window.type_number("Range from", "50");
@@ -201,4 +206,24 @@ fn the_areas_are_shown_copied_and_saved() {
     let saved = std::fs::read_to_string(window.path("out.csv")).unwrap();
     let area: f64 = saved.lines().nth(2).unwrap().strip_prefix("heat,2,10.0,75.0,").unwrap().parse().unwrap();
     assert!((area - 5.2).abs() < 1e-12);
+}
+
+#[test]
+fn a_result_is_deformed_held_at_a_step_and_ranged_over_all_steps() {
+    let mut window = Window::of_scene("");
+    window.write("a.vtk", PLATE);
+    window.write("b.vtk", PLATE.replace("0 100 100 0", "0 500 500 0"));
+    let steps = r#"<DataSet timestep="0" file="a.vtk"/><DataSet timestep="2.5" file="b.vtk"/>"#;
+    let collection = format!(r#"<VTKFile type="Collection"><Collection>{steps}</Collection></VTKFile>"#);
+    window.run(Command::OpenPath(window.write("run.pvd", collection)));
+    assert_eq!(edges(&mut window).pop(), Some(100.0));
+    window.pick("Range over", "All steps");
+    assert_eq!(edges(&mut window).pop(), Some(500.0));
+
+    window.tab("Surface");
+    window.visibly(|window| window.pick("Deform by", "flow"));
+    window.type_number("Factor", "0.5");
+    assert_eq!(window.context().stage.main_pane().items[0].content.surface.bounds.max, DVec3::new(5.5, 10.0, 0.0));
+    window.type_number("Held step", "7");
+    assert_eq!(window.object().step, Some(1));
 }

@@ -42,11 +42,13 @@ pub fn show(ui: &mut Ui, object: &mut Object, content: &Content, extent: &mut Ex
 }
 
 fn time_step(ui: &mut Ui, object: &mut Object, source: &Source) {
-    Row::new("Step", "Holds this object at one step, counted from 0. Reset it to follow the clock again.").slider(
-        ui,
-        Setting::over(&mut object.step, source.step),
-        Scale::linear(0.0..=(source.step_count() - 1) as f64),
-    );
+    Row::new("Step", "Holds this object at one step, counted from 0. Reset it to follow the clock again.")
+        .named("Held step")
+        .slider(
+            ui,
+            Setting::over(&mut object.step, source.step),
+            Scale::linear(0.0..=(source.step_count() - 1) as f64),
+        );
     let time = source.time().map_or_else(String::new, format_value);
     Row::new("Time", "The simulation's time at this step.").fact(ui, &time);
 }

@@ -5,6 +5,8 @@ use egui::{Align, Label, Layout, Rect, Response, Sense, Ui, UiBuilder, Widget, v
 use super::{Glyph, Setting};
 
 const LABEL_SHARE: f32 = 0.31;
+/// What the longest label needs, however narrow the panel is.
+const LABEL_WIDTH: f32 = 90.0;
 /// The column at the right, for reset buttons.
 const GUTTER: f32 = 20.0;
 /// The width of the number or colour code at the right of a control.
@@ -82,7 +84,8 @@ impl<'a> Row<'a> {
     /// Also says whether the reset button was clicked.
     fn lay_out<R>(self, ui: &mut Ui, can_reset: bool, control: impl FnOnce(&mut Ui, Rect) -> R) -> (R, bool) {
         let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height(ui)));
-        let (label, rest) = whole.split_left_right_at_x(whole.left() + (whole.width() * LABEL_SHARE).round());
+        let (label, rest) =
+            whole.split_left_right_at_x(whole.left() + (whole.width() * LABEL_SHARE).max(LABEL_WIDTH).round());
         let (middle, reset) = rest.split_left_right_at_x(whole.right() - GUTTER);
         // An id of its own keeps a drag or the focus on this row when others come and go above it.
         let ui = &mut ui.new_child(UiBuilder::new().scope_id(ui.scope_id().with(self.name)).max_rect(whole));

@@ -165,7 +165,8 @@ impl Editor {
 
     /// The selected band's colour and edges, with buttons that select its neighbours.
     fn fields(&mut self, ui: &mut Ui, contour: &mut Contour, bands: &Bands) {
-        let (band, label) = (self.band, format!("Band {}", self.band + 1));
+        let (band, count) = (self.band, bands.colors.len());
+        let label = if count < 100 { format!("Band {} of {count}", band + 1) } else { format!("Band {}", band + 1) };
         let row = Row::new(&label, "The selected band's colour.").named("Band colour");
         row.custom(ui, |ui, rect| {
             let (arrows, swatch) = rect.split_left_right_at_x(rect.left() + 52.0);
@@ -173,7 +174,7 @@ impl Editor {
             for ((glyph, name, step), cell) in steps.into_iter().zip(cells(arrows.with_max_x(arrows.right() - 4.0), 2))
             {
                 if glyph.button(ui, cell, name).clicked() {
-                    self.band = band.saturating_add_signed(step).min(bands.colors.len() - 1);
+                    self.band = band.saturating_add_signed(step).min(count - 1);
                 }
             }
             if let Some(color) = row.color_in(ui, swatch, Color::from_rgb8(bands.colors[band])) {

@@ -11,7 +11,8 @@ use crate::ui::widgets::{ANY, Row, Scale, Setting, in_full};
 
 pub fn show(ui: &mut Ui, contour: &mut Contour, data: Data<'_>, has_steps: bool, imported: &[(String, Stops)]) {
     let mut count = contour.count();
-    let row = Row::new("Count", "How many bands there are. Round numbers may give a few more or fewer.");
+    let label = if contour.edges.is_none() && contour.spacing == Spacing::Round { "Rough count" } else { "Count" };
+    let row = Row::new(label, "How many bands there are. Round numbers may give a few more or fewer.").named("Count");
     if row.slider(ui, Setting::new(&mut count, Contour::default().bands), Scale::logarithmic(1.0..=MAX_BANDS as f64)) {
         // An imported map is sampled afresh, where listed colours would only be stretched.
         let map = colors::imported_in_use(contour, imported);
