@@ -62,8 +62,9 @@ pub fn read_out(window: &mut Window, position: Pos2, start: &str) -> String {
     window.harness.hover_at(position);
     window.step();
     let row = |window: &Window| {
-        let mut rows = window.harness.query_all_by_role(Role::Label).filter_map(|node| node.value());
-        rows.find_map(|text| Some(text.strip_prefix(start)?.to_owned()))
+        let labels = window.harness.query_all_by_role(Role::Label);
+        let mut rows = labels.filter(|node| window.app().viewport_rect().contains_rect(node.rect()));
+        rows.find_map(|node| Some(node.value()?.strip_prefix(start)?.to_owned()))
     };
     window.wait_until(|window| row(window).is_some());
     row(window).unwrap()
