@@ -118,8 +118,8 @@ fn step_slider(ui: &mut Ui, animation: &mut scene::Animation, source: &Source) -
     // Through f32, so that 0.30000000000000004 reads as it was meant.
     let time = source.first.timeline.as_ref().map_or(0.0, |timeline| timeline.times[step] as f32);
     let readout = Label::new(format!("Step {step} of 0–{}  ·  t = {time:?}", count - 1)).truncate();
-    ui.add_sized([176.0, ui.spacing().interact_size.y], readout);
-    ui.spacing_mut().slider_width = ui.available_width().max(40.0);
+    ui.add_sized([(0.6 * ui.available_width()).min(190.0), ui.spacing().interact_size.y], readout);
+    ui.spacing_mut().slider_width = ui.available_width();
     let slider = ui.add(Slider::new(&mut step, 0..=count - 1).show_value(false)).accessible_name("Time step");
     if slider.changed() {
         animation.time = step as f64 / animation.steps_per_second;

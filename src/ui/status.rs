@@ -159,6 +159,8 @@ fn progress(ui: &mut Ui, activities: &[(String, Progress)]) {
     if ui.button("Cancel").on_hover_text(label).clicked() {
         first.cancel();
     }
+    // The bar takes this for its track.
+    ui.visuals_mut().extreme_bg_color = ui.visuals().widgets.hovered.bg_fill;
     let bar = ProgressBar::new(first.fraction()).desired_width(140.0).desired_height(6.0);
     ui.add(bar.fill(ui.visuals().hyperlink_color)).accessible_name(label);
     ui.label(if activities.len() > 1 { format!("{label} and {} more", activities.len() - 1) } else { label.clone() });

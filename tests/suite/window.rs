@@ -237,6 +237,21 @@ fn tab_reaches_every_part_of_the_window_and_each_stop_has_a_name() {
 }
 
 #[test]
+fn background_work_shows_its_progress_and_can_be_cancelled() {
+    let mut window = Window::of_scene("");
+    let endless = |progress: &drape::data::Progress| -> Result<(), String> {
+        loop {
+            progress.report(0.5).map_err(|cancelled| cancelled.to_string())?;
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+    };
+    window.context().work("Counting sheep", endless, |_, ()| unreachable!());
+    window.wait_until(|window| window.shows("Counting sheep"));
+    window.click("Cancel");
+    assert!(window.shows("Cancelled") && !window.shows("Counting sheep"));
+}
+
+#[test]
 fn the_examples_menu_opens_an_example() {
     let mut window = Window::open(&["example:welcome"]);
     window.click("Examples");

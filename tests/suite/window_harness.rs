@@ -275,14 +275,17 @@ impl Window {
 
     /// The viewport's part of [`Window::picture`].
     pub fn viewport(&mut self) -> RgbImage {
-        let rect = self.app().viewport_rect();
-        let [x, y, width, height] = [rect.left(), rect.top(), rect.width(), rect.height()].map(|side| side as u32);
-        imageops::crop_imm(&self.picture(), x, y, width, height).to_image()
+        crop(&self.picture(), self.app().viewport_rect())
     }
 
     pub fn color_at(&mut self, position: Pos2) -> [u8; 3] {
         self.picture().get_pixel(position.x as u32, position.y as u32).0
     }
+}
+
+pub fn crop(picture: &RgbImage, within: egui::Rect) -> RgbImage {
+    let [x, y, width, height] = [within.left(), within.top(), within.width(), within.height()].map(|side| side as u32);
+    imageops::crop_imm(picture, x, y, width, height).to_image()
 }
 
 /// The share of the pixels in which two pictures of one size differ visibly.

@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 use drape::scene::Scene;
 use egui::{Rect, Role};
 use egui_kittest::kittest::Queryable;
-use image::{RgbImage, imageops};
+use image::RgbImage;
 use tempfile::TempDir;
 
 use crate::window::TWO_BALLS;
-use crate::window_harness::{GIVE_UP, SIZE, Window, changed_share};
+use crate::window_harness::{GIVE_UP, SIZE, Window, changed_share, crop};
 
 /// An X server, and a home folder for the programs on it.
 struct Desktop {
@@ -116,11 +116,6 @@ impl Desktop {
     fn click(&self, widget: Rect) {
         self.xdotool(&format!("mousemove {:.0} {:.0} sleep 0.2 click 1", widget.center().x, widget.center().y));
     }
-}
-
-fn crop(picture: &RgbImage, within: Rect) -> RgbImage {
-    let [x, y, width, height] = [within.left(), within.top(), within.width(), within.height()].map(|side| side as u32);
-    imageops::crop_imm(picture, x, y, width, height).to_image()
 }
 
 #[test]

@@ -6,7 +6,7 @@ use egui_kittest::kittest::Queryable;
 use glam::DVec3;
 
 use crate::window::{CTRL, NONE, TWO_BALLS, place_of, selected_name};
-use crate::window_harness::{Window, changed_share};
+use crate::window_harness::{Window, changed_share, crop};
 
 fn row(window: &Window, name: &str) -> Pos2 {
     window.harness.get_by_role_and_label(Role::TreeItem, name).rect().center()
@@ -67,6 +67,16 @@ fn a_models_parts_are_selected_and_hidden() {
     assert!(window.scene().objects[0].parts.is_empty());
     window.look_away();
     assert!(window.viewport() == whole);
+}
+
+#[test]
+fn names_in_other_scripts_are_drawn() {
+    let mut window = Window::of_scene("[[objects]]\nname = '山'\n[[objects]]\nname = '川'\n[[objects]]\nname = '山'");
+    let rows: Vec<_> = window.harness.query_all_by_role(Role::TreeItem).map(|row| row.rect()).collect();
+    let picture = window.picture();
+    let [mountain, river, again] = [0, 1, 2].map(|index| crop(&picture, rows[index]));
+    // Letters that no font has would all be the same box.
+    assert!(mountain == again && mountain != river);
 }
 
 #[test]
