@@ -13,7 +13,7 @@ use super::palette::Palette;
 use super::{App, Command, Context, Selection};
 use crate::data::Choice;
 use crate::data::geometry::{Shape, ShapeKind};
-use crate::scene::{self, MaterialSettings, Object, ObjectId, Projection, SavedView, Scene};
+use crate::scene::{self, Color, MaterialSettings, Object, ObjectId, Projection, SavedView, Scene};
 
 /// As Windows has it.
 const OTHER_REDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Y);
@@ -186,7 +186,10 @@ fn add(context: &mut Context<'_>, object: Object) {
 
 /// A shape goes beside what is there, at a like size, so that it neither hides nor is hidden.
 fn add_shape(context: &mut Context<'_>, kind: ShapeKind) {
-    let mut object = Object { shape: Some(Shape::new(kind)), material: MaterialSettings::white(), ..Object::default() };
+    // Light enough to show a picture's colours, and short of white, which the default lights would burn out.
+    let pale = Some(Color::grey(0.8));
+    let material = MaterialSettings { ambient: pale, diffuse: pale, ..MaterialSettings::default() };
+    let mut object = Object { shape: Some(Shape::new(kind)), material, ..Object::default() };
     let bounds = context.stage.subject.bounds;
     if bounds.diagonal() > 0.0 {
         let sizes = context.stage.main_pane().items.iter().map(|item| item.bounds().size().max_element());

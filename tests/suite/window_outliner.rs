@@ -76,7 +76,8 @@ fn names_in_other_scripts_are_drawn() {
     let picture = window.picture();
     let [mountain, river, again] = [0, 1, 2].map(|index| crop(&picture, rows[index]));
     // Letters that no font has would all be the same box.
-    assert!(mountain == again && mountain != river);
+    assert_eq!(changed_share(&mountain, &again), 0.0);
+    assert!(changed_share(&mountain, &river) > 0.005);
 }
 
 #[test]
