@@ -49,6 +49,8 @@ fn the_program_draws_the_examples_as_drape_does() {
     for (input, settings) in [
         ("example:octahedron", &[][..]),
         ("example:octahedron", &["objects.0.style=wireframe_over_solid", "lighting.shading=flat"]),
+        ("example:octahedron", &["antialias=true"]),
+        ("example:octahedron", &["objects.0.style=wireframe"]),
         ("example:fish", &[]),
         ("example:contours", &["objects.0.contour.isolines=false", "objects.0.edges=feature"]),
     ] {

@@ -83,6 +83,7 @@ fn it_holds_for_tiles_tiny_triangles_and_every_view() {
         ("example:fish", &["display.diagnostic=checker"]),
         // Its fins are translucent, so its frames are antialiased with four whole samples, which the chain follows.
         ("example:fish", &["antialias=true"]),
+        ("example:fish", &["objects.0.style=wireframe", "objects.1.visible=false"]),
         ("example:contours", &["objects.0.contour.isolines=true"]),
         (
             "example:welcome",

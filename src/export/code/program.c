@@ -4,7 +4,7 @@
  * With no display:  cc scene.c -o scene -lGL -lEGL && ./scene picture.ppm
  * In a window:      cc -DWINDOW scene.c -o scene -lGL -lglut && ./scene     (drag to turn it)
  *
- * The calls are OpenGL 1.4's. A picture whose sides are not powers of two needs a driver for 2.0 or later.
+ * The calls are OpenGL 1.4's, but textures whose sides are not powers of two need a driver for 2.0 or later.
  * The scene's state comes after the data: search for "The scene".
  *
  * How it differs from Drape's picture:
@@ -292,7 +292,10 @@ int main(int argc, char **argv) {
     size_t row = 3 * (size_t)WIDTH;
     GLubyte *pixels = allocate(row * HEIGHT);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+    /* Through a texture, since glReadPixels in Mesa's software driver takes one sample of a pixel and not their mean. */
+    glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, 0, 0, WIDTH, HEIGHT, 0);
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+    if (glGetError()) fail("OpenGL could not draw the picture");
 
     FILE *file = fopen(argv[1], "wb");
     if (!file) fail("the picture cannot be written");

@@ -19,7 +19,7 @@ pub struct Explanation {
     pub background: Vec3,
     /// The layers blended over the background.
     pub blended: Vec3,
-    /// The same at the middle of each quarter of the pixel, row by row, where the frame averages those.
+    /// The same at the middle of each quarter of the pixel, row by row, where the frame averages those and they differ.
     pub samples: Option<[Vec3; 4]>,
     /// The mean of `samples`, or else `blended`.
     pub result: Vec3,
@@ -132,6 +132,7 @@ pub struct Tap {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Banding {
     pub field: String,
+    pub unit: Option<String>,
     /// `None` where it is missing.
     pub value: Option<f64>,
     #[serde(flatten)]

@@ -116,6 +116,7 @@ fn banding(slots: &Slots, batch: &Batch<'_>, pick: &Pick<'_>) -> Option<Banding>
     let value = if Sight::matters_to(batch.item) { Some(slots[Slot::Unbanded].w.into()) } else { pick.value() };
     Some(Banding {
         field: plot.contour.title.as_ref().unwrap_or(&values.scalars.title).clone(),
+        unit: plot.contour.unit.clone(),
         value: value.filter(|value| class != BandClass::Missing && !value.is_nan()),
         class,
         color,

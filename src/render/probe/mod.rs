@@ -85,6 +85,8 @@ impl Prober {
             }
         }
         let blended = blend(layers.iter().map(|layer| layer.color), background);
+        // Samples that all match the centre would only lengthen the story.
+        let samples = samples.filter(|samples| samples.iter().any(|sample| !sample.abs_diff_eq(blended, 0.25 / 255.0)));
         let result = samples.map_or(blended, |samples| samples.iter().sum::<Vec3>() / 4.0);
         let differs = drawn.is_some_and(|drawn| (0..3).any(|k| drawn[k].abs_diff(bytes(result)[k]) > 1));
         let difference = shot.filter(|_| differs).map(|(shot, _)| cause_of_difference(&shot));

@@ -191,8 +191,9 @@ fn banding(band: &Banding, under: Vec4) -> Step<'static> {
         }
         BandClass::Missing => "none".into(),
     };
+    let unit = band.unit.as_ref().filter(|_| band.value.is_some()).map(|unit| format!(" {unit}")).unwrap_or_default();
     let mut entries = vec![
-        Entry::Fact("Value", format_value(band.value.unwrap_or(f64::NAN))),
+        Entry::Fact("Value", format_value(band.value.unwrap_or(f64::NAN)) + &unit),
         Entry::Fact("Band", class),
         term("Surface", under.xyz()),
         term("× band", band.color),

@@ -94,7 +94,12 @@ impl Pane for Explain {
                 summary::show(ui, explanation, &mut self.layer);
                 let mut all = explanation.layers.get(self.layer).map(|layer| layer.steps()).unwrap_or_default();
                 all.extend(explanation.closing_steps());
-                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| steps::show(ui, &all));
+                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    steps::show(ui, &all);
+                    if explanation.layers.is_empty() {
+                        note(ui, "Click a surface to see how it got its colour.");
+                    }
+                });
             }
         }
     }

@@ -32,11 +32,11 @@ pub fn show(ui: &mut Ui, explanation: &Explanation, layer: &mut usize) {
     if layers.len() > 1 {
         let name = |index: usize| {
             format!(
-                "Layer {} of {}: {}, {}",
+                "Layer {} of {}, {}: {}",
                 index + 1,
                 layers.len(),
-                layers[index].name(),
-                percent(layers[index].share)
+                percent(layers[index].share),
+                layers[index].name()
             )
         };
         let menu = ComboBox::from_id_salt("layer").width(ui.available_width()).truncate();
