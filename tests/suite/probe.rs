@@ -83,7 +83,6 @@ fn it_holds_for_tiles_tiny_triangles_and_every_view() {
         ("example:fish", &["display.diagnostic=checker"]),
         // Its fins are translucent, so its frames are antialiased with four whole samples, which the chain follows.
         ("example:fish", &["antialias=true"]),
-        ("example:fish", &["objects.0.style=wireframe", "objects.1.visible=false"]),
         ("example:contours", &["objects.0.contour.isolines=true"]),
         (
             "example:welcome",
@@ -110,6 +109,14 @@ fn it_says_when_antialiasing_or_a_line_mixes_in_something_else() {
         assert!(same.iter().all(|explanation| explanation.difference.is_none()));
         assert!(mixed.iter().all(|explanation| explanation.to_string().contains(word)), "{mixed:#?}");
     }
+}
+
+#[test]
+fn a_wireframe_is_traced_on_its_lines() {
+    let mut explanations =
+        explain(Path::new("example:octahedron"), &["antialias=false", "objects.0.style=wireframe"], 400);
+    explanations.retain(|explanation| explanation.drawn != Some(bytes(explanation.background)));
+    assert!(explanations.len() > 10 && explanations.iter().all(is_the_drawn_pixel), "{explanations:#?}");
 }
 
 /// A plane that fills a picture of 200×100, under one light 60° off its normal, with a picture of 4×2 texels.

@@ -131,9 +131,11 @@ fn trace_quarters(gpu: &mut Gpu, question: Question<'_>) -> Result<Option<[Vec3;
 fn candidates<'a>(question: Question<'a>, shot: &Shot<'_>, within: DVec2) -> Vec<Pick<'a>> {
     let Question { workspace, stage, frame, pixel, patience } = question;
     let has_wireframe = shot.pane.items.iter().any(|item| item.style == Style::Wireframe);
-    let reaches = HAIRS.into_iter().chain(has_wireframe.then_some(0.5 * f64::from(frame.scale)));
-    let diagonals = [DVec2::ONE, DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0)];
-    let offsets = [DVec2::ZERO].into_iter().chain(reaches.flat_map(|reach| diagonals.map(|diagonal| diagonal * reach)));
+    let round = |arm: DVec2| [arm, arm.perp(), -arm, -arm.perp()];
+    // A line colours the pixels within half its width, on both sides of its triangle's edge.
+    let to_lines =
+        [DVec2::X, DVec2::ONE].map(|way| way * 0.5 * f64::from(frame.scale)).into_iter().filter(|_| has_wireframe);
+    let offsets = [DVec2::ZERO].into_iter().chain(HAIRS.map(DVec2::splat).into_iter().chain(to_lines).flat_map(round));
     let mut picks: Vec<_> = offsets
         .flat_map(|offset| workspace.pick(stage, frame.size, pixel.as_dvec2() + within + offset, patience))
         .collect();
