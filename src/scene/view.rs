@@ -139,11 +139,11 @@ impl View {
         (self.target, self.eye, self.height) = (center, center + axes.z_axis * distance, 2.0 * half_height);
     }
 
-    /// Backs away from a subject that fits the picture's height until it fits a narrow picture's width too.
+    /// Backs away from a subject that a narrow picture cuts off, at most until it shows as wide as a square one would.
     /// A close-up is left alone.
     pub fn make_room(&mut self, subject: &Subject, aspect: f64) {
         let share_of_height = 2.0 * subject.radius / self.visible_height();
-        if (aspect..1.3).contains(&share_of_height) && aspect < 1.0 {
+        if (aspect..2.0).contains(&share_of_height) && aspect < 1.0 {
             self.zoom(aspect / share_of_height.min(1.0), self.target);
         }
     }

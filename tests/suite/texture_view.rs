@@ -122,6 +122,23 @@ fn it_zooms_toward_the_pointer_pans_and_fits_again() {
 }
 
 #[test]
+fn clicking_a_part_shows_its_own_picture() {
+    let mut window = window(false);
+    RgbImage::new(8, 8).save(window.path("black.png")).unwrap();
+    window.write("two.mtl", "newmtl a\nmap_Kd quarters.png\nnewmtl b\nmap_Kd black.png\n");
+    let points = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\n";
+    window.write("two.obj", format!("mtllib two.mtl\n{points}usemtl a\nf 1/1 2/2 3/3\nusemtl b\nf 3/1 4/2 1/3\n"));
+    let camera = PLANE.split("[[objects]]").next().unwrap();
+    let scene = window.write("two.toml", format!("version = 1\n{camera}[[objects]]\nfile = 'two.obj'"));
+    window.run(Command::OpenPath(scene));
+    let second = on_plane(&window, -0.5, 0.5);
+    window.harness.hover_at(second);
+    window.wait_until(|window| window.shows("That part: black.png"));
+    window.click_at(second, 1);
+    assert_eq!(window.scene().texture_view.picture, 1);
+}
+
+#[test]
 fn render_draws_it_beside_the_scene() {
     let folder = tempfile::tempdir().unwrap();
     quarters().save(folder.path().join("quarters.png")).unwrap();

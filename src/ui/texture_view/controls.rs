@@ -35,8 +35,8 @@ pub fn show(ui: &mut Ui, settings: &mut TextureView, skins: &[Skin], current: us
 
 fn label(channel: Channel) -> String {
     match channel {
-        Channel::All => "All channels".to_owned(),
-        Channel::Color => "Without alpha".to_owned(),
+        Channel::All => "RGBA".to_owned(),
+        Channel::Color => "RGB".to_owned(),
         _ => channel.label(),
     }
 }

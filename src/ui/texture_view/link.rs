@@ -17,6 +17,7 @@ pub struct Seen {
     pub object: ObjectId,
     pub triangle: usize,
     pub uv: DVec2,
+    pub is_clicked: bool,
 }
 
 /// What the pane and the viewport leave for each other. The pane is laid out first.
@@ -67,8 +68,10 @@ impl Tool for Marker {
         let (stage, size) = (context.stage, viewport.size);
         let nearest = |pixel| context.workspace.pick(stage, size, pixel, Patience::none()).first().copied();
         let pick = viewport.hovered_pixel().filter(|_| !viewport.response.dragged()).and_then(nearest);
-        let seen =
-            pick.and_then(|pick| Some(Seen { object: pick.item.id, triangle: pick.hit.triangle, uv: pick.uv()? }));
+        let is_clicked = viewport.response.clicked();
+        let seen = pick.and_then(|pick| {
+            Some(Seen { object: pick.item.id, triangle: pick.hit.triangle, uv: pick.uv()?, is_clicked })
+        });
         if Link::with(ui.ctx(), |link| std::mem::replace(&mut link.seen, seen)) != seen {
             ui.ctx().request_repaint();
         }

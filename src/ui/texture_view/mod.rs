@@ -61,6 +61,11 @@ impl Pane for TexturePane {
         };
         let skins = Skin::all_of(item);
         self.follow_selection(context, item, &skins);
+        let seen = seen.filter(|seen| seen.object == item.id);
+        let seen_on = seen.and_then(|seen| skins.iter().position(|skin| skin.holds(seen.triangle)));
+        if let Some(clicked) = seen_on.filter(|_| seen.is_some_and(|seen| seen.is_clicked)) {
+            context.scene.texture_view.picture = clicked;
+        }
         let index = context.scene.texture_view.picture.min(skins.len().saturating_sub(1));
         let Some(skin) = skins.get(index) else {
             return note(ui, &format!("{} has no uv. A picture or a projection gives it some.", item.label));
@@ -110,7 +115,7 @@ impl Pane for TexturePane {
         }
 
         let hovered = response.hover_pos().filter(|_| !response.dragged()).map(|position| sheet.to_picture(position));
-        let seen = seen.filter(|seen| seen.object == item.id && skin.holds(seen.triangle));
+        let seen = seen.filter(|_| seen_on == Some(index));
         let marked = seen.map(|seen| skin.picture_from_uv.transform_point2(seen.uv));
         marked.into_iter().for_each(|at| link::mark(&ui.painter_at(rect), sheet.to_position(at), true));
         let asked = drawing.layout.clone().zip(hovered.map(|at| skin.picture_from_uv.inverse().transform_point2(at)));
@@ -118,7 +123,11 @@ impl Pane for TexturePane {
         Link::offer(ui.ctx(), item.id, points.map_or(&[], |(_, points)| points));
 
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(foot.with_min_y(foot.top() + 5.0)));
-        for line in controls::readout(&drawing, hovered.or(marked)) {
+        let lines = match seen_on.filter(|&other| other != index) {
+            Some(other) => [format!("That part: {}", skins[other].name), "Click it to show that".to_owned()],
+            None => controls::readout(&drawing, hovered.or(marked)),
+        };
+        for line in lines {
             ui.add(Label::new(RichText::new(line).weak()).truncate());
         }
     }

@@ -152,6 +152,12 @@ pub fn surveyed(
     let scalars = Scalars::evaluate(&Model { fields: vec![own], ..surface.model.clone() }, &quantity)?;
     let range = scalars.range;
     let mut values = Values::new(Handle::new(scalars), surface.clone());
+    // Triangles without area, as at a sphere's poles, have no value, but nobody can see that they lack one.
+    let mesh = &surface.model.mesh;
+    let shows = |missing: &[u8], triangle: [u32; 3]| {
+        triangle.iter().any(|&vertex| missing[vertex as usize] > 0) && mesh.triangle_area(triangle) > 0.0
+    };
+    values.missing.take_if(|missing| !mesh.triangles.par_iter().any(|&triangle| shows(missing, triangle)));
     values.survey = Some(survey);
     Ok((values, range))
 }
