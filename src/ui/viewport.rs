@@ -202,7 +202,14 @@ impl App {
         let is_gesture =
             ui.input(|input| input.pointer.any_down() || input.is_scrolling() || !input.keys_down.is_empty());
         let is_moving = is_gesture || self.clock.is_running() || navigation.is_flying();
-        ui.painter().set(picture, canvas.callback(egui, session, &viewport, is_moving));
+        if egui.cumulative_frame_nr() == 0 {
+            // The window appears only after its first frame, which should not wait for shaders to compile.
+            let [r, g, b] = session.stage.background.to_rgb8();
+            ui.painter().set(picture, Shape::rect_filled(rect, 0.0, Color32::from_rgb(r, g, b)));
+            egui.request_repaint();
+        } else {
+            ui.painter().set(picture, canvas.callback(egui, session, &viewport, is_moving));
+        }
         canvas.tools.iter_mut().rev().for_each(|tool| tool.underlay(ui, &viewport, &mut session.context()));
         let (workspace, stage) = (&session.workspace, &*session.stage);
         let picture = overlay::Canvas { workspace, stage, size, scale: pixels_per_point, patience: Patience::none() };

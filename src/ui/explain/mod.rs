@@ -48,11 +48,13 @@ struct Answer {
     explanation: Result<Explanation, String>,
 }
 
-/// Whether every surface can be picked without waiting. The workspace wakes the window when an index is built.
-fn has_indexes(context: &Context<'_>) -> bool {
+/// Whether what lies under `pixel` can be picked without waiting. The workspace wakes the window when an index is built.
+fn has_indexes(context: &Context<'_>, pixel: glam::DVec2) -> bool {
     let patience = Patience::Until(Instant::now() + INDEX_PATIENCE);
+    // Picking starts the indexes of only those surfaces that the ray may meet.
+    context.workspace.pick(context.stage, context.viewport_size, pixel, patience);
     let mut items = context.stage.panes.iter().flat_map(|pane| &pane.items);
-    items.all(|item| item.content.surface.picker(context.workspace.waker(), patience).is_some())
+    !items.any(|item| item.content.surface.is_indexing())
 }
 
 impl Explain {
@@ -69,7 +71,7 @@ impl Explain {
                 && answer.stage.draws_as(stage)
                 && !answer.explanation.as_ref().is_ok_and(Explanation::lacks_texels)
         };
-        if !self.answer.as_ref().is_some_and(is_current) && has_indexes(context) {
+        if !self.answer.as_ref().is_some_and(is_current) && has_indexes(context, pixel.as_dvec2() + 0.5) {
             let question = Question { workspace, stage, frame, pixel, patience: Patience::none() };
             let explanation = context.with_renderer(|renderer| self.prober.explain(renderer, question, drawn));
             self.answer = Some(Answer { stage: stage.clone(), key, explanation });

@@ -58,7 +58,9 @@ impl Tool for Pointer {
         if let Some(position) = viewport.response.interact_pointer_pos().filter(|_| viewport.response.clicked()) {
             self.click = Some(viewport.to_pixel(position).floor() + 0.5);
         }
-        if let Some(spot) = self.click.take_if(|_| has_indexes(context)).and_then(|pixel| Spot::at(context, pixel)) {
+        if let Some(spot) =
+            self.click.take_if(|pixel| has_indexes(context, *pixel)).and_then(|pixel| Spot::at(context, pixel))
+        {
             ui.data_mut(|data| data.insert_temp(id(), spot));
             ui.ctx().request_repaint();
             if spot.object.is_some() && !std::mem::replace(&mut self.has_hinted, true) && !context.is_open(NAME) {
