@@ -11,6 +11,8 @@ uniform int u_band_count;
 uniform vec2 u_value_range;
 uniform vec3 u_isoline_color;
 uniform float u_isoline_width;
+// The slope and offset from a value to its slot, the last band's slot, and the last edge.
+uniform vec4 u_even_edges;
 #if LISTED_EDGES > 0
 uniform float u_listed_edges[LISTED_EDGES];
 #endif
@@ -26,7 +28,11 @@ vec4 slot_color(int slot) {
 // How many edges are at or below `value`.
 int slot_of(float value) {
     int slot = 0;
-#if LISTED_EDGES > 0
+#if EVEN_EDGES
+    // For drafts, since rounding may put a value within a hair of an edge on its other side.
+    float within = clamp(value * u_even_edges.x + u_even_edges.y, 0.0, u_even_edges.z);
+    slot = int(within) + int(value >= u_even_edges.w);
+#elif LISTED_EDGES > 0
     // Comparing with each of a few uniforms is far quicker on a software rasteriser than searching a texture.
     for (int i = 0; i < LISTED_EDGES; i++) {
         slot += int(value >= u_listed_edges[i]);

@@ -45,7 +45,7 @@ vec3 light_from(int i, Material material, vec3 normal, vec3 position) {
         strength *= along >= u_light_spot[i].w ? power(along, u_light_attenuation[i].w) : 0.0;
     }
     float facing = dot(normal, toward);
-    vec3 ambient = material.ambient * u_light_ambient[i].rgb;
+    vec3 ambient = (AMBIENT_MASK >> i & 1) != 0 ? material.ambient * u_light_ambient[i].rgb : vec3(0.0);
     vec3 diffuse = max(facing, 0.0) * (material.diffuse.rgb * u_light_diffuse[i].rgb);
     vec3 specular = vec3(0.0);
     if ((SPECULAR_MASK >> i & 1) != 0) {

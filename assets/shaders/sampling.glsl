@@ -52,6 +52,9 @@ vec4 sample_picture(vec2 st) {
         sum += sample_level(st + (tap / pixel.taps - 0.5) * pixel.longer_side, pixel.lod);
     }
     return sum / pixel.taps;
+#elif LEVEL_PER_QUAD && !TILED
+    // For drafts. The driver's own level is shared by four pixels, which a software rasteriser samples far faster.
+    return texture(u_picture, st);
 #else
     // Mesa's fixed-function pipeline takes a logarithm that runs straight between half levels. OpenGL allows either,
     // and the true one would weigh two levels up to 4% differently.

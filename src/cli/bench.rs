@@ -14,7 +14,7 @@ use crate::scene::{self, Assignment, Scene};
 use crate::workspace::{Patience, Stage, Workspace};
 
 const WARM_UP_FRAMES: usize = 3;
-const STOPS_TO_SETTLE: usize = 3;
+const STOPS_TO_SETTLE: usize = 5;
 const MIN_FRAMES: usize = 5;
 const MAX_FRAMES: usize = 120;
 const TIME_FOR_EACH_JOB: Duration = Duration::from_secs(2);
@@ -124,7 +124,13 @@ impl Viewport {
 
     fn frame(&mut self, is_moving: bool) -> Result<Report, String> {
         let stage = self.stage();
-        self.live.draw(&stage, self.size, 1.0, is_moving)
+        // A slow draft takes several calls, which all count.
+        loop {
+            let report = self.live.draw(&stage, self.size, 1.0, is_moving)?;
+            if report.redrew || report.again_in != Some(Duration::ZERO) {
+                return Ok(report);
+            }
+        }
     }
 
     /// Makes `change`, and draws as the window does, never waiting long for data, until it is in a final frame.

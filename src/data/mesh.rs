@@ -46,8 +46,9 @@ impl Mesh {
     }
 
     /// A triangle's corners, as offsets from the origin.
-    pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
-        triangle.map(|vertex| self.positions[vertex as usize])
+    #[inline]
+    pub fn corners(&self, [a, b, c]: [u32; 3]) -> [Vec3; 3] {
+        [self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]]
     }
 
     pub fn triangle_area(&self, triangle: [u32; 3]) -> f64 {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec4};
 
 use super::Shot;
 use super::shaders::Variant;
@@ -32,6 +32,7 @@ impl BandTables {
     pub fn specialize(plot: &Plot, values: &Values, shot: &Shot<'_>, variant: &mut Variant) {
         variant.set("BANDED", true);
         variant.set("LISTED_EDGES", if plot.bands.edges.len() <= LISTED_EDGES { LISTED_EDGES as u32 } else { 0 });
+        variant.set("EVEN_EDGES", shot.is_draft && even_slots(&plot.bands, values.packing).is_some());
         variant.set("BANDS_BLEND", plot.bands.filter == Filter::Linear);
         variant.set("BANDS_SMOOTH", shot.is_antialiased);
         variant.set("ISOLINES", plot.contour.isolines);
@@ -56,6 +57,9 @@ impl BandTables {
         let listed: [f32; LISTED_EDGES] =
             std::array::from_fn(|index| table.edges.get(index).copied().unwrap_or(f32::MAX));
         program.set("u_listed_edges", &listed[..]);
+        let [slope, offset] = even_slots(&table.bands, table.packing).unwrap_or_default();
+        let count = table.bands.colors.len();
+        program.set("u_even_edges", Vec4::new(slope, offset, count as f32, table.edges[count]));
         program.set_texture("u_band_edges", &table.edge_texture);
         program.set_texture("u_band_colors", &table.color_texture);
         program.set("u_band_count", plot.bands.colors.len() as i32);
@@ -67,6 +71,19 @@ impl BandTables {
         program.set("u_isoline_width", ISOLINE_WIDTH * shot.line_scale);
         Ok(())
     }
+}
+
+/// The slope and offset that take a packed value to its slot, if the edges are evenly spaced.
+fn even_slots(bands: &Bands, packing: Packing) -> Option<[f32; 2]> {
+    /// In bands. It keeps a value that lies on an edge in the band above.
+    const HAIR: f32 = 1e-5;
+    let (first, count) = (packing.pack(bands.edges[0]), bands.colors.len());
+    let slope = count as f32 / (packing.pack(bands.edges[count]) - first);
+    let offset = 1.0 + HAIR - first * slope;
+    let lands = |(slot, &edge): (u16, &f64)| {
+        (0.0..2.0 * HAIR).contains(&(packing.pack(edge) * slope + offset - f32::from(slot)))
+    };
+    (1..).zip(&bands.edges).all(lands).then_some([slope, offset])
 }
 
 impl Table {

@@ -1,8 +1,7 @@
 //! One pane's framebuffers, and drawing a shot into them.
 
-use std::time::Instant;
-
 use super::gpu::Gpu;
+use super::pause::Pause;
 use super::peel::Peeler;
 use super::plan::{Plan, STEP_SIZE, Solid};
 use super::reshade::{Kept, Key};
@@ -33,28 +32,6 @@ enum Phase {
     },
     Finish,
     Done,
-}
-
-/// When a slow frame stops for the moment.
-pub struct Pause {
-    deadline: Option<Instant>,
-    unchecked: usize,
-}
-
-impl Pause {
-    pub fn at(deadline: Option<Instant>) -> Self {
-        Self { deadline, unchecked: 0 }
-    }
-
-    /// Whether to stop, now that `primitives` more have been asked for.
-    fn is_due(&mut self, gl: &Gl, primitives: usize) -> bool {
-        self.unchecked += primitives;
-        self.deadline.filter(|_| self.unchecked >= STEP_SIZE).is_some_and(|deadline| {
-            self.unchecked = 0;
-            gl.finish();
-            Instant::now() >= deadline
-        })
-    }
 }
 
 pub struct Canvas {
@@ -108,11 +85,18 @@ impl Canvas {
             shot.is_antialiased && plan.needs_peeling && 2 * shot.size.max_element() <= gpu.gl.max_side();
         let samples = if shot.is_antialiased && !plan.needs_peeling { SAMPLES.min(gpu.gl.max_samples()) } else { 1 };
         let shot = shot.supersampled(if supersamples { 2 } else { 1 });
-        let uses_work = samples > 1 || supersamples || pause.deadline.is_some();
+        // Re-shading draws straight into `shown`, so nothing that could pause may follow it.
+        let can_reshade = shot.is_draft && (pause.deadline.is_none() || plan.is_opaque_surfaces_only());
+        let is_reshaded = matches!(self.phase, Phase::Start) && can_reshade && self.keeps_pixels(gpu, &shot, &plan)?;
+        if let Some(kept) = self.kept.as_mut().filter(|_| is_reshaded)
+            && !kept.fill(gpu, &shot, &plan.opaque, pause)?
+        {
+            return Ok(false);
+        }
+        let uses_work = !is_reshaded && (samples > 1 || supersamples || pause.deadline.is_some());
         if uses_work && self.work.as_ref().is_none_or(|(work, had)| (work.size, *had) != (shot.size, samples)) {
             self.work = Some((Framebuffer::with_depth(&gpu.gl, Format::RGBA8, shot.size, samples)?, samples));
         }
-        let is_reshaded = shot.is_draft && !uses_work && self.keep_pixels(gpu, &shot, &plan)?;
         let peeler = if shot.is_draft { &mut self.draft_peeler } else { &mut self.peeler };
         if plan.needs_peeling && peeler.as_ref().is_none_or(|peeler| peeler.size() != shot.size) {
             *peeler = Some(Peeler::new(&gpu.gl, shot.size)?);
@@ -149,13 +133,13 @@ impl Canvas {
         Ok(true)
     }
 
-    /// Whether `kept` now holds the shot's opaque surfaces.
-    fn keep_pixels(&mut self, gpu: &mut Gpu, shot: &Shot<'_>, plan: &Plan<'_>) -> Result<bool, String> {
+    /// Whether `kept` is now for the shot's opaque surfaces.
+    fn keeps_pixels(&mut self, gpu: &Gpu, shot: &Shot<'_>, plan: &Plan<'_>) -> Result<bool, String> {
         let key = Key::of(shot, &plan.opaque);
         self.kept.take_if(|kept| Some(&kept.key) != key.as_ref());
         match key {
             Some(key) if self.kept.is_none() && self.last_key.as_ref() == Some(&key) => {
-                self.kept = Some(Kept::new(gpu, shot, &plan.opaque, key, &self.shown)?);
+                self.kept = Some(Kept::new(&gpu.gl, key, &self.shown)?);
             }
             key => self.last_key = key,
         }

@@ -11,6 +11,7 @@ use crate::gl::{Buffer, Gl, Program, Texture, VertexArray};
 
 pub struct Gpu {
     pub gl: Gl,
+    pub is_software: bool,
     pub vertices: VertexArray,
     pub textures: Textures,
     pub band_tables: BandTables,
@@ -28,6 +29,7 @@ impl Gpu {
     pub fn new(gl: Gl) -> Result<Self, String> {
         let (textures, band_tables, buffers, programs) = Default::default();
         Ok(Self {
+            is_software: gl.is_software(),
             vertices: VertexArray::new(&gl)?,
             gl,
             textures,

@@ -3,7 +3,9 @@
 use glam::{DAffine3, DVec3, Vec3, Vec4};
 
 use super::shaders::Variant;
+use crate::data::Material;
 use crate::gl::Program;
+use crate::scene::ranges::MAX_LIGHTS;
 use crate::scene::{Environment, Light, Lighting, Space, Spot};
 use crate::workspace::Look;
 
@@ -11,10 +13,13 @@ use crate::workspace::Look;
 pub struct Rig {
     ambient: Vec3,
     /// Each of lighting.glsl's arrays, by name.
-    arrays: [(&'static str, Vec<Vec4>); 7],
+    arrays: [(&'static str, Vec<Vec4>); 4],
+    /// The same for the ambient, diffuse and specular colours.
+    colors: [(&'static str, Vec<Vec4>); 3],
     count: u32,
     positional_mask: u32,
     spot_mask: u32,
+    ambient_mask: u32,
     specular_mask: u32,
 }
 
@@ -45,15 +50,18 @@ impl Rig {
                     "u_light_halfway",
                     each(&|light| (toward(light) + DVec3::Z).normalize_or_zero().extend(0.0).as_vec4()),
                 ),
+                ("u_light_attenuation", each(&|light| light.attenuation.extend(spot(light).exponent).as_vec4())),
+                ("u_light_spot", each(&|light| cone(light).as_vec4())),
+            ],
+            colors: [
                 ("u_light_ambient", each(&|light| light.ambient.rgba())),
                 ("u_light_diffuse", each(&|light| light.diffuse.rgba() * light.intensity as f32)),
                 ("u_light_specular", each(&|light| light.specular.rgba() * light.intensity as f32)),
-                ("u_light_attenuation", each(&|light| light.attenuation.extend(spot(light).exponent).as_vec4())),
-                ("u_light_spot", each(&|light| cone(light).as_vec4())),
             ],
             count: lights.len() as u32,
             positional_mask: mask(&|light| !light.is_directional()),
             spot_mask: mask(&|light| spot(light).cutoff != Spot::NO_CONE),
+            ambient_mask: mask(&|light| light.ambient.rgb() != Vec3::ZERO),
             specular_mask: mask(&|light| light.specular.rgb() != Vec3::ZERO),
         }
     }
@@ -68,13 +76,22 @@ impl Rig {
         variant.set("LIGHT_COUNT", self.count);
         variant.set("POSITIONAL_MASK", self.positional_mask);
         variant.set("SPOT_MASK", self.spot_mask);
+        variant.set("AMBIENT_MASK", self.ambient_mask);
         variant.set("SPECULAR_MASK", if is_shiny { self.specular_mask } else { 0 });
     }
 
-    pub fn bind(&self, program: &Program) {
-        program.set("u_ambient", self.ambient);
+    /// Each colour is sent as its product with `material`'s, as material.glsl expects. A software rasteriser pays for
+    /// every uniform that a pixel reads. Without `material`, the shader brings its own.
+    pub fn bind(&self, program: &Program, material: Option<&Material>) {
+        let [ambient, diffuse, specular] = material
+            .map_or([Vec3::ONE; 3], |material| [material.ambient, material.diffuse.truncate(), material.specular]);
+        program.set("u_ambient", self.ambient * ambient);
         for (name, array) in &self.arrays {
             program.set(name, &array[..]);
+        }
+        for ((name, colors), factor) in self.colors.iter().zip([ambient, diffuse, specular]) {
+            let product = |index: usize| colors.get(index).map_or(Vec4::ZERO, |&color| color * factor.extend(1.0));
+            program.set(name, &std::array::from_fn::<_, MAX_LIGHTS, _>(product)[..colors.len()]);
         }
     }
 }
@@ -97,9 +114,7 @@ pub fn environment_number(look: &Look) -> u32 {
 
 pub fn bind_material(program: &Program, look: &Look) {
     let material = &look.material;
-    program.set("u_material_ambient", material.ambient);
     program.set("u_material_diffuse", material.diffuse);
-    program.set("u_material_specular", material.specular);
     program.set("u_material_emission", material.emission);
     program.set("u_material_shininess", material.shininess);
     program.set("u_env_color", look.texturing.env_color.rgba().saturate());

@@ -69,7 +69,7 @@ pub struct LiveView {
 impl LiveView {
     pub fn new(context: Arc<glow::Context>) -> Result<Self, String> {
         let renderer = Renderer::new(context)?;
-        let keeps_up = if renderer.gl().is_software() { SOFTWARE_KEEPS_UP } else { GPU_KEEPS_UP };
+        let keeps_up = if renderer.gpu.is_software { SOFTWARE_KEEPS_UP } else { GPU_KEEPS_UP };
         let (shown, unfinished, draft_to_judge, is_draft_current, final_cost, report) = Default::default();
         Ok(Self { renderer, shown, unfinished, draft_to_judge, is_draft_current, final_cost, keeps_up, report })
     }
@@ -121,7 +121,7 @@ impl LiveView {
         let for_frames = if is_behind { Some(Duration::ZERO) } else { shows_draft(&self.shown).then_some(wait) };
         self.report.again_in = for_frames.into_iter().chain(tiling.again_in()).min();
         self.report.wants_drafts =
-            self.final_cost.map_or(triangles(stage) > MANY_TRIANGLES && self.keeps_up < GPU_KEEPS_UP, |(time, _)| {
+            self.final_cost.map_or(triangles(stage) > MANY_TRIANGLES && self.renderer.gpu.is_software, |(time, _)| {
                 time > self.keeps_up
             });
         self.report.notice = tiling.notice();

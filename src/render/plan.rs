@@ -72,6 +72,10 @@ impl<'a> Plan<'a> {
         }
     }
 
+    pub fn is_opaque_surfaces_only(&self) -> bool {
+        self.translucent.is_empty() && self.solids.iter().all(|solid| matches!(solid, Solid::Surface(_) | Solid::Grid))
+    }
+
     /// The pixels that translucent surfaces may cover.
     pub fn translucent_pixels(&self, shot: &Shot<'_>) -> Rect {
         shot.pixels_of(self.translucent.iter().map(|batch| batch.item.bounds()).fold(Bounds::EMPTY, Bounds::union))

@@ -7,8 +7,9 @@ use glam::{IVec2, UVec2, Vec4};
 use image::RgbaImage;
 
 use super::Shot;
-use super::canvas::{Canvas, Pause};
+use super::canvas::Canvas;
 use super::gpu::Gpu;
+use super::pause::Pause;
 use super::tiles::{self, Detail, Stock};
 use crate::gl::{Format, Gl, Rect};
 use crate::scene::Color;

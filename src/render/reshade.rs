@@ -3,17 +3,19 @@
 
 use std::sync::Arc;
 
-use glam::{DMat4, UVec2, Vec2, Vec4};
+use glam::{DMat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::bands::BandTables;
 use super::batch::{self, Batch, Opacity};
 use super::gpu::Gpu;
 use super::grid::Grid;
+use super::pause::Pause;
+use super::plan::STEP_SIZE;
 use super::shaders::Variant;
 use super::surfaces::{self, Pass};
 use super::{Shot, lights};
 use crate::data::{Bounds, Material};
-use crate::gl::{DepthTest, Format, Framebuffer, State, Texture};
+use crate::gl::{DepthTest, Format, Framebuffer, Gl, State, Texture};
 use crate::scene::{Color, Diagnostic, Environment, Projection, Shading, Tiles};
 use crate::workspace::{Item, Look};
 
@@ -33,6 +35,8 @@ pub struct Key {
     tiles: Tiles,
     /// With every setting that re-shading applies taken out.
     items: Vec<(Item, Vec<Option<Opacity>>)>,
+    /// It changes when another draft mesh becomes ready.
+    triangles: usize,
     /// The formats of what is kept for [`SAMPLERS`].
     formats: [Option<Format>; 5],
 }
@@ -55,6 +59,7 @@ impl Key {
             grid: shot.grid,
             tiles: shot.stage.tiles,
             items: shot.pane.items.iter().map(unshaded).collect(),
+            triangles: opaque.iter().map(|batch| batch.range.len()).sum(),
             formats: [
                 any(&|batch| batch.look.picture.is_some()).then_some(Format::RGBA8),
                 Some(Format::Rgb10A2),
@@ -106,30 +111,44 @@ fn same_group(a: &Batch<'_>, b: &Batch<'_>) -> bool {
 pub struct Kept {
     pub key: Key,
     data: Framebuffer,
+    pieces_drawn: usize,
     /// The shown colour with the kept depth.
     pub target: Framebuffer,
 }
 
 impl Kept {
-    pub fn new(
+    /// With no pixel drawn yet.
+    pub fn new(gl: &Gl, key: Key, shown: &Framebuffer) -> Result<Self, String> {
+        let texture = |format: Option<Format>| {
+            format.map(|format| Texture::target(gl, format, key.size, 1).map(Arc::new)).transpose()
+        };
+        let depth = texture(Some(Format::Depth32F))?;
+        let data = Framebuffer::of(gl, key.formats.into_iter().map(texture).collect::<Result<_, _>>()?, depth.clone())?;
+        data.clear_depth(1.0);
+        Ok(Self { key, data, pieces_drawn: 0, target: Framebuffer::of(gl, shown.colors.clone(), depth)? })
+    }
+
+    /// Draws what is still lacking of `opaque`, until `pause` is due. It says whether all of it is there.
+    pub fn fill(
+        &mut self,
         gpu: &mut Gpu,
         shot: &Shot<'_>,
         opaque: &[Batch<'_>],
-        key: Key,
-        shown: &Framebuffer,
-    ) -> Result<Self, String> {
-        let gl = gpu.gl.clone();
-        let texture = |format: Option<Format>| {
-            format.map(|format| Texture::target(&gl, format, shot.size, 1).map(Arc::new)).transpose()
-        };
-        let depth = texture(Some(Format::Depth32F))?;
-        let data =
-            Framebuffer::of(&gl, key.formats.into_iter().map(texture).collect::<Result<_, _>>()?, depth.clone())?;
-        data.clear_depth(1.0);
-        for (look, batch) in opaque.iter().enumerate() {
-            surfaces::draw(gpu, shot, batch, Pass::Keep { look })?;
+        pause: &mut Pause,
+    ) -> Result<bool, String> {
+        self.data.bind();
+        let pieces = opaque
+            .iter()
+            .enumerate()
+            .flat_map(|(look, batch)| batch.clone().pieces(STEP_SIZE).map(move |piece| (look, piece)));
+        for (look, piece) in pieces.skip(self.pieces_drawn) {
+            surfaces::draw(gpu, shot, &piece, Pass::Keep { look })?;
+            self.pieces_drawn += 1;
+            if pause.is_due(&gpu.gl, piece.range.len()) {
+                return Ok(false);
+            }
         }
-        Ok(Self { key, data, target: Framebuffer::of(&gl, shown.colors.clone(), depth)? })
+        Ok(true)
     }
 
     /// Shades every kept pixel into [`Kept::target`].
@@ -154,7 +173,7 @@ impl Kept {
             let (eye_from_pixel, eye_depth) = unprojection(shot);
             program.set("u_eye_from_pixel", eye_from_pixel);
             program.set("u_eye_depth", eye_depth);
-            shot.rig.bind(&program);
+            shot.rig.bind(&program, table.is_none().then_some(&group.look.material));
             lights::bind_material(&program, group.look);
             if let Some((plot, values)) = group.plot() {
                 gpu.band_tables.bind(&gpu.gl, &program, plot, values, shot)?;
@@ -173,6 +192,7 @@ impl Kept {
         if shot.pane.lighting.enabled && opaque.iter().any(|batch| !batch.look.material.unlit) {
             shot.rig.specialize(opaque.iter().any(|batch| lights::is_shiny(batch.look)), &mut variant);
         }
+        variant.set("EMISSIVE", opaque.iter().any(|batch| batch.look.material.emission != Vec3::ZERO));
         let [texel, _, _, _, color] = self.key.formats;
         variant.set("TEXTURED", texel.is_some());
         variant.set("HAS_COLORS", color.is_some());

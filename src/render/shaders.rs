@@ -34,6 +34,7 @@ const PIECES: &[(&str, &str)] = pieces![
 
 /// Every macro that the pieces test. Each is 0 unless a variant sets it.
 const SWITCHES: &[&str] = &[
+    "AMBIENT_MASK",
     "ANISOTROPIC",
     "BANDED",
     "BANDS_BLEND",
@@ -41,13 +42,16 @@ const SWITCHES: &[&str] = &[
     "BLENDS",
     "DIAGNOSTIC",
     "DISCARDS",
+    "EMISSIVE",
     "ENVIRONMENT",
+    "EVEN_EDGES",
     "GRATICULE",
     "HAS_COLORS",
     "HAS_MISSING",
     "HAS_NORMALS",
     "ISOLINES",
     "KEEPS_PIXELS",
+    "LEVEL_PER_QUAD",
     "LIGHT_COUNT",
     "LISTED_EDGES",
     "LIT",

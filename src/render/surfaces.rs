@@ -1,5 +1,6 @@
 //! Drawing one batch. Goes with surface.vert and surface.frag.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DMat3, DVec3, Vec2, Vec3};
@@ -8,10 +9,11 @@ use super::bands::BandTables;
 use super::batch::{self, Batch, Opacity};
 use super::gpu::Gpu;
 use super::shaders::Variant;
+use super::sieve::{self, Sieve};
 use super::textures::Textures;
 use super::{Shot, diagnostic, lights, lines};
 use crate::data::geometry::ShapeKind;
-use crate::gl::{Attribute, Blend, Buffer, DepthTest, Primitive, Program, Rect, State, Texture};
+use crate::gl::{Attribute, Blend, Buffer, DepthTest, Face, Primitive, Program, Rect, State, Texture};
 use crate::scene::{Diagnostic, Shading, Style};
 
 /// The least alpha that rounds to 255.
@@ -34,8 +36,20 @@ pub enum Pass<'a> {
 pub fn draw(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Result<(), String> {
     let program = gpu.program(variant(shot, batch, pass))?;
     bind(gpu, &program, shot, batch, pass)?;
-    gpu.gl.set(&state(shot, batch, pass));
-    submit(gpu, shot, batch)
+    let state = state(shot, batch, pass);
+    gpu.gl.set(&state);
+    if !gpu.is_software || state.wireframe || batch.range.len() < sieve::FEWEST_TRIANGLES {
+        return submit(gpu, shot, batch);
+    }
+    let surface = &batch.item.content.surface;
+    let mesh = &surface.model.mesh;
+    let clip_from_mesh = shot.clip_from_eye * shot.eye_from_mesh(batch.item.world_from_object, mesh.origin);
+    let reach = surface.bounds.center().distance(mesh.origin) + surface.radius;
+    let samples_centers = !shot.is_antialiased || shot.supersampling > 1;
+    let sieve = Sieve::new(clip_from_mesh.as_mat4(), shot.size.as_vec2(), reach as f32, state.cull, samples_centers);
+    let kept = sieve.sift(&mesh.positions, &batch.triangles[batch.range.clone()]);
+    let indices = Buffer::new(&gpu.gl, &kept)?;
+    submit_indices(gpu, shot, batch, &indices, 0..kept.len())
 }
 
 pub fn variant(shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Variant {
@@ -45,15 +59,18 @@ pub fn variant(shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Variant {
     // Kept pixels are lit later, so that changing the lights compiles nothing for them.
     if lighting.enabled && !look.material.unlit && !matches!(pass, Pass::Keep { .. }) {
         shot.rig.specialize(lights::is_shiny(look), &mut variant);
+        variant.set("EMISSIVE", look.material.emission != Vec3::ZERO);
         variant.set("LIT_AT_VERTICES", lighting.shading == Shading::Vertex);
     }
-    variant.set("TWO_SIDED", lighting.two_sided);
+    // With back faces culled, this only spares the shader a test.
+    variant.set("TWO_SIDED", lighting.two_sided && batch::culled_face(item, shot) != Some(Face::Back));
     variant.set("HAS_NORMALS", has_normals(shot, batch));
     variant.set("HAS_COLORS", batch.colors().is_some());
     variant.set("WIREFRAME", item.style == Style::Wireframe);
     variant.set("GRATICULE", has_graticule(shot, batch));
     variant.set("ENVIRONMENT", lights::environment_number(look));
     Textures::specialize(look, shot, &mut variant);
+    variant.set("LEVEL_PER_QUAD", shot.is_draft && !matches!(pass, Pass::Keep { .. }));
     if let Some((plot, values)) = batch.plot() {
         BandTables::specialize(plot, values, shot, &mut variant);
     }
@@ -81,7 +98,7 @@ pub fn bind(
     program.set("u_supersampling", shot.supersampling as f32);
     program.set("u_graticule", Vec3::new(GRATICULE_DEGREES / 360.0, GRATICULE_DEGREES / 180.0, shot.line_scale));
     program.set("u_kept_alpha", kept_alpha(batch, pass).unwrap_or_default());
-    shot.rig.bind(program);
+    shot.rig.bind(program, Some(&look.material));
     lights::bind_material(program, look);
     gpu.textures.bind(&gpu.gl, program, look, shot)?;
     if let Some((plot, values)) = batch.plot() {
@@ -111,6 +128,17 @@ pub fn state(shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> State {
 
 /// Draws the batch's triangles with whatever program and state are set.
 pub fn submit(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<(), String> {
+    let indices = gpu.buffer(batch.triangles)?;
+    submit_indices(gpu, shot, batch, &indices, batch.range.clone())
+}
+
+fn submit_indices(
+    gpu: &mut Gpu,
+    shot: &Shot<'_>,
+    batch: &Batch<'_>,
+    indices: &Buffer,
+    range: Range<usize>,
+) -> Result<(), String> {
     let mesh = &batch.item.content.surface.model.mesh;
     let values = batch.plot().map(|(_, values)| values);
     let uses_uvs =
@@ -122,7 +150,6 @@ pub fn submit(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<(), S
     let colors = batch.colors().map(|array| gpu.buffer(array)).transpose()?;
     let packed = values.map(|values| gpu.buffer(&values.packed)).transpose()?;
     let missing = values.and_then(|values| values.missing.as_ref()).map(|array| gpu.buffer(array)).transpose()?;
-    let indices = gpu.buffer(batch.triangles)?;
     fn floats(buffer: &Option<Arc<Buffer>>, count: i32) -> Option<Attribute<'_>> {
         buffer.as_deref().map(|buffer| Attribute::Floats(buffer, count))
     }
@@ -134,7 +161,7 @@ pub fn submit(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<(), S
         floats(&packed, 1),
         missing.as_deref().map(|buffer| Attribute::Bytes(buffer, 1)),
     ];
-    gpu.vertices.draw(Primitive::Triangles, &attributes, &indices, batch.range.clone());
+    gpu.vertices.draw(Primitive::Triangles, &attributes, indices, range);
     gpu.triangles += batch.range.len();
     Ok(())
 }

@@ -75,7 +75,7 @@ impl App {
             }
             Command::GoToView(index) => {
                 let camera = scene.views[index].camera;
-                self.navigation.fly(&self.session, camera.resolve(&self.session.stage.subject, self.session.aspect()));
+                self.navigation.fly(&self.session, self.session.stage.view_through(camera, self.session.viewport_size));
             }
             Command::Outliner => self.preferences.shows_outliner ^= true,
             Command::Settings => self.preferences.shows_settings ^= true,

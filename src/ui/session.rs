@@ -63,7 +63,7 @@ impl Session {
 
     /// The view that the scene's camera has now, which the stage's may be a moment behind.
     pub fn view(&self) -> View {
-        self.document.scene.camera.resolve(&self.stage.subject, self.aspect())
+        self.stage.view_through(self.document.scene.camera, self.viewport_size)
     }
 
     pub fn aspect(&self) -> f64 {

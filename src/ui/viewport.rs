@@ -189,10 +189,14 @@ impl App {
         let picture = ui.painter().add(Shape::Noop);
 
         session.catch_up();
-        if !canvas.tools.iter_mut().any(|tool| tool.interact(ui, &viewport, &mut session.context())) {
-            navigation.read_pointer(ui, &viewport, session, canvas);
+        let is_taken = canvas.tools.iter_mut().any(|tool| tool.interact(ui, &viewport, &mut session.context()));
+        // Moving the camera before there is anything to fit would leave it aimed at nothing.
+        if !session.stage.main_pane().items.is_empty() {
+            if !is_taken {
+                navigation.read_pointer(ui, &viewport, session, canvas);
+            }
+            navigation.read_wheel_and_keys(ui, &viewport, session, canvas);
         }
-        navigation.read_wheel_and_keys(ui, &viewport, session, canvas);
         navigation.advance(egui, session, canvas);
         session.catch_up();
 

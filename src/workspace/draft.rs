@@ -7,9 +7,9 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use super::{Handle, Job, Patience, Surface, Values};
 use crate::data::{Shared, geometry};
 
-/// The triangles of a whole scene at each grade. A software rasteriser draws the first in a few milliseconds, and the
-/// last in a few tens.
-const BUDGETS: [usize; 3] = [30_000, 90_000, 270_000];
+/// The triangles of a whole scene at each grade. A software rasteriser draws the first in a few milliseconds. Past the
+/// last, a truer draft would be too slow to steer by.
+const BUDGETS: [usize; 5] = [30_000, 90_000, 270_000, 810_000, 2_430_000];
 /// However small its share of the budget, a surface keeps this many.
 const MIN_TRIANGLES: usize = 64;
 

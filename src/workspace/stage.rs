@@ -124,8 +124,13 @@ impl Stage {
 
     /// The view that all panes share in a picture of `size`.
     pub fn view(&self, size: UVec2) -> View {
-        let view = self.camera.resolve(&self.subject, self.areas(size)[0].aspect());
-        if self.camera.is_fitted() { self.fitted(view, size) } else { view }
+        self.view_through(self.camera, size)
+    }
+
+    /// The view that another camera would have.
+    pub fn view_through(&self, camera: Camera, size: UVec2) -> View {
+        let view = camera.resolve(&self.subject, self.areas(size)[0].aspect());
+        if camera.is_fitted() { self.fitted(view, size) } else { view }
     }
 
     /// `view` moved to show the whole subject, with room for a legend on both sides so that it stays in the middle.

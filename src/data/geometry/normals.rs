@@ -113,7 +113,8 @@ impl Fans {
         let mut fans: Vec<_> = rayon::iter::repeat_n(Fan::default(), count).with_min_len(CHUNK).collect();
         fans.par_chunks_mut(vertices_per_thread(count)).zip(thread_ranges(count)).for_each(|(fans, range)| {
             for &triangle in mesh.triangles.iter() {
-                let slots = triangle.map(|vertex| vertex.wrapping_sub(range.start) as usize);
+                let slot = |corner: usize| triangle[corner].wrapping_sub(range.start) as usize;
+                let slots = [slot(0), slot(1), slot(2)];
                 if slots.iter().all(|&slot| slot >= fans.len()) {
                     continue;
                 }

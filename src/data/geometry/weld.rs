@@ -58,7 +58,8 @@ pub fn first_at_same_position(positions: &[Vec3], vertices: &[u32]) -> Vec<u32> 
 /// In a closed fan every neighbour comes twice and cancels, so a vertex's seal is 0 unless it lies on a border.
 #[inline]
 pub fn seals(triangle: [u32; 3]) -> [u32; 3] {
-    let [a, b, c] = triangle.map(|vertex| vertex.wrapping_mul(0x9e37_79b1));
+    let spread = |corner: usize| triangle[corner].wrapping_mul(0x9e37_79b1);
+    let (a, b, c) = (spread(0), spread(1), spread(2));
     [b ^ c, c ^ a, a ^ b]
 }
 

@@ -9,6 +9,7 @@ use crate::data::Choice;
 use crate::data::geometry::{NormalMode, ShapeKind};
 use crate::data::scalars::{format_value, to_digits};
 use crate::scene::{Edges, Object, ObjectId, Spin, Style, Swing, ranges};
+use crate::ui::status::grouped;
 use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ, menu, note};
 use crate::ui::{Command, Context};
 use crate::workspace::Content;
@@ -163,9 +164,4 @@ fn counts(ui: &mut Ui, content: &Content) {
     }
     let size = content.surface.bounds.size().to_array().map(|side| format_value(to_digits(side, 4)));
     Row::new("Extent", "The box around what is drawn, before the transform.").fact(ui, &size.join(" × "));
-}
-
-/// With commas between thousands.
-fn grouped(count: usize) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }

@@ -193,7 +193,6 @@ impl Tool for ClipHandle {
         };
         if let Some((point, normal)) = moved {
             self.grabbed = Some(start);
-            hold_camera(context);
             context.edit(Some(plane.object), |object| {
                 object.clip =
                     object.clip.map(|clip| Clip { point: Some(point), normal: normal.unwrap_or(clip.normal) });
@@ -247,16 +246,6 @@ pub fn toggle(context: &mut Context<'_>) {
     let back = context.stage.view(context.viewport_size).axes().z_axis;
     let clip = object.clip.is_none().then(|| Clip { point: None, normal: axis_toward(item, back) });
     context.edit(Some(item.id), |object| object.clip = clip);
-    if clip.is_some() {
-        hold_camera(context);
-    }
-}
-
-/// A camera that fits the scene would follow what is left of the model, and pull the handle from under the pointer.
-fn hold_camera(context: &mut Context<'_>) {
-    if context.scene.camera.eye.is_none() {
-        context.scene.camera = context.stage.view(context.viewport_size).into();
-    }
 }
 
 /// The item's own axis that is nearest to `direction`, leaving out one along which it is a mere sheet.
@@ -271,5 +260,4 @@ fn axis_toward(item: &Item, direction: DVec3) -> DVec3 {
 pub fn flip(context: &mut Context<'_>) {
     let id = Shown::from(&*context).subject().map(|(item, _)| item.id);
     context.edit(id, |object| object.clip.iter_mut().for_each(|clip| clip.normal = DVec3::ZERO - clip.normal));
-    hold_camera(context);
 }
