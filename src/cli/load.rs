@@ -1,6 +1,7 @@
 //! What the commands share: their inputs, `--set`, `--size`, and getting from those to a stage.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use glam::UVec2;
 
@@ -10,6 +11,9 @@ use crate::gl::{Headless, Profile};
 use crate::pictures::Purpose;
 use crate::scene::{self, Assignment, Scene};
 use crate::workspace::{Patience, Stage, Workspace};
+
+/// Long enough for the threads that read files to start.
+const HEAD_START: Duration = Duration::from_millis(1);
 
 #[derive(clap::Args)]
 pub struct Settings {
@@ -87,6 +91,9 @@ impl Loaded {
     ) -> Result<(Self, Headless), Failure> {
         let (loaded, context) = std::thread::scope(|scope| {
             let loading = scope.spawn(|| Self::from(inputs, assignments, time, purpose));
+            // Loading the driver holds the dynamic loader's lock, which a thread needs as it starts.
+            rayon::broadcast(|_| rayon::yield_now());
+            std::thread::sleep(HEAD_START);
             let context = Headless::new(Profile::Core);
             (loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), context)
         });

@@ -139,6 +139,11 @@ impl Gl {
         unsafe { self.0.bind_framebuffer(glow::FRAMEBUFFER, target) }
     }
 
+    /// Starts the drawing of everything asked for so far.
+    pub fn flush(&self) {
+        unsafe { self.0.flush() }
+    }
+
     /// Waits until everything asked for so far has been drawn.
     pub fn finish(&self) {
         unsafe { self.0.finish() }

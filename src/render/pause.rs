@@ -19,8 +19,13 @@ impl Pause {
     /// Whether to stop, now that `primitives` more have been asked for.
     pub fn is_due(&mut self, gl: &Gl, primitives: usize) -> bool {
         self.unchecked += primitives;
-        self.deadline.filter(|_| self.unchecked >= STEP_SIZE).is_some_and(|deadline| {
-            self.unchecked = 0;
+        if self.unchecked < STEP_SIZE {
+            return false;
+        }
+        self.unchecked = 0;
+        // A software rasteriser otherwise hoards triangles by the tens of megabytes, with its other threads idle.
+        gl.flush();
+        self.deadline.is_some_and(|deadline| {
             gl.finish();
             Instant::now() >= deadline
         })

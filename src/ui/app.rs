@@ -281,7 +281,9 @@ impl eframe::App for App {
         }
     }
 
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+        let longest = self.canvas.longest_frame.max(frame.info().cpu_usage.unwrap_or(0.0));
+        self.canvas.longest_frame = if self.preferences.shows_statistics { longest } else { 0.0 };
         if ui.input(|input| input.pointer.any_pressed()) {
             self.record_edits();
         }

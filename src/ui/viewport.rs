@@ -78,6 +78,8 @@ pub struct Canvas {
     overlay: Overlay,
     sheet: Sheet,
     flash_until: f64,
+    /// The most seconds that the whole window has taken over a frame since the statistics were opened.
+    pub longest_frame: f32,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -94,6 +96,7 @@ impl Canvas {
             overlay: Overlay::default(),
             sheet: Sheet::default(),
             flash_until: 0.0,
+            longest_frame: 0.0,
         }
     }
 
@@ -166,7 +169,8 @@ impl Canvas {
         let megabytes = memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem >> 20);
         let milliseconds = painted.frame_time.as_secs_f64() * 1e3;
         format!(
-            "{milliseconds:.1} ms a frame\n{} triangles\n{} MB of memory",
+            "{milliseconds:.1} ms a frame\n{:.0} ms the longest wait\n{} triangles\n{} MB of memory",
+            self.longest_frame * 1e3,
             grouped(painted.triangles),
             grouped(megabytes)
         )
