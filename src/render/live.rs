@@ -22,6 +22,8 @@ const REST: Duration = Duration::from_millis(150);
 const SLICE: Duration = Duration::from_millis(30);
 /// With no time measured yet, a final frame of fewer triangles than this is quick enough to draw at once.
 const FEW_TRIANGLES: usize = 60_000;
+/// With fewer triangles than this, even the lightest draft would keep them all.
+const FEWEST_TO_SIMPLIFY: usize = 16_000;
 /// A draft of more triangles than this may hold the window up, so it is drawn in slices too.
 const MANY_TRIANGLES: usize = 600_000;
 /// The share of covered pixels that may be visibly off. It leaves room below 3% for other views than the one judged.
@@ -110,7 +112,7 @@ impl LiveView {
                 )?;
             }
             _ if shows_draft(&self.shown) && wait.is_zero() => {
-                let can_regrade = self.is_draft_current && triangles(stage) > FEW_TRIANGLES;
+                let can_regrade = self.is_draft_current && triangles(stage) > FEWEST_TO_SIMPLIFY;
                 self.draft_to_judge = can_regrade.then(|| self.renderer.read());
                 self.start(stage, frame, true)?;
             }

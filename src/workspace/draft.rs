@@ -1,7 +1,7 @@
 //! The lighter meshes that stand in for a large one while it moves.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::{Handle, Job, Patience, Surface, Values};
@@ -9,7 +9,9 @@ use crate::data::{Shared, geometry};
 
 /// The triangles of a whole scene at each grade. A software rasteriser draws the first in a few milliseconds. Past the
 /// last, a truer draft would be too slow to steer by.
-const BUDGETS: [usize; 5] = [30_000, 90_000, 270_000, 810_000, 2_430_000];
+const BUDGETS: [usize; 6] = [8_000, 30_000, 90_000, 270_000, 810_000, 2_430_000];
+/// The grade to start from, before any draft has been judged.
+const FIRST_GRADE: usize = 1;
 /// However small its share of the budget, a surface keeps this many.
 const MIN_TRIANGLES: usize = 64;
 
@@ -30,7 +32,9 @@ pub struct Drafts(Arc<Grades>);
 
 #[derive(Default)]
 struct Grades {
-    wanted: AtomicUsize,
+    /// The wanted grade, counted from [`FIRST_GRADE`].
+    steps: AtomicIsize,
+    lightest_failed: AtomicBool,
     /// `None` where the surface itself is about as light.
     jobs: [OnceLock<Option<Job<Draft>>>; BUDGETS.len()],
 }
@@ -63,14 +67,17 @@ impl Drafts {
         }
     }
 
-    /// From 0 for the lightest.
-    pub fn grade(&self) -> usize {
-        self.0.wanted.load(Ordering::Relaxed)
+    fn grade(&self) -> usize {
+        FIRST_GRADE.saturating_add_signed(self.0.steps.load(Ordering::Relaxed))
     }
 
     /// Wants a draft that is `step` grades finer, or coarser if negative.
     pub fn regrade(&self, step: isize) {
-        self.0.wanted.store(self.grade().saturating_add_signed(step).min(BUDGETS.len() - 1), Ordering::Relaxed);
+        // A grade below the first saves little, so once it has failed it is not tried again.
+        let has_failed = self.0.lightest_failed.fetch_or(step > 0, Ordering::Relaxed) || step > 0;
+        let grade =
+            self.grade().saturating_add_signed(step).clamp(if has_failed { FIRST_GRADE } else { 0 }, BUDGETS.len() - 1);
+        self.0.steps.store(grade as isize - FIRST_GRADE as isize, Ordering::Relaxed);
     }
 
     /// Whether [`Drafts::best`] is of the wanted grade.
@@ -78,9 +85,10 @@ impl Drafts {
         self.0.jobs[self.grade()].get().is_some_and(|job| job.as_ref().is_none_or(|job| !job.is_running()))
     }
 
-    /// The wanted grade, or a lighter one while that is being built. `None`: draw the surface itself.
+    /// The wanted grade, or the nearest to it while that is being built. `None`: draw the surface itself.
     pub fn best(&self) -> Option<&Draft> {
-        let started = self.0.jobs[..=self.grade()].iter().rev().filter_map(OnceLock::get);
+        let (lighter, finer) = self.0.jobs.split_at(self.grade() + 1);
+        let started = lighter.iter().rev().chain(finer).filter_map(OnceLock::get);
         started.map_while(Option::as_ref).find_map(Job::value)
     }
 }
