@@ -86,7 +86,7 @@ pub const EXAMPLES: &[Example] = &[
         "stress",
         "Plate with a hole",
         "Under a pull of 100 MPa, the stress at the hole peaks at 300.",
-        "Click to probe, and pick another component of the tensor.",
+        "Press P and click to pin a value. Pick another component of the tensor.",
         "Deform the plate by its displacement."
     ),
 ];

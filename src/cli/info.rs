@@ -150,7 +150,7 @@ fn surface_info(model: &Model, sizes: &[PictureSize]) -> SurfaceInfo {
         vertices: model.mesh.positions.len(),
         parts: model.parts.len(),
         textures: pictures.collect::<HashSet<_>>().len(),
-        steps: model.timeline.as_ref().map_or(1, |timeline| timeline.times.len()),
+        steps: model.step_count(),
         fields: model.fields.iter().map(|field| field_info(model, field)).collect(),
         uv: geometry::uv_report(model, sizes),
         warnings: messages(&model.warnings),

@@ -35,6 +35,11 @@ impl Model {
         Self { kind, mesh, parts: Arc::new(vec![part]), links, ..Self::default() }
     }
 
+    /// 1 for a model without time steps.
+    pub fn step_count(&self) -> usize {
+        self.timeline.as_ref().map_or(1, |timeline| timeline.times.len().max(1))
+    }
+
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name == name)
     }

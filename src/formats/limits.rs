@@ -2,7 +2,7 @@
 
 pub const MAX_TRIANGLES: usize = 500_000_000;
 pub const MAX_POINTS: usize = 1_000_000_000;
-/// For hierarchies of nodes, XML elements and scene objects.
+/// For hierarchies of nodes and XML elements.
 pub const MAX_NESTING: usize = 256;
 pub const MAX_IMAGE_SIDE: u32 = 262_144;
 /// For one line of an OBJ, MTL, PLY or STL file.

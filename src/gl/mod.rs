@@ -14,5 +14,5 @@ pub use buffer::{Attribute, Buffer, Primitive, VertexArray};
 pub use framebuffer::Framebuffer;
 pub use headless::{Headless, Profile};
 pub use program::{Program, Uniform};
-pub use state::{Blend, DepthTest, Face, Gl, Rect, State};
+pub use state::{Blend, DepthTest, Face, Fence, Gl, Rect, State};
 pub use texture::{Format, Texture, sampler_codes};

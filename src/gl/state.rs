@@ -71,6 +71,25 @@ pub struct State {
     pub push_back: Option<f32>,
 }
 
+/// A place in the stream of commands.
+pub struct Fence {
+    gl: Gl,
+    name: glow::Fence,
+}
+
+impl Fence {
+    /// Waits, for two seconds at most, until everything before it has been drawn.
+    pub fn wait(self) {
+        unsafe { self.gl.0.client_wait_sync(self.name, glow::SYNC_FLUSH_COMMANDS_BIT, i32::MAX) };
+    }
+}
+
+impl Drop for Fence {
+    fn drop(&mut self) {
+        unsafe { self.gl.0.delete_sync(self.name) }
+    }
+}
+
 impl Gl {
     /// Fails if the context is older than OpenGL 3.3.
     pub fn new(context: Arc<glow::Context>) -> Result<Self, String> {
@@ -142,6 +161,11 @@ impl Gl {
     /// Starts the drawing of everything asked for so far.
     pub fn flush(&self) {
         unsafe { self.0.flush() }
+    }
+
+    /// Marks the present end of the commands.
+    pub fn fence(&self) -> Option<Fence> {
+        Some(Fence { gl: self.clone(), name: unsafe { self.0.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) }.ok()? })
     }
 
     /// Waits until everything asked for so far has been drawn.

@@ -19,7 +19,7 @@ const KEEPS_UP_PLAYING: Duration = Duration::from_millis(20);
 /// How long things must stand still before the final frame, if the pointer is still down.
 const REST: Duration = Duration::from_millis(150);
 /// How long one call works on a slow frame.
-const SLICE: Duration = Duration::from_millis(30);
+const SLICE: Duration = Duration::from_millis(20);
 /// With no time measured yet, a final frame of fewer triangles than this is quick enough to draw at once.
 const FEW_TRIANGLES: usize = 60_000;
 /// With fewer triangles than this, even the lightest draft would keep them all.
@@ -196,11 +196,11 @@ fn regrade(stage: &Stage, draft: &RgbaImage, exact: &RgbaImage) {
     let covered = exact.pixels().filter(|pixel| pixel.0[..3] != background).count();
     let share = pixels_off(draft, exact, stage.antialias) as f64 / covered.max(1) as f64;
     // Forgiving antialiased edges also forgives some real faults, so the limit is tighter there.
-    let limit = if stage.antialias { DRAFT_ERROR / 3.0 } else { DRAFT_ERROR };
+    let limit = if stage.antialias { DRAFT_ERROR / 6.0 } else { DRAFT_ERROR };
     let step = isize::from(share > limit) - isize::from(share < limit / 20.0);
     // Panes that differ only in their looks share their drafts.
     let panes = if stage.panes.len() > 2 { &stage.panes[..1] } else { &stage.panes[..] };
-    panes.iter().flat_map(|pane| &pane.items).for_each(|item| item.content.drafts.regrade(step));
+    panes.iter().flat_map(|pane| &pane.items).for_each(|item| item.content.drafts.regrade(step, !stage.antialias));
 }
 
 fn items(stage: &Stage) -> impl Iterator<Item = &Item> {

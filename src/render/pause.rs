@@ -3,17 +3,18 @@
 use std::time::Instant;
 
 use super::plan::STEP_SIZE;
-use crate::gl::Gl;
+use crate::gl::{Fence, Gl};
 
 /// When a slow frame stops for the moment.
 pub struct Pause {
     pub deadline: Option<Instant>,
     unchecked: usize,
+    last_step: Option<Fence>,
 }
 
 impl Pause {
     pub fn at(deadline: Option<Instant>) -> Self {
-        Self { deadline, unchecked: 0 }
+        Self { deadline, unchecked: 0, last_step: None }
     }
 
     /// Whether to stop, now that `primitives` more have been asked for.
@@ -26,7 +27,8 @@ impl Pause {
         // A software rasteriser otherwise hoards triangles by the tens of megabytes, with its other threads idle.
         gl.flush();
         self.deadline.is_some_and(|deadline| {
-            gl.finish();
+            // Waiting only for the step before lets this one be rasterised while the next is set up.
+            std::mem::replace(&mut self.last_step, gl.fence()).into_iter().for_each(Fence::wait);
             Instant::now() >= deadline
         })
     }

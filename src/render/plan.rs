@@ -10,7 +10,7 @@ use crate::scene::Style;
 use crate::workspace::{Item, Lines};
 
 /// A software rasteriser takes some tens of milliseconds over this many triangles or lines at worst.
-pub const STEP_SIZE: usize = 1 << 16;
+pub const STEP_SIZE: usize = 1 << 15;
 
 /// Something that writes depth.
 pub enum Solid<'a> {

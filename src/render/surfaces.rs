@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DMat3, DVec3, Vec2, Vec3};
+use glam::{DMat3, Vec2, Vec3};
 
 use super::bands::BandTables;
 use super::batch::{self, Batch, Opacity};
@@ -12,7 +12,7 @@ use super::shaders::Variant;
 use super::sieve::{self, Sieve};
 use super::textures::Textures;
 use super::{Shot, diagnostic, lights, lines};
-use crate::data::geometry::ShapeKind;
+use crate::data::geometry::{ShapeKind, normal_matrix};
 use crate::gl::{Attribute, Blend, Buffer, DepthTest, Face, Primitive, Program, Rect, State, Texture};
 use crate::scene::{Diagnostic, Shading, Style};
 
@@ -186,13 +186,4 @@ fn kept_alpha(batch: &Batch<'_>, pass: Pass<'_>) -> Option<Vec2> {
         Opacity::Mixed => Some(Vec2::new(visible, OPAQUE_ALPHA.next_down())),
         Opacity::Translucent => Some(Vec2::new(visible, any)),
     }
-}
-
-/// The inverse transpose up to a positive factor. By cofactors it also serves a scale of zero along one axis.
-fn normal_matrix(linear: DMat3) -> DMat3 {
-    let [x, y, z]: [DVec3; 3] = [0, 1, 2].map(|axis| linear.col(axis));
-    let cofactors = [y.cross(z), z.cross(x), x.cross(y)];
-    let longest = cofactors.map(DVec3::length).into_iter().fold(f64::MIN_POSITIVE, f64::max);
-    DMat3::from_cols(cofactors[0], cofactors[1], cofactors[2])
-        * (if linear.determinant() < 0.0 { -1.0 } else { 1.0 } / longest)
 }

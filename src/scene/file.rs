@@ -177,10 +177,19 @@ pub(super) fn with_suggestion(message: &str) -> String {
         return message;
     };
     let typed = mistake.split('`').nth(1).unwrap_or_default().to_lowercase();
-    let scored = expected.split('`').skip(1).step_by(2).map(|known| (strsim::jaro_winkler(&typed, known), known));
+    let scored = expected.split('`').skip(1).step_by(2).map(|known| (likeness(&typed, known), known));
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((likeness, known)) if likeness > 0.75 => format!("{mistake}; did you mean `{known}`?"),
         _ => message,
+    }
+}
+
+/// From 0 to 1. Jaro-Winkler suits a word that was cut short, but misses two swapped letters in a short one.
+fn likeness(typed: &str, known: &str) -> f64 {
+    if strsim::damerau_levenshtein(typed, known) <= 1 && typed.len() > 2 {
+        1.0
+    } else {
+        strsim::jaro_winkler(typed, known)
     }
 }
 

@@ -8,7 +8,6 @@ use super::{Context, Menu, Pane, PaneKind, Place, export};
 use crate::export::code::{Kind, Line, calls_of_part};
 use crate::export::{Format, Options};
 use crate::scene::ObjectId;
-use crate::workspace::{Item, names_of};
 
 pub const PANE: PaneKind = PaneKind {
     name: "Code",
@@ -67,7 +66,7 @@ impl Pane for Code {
         let stage = context.stage;
         let item = context.selected_item().or(stage.main_pane().items.first());
         let part = context.selection.as_ref().and_then(|selection| selection.part.as_ref());
-        let Some((item, outfit)) = item.and_then(|item| Some((item, outfit_of(item, part)?))) else {
+        let Some((item, outfit)) = item.and_then(|item| Some((item, item.content.outfit_for(part)?))) else {
             return note(ui, "There is no surface to show the OpenGL calls for.");
         };
         let lines = item.looks[outfit].iter().flat_map(|look| calls_of_part(stage, item, look)).collect();
@@ -89,14 +88,6 @@ impl Pane for Code {
             });
         });
     }
-}
-
-/// The outfit of the selected part, or else the first that shows.
-fn outfit_of(item: &Item, part: Option<&String>) -> Option<usize> {
-    let model = &item.content.surface.model;
-    let is_chosen = |index: usize| names_of(model, &model.parts[index]).any(|name| Some(name) == part);
-    let chosen = part.and_then(|_| item.runs().find(|(parts, ..)| parts.clone().any(is_chosen)));
-    Some(chosen.or(item.runs().next())?.1)
 }
 
 /// For each of `new`, whether it is a call that `old` lacks under the same heading.

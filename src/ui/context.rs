@@ -120,10 +120,6 @@ impl<'a> Context<'a> {
         self.scene.object(self.selected_id()?)
     }
 
-    pub fn selected_mut(&mut self) -> Option<&mut Object> {
-        self.scene.object_mut(self.selected_id()?)
-    }
-
     /// The selected object with its data, if it is visible and loaded.
     pub fn selected_item(&self) -> Option<&'a Item> {
         self.stage.item(self.selected_id()?)

@@ -16,7 +16,7 @@ use super::{App, Command};
 use crate::render::Report;
 use crate::render::overlay::{self, Overlay, Sheet};
 use crate::scene::ObjectId;
-use crate::workspace::{Patience, names_of};
+use crate::workspace::Patience;
 
 const FLASH_SECONDS: f64 = 0.9;
 /// How long a frame waits for the index of a surface that has not been picked before.
@@ -44,9 +44,9 @@ impl Viewport {
         self.rect.min + vec2(pixel.x as f32, pixel.y as f32) / self.pixels_per_point
     }
 
-    /// The pixel under the pointer, unless something else is in the way.
+    /// The centre of the pixel under the pointer, unless something else is in the way.
     pub fn hovered_pixel(&self) -> Option<DVec2> {
-        self.response.hover_pos().map(|position| self.to_pixel(position))
+        self.response.hover_pos().map(|position| self.to_pixel(position).floor() + 0.5)
     }
 }
 
@@ -126,11 +126,10 @@ impl Canvas {
             }
             picks = pick();
         }
-        Some(picks.first().map(|pick| {
-            let model = &pick.item.content.surface.model;
-            let part = model.parts.get(pick.item.part_of(pick.hit.triangle)).filter(|_| model.parts.len() > 1);
-            let part = part.and_then(|part| names_of(model, part).find(|name| !name.is_empty())).cloned();
-            SurfaceHit { object: pick.item.id, part, point: pick.world_position() }
+        Some(picks.first().map(|pick| SurfaceHit {
+            object: pick.item.id,
+            part: pick.part_name(),
+            point: pick.world_position(),
         }))
     }
 

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::data::geometry::{self, Deformation, Recipe};
 use crate::data::scalars::{Quantity, Scalars};
-use crate::data::{Location, Model, Progress, range_union};
+use crate::data::{Location, Model, Part, Progress, range_union};
 use crate::formats::{self, ReadContext};
 use crate::scene::{Edges, RangeOver};
 
@@ -94,6 +94,15 @@ impl Content {
         }
         let drafts = unchanged.map(|previous| previous.drafts.clone()).unwrap_or_default();
         Ok(Self { source, wardrobe, surface, values, field_range, lines, problems, request, drafts })
+    }
+
+    /// The index of the outfit that stands for the part of this name, or for the whole: its first with a picture, or
+    /// else its first.
+    pub fn outfit_for(&self, part_name: Option<&String>) -> Option<usize> {
+        let (model, wardrobe) = (&self.source.model, &self.wardrobe);
+        let is_named = |part: &Part| part_name.is_none_or(|name| super::names_of(model, part).any(|own| own == name));
+        let worn = model.parts.iter().zip(&wardrobe.outfit_of_part).filter(|(part, _)| is_named(part));
+        worn.map(|(_, &outfit)| outfit).min_by_key(|&outfit| wardrobe.outfits[outfit].picture.is_none())
     }
 
     /// Every file that it was made from.

@@ -72,11 +72,14 @@ impl Drafts {
     }
 
     /// Wants a draft that is `step` grades finer, or coarser if negative.
-    pub fn regrade(&self, step: isize) {
-        // A grade below the first saves little, so once it has failed it is not tried again.
+    ///
+    /// The grade below the first is only for drafts that are judged exactly, and is not tried again once it has failed.
+    pub fn regrade(&self, step: isize, is_judged_exactly: bool) {
         let has_failed = self.0.lightest_failed.fetch_or(step > 0, Ordering::Relaxed) || step > 0;
-        let grade =
-            self.grade().saturating_add_signed(step).clamp(if has_failed { FIRST_GRADE } else { 0 }, BUDGETS.len() - 1);
+        let grade = self
+            .grade()
+            .saturating_add_signed(step)
+            .clamp(if is_judged_exactly && !has_failed { 0 } else { FIRST_GRADE }, BUDGETS.len() - 1);
         self.0.steps.store(grade as isize - FIRST_GRADE as isize, Ordering::Relaxed);
     }
 

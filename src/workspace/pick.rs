@@ -31,6 +31,13 @@ impl Pick<'_> {
         self.item.world_from_object.transform_point3(self.local_position())
     }
 
+    /// The name of its part, in a model that has several.
+    pub fn part_name(&self) -> Option<String> {
+        let model = &self.item.content.surface.model;
+        let part = model.parts.get(self.item.part_of(self.hit.triangle)).filter(|_| model.parts.len() > 1)?;
+        super::names_of(model, part).find(|name| !name.is_empty()).cloned()
+    }
+
     /// The mesh's own uv, before the texture's transform.
     pub fn uv(&self) -> Option<DVec2> {
         let uvs = self.item.content.surface.model.mesh.uvs.as_ref()?;

@@ -34,7 +34,7 @@ impl Source {
             (_, Some(shape)) => (Handle::new(shape.build()?), Vec::new(), None),
             _ => (Handle::new(Model::default()), Vec::new(), None),
         };
-        let step_count = step_count(&first);
+        let step_count = first.step_count();
         if request.step >= step_count {
             return Err(format!("there is no step {}: the steps are 0 to {}", request.step, step_count - 1));
         }
@@ -59,15 +59,11 @@ impl Source {
 
     /// 1 for a model without time steps.
     pub fn step_count(&self) -> usize {
-        step_count(&self.first)
+        self.first.step_count()
     }
 
     /// The simulation's time at this step, if it has steps.
     pub fn time(&self) -> Option<f64> {
         self.first.timeline.as_ref()?.times.get(self.step).copied()
     }
-}
-
-fn step_count(model: &Model) -> usize {
-    model.timeline.as_ref().map_or(1, |timeline| timeline.times.len().max(1))
 }

@@ -99,7 +99,7 @@ fn failures_have_their_status_and_name_their_cause() {
 }
 
 #[test]
-fn bench_gives_the_figures_of_the_contract() {
+fn bench_times_frames_and_single_changes() {
     let folder = folder_with_ramp();
     let figures = json(folder.path(), &["bench", "ramp.vtk", "--json", "--size", "64x48", "--set", "antialias=false"]);
     assert!(["orbit_ms", "edit_ms", "final_ms"].iter().all(|key| figures[key].as_f64().unwrap() > 0.0), "{figures}");

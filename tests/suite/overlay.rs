@@ -124,7 +124,7 @@ fn an_extreme_within_the_volume_says_so() {
         "cube.vtk",
         &format!("{head}\nPOINT_DATA 27\nSCALARS t float\nLOOKUP_TABLE default\n{}\n", values.join(" ")),
     );
-    let figure = Figure::of(&desk, "cube.vtk", &["markers=true"]);
+    let figure = Figure::of(&desk, "cube.vtk", &["markers=true", "camera.eye=[6, -5, 4]", "camera.target=[1, 1, 1]"]);
     assert!(figure.count("Max 99 (inside)") == 1 && figure.has_dot_at(pos2(600.0, 300.0)), "{:?}", figure.texts);
 }
 

@@ -24,11 +24,11 @@ use std::ops::Range;
 
 pub use deform::{Deformation, automatic_deformation_scale};
 pub use edges::{border_edges, element_edges, feature_edges, triangle_edges, uv_seams};
-pub use normals::NormalMode;
-pub use pick::{Hit, Picker, triangles_at_uv};
+pub use normals::{NormalMode, normal_matrix};
+pub use pick::{Hit, Picker};
 pub use prepare::{Recipe, prepare};
 pub use projection::UvProjection;
-pub use shape::{MAX_RESOLUTION, Shape, ShapeKind};
+pub use shape::{Shape, ShapeKind};
 pub use simplify::{Simplified, simplified};
 pub use solid::is_solid;
 pub use uv_quality::{

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3A};
+use glam::{DMat3, DVec3, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::buckets::Buckets;
@@ -40,6 +40,16 @@ pub fn face_normal(corners: [Vec3; 3]) -> Vec3A {
     let cross = (u * scale).cross(v * scale);
     let length = cross.length();
     if length > THINNEST { cross * length.recip() } else { Vec3A::ZERO }
+}
+
+/// What turns normals under `linear`: its inverse transpose up to a positive factor.
+/// By cofactors it also serves a scale of zero along one axis.
+pub fn normal_matrix(linear: DMat3) -> DMat3 {
+    let [x, y, z]: [DVec3; 3] = [0, 1, 2].map(|axis| linear.col(axis));
+    let cofactors = [y.cross(z), z.cross(x), x.cross(y)];
+    let longest = cofactors.map(DVec3::length).into_iter().fold(f64::MIN_POSITIVE, f64::max);
+    DMat3::from_cols(cofactors[0], cofactors[1], cofactors[2])
+        * (if linear.determinant() < 0.0 { -1.0 } else { 1.0 } / longest)
 }
 
 /// The least cosine between the normals of two faces that make no crease. Rounding alone never makes one.

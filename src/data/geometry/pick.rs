@@ -1,6 +1,6 @@
 //! Finding the triangles under a ray, or at a point of the picture.
 
-use glam::{DVec2, DVec3, Vec2, Vec3A};
+use glam::{DVec2, DVec3, Vec3A};
 use rayon::prelude::*;
 
 use super::CHUNK;
@@ -145,20 +145,4 @@ fn weights_at_zero([a, b, c]: [DVec2; 3]) -> Option<([f64; 3], f64)> {
     let area = shares.element_sum();
     let is_inside = area.is_normal() && (shares.min_element() >= 0.0 || shares.max_element() <= 0.0);
     is_inside.then(|| ((shares / area).to_array(), area))
-}
-
-/// Each triangle whose uv holds this point, with its corners' weights there. Wrapping is not applied.
-pub fn triangles_at_uv(mesh: &Mesh, uv: Vec2) -> Vec<(usize, [f64; 3])> {
-    let Some(uvs) = &mesh.uvs else { return Vec::new() };
-    // A byte a vertex stays in the cache, and rules out each triangle that lies wholly to one side.
-    let sides = |corner: &Vec2| (corner.cmplt(uv).bitmask() | corner.cmpgt(uv).bitmask() << 2) as u8;
-    let sides: Vec<u8> = uvs.par_iter().with_min_len(CHUNK).map(sides).collect();
-    let triangles = mesh.triangles.par_iter().enumerate().with_min_len(CHUNK);
-    triangles
-        .filter(|&(_, &[a, b, c])| sides[a as usize] & sides[b as usize] & sides[c as usize] == 0)
-        .filter_map(|(index, triangle)| {
-            let (weights, _) = weights_at_zero(triangle.map(|vertex| uvs[vertex as usize].as_dvec2() - uv.as_dvec2()))?;
-            Some((index, weights))
-        })
-        .collect()
 }

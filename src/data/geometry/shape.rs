@@ -6,9 +6,6 @@ use serde::{Deserialize, Serialize};
 use super::surfaces;
 use crate::data::{Model, ModelKind, choice};
 
-/// The most cells along one side of a shape.
-pub const MAX_RESOLUTION: u32 = 4096;
-
 choice! {
     /// A built-in shape.
     pub enum ShapeKind {
@@ -49,7 +46,8 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub const MAX_RESOLUTION: u32 = MAX_RESOLUTION;
+    /// The most cells along one side.
+    pub const MAX_RESOLUTION: u32 = 4096;
     pub const DEFAULT_FORMULA: &str = "sin(3 * x) * cos(3 * y) / 3";
 
     pub fn new(kind: ShapeKind) -> Self {
@@ -126,10 +124,10 @@ impl Shape {
 
     fn checked_resolution(&self) -> Result<[u32; 2], String> {
         let (resolution, least) = (self.effective_resolution().unwrap_or_default(), self.min_resolution());
-        if (0..2).all(|side| (least[side]..=MAX_RESOLUTION).contains(&resolution[side])) {
+        if (0..2).all(|side| (least[side]..=Self::MAX_RESOLUTION).contains(&resolution[side])) {
             Ok(resolution)
         } else {
-            Err(format!("the resolution must be from {least:?} to {:?}, not {resolution:?}", [MAX_RESOLUTION; 2]))
+            Err(format!("the resolution must be from {least:?} to {:?}, not {resolution:?}", [Self::MAX_RESOLUTION; 2]))
         }
     }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::data::cells::Elements;
+use crate::data::cells::cell_type::QUADRATIC_POLYGON;
 
 /// How a cell's nodes make faces.
 #[derive(Clone, Copy, Debug)]
@@ -134,7 +135,7 @@ impl Form {
             (32, _) | (73, 18) => fixed(&WEDGE, 9, 3),
             (33, _) => fixed(&HEXAHEDRON, 12, 4),
             (34, _) | (69, 7) => fixed(&TRIANGLE, 3, 1),
-            (36, _) => Self::QuadraticPolygon,
+            (QUADRATIC_POLYGON, _) => Self::QuadraticPolygon,
             (37, _) => fixed(&PYRAMID, 8, 5),
             (42, _) => Self::Polyhedron,
             (69 | 76, _) => corners(&TRIANGLE),

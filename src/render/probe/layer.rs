@@ -8,7 +8,7 @@ use super::tracer::{Fragment, Slot, Slots, Tracer};
 use crate::render::batch::Batch;
 use crate::render::{Shot, textures};
 use crate::scene::Diagnostic;
-use crate::workspace::{Pick, Sight, names_of};
+use crate::workspace::{Pick, Sight};
 
 /// `pick` is the fragment's point in f64, and `showing` what the layers in front leave of the pixel.
 pub fn trace(
@@ -27,11 +27,9 @@ pub fn trace(
     let is_on_graticule =
         !slots[Slot::Result].xyz().abs_diff_eq(band.as_ref().map_or(unbanded, |band| band.result), 1e-5);
     let color = tracer.color(fragment)?;
-    let model = &pick.item.content.surface.model;
-    let part = model.parts.get(pick.item.part_of(pick.hit.triangle)).filter(|_| model.parts.len() > 1);
     Ok(Layer {
         object: pick.item.label.clone(),
-        part: part.and_then(|part| names_of(model, part).find(|name| !name.is_empty())).cloned(),
+        part: pick.part_name(),
         triangle: pick.hit.triangle,
         is_front: fragment.is_front,
         position: pick.world_position(),

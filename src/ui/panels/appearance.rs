@@ -6,7 +6,7 @@ use crate::data::Material;
 use crate::scene::{MaterialSettings, Object, PartSettings, TextureSettings};
 use crate::ui::widgets::note;
 use crate::ui::{Context, Selection};
-use crate::workspace::{Content, Look, Outfit, names_of};
+use crate::workspace::Look;
 
 /// A copy of the overrides, so that a part gets settings of its own only once they are edited.
 pub struct Appearance {
@@ -20,7 +20,10 @@ pub struct Appearance {
 impl Appearance {
     pub fn of(context: &Context<'_>, subject: &Selection) -> Option<Self> {
         let object = context.scene.object(subject.object)?;
-        let outfit = context.workspace.content(subject.object).and_then(|content| outfit_of(content, subject));
+        let outfit = context
+            .workspace
+            .content(subject.object)
+            .and_then(|content| Some(&content.wardrobe.outfits[content.outfit_for(subject.part.as_ref())?]));
         let mut layers = Vec::new();
         let mut own = (object.material, object.texture.clone());
         if let Some(name) = &subject.part {
@@ -56,15 +59,6 @@ fn store_part(object: &mut Object, name: &str, material: MaterialSettings, textu
     object
         .parts
         .extend(Some(PartSettings { visible, material, texture, ..blank.clone() }).filter(|part| *part != blank));
-}
-
-/// The outfit that stands for the subject: its first with a picture, or else its first.
-fn outfit_of<'a>(content: &'a Content, subject: &Selection) -> Option<&'a Outfit> {
-    let (model, wardrobe) = (&content.source.model, &content.wardrobe);
-    let parts = model.parts.iter().zip(&wardrobe.outfit_of_part);
-    let worn =
-        parts.filter(|(part, _)| subject.part.as_ref().is_none_or(|name| names_of(model, part).any(|own| own == name)));
-    worn.map(|(_, &outfit)| &wardrobe.outfits[outfit]).min_by_key(|outfit| outfit.picture.is_none())
 }
 
 /// Says what the panel edits, where that is not plain.

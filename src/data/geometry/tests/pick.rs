@@ -1,7 +1,7 @@
-use glam::{DMat3, vec2};
+use glam::DMat3;
 
 use super::*;
-use crate::data::geometry::{Picker, triangles_at_uv};
+use crate::data::geometry::Picker;
 
 #[test]
 fn hits_are_those_of_solving_for_every_triangle() {
@@ -48,12 +48,4 @@ fn a_ray_through_a_vertex_or_an_edge_hits_once() {
 fn an_empty_mesh_or_a_ray_without_direction_hits_nothing() {
     assert_eq!(Picker::new(&Mesh::default()).hits(&Mesh::default(), DVec3::ZERO, DVec3::X), []);
     assert_eq!(Picker::new(&cube()).hits(&cube(), DVec3::ZERO, DVec3::ZERO), []);
-}
-
-#[test]
-fn a_point_of_the_picture_is_found_on_each_side_of_a_cube() {
-    let mesh = cube();
-    let found = triangles_at_uv(&mesh, vec2(0.75, 0.25));
-    assert_eq!(found, [0, 2, 4, 6, 8, 10].map(|triangle| (triangle, [0.25, 0.5, 0.25])));
-    assert_eq!(triangles_at_uv(&mesh, vec2(1.5, 0.5)), []);
 }

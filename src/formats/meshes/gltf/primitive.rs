@@ -1,11 +1,12 @@
 //! One glTF primitive, and putting it in its place in the model.
 
-use glam::{DAffine3, DMat3, DMat4, DVec3, Vec2, Vec3};
+use glam::{DAffine3, DMat4, DVec3, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::buffers::{Accessor, Buffers};
 use super::materials::{MaterialUse, to_srgb};
 use super::schema::{self, Attributes, Flaw};
+use crate::data::geometry::normal_matrix;
 use crate::formats::meshes::Undrawn;
 use crate::formats::meshes::draft::{Draft, to_bytes};
 use crate::formats::meshes::faces::strip;
@@ -175,10 +176,10 @@ impl<'a> Primitive<'a> {
         drop(placed);
 
         if let Some(normals) = &self.normals {
-            let rigid = normal_matrix(&pose.world_from_mesh);
+            let rigid = normal_matrix(pose.world_from_mesh.matrix3);
             draft.normals.resize(first, Vec3::ZERO);
             draft.normals.par_extend(vertices().map(|vertex| {
-                let matrix = self.skinned(vertex, pose).map_or(rigid, |transform| normal_matrix(&transform));
+                let matrix = self.skinned(vertex, pose).map_or(rigid, |transform| normal_matrix(transform.matrix3));
                 (matrix * self.morphed(normals, 1, vertex, pose)).normalize_or_zero().as_vec3()
             }));
         }
@@ -216,11 +217,4 @@ impl<'a> Primitive<'a> {
 
 fn in_parallel(count: usize) -> impl IndexedParallelIterator<Item = usize> {
     (0..count).into_par_iter().with_min_len(MIN_JOB)
-}
-
-/// The inverse transpose but for a positive factor. Cofactors give it even for a transform that flattens.
-fn normal_matrix(transform: &DAffine3) -> DMat3 {
-    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = transform.matrix3;
-    let sign = if transform.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
-    DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * sign
 }
