@@ -44,9 +44,15 @@ impl Viewport {
         self.rect.min + vec2(pixel.x as f32, pixel.y as f32) / self.pixels_per_point
     }
 
+    /// The centre of the pixel at `position`.
+    pub fn pixel_under(&self, position: Pos2) -> DVec2 {
+        // A mouse reports a pixel's corner, which rounding can carry into the pixel before.
+        (self.to_pixel(position) + 0.01).floor() + 0.5
+    }
+
     /// The centre of the pixel under the pointer, unless something else is in the way.
     pub fn hovered_pixel(&self) -> Option<DVec2> {
-        self.response.hover_pos().map(|position| self.to_pixel(position).floor() + 0.5)
+        self.response.hover_pos().map(|position| self.pixel_under(position))
     }
 }
 

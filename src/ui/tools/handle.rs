@@ -44,12 +44,6 @@ pub fn drag_of(response: &Response) -> Option<[Pos2; 2]> {
     Some([egui.data(|data| data.get_temp(id))?, response.interact_pointer_pos()?])
 }
 
-/// The middle of the pixel at `position`, where its colour was sampled.
-pub fn pixel_under(viewport: &Viewport, position: Pos2) -> DVec2 {
-    // A mouse reports a pixel's corner, which rounding can carry into the pixel before.
-    (viewport.to_pixel(position) + 0.01).floor() + 0.5
-}
-
 pub fn is_lit(response: &Response) -> bool {
     response.hovered() || response.dragged()
 }

@@ -6,7 +6,7 @@ use egui::{RectAlign, StrokeKind, Ui, UiBuilder, Vec2, vec2};
 use glam::{DVec2, UVec2};
 
 use super::flat::Flat;
-use super::handle::{ACCENT, CASING, Grab, Lens, MARGIN, card, cased_line, drag_of, pixel_under};
+use super::handle::{ACCENT, CASING, Grab, Lens, MARGIN, card, cased_line, drag_of};
 use super::shown::picture_of;
 use super::{Shown, ToolCommand, toolbar};
 use crate::data::picture::Picture;
@@ -173,7 +173,7 @@ fn grid(ui: &Ui, lens: &Lens<'_>, flat: &Flat) {
         }
     }
     let pointer = viewport.response.hover_pos().filter(|&at| rect.contains(at) && !viewport.response.dragged());
-    if let Some(pixel) = pointer.map(|at| pixel_under(viewport, at)) {
+    if let Some(pixel) = pointer.map(|at| viewport.pixel_under(at)) {
         let texel = flat.pixel_from_texel.inverse().transform_point2(pixel).floor();
         let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y, DVec2::ZERO];
         // Far beyond the window, f32 would misplace a corner.

@@ -3,7 +3,7 @@
 use egui::{CursorIcon, Id, Key, PointerButton, Pos2, Ui};
 use glam::DVec3;
 
-use super::handle::{ACCENT, Grab, around, cased_line, cased_ring, drag_of, is_lit, pixel_under};
+use super::handle::{ACCENT, Grab, around, cased_line, cased_ring, drag_of, is_lit};
 use super::{Mode, Shown, ToolCommand};
 use crate::export::line_table;
 use crate::render::overlay::{Grip, Held, file_position};
@@ -120,7 +120,7 @@ impl Probes {
     fn pin(&mut self, viewport: &Viewport, context: &mut Context<'_>) {
         let response = &viewport.response;
         let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
-        self.click = clicked.map(|at| viewport.to_position(pixel_under(viewport, at))).or(self.click);
+        self.click = clicked.map(|at| viewport.to_position(viewport.pixel_under(at))).or(self.click);
         let finder = Finder { viewport, context, object: None };
         let Some(at) = self.click.take_if(|_| finder.is_ready()) else { return };
         match finder.at(at) {

@@ -4,7 +4,7 @@ use egui::emath::GuiRounding;
 use egui::{Align2, Color32, Id, Pos2, Rect, Role, Sense, StrokeKind, TextStyle, Ui, Vec2, WidgetInfo, vec2};
 use glam::DVec2;
 
-use super::handle::{card, pixel_under};
+use super::handle::card;
 use super::{Mode, flat};
 use crate::data::Channels;
 use crate::data::geometry::ShapeKind;
@@ -43,7 +43,7 @@ impl Tool for Readout {
     fn paint(&mut self, ui: &mut Ui, viewport: &Viewport, context: &mut Context<'_>) {
         let is_busy = ui.input(|input| input.pointer.is_decidedly_dragging());
         let Some(pointer) = viewport.response.hover_pos().filter(|_| !is_busy) else { return };
-        let (stage, pixel) = (context.stage, pixel_under(viewport, pointer));
+        let (stage, pixel) = (context.stage, viewport.pixel_under(pointer));
         // Picking builds an index of the mesh, which a surface with nothing to read should not cost.
         let is_readable = |item: &Item| item.plot.is_some() || item.content.wardrobe.has_pictures() || is_globe(item);
         let mut rows = Vec::new();
