@@ -132,7 +132,8 @@ fn clear_displaced(contour: &mut Table, key: &str, value: &Value, is_given: impl
         "spacing" => (&[], &["edges"]),
         "color_map" => (&[], &["colors"]),
         "field" if was_automatic => (&[], &["spacing", "component"]),
-        "field" => (&[], &["formula", "component"]),
+        "field" if contour.get("field") == Some(value) => (&[], &["formula"]),
+        "field" | "formula" => (&[], &["formula", "component", "title", "unit"]),
         _ => (&[], &[]),
     };
     for name in cleared.iter().chain(unless_given.iter().filter(|name| !is_given(name))) {
@@ -177,6 +178,21 @@ mod tests {
         let (edges, range) = ("objects.0.contour.edges=[1, 2, 5]", "objects.0.contour.range=[3, 4]");
         assert_eq!((contour(&[edges]).range, contour(&[edges]).edges), (None, Some(vec![1.0, 2.0, 5.0])));
         assert_eq!((contour(&[edges, range]).range, contour(&[edges, range]).edges), (Some([3.0, 4.0]), None));
+    }
+
+    #[test]
+    fn another_field_loses_the_old_ones_title() {
+        let title = |field: &str| {
+            let text = "[[objects]]\ncontour = { field = 'x', title = 'Length' }";
+            assigned(text, &[&format!("objects.0.contour.field={field}")])
+                .unwrap()
+                .objects
+                .remove(0)
+                .contour
+                .unwrap()
+                .title
+        };
+        assert_eq!((title("x").as_deref(), title("y")), (Some("Length"), None));
     }
 
     #[test]

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use glam::DVec3;
 
 use super::{Camera, Contour, Light, MaterialSettings, Object, Scene, Spot, TextureSettings, ranges, tree};
+use crate::data::geometry::Shape;
 use crate::data::scalars::MAX_BANDS;
 
 /// A broken rule, with the dotted key of the setting.
@@ -62,6 +63,13 @@ fn look(lights: &[Light], objects: &[Object]) -> Checked {
     each("lights", lights, light)?;
     let deepest = ranges::MAX_OBJECT_DEPTH;
     require(tree::depth(objects) <= deepest, "objects", format_args!("groups nest at most {deepest} deep"))?;
+    let resolutions = tree::walk(objects).filter_map(|object| object.shape.as_ref()?.effective_resolution());
+    // A single shape that is too fine gets its own message when it is built.
+    let triangles =
+        |sides: [u32; 2]| 2 * sides.map(|side| u64::from(side.min(Shape::MAX_RESOLUTION))).iter().product::<u64>();
+    let most = ranges::MAX_SHAPE_TRIANGLES;
+    let cause = format_args!("the shapes can have at most {} million triangles in all", most / 1_000_000);
+    require(resolutions.map(triangles).sum::<u64>() <= most, "objects", cause)?;
     each("objects", objects, object)
 }
 

@@ -33,6 +33,15 @@ impl Scene {
 
     /// Reads a scene's text, leaving its paths as they are.
     pub fn parse(text: &str) -> Result<Self, Fault> {
+        // serde takes a large frame for each level of groups, and the caller's stack may be small.
+        std::thread::scope(|scope| {
+            let parsing =
+                std::thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, || Self::parse_here(text))?;
+            parsing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    fn parse_here(text: &str) -> Result<Self, Fault> {
         let at = |offset: usize, cause: String| Fault::in_text(text.as_bytes(), offset, cause);
         let toml_fault =
             |error: toml::de::Error| at(error.span().map_or(0, |span| span.start), with_suggestion(error.message()));
@@ -216,6 +225,8 @@ mod tests {
             refusal("version = 1\n\ncamera.eye = [0, nan, 1]").starts_with("line 3: camera.eye.1: must be a finite")
         );
         assert!(refusal("version = 2\nholograms = true").contains("newer Drape"));
+        let fine_spheres = "[[objects]]\nshape.resolution = [4096, 4096]\n".repeat(3);
+        assert!(refusal(&format!("version = 1\n{fine_spheres}")).contains("70 million triangles"));
         assert!(refusal("").contains("version = 1"));
     }
 

@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 pub const MAX_LIGHTS: usize = 8;
 /// The TOML parser refuses keys nested much deeper.
 pub const MAX_OBJECT_DEPTH: usize = 64;
+/// In all the shapes of one look, since a few lines of a scene could otherwise ask for any amount of memory.
+pub const MAX_SHAPE_TRIANGLES: u64 = 70_000_000;
 pub const MAX_SCENE_BYTES: u64 = 64 << 20;
 
 pub const FOV: RangeInclusive<f64> = 0.01..=175.0;

@@ -212,6 +212,9 @@ fn zoom(session: &mut Session, viewport: &Viewport, surface: Option<DVec3>, at: 
     let areas = session.stage.areas(viewport.size);
     let area = areas.iter().find(|area| area.contains(pixel)).unwrap_or(&areas[0]);
     surface.into_iter().for_each(|point| keep_pivot_near(&mut view, point, &session.stage.subject));
+    // Closer than this, f32 on the GPU runs out of digits. It is under a texel of the largest picture.
+    let closest = 1e-5 * session.stage.subject.radius;
+    let factor = factor.min((view.visible_height() / closest).max(1.0));
     view.zoom(factor, surface.unwrap_or_else(|| view.point_at(area.to_device(pixel), area.aspect())));
     session.document.scene.camera = view.into();
 }

@@ -3,11 +3,12 @@
 use egui::Ui;
 
 use crate::data::Choice;
+use crate::data::Location;
 use crate::data::scalars::NumberFormat;
 use crate::scene::{Contour, ObjectId};
 use crate::ui::Context;
 use crate::ui::panels::{surface, view};
-use crate::ui::widgets::{Row, Section, Setting, buttons};
+use crate::ui::widgets::{Row, Section, Setting, buttons, note};
 
 const MOST_DECIMALS: u8 = 8;
 
@@ -35,6 +36,10 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, contour: &mut 
     });
     Section::open("Lines and marks").show(ui, |ui| {
         Row::new("Isolines", "Draws a line along each band edge.").checkbox(ui, &mut contour.isolines);
+        let values = context.stage.item(id).and_then(|item| item.content.values.as_ref());
+        if contour.isolines && values.is_some_and(|values| values.scalars.location == Location::Cell) {
+            note(ui, "A cell has one value, so no line crosses it. Tick Average to get isolines.");
+        }
         if contour.isolines || contour.isoline_labels {
             Row::new("Line colour", "The colour of the isolines.")
                 .color(ui, Setting::new(&mut contour.isoline_color, Contour::default().isoline_color));
