@@ -45,14 +45,14 @@ pub fn read(text: &[u8], progress: &Progress) -> Result<Option<Grid>, Fault> {
         DVec2::new(get("dx").map_or_else(|| need("cellsize"), Ok)?, get("dy").map_or_else(|| need("cellsize"), Ok)?);
     let center = |center, corner, size: f64| get(center).map_or_else(|| need(corner).map(|edge| edge + size / 2.0), Ok);
     let south_west = DVec2::new(center("xllcenter", "xllcorner", size.x)?, center("yllcenter", "yllcorner", size.y)?);
+    check_size(columns, rows)?;
 
     let no_data = get("nodata_value").or(get("nodata")).unwrap_or(-9999.0);
     let heights = read_heights(&text, scanner.offset(), no_data, progress)?;
-    if Some(heights.len()) != columns.checked_mul(rows) {
+    if heights.len() != columns * rows {
         let cause = format!("there are {} heights, but the header says {columns} by {rows}", heights.len());
         return Err(Fault::in_text(&text, text.trim_ascii_end().len(), cause));
     }
-    check_size(columns, rows)?;
     let north_west = south_west + DVec2::Y * size * (rows - 1) as f64;
     let map_from_grid = DAffine2::from_scale_angle_translation(size.with_y(-size.y), 0.0, north_west);
     Ok(Some(Grid::raster(columns, heights.into(), map_from_grid)))
