@@ -16,6 +16,8 @@ pub struct Batch<'a> {
     pub look: &'a Look,
     pub triangles: &'a Shared<[u32; 3]>,
     pub range: Range<usize>,
+    /// Decided once for the item, since it depends on all of its looks.
+    pub cull: Option<Face>,
 }
 
 /// What a look's alpha can be.
@@ -54,18 +56,20 @@ impl<'a> Batch<'a> {
     /// Every batch of the shot's pane that may show, with the draft mesh where a draft has one.
     pub fn all(shot: &Shot<'a>) -> Vec<Self> {
         let in_view = shot.pane.items.iter().filter(|item| shot.pixels_of(item.bounds()).size.min_element() > 0);
-        in_view.flat_map(|item| Self::of(item, shot.is_draft)).collect()
+        in_view.flat_map(|item| Self::of(item, shot)).collect()
     }
 
-    fn of(item: &'a Item, is_draft: bool) -> impl Iterator<Item = Self> {
+    fn of(item: &'a Item, shot: &Shot<'_>) -> impl Iterator<Item = Self> + use<'a> {
+        let cull = culled_face(item, shot);
         let model = &item.content.surface.model;
-        let draft = item.content.drafts.best().filter(|_| is_draft);
+        let draft = item.content.drafts.best().filter(|_| shot.is_draft);
         let part = move |index: usize| draft.map_or(&model.parts[index].triangles, |draft| &draft.part_ranges[index]);
         let triangles = draft.map_or(&model.mesh.triangles, |draft| &draft.triangles);
         item.runs().map(move |(parts, _, look)| Self {
             item,
             look,
             triangles,
+            cull,
             range: part(parts.start).start..part(parts.end - 1).end,
         })
     }
@@ -97,7 +101,7 @@ pub fn hides_bands(item: &Item) -> bool {
 }
 
 /// The faces to cull: those asked for, or the back of a solid where that cannot change the picture.
-pub fn culled_face(item: &Item, shot: &Shot<'_>) -> Option<Face> {
+fn culled_face(item: &Item, shot: &Shot<'_>) -> Option<Face> {
     let back_is_unseen = || {
         item.content.surface.is_solid
             && shot.pane.diagnostic != Diagnostic::BackFaces

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3, Vec3};
 
-use super::batch::{self, Batch};
+use super::batch::Batch;
 use super::gpu::Gpu;
 use super::shaders::Variant;
 use super::{Shot, diagnostic};
@@ -29,7 +29,7 @@ pub fn color_of(kind: LineKind, background: Color) -> Vec3 {
 pub fn draw_wireframe(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<(), String> {
     let (item, mesh) = (batch.item, &batch.item.content.surface.model.mesh);
     begin(gpu, shot, item.world_from_object, mesh.origin, color_of(LineKind::Edges, shot.stage.background))?;
-    gpu.gl.set(&State { wireframe: true, cull: batch::culled_face(item, shot), ..state(shot) });
+    gpu.gl.set(&State { wireframe: true, cull: batch.cull, ..state(shot) });
     let (positions, indices) = (gpu.buffer(&mesh.positions)?, gpu.buffer(batch.triangles)?);
     gpu.vertices.draw(Primitive::Triangles, &[Some(Attribute::Floats(&positions, 3))], &indices, batch.range.clone());
     Ok(())

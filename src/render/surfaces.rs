@@ -63,7 +63,7 @@ pub fn variant(shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Variant {
         variant.set("LIT_AT_VERTICES", lighting.shading == Shading::Vertex);
     }
     // With back faces culled, this only spares the shader a test.
-    variant.set("TWO_SIDED", lighting.two_sided && batch::culled_face(item, shot) != Some(Face::Back));
+    variant.set("TWO_SIDED", lighting.two_sided && batch.cull != Some(Face::Back));
     variant.set("HAS_NORMALS", has_normals(shot, batch));
     variant.set("HAS_COLORS", batch.colors().is_some());
     variant.set("WIREFRAME", item.style == Style::Wireframe);
@@ -118,7 +118,7 @@ pub fn state(shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> State {
     State {
         depth: if matches!(pass, Pass::Blend) { DepthTest::InFront } else { DepthTest::Less },
         blend: if matches!(pass, Pass::Blend) { Blend::Over } else { Blend::Replace },
-        cull: batch::culled_face(item, shot),
+        cull: batch.cull,
         scissor: if let Pass::Peel { within, .. } = pass { Some(within) } else { None },
         wireframe: item.style == Style::Wireframe,
         line_width: Some(shot.line_scale),
