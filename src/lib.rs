@@ -32,14 +32,23 @@
 //! # }
 //! ```
 
+pub mod analysis;
 pub mod assets;
+pub mod base;
 pub mod cli;
 pub mod data;
 pub mod export;
+pub mod figure;
+pub mod filters;
 pub mod formats;
 pub mod gl;
-pub mod pictures;
+pub mod image_cache;
 pub mod render;
 pub mod scene;
 pub mod ui;
 pub mod workspace;
+
+/// How pictures are opened.
+pub mod pictures {
+    pub use crate::image_cache::Purpose;
+}

@@ -6,7 +6,8 @@ use std::f64::consts::PI;
 use std::io::Write;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::{Compression, write::ZlibEncoder};
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
 use glam::{DVec2, DVec3, dvec2};
 
 use crate::{Result, asset};

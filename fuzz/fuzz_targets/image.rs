@@ -1,6 +1,6 @@
 #![no_main]
 
-use drape::data::Progress;
+use drape::base::Progress;
 use drape::formats::images::ImageFile;
 
 /// Larger images are sound inputs that would only slow the search.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::load::{Loaded, Settings, Size};
 use super::{Failure, output};
 use crate::export::band_table::BandTable;
-use crate::pictures::Purpose;
+use crate::image_cache::Purpose;
 use crate::workspace::Sight;
 
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use super::render::Arguments;
 use super::{Failure, output};
 use crate::export::{Files, HeadlessEasel};
 use crate::formats::{self, ReadContext};
-use crate::pictures::Purpose;
+use crate::image_cache::Purpose;
 use crate::scene::{self, Object, Scene};
 use crate::workspace::{Workspace, files_of, locate};
 

@@ -8,10 +8,11 @@ use serde::Serialize;
 
 use super::load::{Loaded, Settings, Size};
 use super::{Failure, output};
-use crate::pictures::Purpose;
+use crate::base::{Patience, Result};
+use crate::image_cache::Purpose;
 use crate::render::{Frame, LiveView, Report, pixels_off};
 use crate::scene::{self, Assignment, Scene};
-use crate::workspace::{Patience, Stage, Workspace};
+use crate::workspace::{Stage, Workspace};
 
 const WARM_UP_FRAMES: usize = 3;
 const STOPS_TO_SETTLE: usize = 5;
@@ -122,7 +123,7 @@ impl Viewport {
         self.workspace.stage(&self.scene, self.scene.animation.time, Patience::Forever)
     }
 
-    fn frame(&mut self, is_moving: bool) -> Result<Report, String> {
+    fn frame(&mut self, is_moving: bool) -> Result<Report> {
         let stage = self.stage();
         // A slow draft takes several calls, which all count.
         loop {
@@ -158,7 +159,7 @@ impl Viewport {
     }
 
     /// Draws until the final frame shows and background work has ended.
-    fn come_to_rest(&mut self) -> Result<(), String> {
+    fn come_to_rest(&mut self) -> Result<()> {
         loop {
             let report = self.frame(false)?;
             match report.again_in {
@@ -180,7 +181,7 @@ fn edit(scene: &mut Scene, frame: usize) {
     scene::walk_mut(&mut scene.objects, &mut |object| {
         if let Some(contour) = &mut object.contour {
             (contour.bands, contour.edges, contour.colors) = (8 + frame % 5, None, None);
-            contour.spacing = crate::data::scalars::Spacing::Equal;
+            contour.spacing = crate::analysis::Spacing::Equal;
             has_bands = true;
         }
     });
@@ -189,7 +190,7 @@ fn edit(scene: &mut Scene, frame: usize) {
     }
 }
 
-fn median_ms(mut draw: impl FnMut(usize) -> Result<(), String>) -> Result<f64, String> {
+fn median_ms(mut draw: impl FnMut(usize) -> Result<()>) -> Result<f64> {
     (0..WARM_UP_FRAMES).try_for_each(&mut draw)?;
     let (mut times, began) = (Vec::new(), Instant::now());
     while times.len() < MIN_FRAMES || (times.len() < MAX_FRAMES && began.elapsed() < TIME_FOR_EACH_JOB) {

@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 use glam::Affine2;
 use serde::Serialize;
 
+use super::Failure;
 use super::load::Loaded;
-use super::{Failure, output::print};
-use crate::data::geometry::{self, PictureSize, UvReport};
-use crate::data::{Bounds, Choice, Field, Location, Model, PictureSource, Steps, Warning, range_union};
-use crate::formats::{self, ReadContext, ReadError, Source};
-use crate::pictures::{self, Purpose};
-use crate::scene;
+use super::output::print;
+use crate::analysis::{PictureSize, UvReport};
+use crate::base::{Choice, Progress, Result};
+use crate::data::{Bounds, Field, Location, Model, PictureSource, Warning, range_union};
+use crate::formats::{ReadContext, Source};
+use crate::image_cache::Purpose;
 use crate::workspace::{Item, Look};
+use crate::{analysis, formats, image_cache, scene};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -79,12 +81,14 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     } else if formats::is_picture(&path) {
         print(&image_info(&arguments.file)?, arguments.json)
     } else {
-        let model = formats::read_model(&arguments.file, &ReadContext::default())?;
+        let mut context = ReadContext::default();
+        context.step = Some(0);
+        let model = formats::read_model(&arguments.file, &context)?;
         print(&surface_info(&model, &sizes_in_file(&model)), arguments.json)
     }
 }
 
-fn image_info(path: &Path) -> Result<ImageInfo, ReadError> {
+fn image_info(path: &Path) -> Result<ImageInfo> {
     let summary = formats::images::summarize(&Source::open(path)?).map_err(|fault| fault.in_file(path))?;
     let (width, height, channels, mean_rgba) =
         (summary.width, summary.height, summary.channels.count(), summary.mean_rgba);
@@ -127,7 +131,7 @@ fn sizes_in_file(model: &Model) -> Vec<PictureSize> {
     textures
         .map(|texture| {
             let source = &texture?.picture;
-            let size = *known.entry(source).or_insert_with(|| pictures::size_of(source).ok());
+            let size = *known.entry(source).or_insert_with(|| image_cache::size_of(source).ok());
             Some(scaled(size?, texture?.uv_transform))
         })
         .collect()
@@ -152,20 +156,27 @@ fn surface_info(model: &Model, sizes: &[PictureSize]) -> SurfaceInfo {
         textures: pictures.collect::<HashSet<_>>().len(),
         steps: model.step_count(),
         fields: model.fields.iter().map(|field| field_info(model, field)).collect(),
-        uv: geometry::uv_report(model, sizes),
+        uv: analysis::uv_report(model, sizes),
         warnings: messages(&model.warnings),
     }
 }
 
 fn field_info(model: &Model, field: &Field) -> FieldInfo {
     // Steps held in this file count toward its range. Steps in other files are not read.
-    let range = match model.timeline.as_deref().map(|timeline| &timeline.steps) {
-        Some(Steps::Fields(steps)) => {
-            let is_same = |other: &&Field| other.name == field.name && other.location == field.location;
-            steps.iter().flatten().filter(is_same).filter_map(Field::range).reduce(range_union)
-        }
-        _ => field.range(),
+    let in_this_file =
+        |step: &usize| model.timeline.as_ref().is_some_and(|timeline| timeline.steps[*step].files.is_empty());
+    let progress = Progress::default();
+    let range_at = |step| {
+        let fields = model.at_step(step, &progress).ok()?.fields;
+        fields
+            .iter()
+            .find(|other| other.name == field.name && other.location == field.location)?
+            .read(&progress)
+            .ok()?
+            .range()
     };
+    let range =
+        (0..model.step_count()).filter(in_this_file).chain([model.step]).filter_map(range_at).reduce(range_union);
     FieldInfo {
         name: field.name.clone(),
         location: if field.location == Location::Corner { Location::Point } else { field.location }.key(),

@@ -6,11 +6,12 @@ use std::time::Duration;
 use glam::UVec2;
 
 use super::Failure;
+use crate::base::{Patience, Result};
 use crate::formats;
 use crate::gl::{Headless, Profile};
-use crate::pictures::Purpose;
+use crate::image_cache::Purpose;
 use crate::scene::{self, Assignment, Scene};
-use crate::workspace::{Patience, Stage, Workspace};
+use crate::workspace::{Stage, Workspace};
 
 /// Long enough for the threads that read files to start.
 const HEAD_START: Duration = Duration::from_millis(1);
@@ -29,7 +30,7 @@ pub struct Size {
     pub pixels: UVec2,
 }
 
-fn parse_size(text: &str) -> Result<UVec2, String> {
+fn parse_size(text: &str) -> Result<UVec2> {
     let sides = text
         .split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some(UVec2::new(width.trim().parse().ok()?, height.trim().parse().ok()?)));

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::formats::ReadError;
+use crate::base::Error;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -66,8 +66,8 @@ impl From<String> for Failure {
     }
 }
 
-impl From<ReadError> for Failure {
-    fn from(error: ReadError) -> Self {
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
         Self::Input(error.to_string())
     }
 }

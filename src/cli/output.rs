@@ -6,10 +6,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Failure;
+use crate::base::Error;
 
 /// Prints `result` as JSON, or as an indented list for people.
 pub fn print(result: &impl Serialize, as_json: bool) -> Result<(), Failure> {
-    let value = serde_json::to_value(result).map_err(|error| error.to_string())?;
+    let value = serde_json::to_value(result).map_err(Error::new)?;
     let mut text = String::new();
     if as_json {
         text = format!("{value:#}\n");

@@ -7,12 +7,12 @@ use serde::Serialize;
 
 use super::load::{Loaded, Settings, Size};
 use super::{Failure, output};
-use crate::data::scalars::Rgb8;
+use crate::analysis::Rgb8;
+use crate::base::{Patience, Result};
 use crate::export::Options;
-use crate::pictures::Purpose;
+use crate::image_cache::Purpose;
 use crate::render::probe::{Explanation, Prober, Question};
 use crate::render::{Frame, Renderer};
-use crate::workspace::Patience;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,7 +33,7 @@ pub struct Arguments {
     settings: Settings,
 }
 
-fn parse_pixel(text: &str) -> Result<UVec2, String> {
+fn parse_pixel(text: &str) -> Result<UVec2> {
     let pixel =
         text.split_once(',').and_then(|(x, y)| Some(UVec2::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
     pixel.ok_or_else(|| "expected two whole numbers from 0, as in 640,360".into())

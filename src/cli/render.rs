@@ -9,9 +9,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::load::{Loaded, Settings, Size};
 use super::{Failure, batch};
-use crate::data::{Choice, Progress};
+use crate::base::{Choice, Progress, Result};
 use crate::export::{Exporter, Files, Format, HeadlessEasel, Motion, Options, Saved};
-use crate::pictures::Purpose;
+use crate::image_cache::Purpose;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -70,13 +70,7 @@ impl Arguments {
     }
 
     /// Prints the warnings, and at a terminal how far it has come.
-    pub fn export(
-        &self,
-        loaded: Loaded,
-        easel: &mut HeadlessEasel,
-        path: &Path,
-        files: &mut Files,
-    ) -> Result<Saved, String> {
+    pub fn export(&self, loaded: Loaded, easel: &mut HeadlessEasel, path: &Path, files: &mut Files) -> Result<Saved> {
         let (Loaded { scene, mut workspace, .. }, progress) = (loaded, Progress::default());
         let exporter = Exporter::new(scene, &mut workspace, easel, self.options(), &progress);
         let saved = with_meter(&progress, || exporter.save(path, files))?;
@@ -87,8 +81,8 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let Arguments { inputs, output, time, settings: Settings { assignments }, .. } = arguments;
-    let format = Format::of(output).map_err(Failure::Usage)?;
-    arguments.options().check(format).map_err(Failure::Usage)?;
+    let format = Format::of(output).map_err(|error| Failure::Usage(error.into()))?;
+    arguments.options().check(format).map_err(|error| Failure::Usage(error.into()))?;
     let mut files = Files::default();
     files.protect(inputs.clone());
     if batch::is_template(output) {

@@ -1,8 +1,11 @@
 //! Values that a file holds over its points or cells.
 
+use std::sync::{Arc, OnceLock};
+
 use rayon::prelude::*;
 
-use super::{Shared, choice};
+use super::Shared;
+use crate::base::{Progress, Result, choice};
 
 choice! {
     /// What a field has one tuple for.
@@ -59,13 +62,81 @@ impl From<Vec<f64>> for Numbers {
 pub struct Field {
     pub name: String,
     pub location: Location,
-    /// 1 for scalars, 2 or 3 for vectors, 6 for symmetric tensors (xx yy zz xy yz xz), 9 for full ones. Never 0.
+    /// How many numbers a tuple has. Never 0. Without names, 2 or 3 are a vector, 6 a symmetric tensor
+    /// (xx yy zz xy yz xz) and 9 a full one.
     pub components: usize,
-    /// One tuple after another.
-    pub values: Numbers,
+    /// As the file spells them: one for each component, or none.
+    pub component_names: Vec<String>,
+    pub unit: Option<String>,
+    pub values: Storage,
+}
+
+/// Where a field's numbers are, one tuple after another.
+#[derive(Clone, Debug)]
+pub enum Storage {
+    Read(Numbers),
+    /// Still in the file. Clones share the numbers once they are read.
+    Deferred(Arc<Deferred>),
+}
+
+type ReadNumbers = dyn Fn(&Progress) -> Result<Numbers> + Send + Sync;
+
+pub struct Deferred {
+    read: Box<ReadNumbers>,
+    numbers: OnceLock<Numbers>,
+}
+
+impl std::fmt::Debug for Deferred {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.numbers.fmt(f)
+    }
+}
+
+impl Storage {
+    /// Numbers that `read` brings when they are first wanted. It must check that there is a tuple for each point, cell
+    /// or corner, and name its file in an error.
+    pub fn deferred(read: impl Fn(&Progress) -> Result<Numbers> + Send + Sync + 'static) -> Self {
+        Self::Deferred(Arc::new(Deferred { read: Box::new(read), numbers: OnceLock::new() }))
+    }
+}
+
+impl<T: Into<Numbers>> From<T> for Storage {
+    fn from(numbers: T) -> Self {
+        Self::Read(numbers.into())
+    }
 }
 
 impl Field {
+    /// A field with no unit and no names for its components.
+    pub fn new(name: impl Into<String>, location: Location, components: usize, values: impl Into<Storage>) -> Self {
+        Self { name: name.into(), location, components, component_names: Vec::new(), unit: None, values: values.into() }
+    }
+
+    /// Its numbers, which are read from the file the first time if they were deferred.
+    pub fn read(&self, progress: &Progress) -> Result<Tuples> {
+        let values = match &self.values {
+            Storage::Read(numbers) => numbers,
+            Storage::Deferred(deferred) => match deferred.numbers.get() {
+                Some(numbers) => numbers,
+                // No lock is held while reading, since a reader's thread may take up other work that wants this field.
+                None => {
+                    let numbers = (deferred.read)(progress)?;
+                    deferred.numbers.get_or_init(|| numbers)
+                }
+            },
+        };
+        Ok(Tuples { components: self.components, values: values.clone() })
+    }
+}
+
+/// A field's numbers in memory. Cloning shares them.
+#[derive(Clone, Debug)]
+pub struct Tuples {
+    pub components: usize,
+    pub values: Numbers,
+}
+
+impl Tuples {
     pub fn tuple_count(&self) -> usize {
         self.values.len() / self.components
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec3, Vec4};
 
-use super::choice;
+use crate::base::choice;
 
 choice! {
     /// `GL_TEXTURE_MAG_FILTER`.
@@ -153,6 +153,8 @@ pub struct Material {
     /// From 0 to 128.
     pub shininess: f32,
     pub unlit: bool,
+    /// Its back faces are not drawn, unless the object's own culling says otherwise.
+    pub single_sided: bool,
     pub alpha_mode: AlphaMode,
     pub texture: Option<MaterialTexture>,
 }
@@ -167,6 +169,7 @@ impl Default for Material {
             emission: Vec3::ZERO,
             shininess: 0.0,
             unlit: false,
+            single_sided: false,
             alpha_mode: AlphaMode::Blend,
             texture: None,
         }

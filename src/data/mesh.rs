@@ -1,22 +1,37 @@
-//! Indexed triangles.
+//! Triangles, lines or points over an array of vertices.
 
 use std::sync::Arc;
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::Bounds;
+use crate::base::CHUNK;
 
 /// An immutable array. Derived meshes share the arrays that they leave alone, and the renderer uploads each one once.
 pub type Shared<T> = Arc<Vec<T>>;
 
-/// Indexed triangles, counter-clockwise from the front. Every per-vertex array is as long as `positions`.
+/// What a mesh is made of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Primitive {
+    #[default]
+    Triangles,
+    Lines,
+    /// Each vertex is a point.
+    Points,
+}
+
+/// Primitives of one kind. Every per-vertex array is as long as `positions`.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
     /// Positions are offsets from here, so that coordinates in the millions keep their millimetres.
     pub origin: DVec3,
     pub positions: Shared<Vec3>,
+    pub primitive: Primitive,
+    /// Counter-clockwise from the front. Empty unless the mesh is of triangles.
     pub triangles: Shared<[u32; 3]>,
+    /// Empty unless the mesh is of lines.
+    pub segments: Shared<[u32; 2]>,
     pub normals: Option<Shared<Vec3>>,
     /// v = 0 is a picture's bottom row.
     pub uvs: Option<Shared<Vec2>>,
@@ -62,15 +77,32 @@ impl Mesh {
         self.triangles.par_chunks(1 << 14).map(chunk_area).collect::<Vec<_>>().iter().sum()
     }
 
-    /// The box around the vertices that triangles use, in the file's own coordinates.
+    /// How many triangles, segments or points there are.
+    pub fn primitive_count(&self) -> usize {
+        match self.primitive {
+            Primitive::Triangles => self.triangles.len(),
+            Primitive::Lines => self.segments.len(),
+            Primitive::Points => self.positions.len(),
+        }
+    }
+
+    /// The box around the vertices that its primitives use, in the file's own coordinates.
     pub fn bounds(&self) -> Bounds {
-        let chunk_bounds = |chunk: &[[u32; 3]]| {
-            let points = chunk.as_flattened().iter().map(|&vertex| self.positions[vertex as usize].to_vec3a());
-            let empty = (glam::Vec3A::INFINITY, glam::Vec3A::NEG_INFINITY);
-            let (min, max) = points.fold(empty, |(min, max), point| (min.min(point), max.max(point)));
-            Bounds { min: self.origin + min.as_dvec3(), max: self.origin + max.as_dvec3() }
+        let used = |vertices: &[u32]| self.bounds_of(vertices.iter().map(|&vertex| self.positions[vertex as usize]));
+        let boxes: Vec<_> = match self.primitive {
+            Primitive::Triangles => self.triangles.as_flattened().par_chunks(3 * CHUNK).map(used).collect(),
+            Primitive::Lines => self.segments.as_flattened().par_chunks(2 * CHUNK).map(used).collect(),
+            Primitive::Points => {
+                self.positions.par_chunks(CHUNK).map(|run| self.bounds_of(run.iter().copied())).collect()
+            }
         };
-        self.triangles.par_chunks(1 << 14).map(chunk_bounds).reduce(|| Bounds::EMPTY, Bounds::union)
+        boxes.into_iter().fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    fn bounds_of(&self, offsets: impl Iterator<Item = Vec3>) -> Bounds {
+        let empty = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        let (min, max) = offsets.map(Vec3A::from).fold(empty, |(min, max), point| (min.min(point), max.max(point)));
+        Bounds { min: self.origin + min.as_dvec3(), max: self.origin + max.as_dvec3() }
     }
 }
 

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Cells, Field, Material, Mesh, Shared};
+use super::{Bounds, Cells, Field, Labels, Material, Mesh, NamedSet, Shared, Timeline};
+use crate::base::{Progress, Result};
 
 /// One mesh in the file's coordinates, with its parts, materials and fields. Cloning shares the arrays.
 ///
@@ -12,7 +13,12 @@ use super::{Cells, Field, Material, Mesh, Shared};
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     pub kind: ModelKind,
+    /// Triangles, as a file is read. [`Model::with_geometry`] puts other geometry here.
     pub mesh: Mesh,
+    /// Beams, trusses and polylines.
+    pub lines: Option<Geometry>,
+    /// A cloud, or the cells that are single points.
+    pub points: Option<Geometry>,
     /// Consecutive runs that together cover `mesh.triangles`.
     pub parts: Arc<Vec<Part>>,
     /// The file's objects and groups. A parent comes before its children.
@@ -23,7 +29,13 @@ pub struct Model {
     pub links: Links,
     /// The elements behind a result's skin.
     pub cells: Option<Cells>,
+    pub sets: Arc<Vec<NamedSet>>,
+    pub labels: Labels,
     pub timeline: Option<Arc<Timeline>>,
+    /// Which of the timeline's steps this is.
+    pub step: usize,
+    /// Every file that was opened to read it, or that its deferred fields will open.
+    pub files: Vec<PathBuf>,
     pub warnings: Vec<Warning>,
 }
 
@@ -37,12 +49,42 @@ impl Model {
 
     /// 1 for a model without time steps.
     pub fn step_count(&self) -> usize {
-        self.timeline.as_ref().map_or(1, |timeline| timeline.times.len().max(1))
+        self.timeline.as_ref().map_or(1, |timeline| timeline.steps.len())
+    }
+
+    /// The model at another step, which may have nothing to draw.
+    pub fn at_step(&self, step: usize, progress: &Progress) -> Result<Self> {
+        match &self.timeline {
+            _ if step == self.step => Ok(self.clone()),
+            Some(timeline) if step < timeline.steps.len() => {
+                Ok(Self { timeline: Some(timeline.clone()), step, ..timeline.read(step, progress)? })
+            }
+            _ => Err(format!("there is no step {step}: the steps are 0 to {}", self.step_count() - 1).into()),
+        }
+    }
+
+    /// The same cells and fields on other geometry, such as its lines or a slice, as one part with no material.
+    pub fn with_geometry(&self, Geometry { mesh, links }: Geometry) -> Self {
+        let part = Part { triangles: 0..mesh.triangles.len(), has_uvs: mesh.uvs.is_some(), ..Part::default() };
+        Self { mesh, links, lines: None, points: None, parts: Arc::new(vec![part]), ..self.clone() }
+    }
+
+    /// The box around its triangles, lines and points.
+    pub fn bounds(&self) -> Bounds {
+        let others = self.lines.iter().chain(&self.points).map(|geometry| geometry.mesh.bounds());
+        others.fold(self.mesh.bounds(), Bounds::union)
     }
 
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name == name)
     }
+}
+
+/// A mesh of one kind of primitive, and how it finds its values among a model's fields.
+#[derive(Clone, Debug, Default)]
+pub struct Geometry {
+    pub mesh: Mesh,
+    pub links: Links,
 }
 
 /// What sort of thing a model is, which decides how it first looks.
@@ -51,6 +93,8 @@ pub enum ModelKind {
     /// An ordinary model, Y up. Without normals it is smoothed up to a crease angle.
     #[default]
     Surface,
+    /// An ordinary model or a cloud in map coordinates, Z up.
+    Survey,
     /// Separate facets (STL), Z up. Without normals it is drawn flat.
     Facets,
     /// A simulation result, Z up.
@@ -78,7 +122,7 @@ pub struct Node {
     pub parent: Option<usize>,
 }
 
-/// How the mesh's vertices and triangles find their field values.
+/// How the mesh's vertices and primitives find their field values.
 #[derive(Clone, Debug, Default)]
 pub struct Links {
     /// How many tuples a point field has.
@@ -87,8 +131,8 @@ pub struct Links {
     pub point_of_vertex: Option<Shared<u32>>,
     /// Points that the file lacks, such as those on a cut.
     pub blends: Shared<Blend>,
-    /// Each triangle's cell; `None` where triangle `i` is cell `i`.
-    pub cell_of_triangle: Option<Shared<u32>>,
+    /// The cell of each triangle, segment or point; `None` where primitive `i` is cell `i`.
+    pub cell_of_primitive: Option<Shared<u32>>,
 }
 
 impl Links {
@@ -96,8 +140,8 @@ impl Links {
         self.point_of_vertex.as_ref().map_or(vertex, |points| points[vertex] as usize)
     }
 
-    pub fn cell(&self, triangle: usize) -> usize {
-        self.cell_of_triangle.as_ref().map_or(triangle, |cells| cells[triangle] as usize)
+    pub fn cell(&self, primitive: usize) -> usize {
+        self.cell_of_primitive.as_ref().map_or(primitive, |cells| cells[primitive] as usize)
     }
 }
 
@@ -107,22 +151,6 @@ pub struct Blend {
     pub from: u32,
     pub to: u32,
     pub t: f64,
-}
-
-/// The time steps of a result. The model that holds it shows one of them.
-#[derive(Clone, Debug)]
-pub struct Timeline {
-    pub times: Vec<f64>,
-    pub steps: Steps,
-}
-
-/// What changes from step to step, with one entry for each time.
-#[derive(Clone, Debug)]
-pub enum Steps {
-    /// One mesh, with all of its fields at each step.
-    Fields(Vec<Vec<Field>>),
-    /// The files that together make each step.
-    Files(Vec<Vec<PathBuf>>),
 }
 
 /// Something that a file asked for and did not get.

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::motion::Sequence;
 use super::picture::{png_bytes, png_encoder};
 use super::{Exporter, Files, Format};
+use crate::base::Result;
 use crate::workspace::Stage;
 
 /// Browsers slow down a GIF whose frames are shorter than two hundredths of a second.
@@ -23,11 +24,11 @@ impl Exporter<'_> {
         format: Format,
         path: &Path,
         files: &mut Files,
-    ) -> Result<Vec<PathBuf>, String> {
+    ) -> Result<Vec<PathBuf>> {
         let sequence = self.sequence(stage)?;
         match format {
             Format::Gif if sequence.frames_per_second > MAX_GIF_RATE => {
-                return Err(format!("a GIF can show at most {MAX_GIF_RATE} frames a second; write an APNG"));
+                return Err(format!("a GIF can show at most {MAX_GIF_RATE} frames a second; write an APNG").into());
             }
             Format::Gif => files.write(path, |out| self.write_gif(&sequence, out))?,
             Format::Apng => files.write(path, |out| self.write_apng(&sequence, out))?,

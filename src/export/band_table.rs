@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::data::scalars::{BandAreas, NumberFormat, edge_labels, format_value};
+use crate::analysis::BandAreas;
+use crate::base::{NumberFormat, edge_labels, format_value};
 use crate::workspace::{Item, Sight};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -2,17 +2,18 @@
 
 use image::RgbaImage;
 
+use crate::base::Result;
 use crate::gl::{Headless, Profile};
 use crate::render::{Frame, Renderer};
 use crate::workspace::Stage;
 
 /// A renderer, on whichever thread has an OpenGL context for it.
 pub trait Easel {
-    fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage, String>;
+    fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage>;
 }
 
 impl Easel for Renderer {
-    fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage, String> {
+    fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage> {
         Renderer::draw(self, stage, frame).map(|()| self.read())
     }
 }
@@ -22,13 +23,13 @@ impl Easel for Renderer {
 pub struct HeadlessEasel(Option<(Renderer, Headless)>);
 
 impl HeadlessEasel {
-    pub fn on(context: Headless) -> Result<Self, String> {
+    pub fn on(context: Headless) -> Result<Self> {
         Ok(Self(Some((Renderer::new(context.gl().clone())?, context))))
     }
 }
 
 impl Easel for HeadlessEasel {
-    fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage, String> {
+    fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage> {
         match &mut self.0 {
             Some((renderer, _)) => Easel::draw(renderer, stage, frame),
             None => {

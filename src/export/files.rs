@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use crate::formats;
-use crate::scene::{self, write_atomically};
+use crate::base::{Result, write_atomically};
+use crate::{formats, scene};
 
 /// Lists more inputs, at some cost.
 type Search = Box<dyn FnOnce() -> Vec<PathBuf> + Send>;
@@ -30,20 +30,20 @@ impl Files {
         self.search = Some(Box::new(search));
     }
 
-    pub fn check(&mut self, path: &Path) -> Result<(), String> {
+    pub fn check(&mut self, path: &Path) -> Result<()> {
         let Ok(existing) = path.canonicalize() else { return Ok(()) };
         self.named.extend(self.search.take().into_iter().flat_map(|search| search()));
         self.inputs.extend(self.named.drain(..).filter_map(|input| input.canonicalize().ok()));
         if self.written.contains(&existing) {
-            Err(format!("{}: this was just written for another input of the same name", path.display()))
+            Err(format!("{}: this was just written for another input of the same name", path.display()).into())
         } else if self.inputs.contains(&existing) || formats::extension(&existing) == scene::EXTENSION {
-            Err(format!("{}: this is an input, so it is not overwritten; choose another name", path.display()))
+            Err(format!("{}: this is an input, so it is not overwritten; choose another name", path.display()).into())
         } else {
             Ok(())
         }
     }
 
-    pub fn write(&mut self, path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
+    pub fn write(&mut self, path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         self.check(path)?;
         let buffered = |file: &mut std::fs::File| {
             let mut out = BufWriter::with_capacity(1 << 18, file);

@@ -1,7 +1,7 @@
 //! The values along a plotted line.
 
 use super::band_table::spreadsheet_text;
-use crate::render::overlay::{profile, title_of};
+use crate::figure::{profile, title_of};
 use crate::workspace::Item;
 
 /// A row for each point at which the item's line crosses an edge, with every digit, and how many those are.

@@ -24,11 +24,11 @@ pub use motion::Motion;
 pub use options::{Format, MAX_FRAMES, MAX_SIDE, Options};
 use surface::Baked;
 
-use crate::data::Progress;
-use crate::render::overlay::{Canvas, Mark, Overlay};
+use crate::base::{Error, Patience, Progress, Result};
+use crate::figure::{Canvas, Mark, Overlay};
 use crate::render::texture_view::Drawing;
 use crate::scene::Scene;
-use crate::workspace::{Patience, Sight, Stage, Workspace, files_of};
+use crate::workspace::{Sight, Stage, Workspace, files_of};
 
 /// One scene on its way into a file. Every call waits for all the data that it needs.
 pub struct Exporter<'a> {
@@ -64,7 +64,7 @@ impl<'a> Exporter<'a> {
     }
 
     /// Writes the format that `path`'s extension names. `files` gains the scene's own inputs.
-    pub fn save(mut self, path: &Path, files: &mut Files) -> Result<Saved, String> {
+    pub fn save(mut self, path: &Path, files: &mut Files) -> Result<Saved> {
         let format = Format::of(path)?;
         self.options.check(format)?;
         let stage = self.stage_at(self.time())?;
@@ -110,10 +110,10 @@ impl<'a> Exporter<'a> {
         self.options.size
     }
 
-    fn stage_at(&mut self, time: f64) -> Result<Stage, String> {
+    fn stage_at(&mut self, time: f64) -> Result<Stage> {
         let mut stage = self.workspace.stage(&self.scene, time, Patience::Forever);
         stage.display.grid &= !self.options.bare;
-        stage.error().map(|problem| problem.message.clone()).map_or(Ok(stage), Err)
+        stage.error().map(|problem| Error::new(&problem.message)).map_or(Ok(stage), Err)
     }
 
     fn marks(&mut self, stage: &Stage, size: UVec2) -> Vec<Mark> {

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::{Exporter, MAX_FRAMES};
-use crate::data::choice;
+use crate::base::{Result, choice};
 use crate::scene::{self, Scene, View};
 use crate::workspace::Stage;
 
@@ -55,7 +55,7 @@ pub(super) struct Sequence {
 }
 
 impl Exporter<'_> {
-    pub(super) fn sequence(&mut self, stage: &Stage) -> Result<Sequence, String> {
+    pub(super) fn sequence(&mut self, stage: &Stage) -> Result<Sequence> {
         let options = self.options;
         let usual = if options.frames.is_some() { Motion::Turntable } else { Motion::suited_to(&self.scene, stage) };
         let motion = options.motion.unwrap_or(usual);
@@ -73,15 +73,15 @@ impl Exporter<'_> {
             scene::walk_mut(&mut self.scene.objects, &mut |object| object.step = None);
         }
         if frames > MAX_FRAMES {
-            return Err(format!("an animation has at most {MAX_FRAMES} frames"));
+            return Err(format!("an animation has at most {MAX_FRAMES} frames").into());
         }
         self.options.frames = Some(frames);
         Ok(Sequence { motion, frames, frames_per_second: options.frames_per_second.unwrap_or(rate), view })
     }
 
-    pub(super) fn frame(&mut self, sequence: &Sequence, index: u32) -> Result<Stage, String> {
+    pub(super) fn frame(&mut self, sequence: &Sequence, index: u32) -> Result<Stage> {
         let share = f64::from(index) / f64::from(sequence.frames);
-        self.progress.report(share as f32).map_err(|cancelled| cancelled.to_string())?;
+        self.progress.report(share as f32)?;
         let (index, clock) = (f64::from(index), self.scene.animation);
         let (time, view) = match sequence.motion {
             Motion::Turntable => (self.time(), turned(sequence.view, share)),

@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::UVec2;
 
 use super::Motion;
-use crate::data::{Choice, choice};
+use crate::base::{Choice, Result, choice};
 use crate::formats;
 
 /// Pixels a side of a picture, which is as many as JPEG can count.
@@ -22,11 +22,11 @@ choice! {
 }
 
 impl Format {
-    pub fn of(path: &Path) -> Result<Self, String> {
+    pub fn of(path: &Path) -> Result<Self> {
         let extension = formats::extension(path).replace("jpeg", "jpg");
         Self::ALL.iter().copied().find(|format| format.key() == extension).ok_or_else(|| {
             let known: Vec<_> = Self::ALL.iter().map(|format| format.key()).collect();
-            format!("{}: the extension is not one that Drape writes ({})", path.display(), known.join(", "))
+            format!("{}: the extension is not one that Drape writes ({})", path.display(), known.join(", ")).into()
         })
     }
 
@@ -88,7 +88,7 @@ impl Options {
     }
 
     /// Whether `format` can be written this way.
-    pub fn check(&self, format: Format) -> Result<(), String> {
+    pub fn check(&self, format: Format) -> Result<()> {
         let (name, side) = (format.name(), if format.is_animated() { MAX_ANIMATED_SIDE } else { MAX_SIDE });
         let fault = if self.size.min_element() == 0 || self.size.max_element() > side {
             format!("{name} export takes 1 to {side} pixels a side")
@@ -109,6 +109,6 @@ impl Options {
         } else {
             return Ok(());
         };
-        Err(fault)
+        Err(fault.into())
     }
 }

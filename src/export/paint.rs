@@ -5,7 +5,8 @@ use egui::epaint::{ColorImage, Mesh, Pos2, TessellationOptions, Tessellator, Ver
 use glam::{DVec2, UVec2, Vec2, Vec4};
 use image::RgbaImage;
 
-use crate::render::overlay::{self, Mark};
+use crate::figure;
+use crate::figure::Mark;
 
 /// The fonts for one more picture. They are loaded the first time.
 pub fn begin(fonts: &mut Option<Fonts>, scale: f32) -> &mut Fonts {
@@ -15,7 +16,7 @@ pub fn begin(fonts: &mut Option<Fonts>, scale: f32) -> &mut Fonts {
         subpixel_binning: !is_large,
         ..TextOptions::default()
     };
-    let load = || Fonts::new(options, FontDefinitions::default()).with_font_providers(vec![overlay::system_fonts()]);
+    let load = || Fonts::new(options, FontDefinitions::default()).with_font_providers(vec![figure::system_fonts()]);
     let fonts = fonts.get_or_insert_with(load);
     fonts.begin_pass(options, ViewportKey::default());
     fonts
@@ -29,7 +30,7 @@ pub struct Painting {
 
 impl Painting {
     pub fn new(marks: &[Mark], fonts: &mut Fonts, scale: f32) -> Self {
-        let shapes = overlay::shapes(marks, Pos2::ZERO, &mut fonts.with_pixels_per_point(scale));
+        let shapes = figure::shapes(marks, Pos2::ZERO, &mut fonts.with_pixels_per_point(scale));
         let mut tessellator =
             Tessellator::new(scale, TessellationOptions::default(), fonts.font_image_resolution(), Vec::new());
         let mut mesh = Mesh::default();

@@ -9,6 +9,7 @@ use image::{GenericImageView, Pixel, Rgb, RgbaImage, imageops};
 
 use super::paint::{self, Painting};
 use super::{Exporter, Format, Options};
+use crate::base::Result;
 use crate::render::Frame;
 use crate::render::texture_view::Drawing;
 use crate::workspace::Stage;
@@ -32,7 +33,7 @@ struct Strips<'a, 'e> {
 
 impl Strips<'_, '_> {
     /// The rows from `top` down, as many as a tile has.
-    fn draw(&mut self, top: u32) -> Result<RgbaImage, String> {
+    fn draw(&mut self, top: u32) -> Result<RgbaImage> {
         let Exporter { easel, options, progress, flat, .. } = &mut *self.exporter;
         let (size, height) = (options.size.with_x(self.width), self.tile.y.min(options.size.y - top));
         let frame = Frame { scale: options.line_scale(), transparent: options.transparent, ..Frame::of_size(size) };
@@ -40,7 +41,7 @@ impl Strips<'_, '_> {
             let done = (top as f32 + height as f32 * left as f32 / size.x as f32) / size.y as f32;
             // An animation counts its frames instead.
             let done = if options.frames.is_some() { progress.fraction() } else { done };
-            progress.report(done).map_err(|cancelled| cancelled.to_string())?;
+            progress.report(done)?;
             let region = [UVec2::new(left, top), UVec2::new(self.tile.x.min(size.x - left), height)];
             easel.draw(&self.stage, &Frame { region: Some(region), ..frame })
         };
@@ -64,13 +65,13 @@ impl Strips<'_, '_> {
 
 impl<'e> Exporter<'e> {
     /// The whole picture in memory, as for the clipboard.
-    pub fn picture(mut self) -> Result<RgbaImage, String> {
-        self.options.check(Format::Apng).map_err(|cause| cause.replace("APNG export", "a copied picture"))?;
+    pub fn picture(mut self) -> Result<RgbaImage> {
+        self.options.check(Format::Apng).map_err(|cause| cause.cause().replace("APNG export", "a copied picture"))?;
         let stage = self.stage_at(self.time())?;
         self.whole(&stage)
     }
 
-    pub(super) fn whole(&mut self, stage: &Stage) -> Result<RgbaImage, String> {
+    pub(super) fn whole(&mut self, stage: &Stage) -> Result<RgbaImage> {
         let mut whole = RgbaImage::new(self.size().x, self.size().y);
         let mut strips = self.strips(stage);
         for top in strips.tops() {
@@ -141,7 +142,7 @@ struct OnDemand<'a, 'e> {
     rows: u32,
     strips: RefCell<Strips<'a, 'e>>,
     /// The strip at hand, with its top row.
-    held: RefCell<Result<(u32, RgbaImage), String>>,
+    held: RefCell<Result<(u32, RgbaImage)>>,
 }
 
 impl GenericImageView for OnDemand<'_, '_> {
@@ -162,7 +163,7 @@ impl GenericImageView for OnDemand<'_, '_> {
 }
 
 /// Stops the encoder once a strip has failed, which `get_pixel` has no way to do.
-struct UntilFailure<'a>(&'a mut dyn Write, &'a RefCell<Result<(u32, RgbaImage), String>>);
+struct UntilFailure<'a>(&'a mut dyn Write, &'a RefCell<Result<(u32, RgbaImage)>>);
 
 impl Write for UntilFailure<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {

@@ -3,11 +3,11 @@
 use egui::{Align, Color32, pos2};
 
 use super::{Exporter, Format};
-use crate::data::Choice;
-use crate::render::overlay::Mark;
+use crate::base::{Choice, Handle};
+use crate::figure::Mark;
 use crate::render::texture_view::{Drawing, Layout, Lens, Skin, make_room, shown_item};
 use crate::scene::Channel;
-use crate::workspace::{Handle, Stage};
+use crate::workspace::Stage;
 
 /// Points around the picture, which leave room for its caption.
 const MARGIN: f32 = 30.0;

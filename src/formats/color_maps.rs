@@ -5,8 +5,10 @@ use std::f64::consts::{FRAC_PI_3, PI, TAU};
 use glam::{DMat3, DVec2, DVec3};
 use serde::Deserialize;
 
-use super::{Fault, Source};
-use crate::data::scalars::{Rgb8, band_positions};
+use super::Source;
+use crate::analysis::{Rgb8, band_positions};
+use crate::base::color::{linear_from_srgb, srgb_from_linear};
+use crate::base::{Error, Result};
 
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -46,9 +48,9 @@ struct Preset {
 }
 
 /// The name and stops of each preset that has colours. A preset may hold only opacities.
-pub fn read_color_maps(source: &Source) -> Result<Vec<(String, Stops)>, Fault> {
+pub fn read_color_maps(source: &Source) -> Result<Vec<(String, Stops)>> {
     if source.len() > MAX_BYTES {
-        return Err(Fault::new(format!("it is over the limit of {} MB for colour maps", MAX_BYTES >> 20)));
+        return Err(Error::new(format!("it is over the limit of {} MB for colour maps", MAX_BYTES >> 20)));
     }
     let bytes = source.read_all()?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
@@ -58,16 +60,16 @@ pub fn read_color_maps(source: &Source) -> Result<Vec<(String, Stops)>, Fault> {
         serde_json::from_str(&text)
     };
     let mut maps = Vec::new();
-    for preset in presets.map_err(Fault::new)? {
+    for preset in presets.map_err(Error::new)? {
         let name = preset.name.clone().unwrap_or_else(|| format!("Colour map {}", maps.len() + 1));
-        let stops = preset.stops().map_err(|cause| Fault::new(format!("in \"{name}\", {cause}")))?;
+        let stops = preset.stops().map_err(|cause| Error::new(format!("in \"{name}\", {cause}")))?;
         maps.extend(stops.map(|stops| (name, stops)));
     }
-    if maps.is_empty() { Err(Fault::new("no preset has RGBPoints or IndexedColors")) } else { Ok(maps) }
+    if maps.is_empty() { Err(Error::new("no preset has RGBPoints or IndexedColors")) } else { Ok(maps) }
 }
 
 impl Preset {
-    fn stops(&self) -> Result<Option<Stops>, String> {
+    fn stops(&self) -> Result<Option<Stops>> {
         let (mut points, space): (Vec<_>, _) = match (self.rgb_points.as_chunks(), self.indexed_colors.as_chunks()) {
             ((_, [_, ..]), _) => return Err("RGBPoints does not hold four numbers for each colour".into()),
             (_, (_, [_, ..])) => return Err("IndexedColors does not hold three numbers for each colour".into()),
@@ -85,7 +87,7 @@ impl Preset {
         Ok(Some(Stops { points, space }))
     }
 
-    fn space(&self) -> Result<Space, String> {
+    fn space(&self) -> Result<Space> {
         Ok(match self.color_space.as_deref().unwrap_or("rgb").to_lowercase().as_str() {
             "rgb" => Space::Rgb,
             "hsv" => Space::Hsv { wraps: self.hsv_wrap == true || self.hsv_wrap == 1 },
@@ -94,7 +96,7 @@ impl Preset {
             "lab" | "cielab" | "lab/ciede2000" | "ciede2000" => Space::Lab,
             "diverging" => Space::Diverging,
             "step" => Space::Step,
-            other => return Err(format!("the colour space \"{other}\" is not RGB, HSV, Lab, Diverging or Step")),
+            other => return Err(format!("the colour space \"{other}\" is not RGB, HSV, Lab, Diverging or Step").into()),
         })
     }
 }
@@ -154,7 +156,7 @@ const XYZ_FROM_RGB: DMat3 =
 const KNEE: f64 = 6.0 / 29.0;
 
 fn lab_from_rgb(rgb: DVec3) -> DVec3 {
-    let linear = rgb.map(|c| if c > 0.04045 { ((c + 0.055) / 1.055).powf(2.4) } else { c / 12.92 });
+    let linear = rgb.map(linear_from_srgb);
     let xyz = XYZ_FROM_RGB * linear / (XYZ_FROM_RGB * DVec3::ONE);
     let f = xyz.map(|t| if t > KNEE.powi(3) { t.cbrt() } else { t / (3.0 * KNEE * KNEE) + 4.0 / 29.0 });
     DVec3::new(116.0 * f.y - 16.0, 500.0 * (f.x - f.y), 200.0 * (f.y - f.z))
@@ -165,7 +167,7 @@ fn rgb_from_lab(lab: DVec3) -> DVec3 {
     let f = DVec3::new(lab.y / 500.0, 0.0, -lab.z / 200.0) + (lab.x + 16.0) / 116.0;
     let xyz = f.map(|f| if f > KNEE { f.powi(3) } else { (f - 4.0 / 29.0) * 3.0 * KNEE * KNEE });
     let linear = XYZ_FROM_RGB.inverse() * (xyz * (XYZ_FROM_RGB * DVec3::ONE));
-    let rgb = linear.map(|c| if c > 0.003_130_8 { 1.055 * c.powf(1.0 / 2.4) - 0.055 } else { 12.92 * c });
+    let rgb = linear.map(srgb_from_linear);
     rgb / rgb.max_element().max(1.0)
 }
 
@@ -222,7 +224,7 @@ impl Msh {
 mod tests {
     use super::*;
 
-    fn read(text: &str) -> Result<Vec<(String, Stops)>, Fault> {
+    fn read(text: &str) -> Result<Vec<(String, Stops)>> {
         read_color_maps(&Source::from_bytes("maps.json", text.as_bytes().to_vec()))
     }
 

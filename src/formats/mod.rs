@@ -2,7 +2,6 @@
 
 pub mod color_maps;
 mod context;
-mod error;
 pub mod heights;
 pub mod images;
 pub mod limits;
@@ -14,10 +13,10 @@ pub mod text;
 
 use std::path::Path;
 
-pub use context::ReadContext;
-pub use error::{Fault, Place, ReadError};
+pub use context::{ReadContext, TableAs};
 pub use source::{Cursor, Source};
 
+use crate::base::{Error, Result};
 use crate::data::Model;
 
 /// A format that holds a model.
@@ -25,12 +24,12 @@ pub struct Format {
     pub name: &'static str,
     /// In lower case.
     pub extensions: &'static [&'static str],
-    pub read: fn(&Source, &ReadContext) -> Result<Model, Fault>,
+    pub read: fn(&Source, &ReadContext) -> Result<Model>,
 }
 
 /// Every model format, for dialogs, drops and help.
 pub fn model_formats() -> impl Iterator<Item = &'static Format> {
-    meshes::FORMATS.iter().chain(results::FORMATS).chain(heights::FORMATS)
+    meshes::FORMATS.iter().chain(results::FORMATS).chain(results::solvers::FORMATS).chain(heights::FORMATS)
 }
 
 /// A path's extension in lower case.
@@ -39,27 +38,28 @@ pub fn extension(path: &Path) -> String {
 }
 
 /// Reads a mesh, result or height file, choosing the reader by the extension.
-pub fn read_model(path: &Path, context: &ReadContext) -> Result<Model, ReadError> {
+pub fn read_model(path: &Path, context: &ReadContext) -> Result<Model> {
     parse_model(&context.open(path)?, context)
 }
 
 /// [`read_model`] on bytes that are already open.
-pub fn parse_model(source: &Source, context: &ReadContext) -> Result<Model, ReadError> {
+pub fn parse_model(source: &Source, context: &ReadContext) -> Result<Model> {
     let extension = extension(source.path());
     let model = match model_formats().find(|format| format.extensions.contains(&extension.as_str())) {
         None => Err(unknown_format()),
-        Some(_) if source.is_empty() => Err(Fault::new("the file is empty")),
+        Some(_) if source.is_empty() => Err(Error::new("the file is empty")),
         Some(format) => (format.read)(source, context),
     };
-    model.map_err(|fault| fault.in_file(source.path()))
+    let model = model.map_err(|fault| fault.in_file(source.path()))?;
+    Ok(Model { files: context.opened_files(), ..model })
 }
 
-fn unknown_format() -> Fault {
+fn unknown_format() -> Error {
     let mut known: Vec<_> =
         model_formats().flat_map(|format| format.extensions).chain(images::EXTENSIONS).copied().collect();
     known.sort_unstable();
     known.dedup();
-    Fault::new(format!("the extension is not one that Drape reads ({} and toml)", known.join(", ")))
+    Error::new(format!("the extension is not one that Drape reads ({} and toml)", known.join(", ")))
 }
 
 /// Whether a file is a picture and not a model. A TIFF can be either, so it is looked into.

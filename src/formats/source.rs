@@ -6,8 +6,8 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Fault, ReadError};
 use crate::assets;
+use crate::base::{Error, Result};
 
 /// An open file, an embedded asset or bytes in memory, which any number of threads may read at once.
 ///
@@ -28,19 +28,19 @@ enum Body {
 
 impl Source {
     /// Opens an ordinary file. Devices, pipes and folders are refused, since reading them may never end.
-    pub fn open(path: &Path) -> Result<Self, ReadError> {
+    pub fn open(path: &Path) -> Result<Self> {
         Self::open_ordinary(path).map_err(|fault| fault.in_file(path))
     }
 
-    fn open_ordinary(path: &Path) -> Result<Self, Fault> {
+    fn open_ordinary(path: &Path) -> Result<Self> {
         if let Some(name) = assets::name_of(path) {
-            return Ok(match assets::bytes(name).ok_or_else(|| Fault::new("there is no such example file"))? {
+            return Ok(match assets::bytes(name).ok_or_else(|| Error::new("there is no such example file"))? {
                 Cow::Borrowed(bytes) => Self { path: path.into(), len: bytes.len() as u64, body: Body::Static(bytes) },
                 Cow::Owned(bytes) => Self::from_bytes(path, bytes),
             });
         }
         if !path.metadata()?.is_file() {
-            return Err(Fault::new("it is not an ordinary file"));
+            return Err(Error::new("it is not an ordinary file"));
         }
         let file = File::open(path)?;
         Ok(Self { path: path.into(), len: file.metadata()?.len(), body: Body::File(Arc::new(file)) })
@@ -71,15 +71,15 @@ impl Source {
     }
 
     /// Fills `buffer` from `offset`.
-    pub fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<(), Fault> {
+    pub fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
         Cursor { source: self.clone(), offset }.read_exact(buffer).map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof => self.ends_early(),
-            _ => Fault::at_byte(offset, error),
+            _ => Error::at_byte(offset, error),
         })
     }
 
     /// `len` bytes from `offset`. A length that the file cannot hold is refused before anything is allocated.
-    pub fn read_range(&self, offset: u64, len: u64) -> Result<Vec<u8>, Fault> {
+    pub fn read_range(&self, offset: u64, len: u64) -> Result<Vec<u8>> {
         if offset.saturating_add(len) > self.len {
             return Err(self.ends_early());
         }
@@ -88,7 +88,7 @@ impl Source {
         Ok(bytes)
     }
 
-    pub fn read_all(&self) -> Result<Vec<u8>, Fault> {
+    pub fn read_all(&self) -> Result<Vec<u8>> {
         self.read_range(0, self.len)
     }
 
@@ -97,8 +97,8 @@ impl Source {
         BufReader::with_capacity(1 << 16, Cursor { source: self.clone(), offset: 0 })
     }
 
-    fn ends_early(&self) -> Fault {
-        Fault::at_byte(self.len, "the file ends early")
+    fn ends_early(&self) -> Error {
+        Error::at_byte(self.len, "the file ends early")
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::Fault;
+use crate::base::Error;
 
 /// A position in text. Words are parted by spaces and control characters; lines end in LF, CR LF or CR.
 ///
@@ -145,13 +145,13 @@ impl<'a> Scanner<'a> {
 
     /// A fault on the current line.
     #[cold]
-    pub fn fault(&self, cause: impl Display) -> Fault {
-        Fault::in_text(self.text, self.offset(), cause)
+    pub fn fault(&self, cause: impl Display) -> Error {
+        Error::in_text(self.text, self.offset(), cause)
     }
 
     /// A fault on the current line, saying that `what` should stand where the next word does.
     #[cold]
-    pub fn expected(&self, what: impl Display) -> Fault {
+    pub fn expected(&self, what: impl Display) -> Error {
         let mut ahead = *self;
         match ahead.word_in_line() {
             Some(word) => self.fault(format_args!("expected {what}, found {}", quoted(word))),

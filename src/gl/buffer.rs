@@ -5,6 +5,7 @@ use std::ops::Range;
 use glow::HasContext;
 
 use super::Gl;
+use crate::base::Result;
 
 /// An immutable array on the GPU.
 pub struct Buffer {
@@ -14,7 +15,7 @@ pub struct Buffer {
 }
 
 impl Buffer {
-    pub fn new<T: bytemuck::Pod>(gl: &Gl, items: &[T]) -> Result<Self, String> {
+    pub fn new<T: bytemuck::Pod>(gl: &Gl, items: &[T]) -> Result<Self> {
         // glow takes sizes and offsets as i32.
         if i32::try_from(size_of_val(items)).is_err() {
             return Err("this surface is too large to draw: one of its arrays is over 2 GB".into());
@@ -58,7 +59,7 @@ pub struct VertexArray {
 const MAX_ATTRIBUTES: usize = 8;
 
 impl VertexArray {
-    pub fn new(gl: &Gl) -> Result<Self, String> {
+    pub fn new(gl: &Gl) -> Result<Self> {
         Ok(Self { gl: gl.clone(), name: unsafe { gl.0.create_vertex_array() }? })
     }
 

@@ -6,6 +6,7 @@ use glam::{IVec2, UVec2, Vec4};
 use glow::HasContext;
 
 use super::{Format, Gl, Rect, State, Texture};
+use crate::base::Result;
 
 /// Textures to draw into, which other framebuffers may share.
 pub struct Framebuffer {
@@ -19,12 +20,12 @@ pub struct Framebuffer {
 
 impl Framebuffer {
     /// One colour texture and a depth texture of its own.
-    pub fn with_depth(gl: &Gl, format: Format, size: UVec2, samples: u32) -> Result<Self, String> {
+    pub fn with_depth(gl: &Gl, format: Format, size: UVec2, samples: u32) -> Result<Self> {
         let texture = |format| Texture::target(gl, format, size, samples).map(|texture| Some(Arc::new(texture)));
         Self::of(gl, vec![texture(format)?], texture(Format::Depth32F)?)
     }
 
-    pub fn of(gl: &Gl, colors: Vec<Option<Arc<Texture>>>, depth: Option<Arc<Texture>>) -> Result<Self, String> {
+    pub fn of(gl: &Gl, colors: Vec<Option<Arc<Texture>>>, depth: Option<Arc<Texture>>) -> Result<Self> {
         let size = colors.iter().chain([&depth]).flatten().next().map_or(UVec2::ONE, |texture| texture.size);
         let framebuffer = Self { gl: gl.clone(), name: unsafe { gl.0.create_framebuffer() }?, colors, depth, size };
         framebuffer.bind();
@@ -42,7 +43,8 @@ impl Framebuffer {
         };
         match status {
             glow::FRAMEBUFFER_COMPLETE => Ok(framebuffer),
-            _ => Err(format!("the graphics driver cannot draw into {}×{} pixels (status {status:#x})", size.x, size.y)),
+            _ => Err(format!("the graphics driver cannot draw into {}×{} pixels (status {status:#x})", size.x, size.y)
+                .into()),
         }
     }
 

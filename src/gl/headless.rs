@@ -8,6 +8,7 @@ use glutin::display::Display;
 use glutin::prelude::*;
 
 use super::Gl;
+use crate::base::Result;
 
 /// Drape draws with the core profile. The compatibility profile has the real fixed-function pipeline to compare with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +26,7 @@ pub struct Headless {
 }
 
 impl Headless {
-    pub fn new(profile: Profile) -> Result<Self, String> {
+    pub fn new(profile: Profile) -> Result<Self> {
         let attributes = ContextAttributesBuilder::new()
             .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
             .with_profile(if profile == Profile::Core { GlProfile::Core } else { GlProfile::Compatibility });

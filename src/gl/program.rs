@@ -5,6 +5,7 @@ use glow::{HasContext, UniformLocation};
 use rustc_hash::FxHashMap;
 
 use super::{Gl, Texture};
+use crate::base::Result;
 
 pub struct Program {
     gl: Gl,
@@ -15,7 +16,7 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(gl: &Gl, vertex: &str, fragment: &str) -> Result<Self, String> {
+    pub fn new(gl: &Gl, vertex: &str, fragment: &str) -> Result<Self> {
         let context = &gl.0;
         let name = unsafe { context.create_program() }?;
         let mut program = Self { gl: gl.clone(), name, uniforms: FxHashMap::default(), units: FxHashMap::default() };
@@ -35,7 +36,8 @@ impl Program {
         if !unsafe { context.get_program_link_status(name) } {
             return Err(format!("the graphics driver refused a shader: {log}{}", unsafe {
                 context.get_program_info_log(name)
-            }));
+            })
+            .into());
         }
         program.bind();
         for uniform in (0..unsafe { context.get_active_uniforms(name) })

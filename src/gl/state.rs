@@ -5,6 +5,8 @@ use std::sync::Arc;
 use glam::{IVec2, UVec2};
 use glow::HasContext;
 
+use crate::base::Result;
+
 /// An OpenGL context of version 3.3 or later. Clones share it.
 #[derive(Clone)]
 pub struct Gl(pub(super) Arc<glow::Context>);
@@ -92,7 +94,7 @@ impl Drop for Fence {
 
 impl Gl {
     /// Fails if the context is older than OpenGL 3.3.
-    pub fn new(context: Arc<glow::Context>) -> Result<Self, String> {
+    pub fn new(context: Arc<glow::Context>) -> Result<Self> {
         let version = context.version();
         if version.is_embedded || (version.major, version.minor) < (3, 3) {
             let kind = if version.is_embedded { "OpenGL ES" } else { "OpenGL" };
@@ -100,7 +102,7 @@ impl Gl {
                 "Drape needs OpenGL 3.3, but this system has {kind} {}.{}. Update the graphics driver, or with Mesa set \
                  LIBGL_ALWAYS_SOFTWARE=1 to draw without the GPU.",
                 version.major, version.minor
-            ));
+            ).into());
         }
         Ok(Self(context))
     }
@@ -174,7 +176,7 @@ impl Gl {
     }
 
     /// How many of the samples that `draw` draws pass the depth test. It waits for the answer.
-    pub fn count_samples<T>(&self, draw: impl FnOnce() -> Result<T, String>) -> Result<(u32, T), String> {
+    pub fn count_samples<T>(&self, draw: impl FnOnce() -> Result<T>) -> Result<(u32, T)> {
         let gl = &self.0;
         let query = unsafe { gl.create_query() }?;
         unsafe { gl.begin_query(glow::SAMPLES_PASSED, query) };
@@ -209,7 +211,7 @@ impl Gl {
     }
 
     /// Fails if the driver has run out of memory since the last call.
-    pub(super) fn check_memory(&self) -> Result<(), String> {
+    pub(super) fn check_memory(&self) -> Result<()> {
         match unsafe { self.0.get_error() } {
             glow::OUT_OF_MEMORY => Err("the graphics driver is out of memory".into()),
             _ => Ok(()),

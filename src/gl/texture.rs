@@ -4,6 +4,7 @@ use glam::{UVec2, Vec4};
 use glow::HasContext;
 
 use super::Gl;
+use crate::base::Result;
 use crate::data::{Channels, Filter, MinFilter, Sampler, Wrap};
 
 /// How a texture stores a texel.
@@ -47,7 +48,7 @@ pub struct Texture {
 
 impl Texture {
     /// One level, sampled as nearest, with `texels` if given.
-    pub fn new(gl: &Gl, format: Format, size: UVec2, texels: Option<&[u8]>) -> Result<Self, String> {
+    pub fn new(gl: &Gl, format: Format, size: UVec2, texels: Option<&[u8]>) -> Result<Self> {
         let texture = Self::unallocated(gl, glow::TEXTURE_2D, format, size)?;
         texture.set_level(0, texels)?;
         let nearest = Sampler { mag_filter: Filter::Nearest, min_filter: MinFilter::Nearest, ..Sampler::default() };
@@ -64,7 +65,7 @@ impl Texture {
     }
 
     /// Something to draw into, with `samples` in each pixel.
-    pub fn target(gl: &Gl, format: Format, size: UVec2, samples: u32) -> Result<Self, String> {
+    pub fn target(gl: &Gl, format: Format, size: UVec2, samples: u32) -> Result<Self> {
         if samples <= 1 {
             return Self::new(gl, format, size, None);
         }
@@ -83,14 +84,15 @@ impl Texture {
         gl.check_memory().map(|()| texture)
     }
 
-    fn unallocated(gl: &Gl, target: u32, format: Format, size: UVec2) -> Result<Self, String> {
+    fn unallocated(gl: &Gl, target: u32, format: Format, size: UVec2) -> Result<Self> {
         if size.max_element() > gl.max_side() {
             return Err(format!(
                 "{}×{} pixels is past the graphics driver's limit of {} a side",
                 size.x,
                 size.y,
                 gl.max_side()
-            ));
+            )
+            .into());
         }
         let texture = Self { gl: gl.clone(), name: unsafe { gl.0.create_texture() }?, target, format, size };
         texture.bind(0);
@@ -98,7 +100,7 @@ impl Texture {
     }
 
     /// Defines a mip level, which has OpenGL's size for it.
-    pub fn set_level(&self, level: u32, texels: Option<&[u8]>) -> Result<(), String> {
+    pub fn set_level(&self, level: u32, texels: Option<&[u8]>) -> Result<()> {
         let size = (self.size >> level).max(UVec2::ONE);
         let (internal, layout, kind, texel_bytes) = self.format.describe();
         assert!(

@@ -6,8 +6,9 @@ use glam::{UVec2, Vec2, Vec4};
 
 use super::Shot;
 use super::shaders::Variant;
+use crate::analysis::{Bands, Rgb8};
+use crate::base::Result;
 use crate::data::Filter;
-use crate::data::scalars::{Bands, Rgb8};
 use crate::gl::{Format, Gl, Program, Texture};
 use crate::workspace::{Packing, Plot, Values};
 
@@ -40,14 +41,7 @@ impl BandTables {
     }
 
     /// Gives the bound `program` the plot's bands.
-    pub fn bind(
-        &mut self,
-        gl: &Gl,
-        program: &Program,
-        plot: &Plot,
-        values: &Values,
-        shot: &Shot<'_>,
-    ) -> Result<(), String> {
+    pub fn bind(&mut self, gl: &Gl, program: &Program, plot: &Plot, values: &Values, shot: &Shot<'_>) -> Result<()> {
         let known = self.0.iter().position(|table| table.bands == plot.bands && table.packing == values.packing);
         if known.is_none() {
             self.0.truncate(TABLES_KEPT);
@@ -87,7 +81,7 @@ fn even_slots(bands: &Bands, packing: Packing) -> Option<[f32; 2]> {
 }
 
 impl Table {
-    fn new(gl: &Gl, bands: &Bands, packing: Packing) -> Result<Self, String> {
+    fn new(gl: &Gl, bands: &Bands, packing: Packing) -> Result<Self> {
         let mut edges: Vec<_> = bands.edges.iter().map(|&edge| packing.pack(edge)).collect();
         let last = bands.colors.len();
         // The last band holds its upper edge too. GPUs flush the number just above zero to zero.

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::Shot;
-use crate::data::geometry::ShapeKind;
+use crate::base::Handle;
 use crate::data::{AlphaMode, Shared, Wrap};
+use crate::filters::ShapeKind;
 use crate::gl::Face;
 use crate::scene::{Cull, Diagnostic, Environment, Style};
-use crate::workspace::{Handle, Item, Look, Plot, Values};
+use crate::workspace::{Item, Look, Plot, Values};
 
 /// Triangles of one item that share a look.
 #[derive(Clone)]

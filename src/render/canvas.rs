@@ -7,6 +7,7 @@ use super::plan::{Plan, STEP_SIZE, Solid};
 use super::reshade::{Kept, Key};
 use super::surfaces::{self, Pass};
 use super::{Shot, lines};
+use crate::base::Result;
 use crate::gl::{Format, Framebuffer, Gl};
 
 const SAMPLES: u32 = 4;
@@ -49,7 +50,7 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(gl: &Gl, shot: &Shot<'_>) -> Result<Self, String> {
+    pub fn new(gl: &Gl, shot: &Shot<'_>) -> Result<Self> {
         let shown = Framebuffer::with_depth(gl, Format::RGBA8, shot.size, 1)?;
         // It shows while its first frame is unfinished.
         shown.clear_color(shot.background, None);
@@ -75,7 +76,7 @@ impl Canvas {
     }
 
     /// Draws until the picture is in `shown`, or `pause` is due. It says whether the picture is finished.
-    pub fn advance(&mut self, gpu: &mut Gpu, shot: Shot<'_>, pause: &mut Pause) -> Result<bool, String> {
+    pub fn advance(&mut self, gpu: &mut Gpu, shot: Shot<'_>, pause: &mut Pause) -> Result<bool> {
         if matches!(self.phase, Phase::Done) {
             return Ok(true);
         }
@@ -134,7 +135,7 @@ impl Canvas {
     }
 
     /// Whether `kept` is now for the shot's opaque surfaces.
-    fn keeps_pixels(&mut self, gpu: &Gpu, shot: &Shot<'_>, plan: &Plan<'_>) -> Result<bool, String> {
+    fn keeps_pixels(&mut self, gpu: &Gpu, shot: &Shot<'_>, plan: &Plan<'_>) -> Result<bool> {
         let key = Key::of(shot, &plan.opaque);
         self.kept.take_if(|kept| Some(&kept.key) != key.as_ref());
         match key {
@@ -158,7 +159,7 @@ struct Painter<'a> {
 
 impl Painter<'_> {
     /// The phase that follows, and whether to pause before it.
-    fn work_on(&mut self, phase: Phase) -> Result<(Phase, bool), String> {
+    fn work_on(&mut self, phase: Phase) -> Result<(Phase, bool)> {
         match phase {
             Phase::Start => {
                 self.target.clear_color(self.shot.background, None);
@@ -178,7 +179,7 @@ impl Painter<'_> {
         }
     }
 
-    fn solids(&mut self, first: usize) -> Result<(Phase, bool), String> {
+    fn solids(&mut self, first: usize) -> Result<(Phase, bool)> {
         self.target.bind();
         for (index, solid) in self.plan.solids.iter().enumerate().skip(first) {
             match solid {
@@ -195,7 +196,7 @@ impl Painter<'_> {
     }
 
     /// Draws the translucent batches from `first` on, and returns the next one if it paused.
-    fn translucent(&mut self, first: usize, pass: Pass<'_>) -> Result<Option<usize>, String> {
+    fn translucent(&mut self, first: usize, pass: Pass<'_>) -> Result<Option<usize>> {
         for (index, batch) in self.plan.translucent.iter().enumerate().skip(first) {
             surfaces::draw(self.gpu, self.shot, batch, pass)?;
             // A layer's pixels cost about as much as a step's triangles, however few triangles it has.
@@ -207,7 +208,7 @@ impl Painter<'_> {
         Ok(None)
     }
 
-    fn peel(&mut self, peeler: &Peeler, layer: usize, first: usize, covered: u32) -> Result<(Phase, bool), String> {
+    fn peel(&mut self, peeler: &Peeler, layer: usize, first: usize, covered: u32) -> Result<(Phase, bool)> {
         let within = self.plan.translucent_pixels(self.shot);
         if first == 0 {
             peeler.begin_layer(layer, self.target, within);

@@ -1,33 +1,19 @@
-//! The diagnostic views on the GPU, and their legends. Goes with diagnostic.glsl.
+//! The diagnostic views on the GPU. Goes with diagnostic.glsl.
 
 use glam::{UVec2, Vec2, Vec4};
 
 use super::batch::Batch;
 use super::gpu::Gpu;
-use super::overlay::Key;
 use super::shaders::Variant;
 use super::{Shot, textures};
-use crate::data::scalars::Rgb8;
+use crate::analysis::Rgb8;
+use crate::base::Result;
 use crate::data::{Channels, Filter, MinFilter, Sampler, Wrap};
 use crate::gl::{Format, Gl, Program, Texture};
 use crate::scene::{Color, Diagnostic};
-use crate::workspace::{LineKind, Pane, Sight, UvFault};
+use crate::workspace::Sight;
+use crate::workspace::diagnostic_colors::{BACK_COLOR, COLUMN_COLORS, FRONT_COLOR, PLAIN_COLOR};
 
-const COLUMN_COLORS: [Rgb8; 8] = [
-    [0xee, 0x62, 0x5e],
-    [0xf5, 0x9a, 0x3a],
-    [0xe8, 0xcf, 0x38],
-    [0x6c, 0xc4, 0x58],
-    [0x38, 0xc4, 0xb8],
-    [0x52, 0x9e, 0xf2],
-    [0x9a, 0x82, 0xf0],
-    [0xe6, 0x78, 0xcc],
-];
-const FRONT_COLOR: Rgb8 = [0x8c, 0xb8, 0xf0];
-const BACK_COLOR: Rgb8 = [0xf0, 0x44, 0x3c];
-/// The surface under the seams.
-const PLAIN_COLOR: Rgb8 = [0xe4, 0xe7, 0xec];
-pub const SEAM_COLOR: Rgb8 = [0xf0, 0x30, 0x28];
 /// Enough to show the shape, and little enough that colours are still matched with the legend.
 const SHADING: f32 = 0.42;
 
@@ -71,7 +57,7 @@ pub fn specialize(shot: &Shot<'_>, batch: &Batch<'_>, variant: &mut Variant) {
     }
 }
 
-pub fn bind(gpu: &mut Gpu, program: &Program, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<(), String> {
+pub fn bind(gpu: &mut Gpu, program: &Program, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<()> {
     let sampler = textures::sampler(batch.look, shot.stage);
     let levels = sampler.min_filter.between_levels();
     program.set("u_level_filter", levels.map_or(0, |filter| if filter == Filter::Nearest { 1 } else { 2 }));
@@ -101,7 +87,7 @@ pub fn bind(gpu: &mut Gpu, program: &Program, shot: &Shot<'_>, batch: &Batch<'_>
 }
 
 /// Distances, unlike ink, can be magnified without blurring.
-fn glyph_texture(gl: &Gl) -> Result<Texture, String> {
+fn glyph_texture(gl: &Gl) -> Result<Texture> {
     let sides = |stroke: &&str| {
         let point = |digits: &str| Vec2::from_array([0, 1].map(|axis| f32::from(digits.as_bytes()[axis] - b'0') + 2.0));
         let points: Vec<_> = stroke.split(' ').map(point).collect();
@@ -122,43 +108,4 @@ fn glyph_texture(gl: &Gl) -> Result<Texture, String> {
     let texture = Texture::new(gl, Format::Bytes(Channels::Luminance), size, Some(&texels))?;
     texture.set_sampler(Sampler { min_filter: MinFilter::Linear, ..Sampler::default() }, Vec4::ZERO);
     Ok(texture)
-}
-
-/// The legend of the pane's view, unless that is a plot's own bar.
-pub fn key(pane: &Pane) -> Option<Key> {
-    let key = |title: &str, swatches: Vec<(Rgb8, String)>| Some(Key { title: title.to_owned(), swatches });
-    let named = |swatches: &[(Rgb8, &str)]| swatches.iter().map(|&(color, name)| (color, name.to_owned())).collect();
-    match pane.diagnostic {
-        Diagnostic::None | Diagnostic::MipLevel | Diagnostic::Density | Diagnostic::Stretch => None,
-        Diagnostic::Checker => {
-            let names = ["A (left)", "B", "C", "D", "E", "F", "G", "H (right)"].map(String::from);
-            key("Checker", COLUMN_COLORS.into_iter().zip(names).collect())
-        }
-        Diagnostic::BackFaces => key("Faces", named(&[(FRONT_COLOR, "Front"), (BACK_COLOR, "Back")])),
-        Diagnostic::Normals => {
-            let swatch = |index: usize| {
-                let mut color = [128; 3];
-                color[index / 2] = [255, 0][index % 2];
-                (color, format!("{}{}", ['+', '−'][index % 2], ['X', 'Y', 'Z'][index / 2]))
-            };
-            key("Normals", (0..6).map(swatch).collect())
-        }
-        Diagnostic::Seams => {
-            let lines = pane.items.iter().flat_map(|item| &item.content.lines);
-            let count: usize =
-                lines.filter(|lines| lines.kind == LineKind::Seams).map(|lines| lines.segments.len()).sum();
-            key("Uv seams", vec![(SEAM_COLOR, format!("{count} edge{}", if count == 1 { "" } else { "s" }))])
-        }
-        Diagnostic::UvFaults => {
-            let plotted = || pane.items.iter().filter_map(|item| item.plot.as_ref().zip(item.content.values.as_ref()));
-            let swatch = |fault: UvFault| {
-                let surveys = plotted().filter_map(|(_, values)| values.survey);
-                let count: usize = surveys.map(|survey| survey.fault_counts[fault as usize]).sum();
-                (fault.color(), format!("{}: {count}", fault.label()))
-            };
-            let bare = plotted().find(|(_, values)| values.missing.is_some());
-            let bare = bare.map(|(plot, _)| (plot.bands.missing, "No uv".to_owned()));
-            key("Uv faults", UvFault::ALL.into_iter().map(swatch).chain(bare).collect())
-        }
-    }
 }

@@ -6,6 +6,7 @@ use super::bands::BandTables;
 use super::shaders::{Programs, Variant};
 use super::textures::Textures;
 use super::uploads::Uploads;
+use crate::base::Result;
 use crate::data::Shared;
 use crate::gl::{Buffer, Gl, Program, Texture, VertexArray};
 
@@ -26,7 +27,7 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    pub fn new(gl: Gl) -> Result<Self, String> {
+    pub fn new(gl: Gl) -> Result<Self> {
         let (textures, band_tables, buffers, programs) = Default::default();
         Ok(Self {
             is_software: gl.is_software(),
@@ -42,12 +43,12 @@ impl Gpu {
         })
     }
 
-    pub fn program(&mut self, variant: Variant) -> Result<Arc<Program>, String> {
+    pub fn program(&mut self, variant: Variant) -> Result<Arc<Program>> {
         self.has_compiled |= !self.programs.contains(&variant);
         self.programs.bind(&self.gl, variant)
     }
 
-    pub fn buffer<T: bytemuck::Pod + Send + Sync>(&mut self, array: &Shared<T>) -> Result<Arc<Buffer>, String> {
+    pub fn buffer<T: bytemuck::Pod + Send + Sync>(&mut self, array: &Shared<T>) -> Result<Arc<Buffer>> {
         self.buffers.get(array, |array| Buffer::new(&self.gl, array))
     }
 

@@ -2,10 +2,11 @@
 
 use glam::{DAffine3, DVec3, Vec3};
 
+use super::Shot;
 use super::batch::Batch;
 use super::gpu::Gpu;
 use super::shaders::Variant;
-use super::{Shot, diagnostic};
+use crate::base::Result;
 use crate::gl::{Attribute, Buffer, DepthTest, Primitive, State};
 use crate::scene::{Color, Style};
 use crate::workspace::{Item, LineKind, Lines};
@@ -21,12 +22,12 @@ pub fn color_of(kind: LineKind, background: Color) -> Vec3 {
         LineKind::Edges => Vec3::splat(0.08),
         LineKind::Outline => Vec3::splat(if background.is_light() { 0.35 } else { 0.75 }),
         LineKind::Normals => Vec3::new(1.0, 0.6, 0.1),
-        LineKind::Seams => Color::from_rgb8(diagnostic::SEAM_COLOR).rgb(),
+        LineKind::Seams => Color::from_rgb8(crate::workspace::diagnostic_colors::SEAM_COLOR).rgb(),
     }
 }
 
 /// Draws the outlines of the batch's triangles.
-pub fn draw_wireframe(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<(), String> {
+pub fn draw_wireframe(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<()> {
     let (item, mesh) = (batch.item, &batch.item.content.surface.model.mesh);
     begin(gpu, shot, item.world_from_object, mesh.origin, color_of(LineKind::Edges, shot.stage.background))?;
     gpu.gl.set(&State { wireframe: true, cull: batch.cull, ..state(shot) });
@@ -36,13 +37,7 @@ pub fn draw_wireframe(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>) -> Resu
 }
 
 /// Draws `range` of the segments of `lines`, which belong to `item`.
-pub fn draw(
-    gpu: &mut Gpu,
-    shot: &Shot<'_>,
-    item: &Item,
-    lines: &Lines,
-    range: std::ops::Range<usize>,
-) -> Result<(), String> {
+pub fn draw(gpu: &mut Gpu, shot: &Shot<'_>, item: &Item, lines: &Lines, range: std::ops::Range<usize>) -> Result<()> {
     begin(gpu, shot, item.world_from_object, lines.origin, color_of(lines.kind, shot.stage.background))?;
     if lines.kind == LineKind::Seams {
         gpu.gl.set(&State { line_width: Some(2.0 * shot.line_scale), ..state(shot) });
@@ -52,7 +47,7 @@ pub fn draw(
     Ok(())
 }
 
-pub fn draw_grid(gpu: &mut Gpu, shot: &Shot<'_>) -> Result<(), String> {
+pub fn draw_grid(gpu: &mut Gpu, shot: &Shot<'_>) -> Result<()> {
     let Some(grid) = shot.grid else { return Ok(()) };
     let background = shot.stage.background;
     begin(
@@ -69,13 +64,7 @@ pub fn draw_grid(gpu: &mut Gpu, shot: &Shot<'_>) -> Result<(), String> {
     Ok(())
 }
 
-fn begin(
-    gpu: &mut Gpu,
-    shot: &Shot<'_>,
-    world_from_object: DAffine3,
-    origin: DVec3,
-    color: Vec3,
-) -> Result<(), String> {
+fn begin(gpu: &mut Gpu, shot: &Shot<'_>, world_from_object: DAffine3, origin: DVec3, color: Vec3) -> Result<()> {
     let program = gpu.program(Variant::new("line.vert", "line.frag"))?;
     program.set("u_clip_from_mesh", (shot.clip_from_eye * shot.eye_from_mesh(world_from_object, origin)).as_mat4());
     program.set("u_color", color);

@@ -8,6 +8,7 @@ use image::RgbaImage;
 
 use super::tiles::Detail;
 use super::{Frame, Quality, Renderer, pixels_off};
+use crate::base::Result;
 use crate::workspace::{Item, Stage};
 
 /// A GPU whose final frames are this quick needs no drafts.
@@ -69,7 +70,7 @@ pub struct LiveView {
 }
 
 impl LiveView {
-    pub fn new(context: Arc<glow::Context>) -> Result<Self, String> {
+    pub fn new(context: Arc<glow::Context>) -> Result<Self> {
         let renderer = Renderer::new(context)?;
         let keeps_up = if renderer.gpu.is_software { SOFTWARE_KEEPS_UP } else { GPU_KEEPS_UP };
         let (shown, unfinished, draft_to_judge, is_draft_current, final_cost, report) = Default::default();
@@ -87,7 +88,7 @@ impl LiveView {
     }
 
     /// Brings the kept picture toward `stage`. `is_moving` says that more changes are likely, as during a drag.
-    pub fn draw(&mut self, stage: &Stage, size: UVec2, scale: f32, is_moving: bool) -> Result<Report, String> {
+    pub fn draw(&mut self, stage: &Stage, size: UVec2, scale: f32, is_moving: bool) -> Result<Report> {
         let frame = Frame { scale, ..Frame::of_size(size) };
         self.report.redrew = false;
         let fits = |picture: &Picture| (picture.frame.size, picture.frame.scale) == (size, scale);
@@ -131,7 +132,7 @@ impl LiveView {
     }
 
     /// Brings in the cells of large pictures that have arrived since the last frame, and says whether there were any.
-    fn has_new_cells(&mut self) -> Result<bool, String> {
+    fn has_new_cells(&mut self) -> Result<bool> {
         let gpu = &mut self.renderer.gpu;
         let has_new = gpu.textures.tiling.top_up(&gpu.gl)?;
         if has_new {
@@ -159,14 +160,14 @@ impl LiveView {
         if keeps_up { Quality::Final } else { Quality::Draft }
     }
 
-    fn start(&mut self, stage: &Stage, frame: Frame, may_pause: bool) -> Result<(), String> {
+    fn start(&mut self, stage: &Stage, frame: Frame, may_pause: bool) -> Result<()> {
         let since = Instant::now();
         self.draft_to_judge.take_if(|_| !may_pause || frame.quality == Quality::Draft);
         self.renderer.begin(stage, &frame, Detail::AtHand)?;
         self.work_on(Picture { stage: stage.clone(), frame, spent: since.elapsed(), since }, may_pause)
     }
 
-    fn work_on(&mut self, mut picture: Picture, may_pause: bool) -> Result<(), String> {
+    fn work_on(&mut self, mut picture: Picture, may_pause: bool) -> Result<()> {
         let start = Instant::now();
         let is_finished = self.renderer.advance(&picture.stage, &picture.frame, may_pause.then(|| start + SLICE))?;
         self.renderer.gl().finish();

@@ -10,7 +10,6 @@ mod lights;
 mod likeness;
 mod lines;
 mod live;
-pub mod overlay;
 mod pause;
 mod peel;
 mod plan;

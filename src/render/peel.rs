@@ -6,6 +6,7 @@ use glam::{UVec2, Vec4};
 
 use super::gpu::Gpu;
 use super::shaders::Variant;
+use crate::base::Result;
 use crate::gl::{Blend, Format, Framebuffer, Gl, Rect, State, Texture};
 
 pub struct Peeler {
@@ -16,7 +17,7 @@ pub struct Peeler {
 }
 
 impl Peeler {
-    pub fn new(gl: &Gl, size: UVec2) -> Result<Self, String> {
+    pub fn new(gl: &Gl, size: UVec2) -> Result<Self> {
         // Sixteen bits, or rounding would build up over the layers.
         let first = Framebuffer::with_depth(gl, Format::Rgba16, size, 1)?;
         let texture = |format| Texture::target(gl, format, size, 1).map(|texture| Some(Arc::new(texture)));
@@ -44,22 +45,16 @@ impl Peeler {
         self.layers[(index + 1) % 2].depth.as_ref().expect("a layer has depth")
     }
 
-    pub fn end_layer(&self, gpu: &mut Gpu, within: Rect) -> Result<(), String> {
+    pub fn end_layer(&self, gpu: &mut Gpu, within: Rect) -> Result<()> {
         composite(gpu, &self.layers[0], &self.sum, Blend::Under, within)
     }
 
-    pub fn finish(&self, gpu: &mut Gpu, opaque: &Framebuffer, within: Rect) -> Result<(), String> {
+    pub fn finish(&self, gpu: &mut Gpu, opaque: &Framebuffer, within: Rect) -> Result<()> {
         composite(gpu, &self.sum, opaque, Blend::Over, within)
     }
 }
 
-fn composite(
-    gpu: &mut Gpu,
-    source: &Framebuffer,
-    target: &Framebuffer,
-    blend: Blend,
-    within: Rect,
-) -> Result<(), String> {
+fn composite(gpu: &mut Gpu, source: &Framebuffer, target: &Framebuffer, blend: Blend, within: Rect) -> Result<()> {
     target.bind();
     let program = gpu.program(Variant::new("screen.vert", "copy.frag"))?;
     program.set_texture("u_source", source.colors[0].as_ref().expect("a layer has colour"));

@@ -11,6 +11,7 @@ use super::canvas::Canvas;
 use super::gpu::Gpu;
 use super::pause::Pause;
 use super::tiles::{self, Detail, Stock};
+use crate::base::Result;
 use crate::gl::{Format, Gl, Rect};
 use crate::scene::Color;
 use crate::workspace::Stage;
@@ -75,7 +76,7 @@ pub struct Renderer {
 
 impl Renderer {
     /// `context` must be current whenever the renderer is used or dropped.
-    pub fn new(context: Arc<glow::Context>) -> Result<Self, String> {
+    pub fn new(context: Arc<glow::Context>) -> Result<Self> {
         Ok(Self {
             canvases: Vec::new(),
             size: UVec2::ONE,
@@ -90,7 +91,7 @@ impl Renderer {
     }
 
     /// Draws a whole frame in full detail, to be fetched with [`Renderer::read`].
-    pub fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<(), String> {
+    pub fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<()> {
         let [origin, size] = frame.region();
         let detail = if size.max_element() > 2 { Detail::Full } else { Detail::WithinBudget };
         if self.begin(stage, frame, detail)? != Stock::OverBudget {
@@ -109,7 +110,7 @@ impl Renderer {
     }
 
     /// Starts a frame, and puts its pictures on the GPU.
-    pub(super) fn begin(&mut self, stage: &Stage, frame: &Frame, detail: Detail) -> Result<Stock, String> {
+    pub(super) fn begin(&mut self, stage: &Stage, frame: &Frame, detail: Detail) -> Result<Stock> {
         self.gpu.begin_frame();
         self.canvases.iter_mut().flatten().for_each(|placed| placed.canvas.restart());
         let shots: Vec<_> = frame.shots(stage).flatten().map(|(shot, _)| shot).collect();
@@ -124,7 +125,7 @@ impl Renderer {
     }
 
     /// Goes on with the frame that was begun, until it is finished or `deadline` has passed. It says which.
-    pub(super) fn advance(&mut self, stage: &Stage, frame: &Frame, deadline: Option<Instant>) -> Result<bool, String> {
+    pub(super) fn advance(&mut self, stage: &Stage, frame: &Frame, deadline: Option<Instant>) -> Result<bool> {
         let mut pause = Pause::at(deadline);
         self.size = frame.region()[1];
         self.canvases.resize_with(stage.panes.len(), || None);

@@ -14,6 +14,7 @@ use super::plan::STEP_SIZE;
 use super::shaders::Variant;
 use super::surfaces::{self, Pass};
 use super::{Shot, lights};
+use crate::base::Result;
 use crate::data::{Bounds, Material};
 use crate::gl::{DepthTest, Format, Framebuffer, Gl, State, Texture};
 use crate::scene::{Color, Diagnostic, Environment, Projection, Shading, Tiles};
@@ -118,7 +119,7 @@ pub struct Kept {
 
 impl Kept {
     /// With no pixel drawn yet.
-    pub fn new(gl: &Gl, key: Key, shown: &Framebuffer) -> Result<Self, String> {
+    pub fn new(gl: &Gl, key: Key, shown: &Framebuffer) -> Result<Self> {
         let texture = |format: Option<Format>| {
             format.map(|format| Texture::target(gl, format, key.size, 1).map(Arc::new)).transpose()
         };
@@ -129,13 +130,7 @@ impl Kept {
     }
 
     /// Draws what is still lacking of `opaque`, until `pause` is due. It says whether all of it is there.
-    pub fn fill(
-        &mut self,
-        gpu: &mut Gpu,
-        shot: &Shot<'_>,
-        opaque: &[Batch<'_>],
-        pause: &mut Pause,
-    ) -> Result<bool, String> {
+    pub fn fill(&mut self, gpu: &mut Gpu, shot: &Shot<'_>, opaque: &[Batch<'_>], pause: &mut Pause) -> Result<bool> {
         self.data.bind();
         let pieces = opaque
             .iter()
@@ -152,7 +147,7 @@ impl Kept {
     }
 
     /// Shades every kept pixel into [`Kept::target`].
-    pub fn shade(&self, gpu: &mut Gpu, shot: &Shot<'_>, opaque: &[Batch<'_>]) -> Result<(), String> {
+    pub fn shade(&self, gpu: &mut Gpu, shot: &Shot<'_>, opaque: &[Batch<'_>]) -> Result<()> {
         let groups = plot_groups(opaque);
         let group_of = |batch: &Batch<'_>| groups.iter().position(|group| same_group(group, batch)).unwrap_or(0);
         let rows: Vec<_> = opaque.iter().map(|batch| look_row(batch.look, group_of(batch))).collect();

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::base::Result;
 use crate::gl::{Gl, Program};
 
 macro_rules! pieces {
@@ -123,7 +124,7 @@ impl Programs {
     }
 
     /// Binds the variant's program, compiling it the first time.
-    pub fn bind(&mut self, gl: &Gl, variant: Variant) -> Result<Arc<Program>, String> {
+    pub fn bind(&mut self, gl: &Gl, variant: Variant) -> Result<Arc<Program>> {
         let program = match self.0.entry(variant) {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(new) => {

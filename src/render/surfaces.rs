@@ -12,7 +12,8 @@ use super::shaders::Variant;
 use super::sieve::{self, Sieve};
 use super::textures::Textures;
 use super::{Shot, diagnostic, lights, lines};
-use crate::data::geometry::{ShapeKind, normal_matrix};
+use crate::base::Result;
+use crate::filters::{ShapeKind, normal_matrix};
 use crate::gl::{Attribute, Blend, Buffer, DepthTest, Face, Primitive, Program, Rect, State, Texture};
 use crate::scene::{Diagnostic, Shading, Style};
 
@@ -33,7 +34,7 @@ pub enum Pass<'a> {
     Peel { behind: &'a Texture, within: Rect },
 }
 
-pub fn draw(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Result<(), String> {
+pub fn draw(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Result<()> {
     let program = gpu.program(variant(shot, batch, pass))?;
     bind(gpu, &program, shot, batch, pass)?;
     let state = state(shot, batch, pass);
@@ -83,13 +84,7 @@ pub fn variant(shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Variant {
 }
 
 /// Sets every uniform and texture of the bound `program`.
-pub fn bind(
-    gpu: &mut Gpu,
-    program: &Program,
-    shot: &Shot<'_>,
-    batch: &Batch<'_>,
-    pass: Pass<'_>,
-) -> Result<(), String> {
+pub fn bind(gpu: &mut Gpu, program: &Program, shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Result<()> {
     let Batch { item, look, .. } = batch;
     let eye_from_mesh = shot.eye_from_mesh(item.world_from_object, item.content.surface.model.mesh.origin);
     program.set("u_clip_from_mesh", (shot.clip_from_eye * eye_from_mesh).as_mat4());
@@ -127,7 +122,7 @@ pub fn state(shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> State {
 }
 
 /// Draws the batch's triangles with whatever program and state are set.
-pub fn submit(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<(), String> {
+pub fn submit(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<()> {
     let indices = gpu.buffer(batch.triangles)?;
     submit_indices(gpu, shot, batch, &indices, batch.range.clone())
 }
@@ -138,7 +133,7 @@ fn submit_indices(
     batch: &Batch<'_>,
     indices: &Buffer,
     range: Range<usize>,
-) -> Result<(), String> {
+) -> Result<()> {
     let mesh = &batch.item.content.surface.model.mesh;
     let values = batch.plot().map(|(_, values)| values);
     let uses_uvs =

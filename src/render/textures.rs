@@ -10,11 +10,12 @@ use super::batch::Batch;
 use super::shaders::Variant;
 use super::tiles::Tiling;
 use super::uploads::Uploads;
+use crate::base::{Handle, Result};
 use crate::data::picture::{Picture, Region};
 use crate::data::{Filter, Image, MinFilter, Sampler};
 use crate::gl::{Format, Gl, Program, Texture};
 use crate::scene::Style;
-use crate::workspace::{Handle, Look, Stage};
+use crate::workspace::{Look, Stage};
 
 /// A picture with fewer texels uploads too quickly for it to matter which levels are sampled.
 const FEW_TEXELS: u64 = 1 << 20;
@@ -63,7 +64,7 @@ impl Textures {
     }
 
     /// Gives the bound `program` the look's picture, sampler and texture matrix.
-    pub fn bind(&mut self, gl: &Gl, program: &Program, look: &Look, shot: &Shot<'_>) -> Result<(), String> {
+    pub fn bind(&mut self, gl: &Gl, program: &Program, look: &Look, shot: &Shot<'_>) -> Result<()> {
         let Some(picture) = &look.picture else { return Ok(()) };
         program.set("u_picture_size", UVec2::from(picture.size()).as_vec2());
         program.set("u_anisotropy", look.texturing.anisotropy.floor() as f32);
@@ -88,7 +89,7 @@ impl Textures {
     }
 
     /// For a frame that may be the only one, uploads large pictures without the fine levels that it cannot sample.
-    pub fn upload_sparingly(&mut self, gl: &Gl, shots: &[Shot<'_>]) -> Result<(), String> {
+    pub fn upload_sparingly(&mut self, gl: &Gl, shots: &[Shot<'_>]) -> Result<()> {
         let is_large = |picture: &&Handle<Picture>| {
             picture.levels().is_some() && Region::of_size(picture.size()).area() > FEW_TEXELS
         };
@@ -143,7 +144,7 @@ fn finest_level(shot: &Shot<'_>, batch: &Batch<'_>, picture: &Picture) -> u32 {
     (0.5 * texels_per_pixel.log2() - 0.05) as u32
 }
 
-fn upload(gl: &Gl, levels: &[Image]) -> Result<Texture, String> {
+fn upload(gl: &Gl, levels: &[Image]) -> Result<Texture> {
     let texture =
         Texture::new(gl, Format::Bytes(levels[0].channels), levels[0].size().into(), Some(&levels[0].pixels))?;
     for (level, image) in (0..).zip(levels).skip(1) {

@@ -6,6 +6,8 @@ use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
 
+use crate::base::Result;
+
 /// Each copy is made once, and lives until its data is dropped.
 pub struct Uploads<T>(FxHashMap<usize, (Weak<dyn Any + Send + Sync>, Arc<T>)>);
 
@@ -16,11 +18,7 @@ impl<T> Default for Uploads<T> {
 }
 
 impl<T> Uploads<T> {
-    pub fn get<D: Any + Send + Sync>(
-        &mut self,
-        data: &Arc<D>,
-        upload: impl FnOnce(&D) -> Result<T, String>,
-    ) -> Result<Arc<T>, String> {
+    pub fn get<D: Any + Send + Sync>(&mut self, data: &Arc<D>, upload: impl FnOnce(&D) -> Result<T>) -> Result<Arc<T>> {
         // The weak reference keeps the address from being given to other data.
         Ok(match self.0.entry(Arc::as_ptr(data).addr()) {
             Entry::Occupied(known) => known.get().1.clone(),

@@ -6,8 +6,9 @@ use glam::{Affine2, DVec2, Mat2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::{Color, is_default};
-use crate::data::geometry::UvProjection;
-use crate::data::{AlphaMode, Filter, Material, MinFilter, PictureSource, Sampler, Wrap, choice};
+use crate::base::choice;
+use crate::data::{AlphaMode, Filter, Material, MinFilter, PictureSource, Sampler, Wrap};
+use crate::filters::UvProjection;
 
 /// `glMaterial`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

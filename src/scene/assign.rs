@@ -6,6 +6,7 @@ use std::str::FromStr;
 use toml::{Table, Value};
 
 use super::{Identity, Scene, file, walk, walk_mut};
+use crate::base::{Error, Result};
 use crate::formats::Source;
 
 /// One setting, by its dotted key.
@@ -18,9 +19,9 @@ pub struct Assignment {
 }
 
 impl FromStr for Assignment {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(argument: &str) -> Result<Self, String> {
+    fn from_str(argument: &str) -> Result<Self> {
         let (key, text) = argument.split_once('=').ok_or("expected KEY=VALUE, as in camera.fov=30")?;
         let (key, text) = (key.trim(), text.trim());
         if key.split('.').count() > 2 * super::ranges::MAX_OBJECT_DEPTH + 8 {
@@ -28,7 +29,9 @@ impl FromStr for Assignment {
         }
         let value = match text.parse() {
             Ok(value) => value,
-            Err(error) if text.starts_with(['[', '"', '\'']) => return Err(toml::de::Error::message(&error).to_owned()),
+            Err(error) if text.starts_with(['[', '"', '\'']) => {
+                return Err(toml::de::Error::message(&error).to_owned().into());
+            }
             Err(_) => Value::from(text),
         };
         Ok(Self { key: key.to_owned(), value, text: text.to_owned() })
@@ -45,11 +48,11 @@ impl Scene {
     /// Applies `assignments` in order, or none of them.
     ///
     /// A relative path is taken from the working folder, or from `scene_folder` if it is found only there.
-    pub fn assign(&mut self, assignments: &[Assignment], scene_folder: Option<&Path>) -> Result<(), String> {
+    pub fn assign(&mut self, assignments: &[Assignment], scene_folder: Option<&Path>) -> Result<()> {
         if assignments.is_empty() {
             return Ok(());
         }
-        let mut table = Table::try_from(&*self).map_err(|error| error.to_string())?;
+        let mut table = Table::try_from(&*self).map_err(Error::new)?;
         let mut scene = self.clone();
         for assignment in assignments {
             let attempt = |value: Value| {
@@ -61,7 +64,7 @@ impl Scene {
                     .map_err(|error: toml::de::Error| file::with_suggestion(error.message()))?;
                 Ok((table, scene))
             };
-            let as_text = |error: String| attempt(Value::from(assignment.text.as_str())).map_err(|_: String| error);
+            let as_text = |error: Error| attempt(Value::from(assignment.text.as_str())).map_err(|_: Error| error);
             (table, scene) = attempt(assignment.value.clone())
                 .or_else(as_text)
                 .map_err(|cause| format!("{}: {cause}", assignment.key))?;
@@ -89,7 +92,7 @@ impl Scene {
     }
 }
 
-fn insert(root: &mut Table, key: &str, value: Value, all: &[Assignment]) -> Result<(), String> {
+fn insert(root: &mut Table, key: &str, value: Value, all: &[Assignment]) -> Result<()> {
     let mut tree = Value::Table(std::mem::take(root));
     let mut node = &mut tree;
     let mut parent = String::new();
@@ -110,7 +113,7 @@ fn insert(root: &mut Table, key: &str, value: Value, all: &[Assignment]) -> Resu
                 items.extend((index == items.len()).then(|| Table::new().into()));
                 &mut items[index]
             }
-            _ => return Err(format!("`{}` has no key `{word}`", parent.trim_end_matches('.'))),
+            _ => return Err(format!("`{}` has no key `{word}`", parent.trim_end_matches('.')).into()),
         };
         parent = format!("{parent}{word}.");
     }
@@ -146,7 +149,7 @@ mod tests {
     use super::*;
     use crate::scene::Color;
 
-    fn assigned(text: &str, arguments: &[&str]) -> Result<Scene, String> {
+    fn assigned(text: &str, arguments: &[&str]) -> Result<Scene> {
         let mut scene = Scene::parse(&format!("version = 1\n{text}")).unwrap();
         let assignments: Vec<_> = arguments.iter().map(|argument| argument.parse()).collect::<Result<_, _>>()?;
         scene.assign(&assignments, None).map(|()| scene)
@@ -205,8 +208,11 @@ mod tests {
 
     #[test]
     fn mistakes_name_the_key() {
-        assert_eq!(assigned("", &["camera.fow=3"]).unwrap_err(), "camera.fow: unknown key `fow`; did you mean `fov`?");
-        assert_eq!(assigned("", &["camera.fov=300"]).unwrap_err(), "camera.fov: must be from 0.01 to 175");
-        assert!(assigned("", &["lights.5.intensity=1"]).unwrap_err().contains("index from 0 to 2"));
+        assert_eq!(
+            assigned("", &["camera.fow=3"]).unwrap_err().cause(),
+            "camera.fow: unknown key `fow`; did you mean `fov`?"
+        );
+        assert_eq!(assigned("", &["camera.fov=300"]).unwrap_err().cause(), "camera.fov: must be from 0.01 to 175");
+        assert!(assigned("", &["lights.5.intensity=1"]).unwrap_err().cause().contains("index from 0 to 2"));
     }
 }

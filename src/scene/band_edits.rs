@@ -3,21 +3,19 @@
 //! `shown` is always what [`Contour::resolve`] gives before the edit.
 
 use super::{Color, Contour};
-use crate::data::scalars::{
-    Bands, ColorMap, MAX_BANDS, Measure, Rgb8, Spacing, band_edges, band_positions, blend_along,
-};
+use crate::analysis::{Bands, ColorMap, Component, MAX_BANDS, Rgb8, Spacing, band_edges, band_positions, blend_along};
 
 impl Contour {
     /// Plots another field, without what belonged to the old one.
-    pub fn set_field(&mut self, field: &str, components: usize) {
+    pub fn set_field(&mut self, field: &str) {
         self.forget_values();
         (self.field, self.formula, self.unit) = (Some(field.to_owned()), None, None);
-        self.component = if matches!(components, 6 | 9) { Measure::VonMises } else { Measure::default() };
+        self.component = None;
     }
 
-    pub fn set_component(&mut self, component: Measure) {
+    pub fn set_component(&mut self, component: Component) {
         self.forget_values();
-        self.component = component;
+        self.component = Some(component);
     }
 
     pub fn set_formula(&mut self, formula: String) {
@@ -181,7 +179,7 @@ impl Contour {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::data::Choice;
+    use crate::base::Choice;
 
     const FIELD: [f64; 2] = [3.0, 97.0];
 
@@ -222,7 +220,7 @@ mod tests {
                 5 => contour.set_spacing(*rng.choice(Spacing::ALL).unwrap(), FIELD),
                 6 => contour.set_color_map(*rng.choice(ColorMap::ALL).unwrap(), &bands),
                 7 => contour.set_range(rng.bool().then_some([value, value + 1.0])),
-                8 => contour.set_field("b", 1),
+                8 => contour.set_field("b"),
                 9 => contour.reverse ^= true,
                 _ => contour.toggle_hidden(band),
             }

@@ -6,10 +6,11 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::file::{check_finite, with_suggestion};
-use super::{Color, Contour, Outside, check, write_atomically};
+use super::{Color, Contour, Outside, check};
+use crate::analysis::{Bands, ColorMap, MAX_BANDS};
+use crate::base::{Error, Result, write_atomically};
 use crate::data::Filter;
-use crate::data::scalars::{Bands, ColorMap, MAX_BANDS};
-use crate::formats::{Fault, Source};
+use crate::formats::Source;
 
 const VERSION: i64 = 1;
 const MAX_BYTES: u64 = 1 << 20;
@@ -59,31 +60,31 @@ impl BandSet {
         };
     }
 
-    pub fn read(source: &Source) -> Result<Self, Fault> {
+    pub fn read(source: &Source) -> Result<Self> {
         if source.len() > MAX_BYTES {
-            return Err(Fault::new(format!("a band set can be at most {} MB", MAX_BYTES >> 20)));
+            return Err(Error::new(format!("a band set can be at most {} MB", MAX_BYTES >> 20)));
         }
         Self::parse(&encoding_rs::UTF_8.decode(&source.read_all()?).0)
     }
 
-    fn parse(text: &str) -> Result<Self, Fault> {
+    fn parse(text: &str) -> Result<Self> {
         let located = |error: toml::de::Error| {
-            Fault::in_text(text.as_bytes(), error.span().map_or(0, |span| span.start), with_suggestion(error.message()))
+            Error::in_text(text.as_bytes(), error.span().map_or(0, |span| span.start), with_suggestion(error.message()))
         };
         let table: toml::Table = toml::from_str(text).map_err(located)?;
         match table.get("version").and_then(toml::Value::as_integer) {
-            Some(VERSION) if table.contains_key("edges") => check_finite(&table).map_err(Fault::new)?,
+            Some(VERSION) if table.contains_key("edges") => check_finite(&table).map_err(Error::new)?,
             Some(newer) if newer > VERSION => {
-                return Err(Fault::new(format!("it is version {newer}, from a newer Drape")));
+                return Err(Error::new(format!("it is version {newer}, from a newer Drape")));
             }
             _ => {
-                return Err(Fault::new(format!("this is not a band set, which has `version = {VERSION}` and `edges`")));
+                return Err(Error::new(format!("this is not a band set, which has `version = {VERSION}` and `edges`")));
             }
         }
         let set: Self = toml::from_str(text).map_err(located)?;
         let mut trial = Contour::default();
         set.apply(&mut trial);
-        check::contour(&trial).map(|()| set).map_err(Fault::new)
+        check::contour(&trial).map(|()| set).map_err(Error::new)
     }
 
     /// Writes the set whole or not at all.

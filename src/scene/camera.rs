@@ -4,7 +4,8 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{View, is_default};
-use crate::data::{Bounds, choice};
+use crate::base::choice;
+use crate::data::Bounds;
 
 choice! {
     /// `glFrustum` or `glOrtho`.

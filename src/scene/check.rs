@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use glam::DVec3;
 
 use super::{Camera, Contour, Light, MaterialSettings, Object, Scene, Spot, TextureSettings, ranges, tree};
-use crate::data::geometry::Shape;
-use crate::data::scalars::MAX_BANDS;
+use crate::analysis::MAX_BANDS;
+use crate::filters::Shape;
 
 /// A broken rule, with the dotted key of the setting.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

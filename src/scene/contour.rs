@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Color, is_default};
-use crate::data::scalars::{self, Bands, ColorMap, Histogram, Measure, NumberFormat, Quantity, Spacing};
-use crate::data::{Filter, Model, ModelKind, choice};
+use crate::analysis;
+use crate::analysis::{Bands, ColorMap, Component, Histogram, Quantity, Spacing};
+use crate::base::{NumberFormat, choice};
+use crate::data::{Filter, Location, Model, ModelKind};
 
 choice! {
     /// The colour of values past the first and last edge.
@@ -32,9 +34,12 @@ pub struct Contour {
     pub automatic: bool,
     /// Left out: the file's first field, or its upward coordinate.
     pub field: Option<String>,
+    /// Which is meant where a point field and a cell field share the name.
+    pub location: Option<Location>,
     /// Takes the place of `field`.
     pub formula: Option<String>,
-    pub component: Measure,
+    /// Left out: the one that suits the field, such as the von Mises value of a tensor.
+    pub component: Option<Component>,
     /// Averages cell values to the points.
     pub average: bool,
     pub range: Option<[f64; 2]>,
@@ -68,7 +73,8 @@ impl Default for Contour {
             automatic: false,
             field: None,
             formula: None,
-            component: Measure::default(),
+            location: None,
+            component: None,
             average: false,
             range: None,
             range_over: RangeOver::Step,
@@ -106,7 +112,9 @@ impl Contour {
         Quantity {
             field: self.field.as_deref().unwrap_or(first).to_owned(),
             formula: self.formula.clone(),
-            measure: self.component,
+            location: self.location,
+            component: self.component.clone(),
+            conversion: None,
             averaged: self.average,
         }
     }
@@ -124,7 +132,7 @@ impl Contour {
             // Round numbers give only about as many bands as asked for, and listed colours need exactly their own count.
             let spacing =
                 if self.spacing == Spacing::Round && self.colors.is_some() { Spacing::Equal } else { self.spacing };
-            scalars::band_edges(spacing, range, count, histogram)
+            analysis::band_edges(spacing, range, count, histogram)
         });
         let count = edges.len() - 1;
         let mut colors = match &self.colors {

@@ -4,7 +4,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Camera, Light, Lighting, Object};
-use crate::data::choice;
+use crate::base::choice;
 
 choice! {
     /// A view that shows one property of the surface in place of its usual look.

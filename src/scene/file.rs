@@ -9,7 +9,8 @@ use toml::{Spanned, Table, Value};
 
 use super::{Invalid, Scene, ranges, walk_mut};
 use crate::assets;
-use crate::formats::{Fault, ReadError, Source};
+use crate::base::{Error, Result, write_atomically};
+use crate::formats::Source;
 
 /// The format that this release writes.
 pub const VERSION: i64 = 1;
@@ -17,11 +18,11 @@ pub const EXTENSION: &str = "toml";
 
 impl Scene {
     /// Reads a scene file. Its paths come back absolute.
-    pub fn load(path: &Path) -> Result<Self, ReadError> {
+    pub fn load(path: &Path) -> Result<Self> {
         let source = Source::open(path)?;
         let read = || {
             if source.len() > ranges::MAX_SCENE_BYTES {
-                return Err(Fault::new(format!("a scene file can be at most {} MB", ranges::MAX_SCENE_BYTES >> 20)));
+                return Err(Error::new(format!("a scene file can be at most {} MB", ranges::MAX_SCENE_BYTES >> 20)));
             }
             Self::parse(&encoding_rs::UTF_8.decode(&source.read_all()?).0)
         };
@@ -32,7 +33,7 @@ impl Scene {
     }
 
     /// Reads a scene's text, leaving its paths as they are.
-    pub fn parse(text: &str) -> Result<Self, Fault> {
+    pub fn parse(text: &str) -> Result<Self> {
         // serde takes a large frame for each level of groups, and the caller's stack may be small.
         std::thread::scope(|scope| {
             let parsing =
@@ -41,8 +42,8 @@ impl Scene {
         })
     }
 
-    fn parse_here(text: &str) -> Result<Self, Fault> {
-        let at = |offset: usize, cause: String| Fault::in_text(text.as_bytes(), offset, cause);
+    fn parse_here(text: &str) -> Result<Self> {
+        let at = |offset: usize, cause: String| Error::in_text(text.as_bytes(), offset, cause);
         let toml_fault =
             |error: toml::de::Error| at(error.span().map_or(0, |span| span.start), with_suggestion(error.message()));
         let spans = DeTable::parse(text).map_err(toml_fault)?;
@@ -81,31 +82,6 @@ impl Scene {
             });
         }
     }
-}
-
-/// Replaces the file at `path` only once `write` has succeeded and its bytes are on the disk.
-pub fn write_atomically(
-    path: &Path,
-    write: impl FnOnce(&mut std::fs::File) -> std::io::Result<()>,
-) -> std::io::Result<()> {
-    // Through a link, the file that it points to is replaced, and the link stays.
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let old_permissions = path.metadata().ok().map(|metadata| metadata.permissions());
-    if path.exists() && !path.is_file() {
-        return Err(std::io::Error::other("it is not an ordinary file"));
-    }
-    if old_permissions.as_ref().is_some_and(std::fs::Permissions::readonly) {
-        return Err(std::io::Error::new(std::io::ErrorKind::PermissionDenied, "the file is read-only"));
-    }
-    // `create_new` gives the usual permissions, where a plain temporary file would be private.
-    let mut draft =
-        tempfile::Builder::new().prefix(".drape").make_in(folder_of(&path), |name| std::fs::File::create_new(name))?;
-    write(draft.as_file_mut())?;
-    if let Some(permissions) = old_permissions {
-        draft.as_file().set_permissions(permissions)?;
-    }
-    draft.as_file().sync_all()?;
-    draft.persist(path).map(drop).map_err(|error| error.error)
 }
 
 /// `path` as the document holds it: absolute, or in the embedded folder.

@@ -4,7 +4,7 @@ use glam::{DVec3, DVec4};
 use serde::{Deserialize, Serialize};
 
 use super::Color;
-use crate::data::choice;
+use crate::base::choice;
 
 choice! {
     /// Where the lighting equation is worked out.

@@ -30,7 +30,7 @@ pub use display::{
     Animation, Channel, Compare, Diagnostic, Display, Layout, Legend, Orientation, Pinned, SavedView, TextureView,
     Tiles,
 };
-pub use file::{EXTENSION, VERSION, resolve, write_atomically};
+pub use file::{EXTENSION, VERSION, resolve};
 pub use history::History;
 pub use light::{Light, Lighting, Shading, Space, Spot};
 pub use object::{Clip, Column, Cull, Deform, Edges, Identity, Object, ObjectId, Rotation, Spin, Style, Swing};

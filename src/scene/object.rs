@@ -7,8 +7,8 @@ use glam::{DAffine3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Contour, MaterialSettings, PartSettings, TextureSettings, is_default};
-use crate::data::geometry::{NormalMode, Shape};
-use crate::data::{Choice, choice};
+use crate::base::{Choice, choice};
+use crate::filters::{NormalMode, Shape};
 
 /// Tells an object from all others in this process, wherever it moves in the tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -193,7 +193,7 @@ impl View {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::data::Choice;
+    use crate::base::Choice;
     use crate::scene::Camera;
 
     fn random_point(rng: &mut fastrand::Rng) -> DVec3 {

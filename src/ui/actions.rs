@@ -11,8 +11,8 @@ use super::navigation::Framing;
 use super::opening::Intent;
 use super::palette::Palette;
 use super::{App, Command, Context, Selection};
-use crate::data::Choice;
-use crate::data::geometry::{Shape, ShapeKind};
+use crate::base::Choice;
+use crate::filters::{Shape, ShapeKind};
 use crate::scene::{self, Color, MaterialSettings, Object, ObjectId, Projection, SavedView, Scene};
 
 /// As Windows has it.

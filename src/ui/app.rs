@@ -22,7 +22,9 @@ use super::session::Session;
 use super::status::Task;
 use super::viewport::Canvas;
 use super::{Command, Context, Launch, Request, theme};
-use crate::render::{LiveView, overlay};
+use crate::base::Result;
+use crate::figure;
+use crate::render::LiveView;
 
 /// Drape's window, as an [`eframe::App`].
 pub struct App {
@@ -77,11 +79,11 @@ impl Default for Preferences {
 }
 
 impl App {
-    pub fn new(creation: &eframe::CreationContext<'_>, launch: Launch) -> Result<Self, String> {
+    pub fn new(creation: &eframe::CreationContext<'_>, launch: Launch) -> Result<Self> {
         let egui = creation.egui_ctx.clone();
         launch.egui.get_or_init(|| egui.clone());
         theme::install(&egui);
-        egui.add_font_provider(overlay::system_fonts());
+        egui.add_font_provider(figure::system_fonts());
         let live = LiveView::new(creation.gl.clone().ok_or("there is no OpenGL context")?)?;
         let stored = creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY));
         let preferences: Preferences = stored.unwrap_or_default();

@@ -7,9 +7,8 @@ use egui::{Align, Atom, Button, Frame, Id, IdSalt, Key, Layout, Modal, ScrollAre
 use super::files::{Entry, list_folder};
 use super::icons::Icon;
 use super::{FileChoice, theme};
-use crate::data::picture::Waker;
+use crate::base::{Job, Patience, Waker};
 use crate::formats;
-use crate::workspace::{Job, Patience};
 
 pub enum Outcome {
     Undecided,
@@ -96,7 +95,7 @@ impl Chooser {
         let entries = match self.listing.result(Patience::none()) {
             Some(Ok(entries)) => entries,
             other => {
-                ui.weak(other.and_then(|result| result.as_ref().err()).map_or("", String::as_str));
+                ui.weak(other.and_then(|result| result.as_ref().err()).map_or("", crate::base::Error::cause));
                 return false;
             }
         };

@@ -7,8 +7,8 @@ use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
 use super::document::name_of;
 use super::extensions::{ACTIONS, PANES, PaneKind, Place};
 use super::tools::ToolCommand;
-use crate::data::Choice;
-use crate::data::geometry::ShapeKind;
+use crate::base::Choice;
+use crate::filters::ShapeKind;
 use crate::scene::Scene;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -8,11 +8,10 @@ use glam::UVec2;
 
 use super::Command;
 use super::tools::Mode;
-use crate::data::Progress;
-use crate::data::picture::Waker;
+use crate::base::{Job, Progress, Result, Waker};
 use crate::render::{LiveView, Renderer};
 use crate::scene::{Object, ObjectId, Scene};
-use crate::workspace::{Item, Job, Stage, Workspace};
+use crate::workspace::{Item, Stage, Workspace};
 
 /// One frame's access to the window. Edit `scene` freely: undo, the unsaved mark and redrawing follow from it.
 pub struct Context<'a> {
@@ -78,7 +77,7 @@ pub struct Work {
 /// Starts `work`. Its value comes through the channel, since a [`Job`] only lends what it made.
 pub(super) fn start_job<T: Send + 'static>(
     waker: &Waker,
-    work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
+    work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
 ) -> (Job<()>, mpsc::Receiver<T>) {
     let (sender, value) = mpsc::channel();
     (Job::start(waker.clone(), move |progress| work(progress).map(|made| _ = sender.send(made))), value)
@@ -150,8 +149,8 @@ impl<'a> Context<'a> {
     }
 
     /// Shows `text` until the user dismisses it.
-    pub fn report_error(&mut self, text: impl Into<String>) {
-        self.requests.push(Request::Notice(Notice { text: text.into(), is_error: true }));
+    pub fn report_error(&mut self, text: impl ToString) {
+        self.requests.push(Request::Notice(Notice { text: text.to_string(), is_error: true }));
     }
 
     /// Shows a file dialog, and calls `then` with an absolute path unless the user cancels.
@@ -168,7 +167,7 @@ impl<'a> Context<'a> {
     pub fn work<T: Send + 'static>(
         &mut self,
         label: impl Into<String>,
-        work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
         then: impl FnOnce(&mut Context<'_>, T) + 'static,
     ) {
         let (job, made) = start_job(self.workspace.waker(), work);

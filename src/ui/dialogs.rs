@@ -11,7 +11,7 @@ use super::context::start_job;
 use super::document::name_of;
 use super::status::Next;
 use super::{App, FileChoice, theme};
-use crate::workspace::Job;
+use crate::base::Job;
 use crate::{assets, formats};
 
 /// rfd answers as if the user had cancelled when it finds neither a desktop portal nor zenity. Nobody cancels this fast.

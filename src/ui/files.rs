@@ -8,6 +8,7 @@ use super::opening::{Intent, model_extensions};
 use super::status::Next;
 use super::{App, FileChoice};
 use crate::assets;
+use crate::base::Result;
 use crate::formats::{self, Source, images};
 use crate::scene::{self, ObjectId, Scene};
 
@@ -56,7 +57,9 @@ impl App {
             drop(running);
             match outcome {
                 Ok(()) => Ok((scene, path)),
-                Err(error) => Err(format!("could not save {}: {error}. Nothing on disk was changed.", path.display())),
+                Err(error) => {
+                    Err(format!("could not save {}: {error}. Nothing on disk was changed.", path.display()).into())
+                }
             }
         };
         self.start_task(save, move |app, (scene, path)| {
@@ -139,7 +142,7 @@ pub struct Entry {
 }
 
 /// All that is not hidden: folders first, and `step2` before `step10`.
-pub fn list_folder(folder: &Path) -> Result<Vec<Entry>, String> {
+pub fn list_folder(folder: &Path) -> Result<Vec<Entry>> {
     let entries = folder.read_dir().map_err(|error| format!("{}: {error}", folder.display()))?;
     let shown = entries.flatten().map(|entry| entry.path()).filter(|path| !name_of(path).starts_with('.'));
     let mut entries: Vec<_> = shown.map(|path| Entry { is_folder: path.is_dir(), path }).collect();

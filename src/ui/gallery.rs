@@ -1,7 +1,9 @@
 //! The Examples menu.
 
-use egui::{ColorImage, Id, Image, Label, Rect, RichText, Role, Sense, TextureHandle, TextureOptions, Ui, UiBuilder};
-use egui::{Vec2, WidgetInfo, vec2};
+use egui::{
+    ColorImage, Id, Image, Label, Rect, RichText, Role, Sense, TextureHandle, TextureOptions, Ui, UiBuilder, Vec2,
+    WidgetInfo, vec2,
+};
 
 use super::{Command, Context};
 use crate::assets::{EXAMPLES, Example};

@@ -9,7 +9,8 @@ use super::App;
 use super::opening::{self, Intent};
 use super::status::Task;
 use crate::assets::{EXAMPLES, ICON};
-use crate::pictures::Purpose;
+use crate::base::Result;
+use crate::image_cache::Purpose;
 use crate::scene::Assignment;
 use crate::workspace::Workspace;
 
@@ -49,7 +50,7 @@ impl Launch {
 }
 
 /// Opens the window on `inputs`, and returns when it is closed.
-pub fn run(inputs: Vec<PathBuf>, assignments: Vec<Assignment>) -> Result<(), String> {
+pub fn run(inputs: Vec<PathBuf>, assignments: Vec<Assignment>) -> Result<()> {
     let launch = Launch::start(inputs, assignments);
     let icon = eframe::icon_data::from_png_bytes(ICON).unwrap_or_else(|_| IconData::default());
     let options = eframe::NativeOptions {
@@ -64,7 +65,8 @@ pub fn run(inputs: Vec<PathBuf>, assignments: Vec<Assignment>) -> Result<(), Str
         system_font_fallback: false,
         ..eframe::NativeOptions::default()
     };
-    eframe::run_native(APP_ID, options, Box::new(|creation| Ok(Box::new(App::new(creation, launch)?)))).map_err(explain)
+    eframe::run_native(APP_ID, options, Box::new(|creation| Ok(Box::new(App::new(creation, launch)?))))
+        .map_err(|error| explain(error).into())
 }
 
 fn explain(error: eframe::Error) -> String {

@@ -8,8 +8,8 @@ use super::icons::Icon;
 use super::tools::ToolCommand;
 use super::{App, Command, gallery};
 use crate::assets::EXAMPLES;
-use crate::data::Choice;
-use crate::data::geometry::ShapeKind;
+use crate::base::Choice;
+use crate::filters::ShapeKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Menu {

@@ -3,14 +3,17 @@
 use std::collections::HashSet;
 
 use egui::text::CCursorRange;
-use egui::{DragAndDrop, Id, Key, Label, Popup, Rect, Response, RichText, Role, ScrollArea, Sense, Sides, StrokeKind};
-use egui::{TextEdit, TextStyle, TextWrapMode, Ui, Vec2, WidgetInfo, WidgetText, vec2};
+use egui::{
+    DragAndDrop, Id, Key, Label, Popup, Rect, Response, RichText, Role, ScrollArea, Sense, Sides, StrokeKind, TextEdit,
+    TextStyle, TextWrapMode, Ui, Vec2, WidgetInfo, WidgetText, vec2,
+};
 
 use super::actions::toggle_visible;
 use super::icons::{self, Icon};
 use super::{Command, Context, Selection, gallery};
-use crate::data::geometry::ShapeKind;
-use crate::data::{Choice, Model};
+use crate::base::Choice;
+use crate::data::Model;
+use crate::filters::ShapeKind;
 use crate::scene::{self, Object, ObjectId, Scene};
 use crate::workspace::Workspace;
 

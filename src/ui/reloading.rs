@@ -7,6 +7,7 @@ use super::App;
 use super::document::{Document, name_of};
 use super::messages::Card;
 use crate::assets;
+use crate::base::Result;
 use crate::scene::{Object, Scene};
 use crate::workspace::{Orphan, Recovery, Unsaved, Watch};
 
@@ -14,7 +15,7 @@ const RELOAD_OFFER: &str = "The scene's file has changed on disk, and you have u
 
 pub struct Safety {
     /// Made when there is first a file to watch.
-    watch: Option<Result<Watch, String>>,
+    watch: Option<Result<Watch>>,
     recovery: Option<Recovery>,
     /// What the recovery copy holds.
     kept: Option<Scene>,
@@ -48,10 +49,7 @@ impl App {
         for path in watch.changes() {
             if self.session.document.home.as_ref() == Some(&path) {
                 let serial = self.session.document.serial;
-                self.start_task(
-                    move |_| Scene::load(&path).map_err(|error| error.to_string()),
-                    move |app, scene| app.scene_changed(serial, scene),
-                );
+                self.start_task(move |_| Scene::load(&path), move |app, scene| app.scene_changed(serial, scene));
             } else {
                 // A camera that fits the scene would jump to fit the new data.
                 if !self.session.stage.main_pane().items.is_empty() {

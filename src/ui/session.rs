@@ -8,9 +8,10 @@ use glam::UVec2;
 use super::document::Document;
 use super::tools::Mode;
 use super::{Context, Request, Selection};
+use crate::base::Patience;
 use crate::render::LiveView;
 use crate::scene::{Scene, View};
-use crate::workspace::{Patience, Stage, Workspace};
+use crate::workspace::{Stage, Workspace};
 
 pub struct Session {
     pub document: Document,

@@ -9,10 +9,10 @@ use super::document::name_of;
 use super::icons::{self, Icon};
 use super::widgets::sentence;
 use super::{App, Work};
-use crate::data::picture::{Status, Waker};
-use crate::data::{Cancelled, Progress};
+use crate::base::{Job, Patience, Progress, Result, Waker};
+use crate::data::picture::Status;
 use crate::scene::ObjectId;
-use crate::workspace::{Job, Patience, Problem};
+use crate::workspace::Problem;
 
 /// How often a progress bar is drawn again.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
@@ -32,7 +32,7 @@ pub struct Task {
 impl Task {
     pub fn start<T: Send + 'static>(
         waker: &Waker,
-        work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
         then: impl FnOnce(&mut App, T) + 'static,
     ) -> Self {
         let (job, made) = start_job(waker, work);
@@ -54,7 +54,7 @@ impl From<Work> for Task {
 impl App {
     pub(super) fn start_task<T: Send + 'static>(
         &mut self,
-        work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
         then: impl FnOnce(&mut App, T) + 'static,
     ) {
         self.tasks.push(Task::start(self.session.workspace.waker(), work, then));
@@ -64,7 +64,7 @@ impl App {
         let finished: Vec<_> = self.tasks.extract_if(.., |task| !task.job.is_running()).collect();
         for task in finished {
             match task.job.result(Patience::none()) {
-                Some(Err(message)) if message.ends_with(&Cancelled.to_string()) => self.context().notify("Cancelled"),
+                Some(Err(crate::base::Error::Cancelled)) => self.context().notify("Cancelled"),
                 Some(Err(message)) => self.context().report_error(message),
                 _ => (task.then)(self),
             }
@@ -98,7 +98,7 @@ impl App {
     /// Errors first.
     fn problems(&self) -> Vec<(ObjectId, Problem)> {
         let unreadable = self.picture_states().filter_map(|(id, _, status)| match status {
-            Status::Failed(fault) => Some((id, Problem::error(fault.0, []))),
+            Status::Failed(fault) => Some((id, Problem::error(fault, []))),
             _ => None,
         });
         let mut problems: Vec<_> = self.session.stage.problems.iter().cloned().chain(unreadable).collect();

@@ -1,8 +1,10 @@
 //! Colours, type sizes and spacing.
 
 use egui::style::{HandleShape, WidgetVisuals};
-use egui::{Atom, Ui, vec2};
-use egui::{Button, Color32, CornerRadius, FontId, Frame, Margin, RichText, Shadow, Stroke, Style, TextStyle, Theme};
+use egui::{
+    Atom, Button, Color32, CornerRadius, FontId, Frame, Margin, RichText, Shadow, Stroke, Style, TextStyle, Theme, Ui,
+    vec2,
+};
 
 pub struct Palette {
     /// The menu bar and the status bar.

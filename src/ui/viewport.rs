@@ -1,11 +1,13 @@
 //! The viewport: the scene as a paint callback, and what is drawn over it.
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use egui::emath::GuiRounding;
-use egui::{Align2, Color32, FontId, Id, PaintCallback, Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui};
-use egui::{WidgetInfo, vec2};
+use egui::{
+    Align2, Color32, FontId, Id, PaintCallback, Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui,
+    WidgetInfo, vec2,
+};
 use glam::{DVec2, DVec3, IVec2, UVec2};
 
 use super::extensions::{self, Tool};
@@ -13,10 +15,11 @@ use super::navigation::{extent, items_under};
 use super::session::Session;
 use super::status::grouped;
 use super::{App, Command};
+use crate::base::{Patience, Result, lock};
+use crate::figure;
+use crate::figure::{Overlay, Sheet};
 use crate::render::Report;
-use crate::render::overlay::{self, Overlay, Sheet};
 use crate::scene::ObjectId;
-use crate::workspace::Patience;
 
 const FLASH_SECONDS: f64 = 0.9;
 /// How long a frame waits for the index of a surface that has not been picked before.
@@ -71,7 +74,7 @@ pub struct SurfaceHit {
 /// What the paint callback has to tell the next frame.
 #[derive(Default)]
 struct Painted {
-    last: Option<Result<Report, String>>,
+    last: Option<Result<Report>>,
     redraw_count: u64,
 }
 
@@ -86,10 +89,6 @@ pub struct Canvas {
     flash_until: f64,
     /// The most seconds that the whole window has taken over a frame since the statistics were opened.
     pub longest_frame: f32,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().expect("no panic while locked")
 }
 
 impl Canvas {
@@ -117,7 +116,7 @@ impl Canvas {
 
     /// What the renderer has to say about the picture.
     pub fn notice(&self) -> Option<String> {
-        lock(&self.painted).last.as_ref()?.as_ref().map_or_else(|error| Some(error.clone()), |it| it.notice.clone())
+        lock(&self.painted).last.as_ref()?.as_ref().map_or_else(|error| Some(error.to_string()), |it| it.notice.clone())
     }
 
     /// The nearest surface at `position`, if any. The outer `None` means that it is too soon to tell.
@@ -158,9 +157,8 @@ impl Canvas {
                 painted.redraw_count += u64::from(report.redrew);
             }
             // The widgets were laid out before this, and need a frame to act on anything new in it.
-            let news = |it: &Result<Report, String>| {
-                it.as_ref().map(|it| (it.wants_drafts, it.notice.clone())).map_err(String::clone)
-            };
+            let news =
+                |it: &Result<Report>| it.as_ref().map(|it| (it.wants_drafts, it.notice.clone())).map_err(Clone::clone);
             if painted.last.as_ref().map_or(Ok((false, None)), news) != news(&report) {
                 egui.request_repaint();
             }
@@ -225,10 +223,10 @@ impl App {
         }
         canvas.tools.iter_mut().rev().for_each(|tool| tool.underlay(ui, &viewport, &mut session.context()));
         let (workspace, stage) = (&session.workspace, &*session.stage);
-        let picture = overlay::Canvas { workspace, stage, size, scale: pixels_per_point, patience: Patience::none() };
+        let picture = figure::Canvas { workspace, stage, size, scale: pixels_per_point, patience: Patience::none() };
         let shapes = ui.fonts_mut(|fonts| {
             viewport.sheet = canvas.overlay.lay_out(&picture, fonts);
-            Shape::Vec(overlay::shapes(&viewport.sheet.marks, rect.min, fonts))
+            Shape::Vec(figure::shapes(&viewport.sheet.marks, rect.min, fonts))
         });
         ui.painter().add(shapes);
 

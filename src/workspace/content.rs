@@ -4,13 +4,12 @@ use std::path::Path;
 
 use super::library::files_of;
 use super::request::Request;
-use super::{
-    Drafts, Handle, Library, LineKind, Lines, Problem, Source, Surface, UvField, Values, Wardrobe, diagnostic,
-};
-use crate::data::geometry::{self, Deformation, Recipe};
-use crate::data::scalars::{Quantity, Scalars};
-use crate::data::{Location, Model, Part, Progress, range_union};
-use crate::formats::{self, ReadContext};
+use super::{Drafts, Library, LineKind, Lines, Problem, Source, Surface, UvField, Values, Wardrobe, diagnostic};
+use crate::analysis::{Quantity, Scalars};
+use crate::base::{Handle, Progress, Result};
+use crate::data::{Location, Model, Part, range_union};
+use crate::filters;
+use crate::filters::{Deformation, Recipe};
 use crate::scene::{Edges, RangeOver};
 
 /// Its pieces always fit each other, though they may be a moment behind the document.
@@ -34,7 +33,7 @@ impl Content {
         previous: Option<&Self>,
         library: &Library,
         progress: &Progress,
-    ) -> Result<Self, String> {
+    ) -> Result<Self> {
         let same_files = previous.filter(|previous| previous.request.generation == request.generation);
         let source = match same_files.filter(|previous| previous.request.source == request.source) {
             Some(previous) => previous.source.clone(),
@@ -52,7 +51,7 @@ impl Content {
         let scalars = match (same_values.and_then(|previous| previous.values.as_ref()), &quantity) {
             (Some(values), Some(_)) => Some(values.scalars.clone()),
             (None, Some(quantity)) => {
-                or_report(Scalars::evaluate(&source.model, quantity), &mut problems).map(Handle::new)
+                or_report(Scalars::evaluate(&source.model, quantity, progress), &mut problems).map(Handle::new)
             }
             (_, None) => None,
         };
@@ -62,7 +61,7 @@ impl Content {
         let same_surface = same_model.filter(|previous| previous.surface.recipe == recipe);
         let surface = match same_surface {
             Some(previous) => previous.surface.clone(),
-            None => Handle::new(Surface::prepare(source.model.clone(), recipe)?),
+            None => Handle::new(Surface::prepare(source.model.clone(), recipe, progress)?),
         };
         let unchanged = same_surface.filter(|_| same_values.is_some());
         let mut values = match unchanged {
@@ -113,7 +112,7 @@ impl Content {
 }
 
 /// A setting that does not fit the model is reported, and the model is drawn without it.
-fn or_report<T>(result: Result<T, String>, problems: &mut Vec<Problem>) -> Option<T> {
+fn or_report<T>(result: Result<T>, problems: &mut Vec<Problem>) -> Option<T> {
     result.map_err(|message| problems.push(Problem::error(message, []))).ok()
 }
 
@@ -130,9 +129,9 @@ fn recipe(
             .field(&deform.field)
             .is_some_and(|field| field.location == Location::Point && (2..=3).contains(&field.components));
         or_report(
-            is_vector
-                .then_some(())
-                .ok_or_else(|| format!("there is no vector field `{}` on the points to deform by", deform.field)),
+            is_vector.then_some(()).ok_or_else(|| {
+                format!("there is no vector field `{}` on the points to deform by", deform.field).into()
+            }),
             problems,
         )?;
         Some(Deformation {
@@ -157,8 +156,8 @@ fn recipe(
 
 /// One scale for all the steps of a result, or else a growing displacement would seem to stand still.
 fn automatic_scale(source: &Source, field: &str) -> f64 {
-    let last = formats::results::read_step(&source.first, source.step_count() - 1, &ReadContext::default()).ok();
-    let scale = |model: &Model| geometry::automatic_deformation_scale(model, field);
+    let last = source.first.at_step(source.step_count() - 1, &Progress::default()).ok();
+    let scale = |model: &Model| filters::automatic_deformation_scale(model, field, &Progress::default()).ok().flatten();
     [scale(&source.first), last.as_ref().and_then(scale)]
         .into_iter()
         .flatten()
@@ -167,14 +166,13 @@ fn automatic_scale(source: &Source, field: &str) -> f64 {
         .unwrap_or(1.0)
 }
 
-fn range_over_steps(source: &Source, quantity: &Quantity, progress: &Progress) -> Result<Option<[f64; 2]>, String> {
+fn range_over_steps(source: &Source, quantity: &Quantity, progress: &Progress) -> Result<Option<[f64; 2]>> {
     let mut ranges = Vec::new();
     for step in 0..source.step_count() {
-        progress.report(step as f32 / source.step_count() as f32).map_err(|cancelled| cancelled.to_string())?;
-        let model = formats::results::read_step(&source.first, step, &ReadContext::default())
-            .map_err(|error| error.to_string())?;
+        progress.report(step as f32 / source.step_count() as f32)?;
+        let model = source.first.at_step(step, progress)?;
         // A field need not be present at every step.
-        ranges.extend(Scalars::evaluate(&model, quantity).ok().and_then(|scalars| scalars.range));
+        ranges.extend(Scalars::evaluate(&model, quantity, progress).ok().and_then(|scalars| scalars.range));
     }
     Ok(ranges.into_iter().reduce(range_union))
 }
@@ -183,15 +181,15 @@ fn lines(request: &Request, surface: &Surface) -> Vec<Lines> {
     let (mesh, crease) = (&surface.model.mesh, surface.recipe.crease_degrees);
     let edges = match request.edges {
         Edges::None => None,
-        Edges::Element => Some(geometry::element_edges(mesh)),
-        Edges::Feature => Some(geometry::feature_edges(mesh, crease)),
+        Edges::Element => Some(filters::element_edges(mesh)),
+        Edges::Feature => Some(filters::feature_edges(mesh, crease)),
     };
     let has_outline = request.deform.as_ref().is_some_and(|deform| deform.outline);
     [
         edges.map(|edges| Lines::on(mesh, LineKind::Edges, edges)),
         has_outline.then(|| Lines::outline(&surface.source.mesh, crease)),
         request.show_normals.then(|| Lines::normals(surface)),
-        request.show_seams.then(|| Lines::on(mesh, LineKind::Seams, geometry::uv_seams(mesh))),
+        request.show_seams.then(|| Lines::on(mesh, LineKind::Seams, filters::uv_seams(mesh))),
     ]
     .into_iter()
     .flatten()

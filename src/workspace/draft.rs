@@ -4,8 +4,10 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::{Handle, Job, Patience, Surface, Values};
-use crate::data::{Shared, geometry};
+use super::{Surface, Values};
+use crate::base::{Handle, Job, Patience};
+use crate::data::Shared;
+use crate::filters;
 
 /// The triangles of a whole scene at each grade. A software rasteriser draws the first in a few milliseconds. Past the
 /// last, a truer draft would be too slow to steer by.
@@ -55,8 +57,8 @@ impl Drafts {
             // Nobody is woken: the draft is simply there for the next frame that moves.
             Job::start(Arc::new(|| {}), move |progress| {
                 let (model, values) = (&surface.model, values.map(|values| values.normalized()));
-                let simplify = || geometry::simplified(&model.mesh, &model.parts, values.as_deref(), target, progress);
-                let simplified = THREADS.install(simplify).map_err(|cancelled| cancelled.to_string())?;
+                let simplify = || filters::simplified(&model.mesh, &model.parts, values.as_deref(), target, progress);
+                let simplified = THREADS.install(simplify)?;
                 Ok(Draft { triangles: Arc::new(simplified.triangles), part_ranges: simplified.part_ranges })
             })
         };

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
-use super::{Handle, Job};
-use crate::data::picture::{Picture, Status, Waker};
-use crate::data::{Model, PictureSource, Progress};
+use crate::base::{Handle, Job, Progress, Result, Waker, lock};
+use crate::data::picture::{Picture, Status};
+use crate::data::{Model, PictureSource};
 use crate::formats::{self, ReadContext};
-use crate::pictures::{self, PictureOptions, Purpose};
+use crate::image_cache;
+use crate::image_cache::{PictureOptions, Purpose};
 
 /// A file that is being read or has been. It stays in the library for as long as someone holds this.
 pub type Loan<T> = Arc<Job<T>>;
@@ -53,7 +54,7 @@ impl Library {
             let mut context = ReadContext::default();
             (context.progress, context.search_folders) = (progress.clone(), search);
             context.on_picture = Some(Box::new(move |source| lock(&keep).push(library.picture(source, None, false))));
-            let model = formats::read_model(&path, &context).map_err(|error| error.to_string())?;
+            let model = formats::read_model(&path, &context)?;
             let announced = std::mem::take(&mut *lock(&announced));
             Ok(ModelFile { model: Handle::new(model), files: context.opened_files(), _announced: announced })
         })
@@ -73,7 +74,7 @@ impl Library {
         });
         let (source, waker) = (source.clone(), self.waker.clone());
         self.lend(&self.pictures, (source.clone(), options.clone()), move |progress| {
-            let picture = pictures::open(&source, &options, progress).map_err(|error| error.to_string())?;
+            let picture = image_cache::open(&source, &options, progress)?;
             picture.set_waker(waker);
             Ok(Handle(picture))
         })
@@ -83,7 +84,7 @@ impl Library {
         &self,
         shelf: &Shelf<K, T>,
         key: K,
-        read: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
+        read: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
     ) -> Loan<T> {
         let mut shelf = lock(shelf);
         // A read that failed is tried again, since the file may have been mended.
@@ -131,8 +132,4 @@ pub fn files_of(source: &PictureSource) -> Vec<&Path> {
             color.iter().chain([opacity]).flat_map(|source| files_of(source)).collect()
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().expect("no panic while locked")
 }

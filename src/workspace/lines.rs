@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use super::Surface;
-use crate::data::{Bounds, Mesh, Shared, geometry};
+use crate::data::{Bounds, Mesh, Shared};
+use crate::filters;
 
 /// What a set of lines shows, which decides their colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,8 +45,8 @@ impl Lines {
 
     /// The feature edges of `mesh`, or all its element edges if it is smooth and closed and so has none.
     pub(super) fn outline(mesh: &Mesh, crease_degrees: f32) -> Self {
-        let features = Some(geometry::feature_edges(mesh, crease_degrees)).filter(|edges| !edges.is_empty());
-        Self::on(mesh, LineKind::Outline, features.unwrap_or_else(|| geometry::element_edges(mesh)))
+        let features = Some(filters::feature_edges(mesh, crease_degrees)).filter(|edges| !edges.is_empty());
+        Self::on(mesh, LineKind::Outline, features.unwrap_or_else(|| filters::element_edges(mesh)))
     }
 
     /// A short line along each vertex's normal, or each face's where the mesh is drawn flat.

@@ -3,7 +3,6 @@
 mod content;
 mod diagnostic;
 mod draft;
-mod job;
 mod library;
 mod lines;
 mod open;
@@ -24,10 +23,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use content::Content;
-pub use diagnostic::{Sight, Survey, UvFault, UvField};
+pub use diagnostic::{Sight, Survey, UvFault, UvField, colors as diagnostic_colors};
 pub use draft::{Draft, Drafts};
 use glam::DAffine3;
-pub use job::{Handle, Job, Patience};
 pub use library::{Activity, Library, files_of};
 pub use lines::{LineKind, Lines};
 pub use open::{Opened, locate};
@@ -43,8 +41,9 @@ pub use surface::Surface;
 pub use values::{Packing, Values};
 pub use watch::Watch;
 
-use crate::data::picture::Waker;
-use crate::pictures::Purpose;
+pub use crate::base::Patience;
+use crate::base::{Handle, Result, Waker};
+use crate::image_cache::Purpose;
 use crate::scene::{self, Contour, Cull, Diagnostic, Layout, Light, Lighting, Object, ObjectId, Scene};
 
 /// Holds the data of whichever scene it is last given.
@@ -108,7 +107,7 @@ impl Workspace {
     }
 
     /// Reads `inputs`, waiting for them, and makes a scene of them.
-    pub fn open(&mut self, inputs: &[PathBuf]) -> Result<Scene, String> {
+    pub fn open(&mut self, inputs: &[PathBuf]) -> Result<Scene> {
         let opened = Opened::read(inputs, &self.library)?;
         let (scene, _) = opened.new_scene();
         self.keep(opened);

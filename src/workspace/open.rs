@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 
+use super::Library;
 use super::library::{Loan, ModelFile};
-use super::{Handle, Library};
 use crate::assets::{self, EXAMPLES, Example};
-use crate::data::geometry::{Shape, ShapeKind};
+use crate::base::{Handle, Progress, Result};
 use crate::data::picture::Picture;
-use crate::data::scalars::Measure;
 use crate::data::{Field, Model, ModelKind, PictureSource, Wrap};
+use crate::filters::{Shape, ShapeKind};
 use crate::formats;
 use crate::scene::{self, Camera, Color, Contour, MaterialSettings, Object, ObjectId, Projection, Scene};
 
@@ -27,18 +27,19 @@ pub struct Opened {
 
 impl Opened {
     /// Reads scene, model and picture files and `example:NAME`, side by side, and waits for them.
-    pub fn read(inputs: &[PathBuf], library: &Library) -> Result<Self, String> {
+    pub fn read(inputs: &[PathBuf], library: &Library) -> Result<Self> {
         let mut opened = Self { scene: None, models: Vec::new(), pictures: Vec::new(), ahead: Default::default() };
         for input in inputs {
             let path = locate(input)?;
             if formats::extension(&path) == scene::EXTENSION {
-                let scene = Scene::load(&path).map_err(|error| error.to_string())?;
+                let scene = Scene::load(&path)?;
                 if let Some((first, _)) = opened.scene.replace((path, scene)) {
                     return Err(format!(
                         "{} and {} are both scenes; open one at a time",
                         first.display(),
                         input.display()
-                    ));
+                    )
+                    .into());
                 }
             } else if formats::is_picture(&path) {
                 opened.pictures.push((path.clone(), library.picture(&PictureSource::File(path), None, false)));
@@ -125,11 +126,11 @@ impl Opened {
 }
 
 /// An input's path as the document holds it.
-pub fn locate(input: &Path) -> Result<PathBuf, String> {
+pub fn locate(input: &Path) -> Result<PathBuf> {
     match assets::name_of(input) {
         Some(name) if !assets::exists(name) => Example::named(name).map(Example::path).ok_or_else(|| {
             let names: Vec<_> = EXAMPLES.iter().map(|example| example.name).collect();
-            format!("{}: there is no such example; there are {}", input.display(), names.join(", "))
+            format!("{}: there is no such example; there are {}", input.display(), names.join(", ")).into()
         }),
         _ => Ok(scene::resolve(Path::new("."), input)),
     }
@@ -139,10 +140,11 @@ pub fn locate(input: &Path) -> Result<PathBuf, String> {
 fn object_for_model(path: &Path, model: &Model, picture: Option<&Path>) -> Object {
     let mut object = Object { file: Some(path.to_owned()), ..Object::default() };
     let has_colors = model.mesh.colors.is_some() || model.materials.iter().any(|material| material.texture.is_some());
-    let varies = |field: &&Field| field.range().is_some_and(|[min, max]| min < max);
+    let varies = |field: &&Field| {
+        field.read(&Progress::default()).ok().and_then(|tuples| tuples.range()).is_some_and(|[min, max]| min < max)
+    };
     if let Some(field) = model.fields.iter().find(varies).or(model.fields.first()).filter(|_| !has_colors) {
-        let component = if matches!(field.components, 6 | 9) { Measure::VonMises } else { Measure::default() };
-        object.contour = Some(Contour { automatic: true, component, ..Contour::of(&field.name) });
+        object.contour = Some(Contour { automatic: true, ..Contour::of(&field.name) });
     }
     if let Some(picture) = picture {
         object.set_picture(picture.to_owned());

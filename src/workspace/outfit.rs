@@ -6,7 +6,8 @@ use glam::{Vec3, Vec4};
 
 use super::library::{Loan, files_of};
 use super::request::Request;
-use super::{Handle, Library, Problem};
+use super::{Library, Problem};
+use crate::base::Handle;
 use crate::data::picture::Picture;
 use crate::data::{AlphaMode, Material, Model, Part, PictureSource};
 use crate::scene::{MaterialSettings, Object, PartSettings, TextureSettings, Texturing};

@@ -2,8 +2,9 @@
 
 use glam::{DVec2, DVec3, UVec2};
 
-use super::{Item, Patience, Sight, Stage, Workspace};
-use crate::data::geometry::Hit;
+use super::{Item, Sight, Stage, Workspace};
+use crate::analysis::Hit;
+use crate::base::Patience;
 use crate::scene::Cull;
 
 /// A point of a surface that a ray meets.

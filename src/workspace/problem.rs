@@ -17,9 +17,9 @@ pub struct Problem {
 
 impl Problem {
     /// An error that may be down to one of `files` being missing.
-    pub fn error<'a>(message: String, files: impl IntoIterator<Item = &'a Path>) -> Self {
+    pub fn error<'a>(message: impl ToString, files: impl IntoIterator<Item = &'a Path>) -> Self {
         Self {
-            message,
+            message: message.to_string(),
             missing_file: files.into_iter().find(|file| !Source::exists(file)).map(Path::to_owned),
             is_error: true,
         }

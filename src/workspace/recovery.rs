@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 
-use crate::scene::{Scene, write_atomically};
+use crate::base::write_atomically;
+use crate::scene::Scene;
 
 const LOCK: &str = "lock";
 const SCENE: &str = "scene.toml";

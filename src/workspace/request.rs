@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::DMat3;
 
 use super::{Cast, UvField, diagnostic};
-use crate::data::geometry::{NormalMode, Shape, UvProjection};
+use crate::filters::{NormalMode, Shape, UvProjection};
 use crate::scene::{
     Clip, Column, Contour, Deform, Diagnostic, Edges, Object, PartSettings, RangeOver, Shading, TextureSettings,
 };
@@ -78,7 +78,8 @@ impl Request {
         let values_only = |contour: &Contour| Contour {
             field: contour.field.clone(),
             formula: contour.formula.clone(),
-            component: contour.component,
+            location: contour.location,
+            component: contour.component.clone(),
             average: contour.average,
             range_over: if contour.range.is_none() && contour.edges.is_none() {
                 contour.range_over

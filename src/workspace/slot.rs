@@ -1,7 +1,8 @@
 //! One object's latest data, and the job that is building its next.
 
 use super::request::Request;
-use super::{Content, Handle, Job, Library, Patience, Problem};
+use super::{Content, Library, Problem};
+use crate::base::{Handle, Job, Patience};
 
 /// At most one job runs for a slot, so dragging a slider builds as many states as there is time for, and the last.
 #[derive(Default)]

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::Library;
 use super::library::{Loan, ModelFile};
 use super::request::SourceRequest;
-use super::{Handle, Library};
-use crate::data::{Model, Progress};
-use crate::formats::{self, Fault, ReadContext};
+use crate::base::{Error, Handle, Progress, Result};
+use crate::data::Model;
+use crate::formats;
+use crate::formats::ReadContext;
 
 /// The model at one time step, with its attached columns.
 #[derive(Clone)]
@@ -21,10 +23,10 @@ pub struct Source {
 }
 
 impl Source {
-    pub(super) fn load(request: &SourceRequest, library: &Library, progress: &Progress) -> Result<Self, String> {
+    pub(super) fn load(request: &SourceRequest, library: &Library, progress: &Progress) -> Result<Self> {
         let (first, mut files, loan) = match (&request.file, &request.shape) {
             (Some(path), _) if formats::is_picture(path) => {
-                return Err(format!("{}: this is a picture, so name it in `texture.file`", path.display()));
+                return Err(format!("{}: this is a picture, so name it in `texture.file`", path.display()).into());
             }
             (Some(path), _) => {
                 let loan = library.model(path, &request.search);
@@ -36,23 +38,22 @@ impl Source {
         };
         let step_count = first.step_count();
         if request.step >= step_count {
-            return Err(format!("there is no step {}: the steps are 0 to {}", request.step, step_count - 1));
+            return Err(format!("there is no step {}: the steps are 0 to {}", request.step, step_count - 1).into());
         }
         let mut context = ReadContext::default();
         context.progress = progress.clone();
         let mut model = first.clone();
-        if request.step > 0 {
-            model = Handle::new(
-                formats::results::read_step(&first, request.step, &context).map_err(|error| error.to_string())?,
-            );
+        if request.step != first.step {
+            model = Handle::new(first.at_step(request.step, progress)?);
         }
         for column in &request.columns {
-            let table = context.open(&column.file).map_err(|error| error.to_string())?;
-            let named = |fault: Fault| fault.in_file(&column.file).to_string();
+            let table = context.open(&column.file)?;
+            let named = |fault: Error| fault.in_file(&column.file).to_string();
             let mut fields = formats::heights::read_column(&table, column.column.as_deref(), &model).map_err(named)?;
             fields.extend_from_slice(&model.fields);
             model = Handle::new(Model { fields, ..Model::clone(&model) });
         }
+        files.extend(model.files.iter().cloned());
         files.extend(context.opened_files());
         Ok(Self { model, first, step: request.step, files, _loan: loan })
     }
@@ -64,6 +65,6 @@ impl Source {
 
     /// The simulation's time at this step, if it has steps.
     pub fn time(&self) -> Option<f64> {
-        self.first.timeline.as_ref()?.times.get(self.step).copied()
+        self.first.timeline.as_ref()?.steps.get(self.step).map(|step| step.value)
     }
 }

@@ -6,10 +6,11 @@ use std::ops::Range;
 
 use glam::{DAffine3, DVec2, DVec3, UVec2};
 
-use super::{Content, Handle, Look, Problem};
-use crate::data::geometry::ShapeKind;
-use crate::data::scalars::Bands;
-use crate::data::{Bounds, Choice, MinFilter, ModelKind};
+use super::{Content, Look, Problem};
+use crate::analysis::Bands;
+use crate::base::{Choice, Handle};
+use crate::data::{Bounds, MinFilter, ModelKind};
+use crate::filters::ShapeKind;
 use crate::scene::{
     Camera, Color, Contour, Cull, Diagnostic, Display, Environment, Layout, Legend, Light, Lighting, Object, ObjectId,
     Orientation, Style, Subject, Tiles, View,

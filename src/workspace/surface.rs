@@ -4,10 +4,11 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::{Handle, Job, Patience};
-use crate::data::geometry::{self, Picker, Recipe};
-use crate::data::picture::Waker;
+use crate::analysis::Picker;
+use crate::base::{Handle, Job, Patience, Progress, Result, Waker};
 use crate::data::{Bounds, Model};
+use crate::filters;
+use crate::filters::Recipe;
 
 /// A source model after its recipe: with normals and uv, deformed and clipped.
 pub struct Surface {
@@ -25,8 +26,8 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn prepare(source: Handle<Model>, recipe: Recipe) -> Result<Self, String> {
-        let model = geometry::prepare(&source, &recipe)?;
+    pub fn prepare(source: Handle<Model>, recipe: Recipe, progress: &Progress) -> Result<Self> {
+        let model = filters::prepare(&source, &recipe, progress)?;
         Ok(Self::of(source, recipe, model))
     }
 
@@ -35,7 +36,7 @@ impl Surface {
         let mesh = &model.mesh;
         // Splitting vertices leaves a solid a solid, and the mesh from before is the quicker one to test.
         let (bounds, is_solid) =
-            (mesh.bounds(), geometry::is_solid(if recipe.clip.is_some() { mesh } else { &source.mesh }));
+            (mesh.bounds(), filters::is_solid(if recipe.clip.is_some() { mesh } else { &source.mesh }));
         let middle = (bounds.center() - mesh.origin).as_vec3();
         let reach = |chunk: &[glam::Vec3]| chunk.iter().map(|point| point.distance_squared(middle)).fold(0.0, f32::max);
         let radius = f64::from(mesh.positions.par_chunks(1 << 14).map(reach).reduce(|| 0.0, f32::max).sqrt());
@@ -46,7 +47,7 @@ impl Surface {
             // A deformation or a negative exaggeration can turn a solid inside out.
             is_solid: is_solid
                 && recipe.exaggeration > 0.0
-                && (recipe.deformation.is_none() || geometry::is_solid(mesh)),
+                && (recipe.deformation.is_none() || filters::is_solid(mesh)),
             has_translucent_colors,
             picker: OnceLock::new(),
             source,

@@ -5,11 +5,12 @@ use std::sync::{Arc, OnceLock};
 use glam::{DMat3, DVec3};
 use rayon::prelude::*;
 
-use super::{Handle, Job, Patience, Surface, Survey};
-use crate::data::geometry::{self, Recipe};
-use crate::data::picture::Waker;
-use crate::data::scalars::{self, BandAreas, Histogram, Scalars};
+use super::{Surface, Survey};
+use crate::analysis::{BandAreas, Histogram, Scalars};
+use crate::base::{Handle, Job, Patience, Waker};
 use crate::data::{Mesh, Shared};
+use crate::filters::Recipe;
+use crate::{analysis, filters};
 
 /// Brings values into the part of f32's range where they keep the most digits.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,7 +103,7 @@ impl Values {
         // Values that were measured on the triangles of one cut do not fit those of another.
         let is_tied_to_cut = self.survey.is_some() && surface.recipe.clip.is_some();
         if is_tied_to_cut || (surface.recipe.deformation.is_none() && surface.recipe.exaggeration != 0.0) {
-            return scalars::band_areas(
+            return analysis::band_areas(
                 &surface.model.mesh,
                 &self.exact,
                 edges,
@@ -111,10 +112,11 @@ impl Values {
         }
         let (mesh, values) = self.undeformed.get_or_init(|| {
             let recipe = Recipe { deformation: None, exaggeration: 1.0, ..surface.recipe.clone() };
-            let model = geometry::prepare(&surface.source, &recipe).unwrap_or_else(|_| surface.model.clone());
+            let model = filters::prepare(&surface.source, &recipe, &Default::default())
+                .unwrap_or_else(|_| surface.model.clone());
             (model.mesh.clone(), self.scalars.at_vertices(&model).into())
         });
-        scalars::band_areas(mesh, values, edges, world_from_object)
+        analysis::band_areas(mesh, values, edges, world_from_object)
     }
 
     /// How the values are spread over the area. It is worked out in the background when it is first asked for.

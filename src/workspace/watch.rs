@@ -9,7 +9,7 @@ use std::time::Duration;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::assets;
-use crate::data::picture::Waker;
+use crate::base::{Error, Result, Waker};
 
 /// A file is reported once its writer has left it alone for this long.
 const QUIET: Duration = Duration::from_millis(250);
@@ -28,7 +28,7 @@ pub struct Watch {
 
 impl Watch {
     /// `waker` is called when [`Watch::changes`] has something new.
-    pub fn new(waker: Waker) -> Result<Self, String> {
+    pub fn new(waker: Waker) -> Result<Self> {
         let ((touch, touches), (report, changes)) = (mpsc::channel(), mpsc::channel());
         let aliases = Aliases::default();
         let known = aliases.clone();
@@ -39,7 +39,7 @@ impl Watch {
                 _ = touch.send(file.clone());
             }
         };
-        let watcher = notify::recommended_watcher(on_event).map_err(|error| error.to_string())?;
+        let watcher = notify::recommended_watcher(on_event).map_err(Error::new)?;
         std::thread::spawn(move || {
             while let Ok(first) = touches.recv() {
                 let burst = std::iter::from_fn(|| touches.recv_timeout(QUIET).ok()).chain([first]);

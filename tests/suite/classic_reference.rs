@@ -5,7 +5,7 @@
 use std::ffi::{CStr, c_void};
 use std::path::Path;
 
-use drape::data::geometry::Shape;
+use drape::filters::Shape;
 use drape::gl::{Headless, Profile};
 use glam::{DMat3, DMat4, DVec3, Vec2, Vec3, Vec4};
 use glow::HasContext;

@@ -240,10 +240,13 @@ fn the_plates_hole_is_free_of_load_and_stretches_into_an_ellipse() {
     let rim: Vec<_> = vertices.filter(|(at, _)| at.truncate().length() < 16.001).collect();
     assert!(rim.len() >= 256);
     for (at, point) in rim {
-        let [xx, yy, xy] = [0, 1, 3].map(|component| stress.component(point, component));
+        let [xx, yy, xy] =
+            [0, 1, 3].map(|component| stress.read(&Default::default()).unwrap().component(point, component));
         assert!((xx * at.x + xy * at.y).hypot(xy * at.x + yy * at.y) < 0.01, "traction at {at}");
         // The rim moves by 3σx/E along the pull and by -σy/E across it.
-        let moved = [0, 1].map(|component| displacement.component(point, component) * 200_000.0 / 100.0);
+        let moved = [0, 1].map(|component| {
+            displacement.read(&Default::default()).unwrap().component(point, component) * 200_000.0 / 100.0
+        });
         assert!((moved[0] - 3.0 * at.x).hypot(moved[1] + at.y) < 0.001, "displacement at {at}");
     }
 }

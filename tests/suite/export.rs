@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::io::BufReader;
 
-use drape::data::Progress;
+use drape::base::{Progress, Result};
 use drape::export::{Easel, Exporter, Files, Options};
-use drape::pictures::Purpose;
+use drape::image_cache::Purpose;
 use drape::render::Frame;
 use drape::ui::Command;
 use drape::workspace::{Stage, Workspace};
@@ -140,7 +140,7 @@ fn no_export_overwrites_an_input() {
 struct Impatient(Progress, usize);
 
 impl Easel for Impatient {
-    fn draw(&mut self, _: &Stage, frame: &Frame) -> Result<RgbaImage, String> {
+    fn draw(&mut self, _: &Stage, frame: &Frame) -> Result<RgbaImage> {
         self.0.cancel();
         self.1 += 1;
         let size = frame.region.map_or(frame.size, |[_, size]| size);
@@ -157,7 +157,11 @@ fn a_cancelled_export_stops_and_keeps_the_old_file() {
         let (scene, mut easel) = (workspace.open(&[desk.path("ramp.toml")]).unwrap(), Impatient(progress.clone(), 0));
         let options = Options { bare: true, ..Options::of_size([8, 5000].into()) };
         let exporter = Exporter::new(scene, &mut workspace, &mut easel, options, &progress);
-        assert!(exporter.save(&desk.path(name), &mut Files::default()).unwrap_err().contains("cancelled"));
+        assert!(
+            exporter
+                .save(&desk.path(name), &mut Files::default())
+                .is_err_and(|error| error == drape::base::Error::Cancelled)
+        );
         assert_eq!((desk.text(name).as_str(), easel.1), ("old", 1), "{name}");
     }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use drape::base::Patience;
 use drape::gl::{Headless, Profile};
-use drape::pictures::Purpose;
+use drape::image_cache::Purpose;
 use drape::render::{Frame, LiveView, Quality, Renderer, pixels_off};
 use drape::scene::Scene;
-use drape::workspace::{Patience, Stage, Workspace};
+use drape::workspace::{Stage, Workspace};
 use glam::UVec2;
 use image::RgbaImage;
 

@@ -1,9 +1,10 @@
 //! The overlay's layout.
 
-use drape::pictures::Purpose;
-use drape::render::overlay::{Canvas, Mark, Overlay, Sheet, file_position};
+use drape::base::Patience;
+use drape::figure::{Canvas, Mark, Overlay, Sheet, file_position};
+use drape::image_cache::Purpose;
 use drape::scene::Scene;
-use drape::workspace::{Patience, Workspace};
+use drape::workspace::Workspace;
 use egui::epaint::text::{FontDefinitions, Fonts, TextOptions};
 use egui::{Align, Align2, FontId, Pos2, Rect, pos2};
 use glam::{DVec2, DVec3, UVec2};

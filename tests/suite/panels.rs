@@ -1,7 +1,7 @@
 //! The Light, Material, Texture, Surface and View panels.
 
-use drape::data::geometry::{ShapeKind, UvProjection};
 use drape::data::{MinFilter, Wrap};
+use drape::filters::{ShapeKind, UvProjection};
 use drape::scene::{Color, Diagnostic, Environment, Layout, Projection, Scene, Shading, Space, Style};
 use drape::ui::Selection;
 use egui::{Key, Modifiers, Role};

@@ -1,6 +1,6 @@
 //! The Contours panel and its band editor.
 
-use drape::data::scalars::{Measure, Spacing};
+use drape::analysis::{Component, Measure, Spacing};
 use drape::scene::{Color, Contour};
 use drape::ui::Command;
 use egui::{Key, Modifiers, PointerButton, Pos2, Role};
@@ -168,7 +168,10 @@ fn components_formulas_and_table_columns_are_plotted() {
     let mut window = plate();
     window.pick("Field", "flow");
     window.pick("Component", "y");
-    assert_eq!((window.contour().component, edges(&mut window).pop()), (Measure::Y, Some(16.0)));
+    assert_eq!(
+        (window.contour().component, edges(&mut window).pop()),
+        (Some(Component::Measure(Measure::Y)), Some(16.0))
+    );
     window.pick("Field", "Formula");
     window.type_text("Formula", "haet * 2");
     assert!(window.shows("no variable \"haet\""));

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use drape::base::Patience;
 use drape::gl::{Headless, Profile};
-use drape::pictures::Purpose;
+use drape::image_cache::Purpose;
 use drape::render::probe::{Explanation, Layer, Prober, Question, bytes};
 use drape::render::{Frame, Renderer};
 use drape::scene::Shading;
-use drape::workspace::{Patience, Workspace};
+use drape::workspace::Workspace;
 use egui::{Key, Modifiers};
 use glam::{DVec3, UVec2, Vec3, Vec4};
 use serde_json::{Value, json};

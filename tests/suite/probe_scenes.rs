@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use drape::data::{Choice, Filter, MinFilter, Wrap};
+use drape::base::Choice;
+use drape::data::{Filter, MinFilter, Wrap};
 use drape::scene::{Cull, Environment, Projection, Shading, Space};
 use fastrand::Rng;
 use image::{DynamicImage, Rgba, RgbaImage};

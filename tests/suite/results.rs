@@ -2,27 +2,37 @@
 
 use std::path::Path;
 
-use drape::data::skin::clipped;
+use drape::base::{Place, Result};
 use drape::data::{Location, Model};
-use drape::formats::results::read_step;
-use drape::formats::{Place, ReadContext, ReadError, Source, parse_model, read_model};
+use drape::filters::clipped;
+use drape::formats::{ReadContext, Source, parse_model, read_model};
 use glam::{DVec3, Vec2, Vec3, dvec3};
 
 use crate::results_files::{AREA, Encoding, Xml, samples};
 
-fn parse(extension: &str, bytes: impl Into<Vec<u8>>) -> Result<Model, ReadError> {
-    parse_model(&Source::from_bytes(format!("sample.{extension}"), bytes.into()), &ReadContext::default())
+fn parse(extension: &str, bytes: impl Into<Vec<u8>>) -> Result<Model> {
+    parse_model(&Source::from_bytes(format!("sample.{extension}"), bytes.into()), &at_first_step())
 }
 
 /// Writes the files and reads the first.
-fn read_files(folder: &Path, files: &[(&str, &[u8])]) -> Result<Model, ReadError> {
+fn read_files(folder: &Path, files: &[(&str, &[u8])]) -> Result<Model> {
     files.iter().for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes).unwrap());
-    read_model(&folder.join(files[0].0), &ReadContext::default())
+    read_model(&folder.join(files[0].0), &at_first_step())
 }
 
 fn values(model: &Model, name: &str) -> Vec<f64> {
-    let field = model.field(name).unwrap();
-    (0..field.values.len()).map(|index| field.values.get(index)).collect()
+    let values = model.field(name).unwrap().read(&Default::default()).unwrap().values;
+    (0..values.len()).map(|index| values.get(index)).collect()
+}
+
+fn times(model: &Model) -> Vec<f64> {
+    model.timeline.as_ref().unwrap().steps.iter().map(|step| step.value).collect()
+}
+
+fn at_first_step() -> ReadContext {
+    let mut context = ReadContext::default();
+    context.step = Some(0);
+    context
 }
 
 fn legacy(body: &str) -> String {
@@ -68,7 +78,9 @@ fn a_file_that_is_cut_short_is_refused_or_whole() {
         for len in 0..bytes.len() {
             // A file may end after any section, and nothing reads the tags that follow appended data.
             if let Ok(model) = parse(extension, &bytes[..len]) {
-                assert!(model.field("t").is_none_or(|t| t.range() == Some([0.0, 7.0])));
+                assert!(
+                    model.field("t").is_none_or(|t| t.read(&Default::default()).unwrap().range() == Some([0.0, 7.0]))
+                );
                 assert_eq!(model.mesh.area(), AREA, "{}", String::from_utf8_lossy(&bytes[..len]));
             }
         }
@@ -99,7 +111,8 @@ fn mutated_files_are_refused_or_give_sound_models() {
             for Model { mesh, links, fields, .. } in [clipped(&model, DVec3::splat(0.5), DVec3::ONE), model] {
                 assert!(mesh.area().is_finite());
                 assert!((0..mesh.positions.len()).all(|v| links.point(v) < links.point_count + links.blends.len()));
-                assert!(fields.iter().all(|f| f.location != Location::Point || f.tuple_count() == links.point_count));
+                assert!(fields.iter().all(|f| f.location != Location::Point
+                    || f.read(&Default::default()).unwrap().tuple_count() == links.point_count));
             }
         }
     }
@@ -136,8 +149,11 @@ fn faults_are_named_with_their_line() {
         ("msh", gmsh("").replace("2.2", "4"), 2, "not 4.0"),
     ];
     for (extension, text, line, cause) in cases {
-        let fault = parse(extension, text).unwrap_err().fault;
-        assert!(fault.place == Place::Line(line) && fault.cause.contains(cause), "{fault}, not line {line}: {cause}");
+        let fault = parse(extension, text).unwrap_err();
+        assert!(
+            fault.place() == Place::Line(line) && fault.cause().contains(cause),
+            "{fault}, not line {line}: {cause}"
+        );
     }
 }
 
@@ -185,7 +201,10 @@ fn blanked_points_take_their_cells_and_values_away() {
     let body = "STRUCTURED_POINTS\nDIMENSIONS 3 2 1\nPOINT_DATA 6\nFIELD f 2\nvtkGhostType 1 6 unsigned_char\n0 1 2 0 0 0\n\
         t 1 6 float\n1 2 1e30 3 4 5";
     let model = parse("vtk", legacy(body)).unwrap();
-    assert_eq!((model.mesh.area(), model.fields.len(), model.fields[0].range()), (1.0, 1, Some([1.0, 5.0])));
+    assert_eq!(
+        (model.mesh.area(), model.fields.len(), model.fields[0].read(&Default::default()).unwrap().range()),
+        (1.0, 1, Some([1.0, 5.0]))
+    );
 }
 
 #[test]
@@ -231,10 +250,10 @@ fn a_collection_is_read_a_step_at_a_time() {
     let files =
         [("run.pvd", index.as_bytes()), ("a.vtu", &Xml::ASCII.hexahedron(0.0)), ("b.vtu", &Xml::ASCII.hexahedron(5.0))];
     let first = read_files(folder.path(), &files).unwrap();
-    assert_eq!((first.timeline.as_ref().unwrap().times.clone(), first.mesh.area()), (vec![0.1, 2.5, 7.0], AREA));
-    let step = |step| read_step(&first, step, &ReadContext::default());
+    assert_eq!((times(&first), first.mesh.area()), (vec![0.1, 2.5, 7.0], AREA));
+    let step = |step| first.at_step(step, &Default::default());
     assert_eq!(step(1).unwrap().mesh.area(), 2.0 * AREA);
-    assert!(step(2).unwrap_err().path.ends_with("gone.vtu"));
+    assert!(step(2).unwrap_err().to_string().contains("gone.vtu: "));
 }
 
 #[test]
@@ -250,8 +269,8 @@ fn gmsh_steps_share_the_mesh_and_copies_of_an_element_count_once() {
         view("NodeData", "sparse", 0.0, 0, "4 8"),
     ];
     let first = parse("msh", gmsh(&sections.concat())).unwrap();
-    let second = read_step(&first, 1, &ReadContext::default()).unwrap();
-    assert_eq!((first.mesh.triangles.len(), &first.timeline.as_ref().unwrap().times[..]), (4, &[0.25, 0.5][..]));
+    let second = first.at_step(1, &Default::default()).unwrap();
+    assert_eq!((first.mesh.triangles.len(), &times(&first)[..]), (4, &[0.25, 0.5][..]));
     assert!(std::sync::Arc::ptr_eq(&first.mesh.triangles, &second.mesh.triangles));
     assert_eq!([&first, &second].map(|model| values(model, "wall heat")[model.links.cell(0)]), [10.0, 20.0]);
     assert_eq!(format!("{:?}", values(&second, "sparse")), "[NaN, NaN, 7.0, 8.0]");

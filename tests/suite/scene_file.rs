@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use drape::pictures::Purpose;
+use drape::base::{Patience, Result};
+use drape::image_cache::Purpose;
 use drape::scene::Scene;
-use drape::workspace::{Patience, Workspace};
+use drape::workspace::Workspace;
 use toml::Value;
 
 const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/version-1.toml");
@@ -66,14 +67,18 @@ fn quoted(text: &str) -> BTreeSet<&str> {
 }
 
 /// The default scene with `assignments`.
-fn assigned(assignments: &[String]) -> Result<Scene, String> {
+fn assigned(assignments: &[String]) -> Result<Scene> {
     let mut scene = Scene { lights: Vec::new(), ..Scene::default() };
     scene.assign(&assignments.iter().map(|text| text.parse().unwrap()).collect::<Vec<_>>(), None).map(|()| scene)
 }
 
 /// The names that Drape offers in place of the unknown one in `assignment`.
 fn offered(assignment: String) -> BTreeSet<String> {
-    let message = assigned(&[assignment]).err().filter(|message| message.contains(": unknown")).unwrap_or_default();
+    let message = assigned(&[assignment])
+        .err()
+        .map(String::from)
+        .filter(|message| message.contains(": unknown"))
+        .unwrap_or_default();
     quoted(message.split_once("expected").map_or("", |(_, names)| names)).into_iter().map(str::to_owned).collect()
 }
 

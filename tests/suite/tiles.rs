@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::process::Command;
 
-use drape::data::{Choice, MinFilter, Wrap};
+use drape::base::{Choice, Patience, Result};
+use drape::data::{MinFilter, Wrap};
 use drape::gl::{Headless, Profile};
-use drape::pictures::Purpose;
+use drape::image_cache::Purpose;
 use drape::render::{Frame, LiveView};
 use drape::scene::{Environment, Scene};
-use drape::workspace::{Patience, Stage, Workspace};
+use drape::workspace::{Stage, Workspace};
 use glam::UVec2;
 use image::{DynamicImage, RgbImage, Rgba, RgbaImage};
 use tempfile::TempDir;
@@ -164,7 +165,7 @@ fn leaving_out_unsampled_levels_changes_nothing() {
     assert_eq!(pixels_off(&studio.draw(&scene, false), &studio.draw(&scene, false)), 0);
 }
 
-fn render(input: &Path, settings: &[String]) -> Result<RgbImage, String> {
+fn render(input: &Path, settings: &[String]) -> Result<RgbImage> {
     let (output, mut command) = (input.with_file_name("out.png"), Command::new(env!("CARGO_BIN_EXE_drape")));
     command
         .env("DRAPE_CACHE_MB", "0")
@@ -175,7 +176,7 @@ fn render(input: &Path, settings: &[String]) -> Result<RgbImage, String> {
     let result = command.args(settings.iter().flat_map(|setting| ["--set", setting])).output().unwrap();
     match result.status.code() {
         Some(0) => Ok(image::open(output).unwrap().into_rgb8()),
-        Some(1) if !output.exists() => Err(String::from_utf8(result.stderr).unwrap()),
+        Some(1) if !output.exists() => Err(String::from_utf8(result.stderr).unwrap().into()),
         _ => panic!("{result:?}"),
     }
 }
@@ -230,10 +231,16 @@ fn a_large_picture_that_is_cut_or_damaged_is_refused() {
     let mut bytes = std::fs::read(&path).unwrap();
     std::fs::write(&path, &bytes[..bytes.len() - 100]).unwrap();
     let message = render(&path, &[]).unwrap_err();
-    assert!(message.contains("wide.png") && message.contains("the file ends early"), "{message}");
+    assert!(
+        message.to_string().contains("wide.png") && message.to_string().contains("the file ends early"),
+        "{message}"
+    );
 
     bytes[5000..9000].fill(0xff);
     std::fs::write(&path, bytes).unwrap();
     let message = render(&path, &[]).unwrap_err();
-    assert!(message.contains("wide.png") && message.contains("the PNG is damaged"), "{message}");
+    assert!(
+        message.to_string().contains("wide.png") && message.to_string().contains("the PNG is damaged"),
+        "{message}"
+    );
 }

@@ -1,6 +1,6 @@
 //! The flat view of a picture, and the picture on a globe.
 
-use drape::data::geometry::ShapeKind;
+use drape::filters::ShapeKind;
 use drape::ui::Command;
 use egui::{Key, Pos2, Vec2, vec2};
 use egui_kittest::kittest::Queryable;

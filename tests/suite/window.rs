@@ -1,5 +1,6 @@
 //! The viewport, the commands and undo, as a user meets them.
 
+use drape::base::Result;
 use drape::scene::{Environment, Projection, Style};
 use drape::ui::Command;
 use egui::{Key, Modifiers, PointerButton, Role, vec2};
@@ -85,7 +86,7 @@ fn zooming_holds_the_point_under_the_pointer_down_to_a_texel() {
     let under_pointer = |window: &mut Window, pointer: egui::Pos2| {
         let pixel = pointer - window.app().viewport_rect().min;
         let (context, pixel) = (window.context(), DVec2::new(pixel.x.into(), pixel.y.into()));
-        context.workspace.pick(context.stage, context.viewport_size, pixel, drape::workspace::Patience::Forever)[0]
+        context.workspace.pick(context.stage, context.viewport_size, pixel, drape::base::Patience::Forever)[0]
             .world_position()
     };
     let point = under_pointer(&mut window, pointer);
@@ -239,9 +240,9 @@ fn tab_reaches_every_part_of_the_window_and_each_stop_has_a_name() {
 #[test]
 fn background_work_shows_its_progress_and_can_be_cancelled() {
     let mut window = Window::of_scene("");
-    let endless = |progress: &drape::data::Progress| -> Result<(), String> {
+    let endless = |progress: &drape::base::Progress| -> Result<()> {
         loop {
-            progress.report(0.5).map_err(|cancelled| cancelled.to_string())?;
+            progress.report(0.5)?;
             std::thread::sleep(std::time::Duration::from_millis(5));
         }
     };

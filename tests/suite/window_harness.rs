@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use drape::base::Result;
 use drape::gl::{Format, Framebuffer, Gl, Headless, Profile};
 use drape::scene::{Assignment, Scene};
 use drape::ui::{App, Command, Context, Launch};

@@ -10,9 +10,10 @@ use std::sync::Arc;
 pub use cells::{Cell, CellGrid};
 pub use halve::Halver;
 pub use region::{Patch, Region, level_count, level_size};
-pub use tiles::{Glimpse, Status, TileSource, Unreadable, Waker};
+pub use tiles::{Glimpse, Status, TileSource};
 
 use super::{Channels, Image, Warning};
+use crate::base::{Result, Waker};
 
 /// A texture: an image and its mip levels, which have OpenGL's sizes. Level 0 is the image itself.
 pub struct Picture {
@@ -104,7 +105,7 @@ impl Picture {
     }
 
     /// [`Picture::texel`], waiting for the file if need be.
-    pub fn read_texel(&self, level: u32, x: u32, y: u32) -> Result<Option<[u8; 4]>, Unreadable> {
+    pub fn read_texel(&self, level: u32, x: u32, y: u32) -> Result<Option<[u8; 4]>> {
         Ok(self.read(self.texel_patch(level, x, y).as_slice())?.first().map(|image| image.rgba(0, 0)))
     }
 
@@ -131,7 +132,7 @@ impl Picture {
     }
 
     /// See [`TileSource::read`].
-    pub fn read(&self, patches: &[Patch]) -> Result<Vec<Image>, Unreadable> {
+    pub fn read(&self, patches: &[Patch]) -> Result<Vec<Image>> {
         match &self.body {
             Body::Whole { levels, .. } => {
                 Ok(patches.iter().map(|patch| levels[patch.level as usize].crop(patch.region)).collect())

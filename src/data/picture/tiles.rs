@@ -1,9 +1,8 @@
 //! What a picture that is not held whole must offer.
 
-use std::sync::Arc;
-
 use super::Patch;
-use crate::data::{Channels, Image, Progress};
+use crate::base::{Error, Progress, Result, Waker};
+use crate::data::{Channels, Image};
 
 /// Gives patches of a picture's levels. Every patch asked for lies inside its level.
 pub trait TileSource: Send + Sync {
@@ -22,15 +21,13 @@ pub trait TileSource: Send + Sync {
     fn request(&self, patches: Vec<Patch>);
 
     /// One image for each patch, however long that takes. One call for many patches is far cheaper than many calls.
-    fn read(&self, patches: &[Patch]) -> Result<Vec<Image>, Unreadable>;
+    fn read(&self, patches: &[Patch]) -> Result<Vec<Image>>;
 
     fn status(&self) -> Status;
 
     /// `waker` is called, from any thread, when more is in memory or the status has changed.
     fn set_waker(&self, waker: Waker);
 }
-
-pub type Waker = Arc<dyn Fn() + Send + Sync>;
 
 /// A patch as it is now.
 pub struct Glimpse {
@@ -44,10 +41,5 @@ pub enum Status {
     /// The coarse levels are being made. Cancelling this makes the picture fail.
     Preparing(Progress),
     Ready,
-    Failed(Unreadable),
+    Failed(Error),
 }
-
-/// A fault found after a picture was opened. The message names the file and the cause.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Unreadable(pub String);

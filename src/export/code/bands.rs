@@ -1,6 +1,6 @@
 //! Contour bands as a texture, which is how fixed-function OpenGL interpolates a value and not its colour.
 
-use crate::data::scalars::Bands;
+use crate::analysis::Bands;
 use crate::data::{Channels, Filter, Image};
 
 /// Enough for uneven bands to land within a pixel or so, and few enough for any driver.

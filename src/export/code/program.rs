@@ -6,11 +6,12 @@ use super::bands::BandTexture;
 use super::data::{Data, embedded_patch};
 use super::line::{call, inert, number};
 use super::{Line, limits, state};
+use crate::base::{Handle, Progress, Result};
+use crate::data::Channels;
 use crate::data::picture::Picture;
-use crate::data::{Channels, Progress};
 use crate::render::{Opacity, has_lines_on_it, hides_bands, line_color};
 use crate::scene::{Diagnostic, Projection, Shading, Style, View};
-use crate::workspace::{Handle, Item, LineKind, Look, Stage};
+use crate::workspace::{Item, LineKind, Look, Stage};
 
 /// Past these, the source is no longer something to read or to compile in a moment.
 const MAX_TRIANGLES: usize = 250_000;
@@ -29,7 +30,7 @@ pub struct Program {
 
 impl Program {
     /// Draws `stage` as in a picture of `size`.
-    pub fn of(stage: &Stage, size: UVec2, progress: &Progress) -> Result<Self, String> {
+    pub fn of(stage: &Stage, size: UVec2, progress: &Progress) -> Result<Self> {
         if stage.main_pane().diagnostic != Diagnostic::None {
             return Err(
                 "a diagnostic view needs a shader, which a fixed-function program lacks; turn it off first".into()
@@ -40,7 +41,7 @@ impl Program {
         let (data, textures, functions, parts) = Default::default();
         let mut writer = Writer { stage, view, data, textures, functions, parts };
         for (index, item) in pane.items.iter().enumerate() {
-            progress.report(index as f32 / pane.items.len() as f32).map_err(|cancelled| cancelled.to_string())?;
+            progress.report(index as f32 / pane.items.len() as f32)?;
             writer.item(index, item)?;
         }
         let warnings = limits::warnings(stage);
@@ -76,13 +77,13 @@ impl Program {
     }
 }
 
-fn check_size(stage: &Stage) -> Result<(), String> {
+fn check_size(stage: &Stage) -> Result<()> {
     let items = &stage.main_pane().items;
     let triangles: usize = items.iter().map(|item| item.content.surface.model.mesh.triangles.len()).sum();
     if triangles > MAX_TRIANGLES {
         return Err(format!(
             "the scene has {triangles} triangles, and a C program holds at most {MAX_TRIANGLES}; hide some objects, or write a GLB"
-        ));
+        ).into());
     }
     let pictures = items.iter().flat_map(|item| item.looks.iter().flatten()).flat_map(|look| &look.picture);
     let sizes: rustc_hash::FxHashMap<_, _> = pictures
@@ -93,7 +94,8 @@ fn check_size(stage: &Stage) -> Result<(), String> {
             "the scene's pictures take {} MB, and a C program holds at most {} MB; hide some objects, or write a GLB",
             bytes.div_ceil(1 << 20),
             MAX_PICTURE_BYTES >> 20
-        )),
+        )
+        .into()),
         _ => Ok(()),
     }
 }
@@ -129,7 +131,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn item(&mut self, index: usize, item: &Item) -> Result<(), String> {
+    fn item(&mut self, index: usize, item: &Item) -> Result<()> {
         let (pane, model) = (self.stage.main_pane(), &item.content.surface.model);
         let bands = item.plot.as_ref().map(|plot| BandTexture::new(&plot.bands));
         let mesh = self.mesh(index, item, bands.as_ref());
@@ -177,12 +179,12 @@ impl Writer<'_> {
         vec![call!(glColor3fv, line_color(kind, self.stage.background).to_array()), call!(glDepthFunc, "GL_LEQUAL")]
     }
 
-    fn texture(&mut self, look: &Look) -> Result<Vec<Line>, String> {
+    fn texture(&mut self, look: &Look) -> Result<Vec<Line>> {
         let Some(picture) = &look.picture else { return Ok(Vec::new()) };
         let internal = state::internal_channels(picture.channels(), look.texturing.env);
         let known = self.textures.iter().position(|known| (&known.0, known.1) == (picture, internal));
         if known.is_none() {
-            let images = picture.read(&[embedded_patch(picture)]).map_err(|fault| fault.0)?;
+            let images = picture.read(&[embedded_patch(picture)])?;
             self.textures.push((picture.clone(), internal, self.data.texture(&images[0], internal)));
         }
         Ok(state::texture(self.stage, look, &self.textures[known.unwrap_or(self.textures.len() - 1)].2))

@@ -6,7 +6,8 @@ use glam::{DVec3, Mat4, Vec2, Vec3, Vec4};
 
 use super::Line;
 use super::line::call;
-use crate::data::{Channels, Choice, Wrap};
+use crate::base::Choice;
+use crate::data::{Channels, Wrap};
 use crate::render::sampler_of;
 use crate::scene::{Cull, Environment, Light, Shading, Space, Spot, Style, Texturing};
 use crate::workspace::{Item, Look, Pane, Stage};

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::piece::Piece;
 use super::{Baked, Finish, write_png};
+use crate::base::color::to_linear;
 use crate::data::{AlphaMode, Sampler, Wrap};
 use crate::gl::sampler_codes;
 
@@ -139,12 +140,6 @@ impl Baked {
         }
         entry
     }
-}
-
-/// glTF's colour factors are linear, and Drape's are sRGB.
-fn to_linear(color: Vec4) -> Vec4 {
-    let color = color.clamp(Vec4::ZERO, Vec4::ONE);
-    color.truncate().map(egui::ecolor::linear_from_gamma).min(Vec3::ONE).extend(color.w)
 }
 
 /// The numbers are OpenGL's. glTF has no border colour.

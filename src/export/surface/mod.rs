@@ -12,10 +12,11 @@ use image::codecs::png::PngEncoder;
 use palette::Palette;
 use piece::Piece;
 
+use crate::base::{Handle, Progress, Result};
 use crate::data::picture::{Patch, Picture, level_count};
-use crate::data::{Channels, Image, Material, Progress, Sampler};
+use crate::data::{Channels, Image, Material, Sampler};
 use crate::scene::Environment;
-use crate::workspace::{Handle, Item, Look, Stage};
+use crate::workspace::{Item, Look, Stage};
 
 /// Viewers load a texture whole, and many stop at this size.
 const MAX_PICTURE_SIDE: u32 = 8192;
@@ -42,7 +43,7 @@ struct Finish {
 }
 
 impl Baked {
-    pub fn of(stage: &Stage, progress: &Progress) -> Result<Self, String> {
+    pub fn of(stage: &Stage, progress: &Progress) -> Result<Self> {
         let (mut baked, pane) = (Self::default(), stage.main_pane());
         for (index, item) in pane.items.iter().enumerate() {
             let palette = item.plot.as_ref().map(|plot| (Palette::new(&plot.bands), baked.images.len()));
@@ -50,7 +51,7 @@ impl Baked {
             let mut runs: Vec<_> = item.runs().collect();
             runs.sort_by_key(|(_, outfit, _)| *outfit);
             for alike in runs.chunk_by(|a, b| a.1 == b.1) {
-                progress.report(index as f32 / pane.items.len() as f32).map_err(|cancelled| cancelled.to_string())?;
+                progress.report(index as f32 / pane.items.len() as f32)?;
                 let (look, parts) = (alike[0].2, &item.content.surface.model.parts);
                 let triangles =
                     alike.iter().flat_map(|run| &parts[run.0.clone()]).flat_map(|part| part.triangles.clone());
@@ -66,7 +67,7 @@ impl Baked {
         if baked.pieces.is_empty() { Err("the scene shows no surface to export".into()) } else { Ok(baked) }
     }
 
-    fn finish(&mut self, item: &Item, look: &Look, palette: Option<&(Palette, usize)>) -> Result<Finish, String> {
+    fn finish(&mut self, item: &Item, look: &Look, palette: Option<&(Palette, usize)>) -> Result<Finish> {
         let mut finish = Finish {
             name: item.label.clone(),
             material: look.material.clone(),
@@ -98,14 +99,14 @@ impl Baked {
         Ok(finish)
     }
 
-    fn image_of(&mut self, picture: &Handle<Picture>) -> Result<usize, String> {
+    fn image_of(&mut self, picture: &Handle<Picture>) -> Result<usize> {
         if let Some((_, index)) = self.known.iter().find(|(known, _)| known == picture) {
             return Ok(*index);
         }
         let mut levels = (0..level_count(picture.size())).map(|level| Patch::whole_level(picture.size(), level));
         let patch = levels.find(|patch| patch.region.width.max(patch.region.height) <= MAX_PICTURE_SIDE);
         self.known.push((picture.clone(), self.images.len()));
-        self.images.extend(picture.read(patch.as_slice()).map_err(|error| error.to_string())?);
+        self.images.extend(picture.read(patch.as_slice())?);
         Ok(self.images.len() - 1)
     }
 }

@@ -7,7 +7,8 @@ use glam::{DVec3, Vec3};
 
 use super::piece::Piece;
 use super::{Baked, write_png};
-use crate::data::{Progress, Wrap};
+use crate::base::{Progress, Result};
+use crate::data::Wrap;
 use crate::export::files::Files;
 
 /// `name` as one word that no reader can take for a comment, an option or another statement.
@@ -18,7 +19,7 @@ fn word(name: &str) -> String {
 
 impl Baked {
     /// Returns the files that it wrote, with `path` first.
-    pub fn save_obj(&self, path: &Path, files: &mut Files, progress: &Progress) -> Result<Vec<PathBuf>, String> {
+    pub fn save_obj(&self, path: &Path, files: &mut Files, progress: &Progress) -> Result<Vec<PathBuf>> {
         let stem = word(&path.file_stem().unwrap_or_default().to_string_lossy());
         let library = format!("{stem}.mtl");
         let pictures: Vec<_> = (1..=self.images.len()).map(|number| format!("{stem}_texture{number}.png")).collect();

@@ -5,7 +5,7 @@
 
 use glam::{DVec3, Vec2};
 
-use crate::data::scalars::{Bands, Class, band_polygons, blend_along};
+use crate::analysis::{Bands, Class, band_polygons, blend_along};
 use crate::data::{Channels, Filter, Image, MinFilter, Sampler, Wrap};
 
 /// Texels a side. It is odd, so that a cell's middle is a texel's.

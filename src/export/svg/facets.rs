@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::hiding::Facet;
 use super::polygon::{Corner, fan, for_each_band, inside_all};
 use crate::data::Material;
-use crate::data::geometry;
+use crate::filters;
 use crate::scene::{Color, Cull, Projection, Shading, Space, Style, View};
 use crate::workspace::{Item, Pane, PaneArea};
 
@@ -50,7 +50,7 @@ impl<'a> Lens<'a> {
         let mut facets = Vec::new();
         for (item, index) in self.pane.items.iter().zip(0..).filter(|(item, _)| item.style != Style::Wireframe) {
             let (parts, cull) = (&item.content.surface.model.parts, self.cull(item));
-            let normal_matrix = geometry::normal_matrix(item.world_from_object.matrix3);
+            let normal_matrix = filters::normal_matrix(item.world_from_object.matrix3);
             for (run, _, look) in item.runs() {
                 let diffuse = look.material.diffuse.truncate();
                 let tint = Color::from(diffuse / diffuse.max_element().max(1e-6)).to_rgb8();

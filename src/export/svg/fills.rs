@@ -9,8 +9,9 @@ use super::hex;
 use super::hiding::{Facet, Screen};
 use super::outline::Outline;
 use super::polygon::{Corner, for_each_band};
-use crate::data::scalars::{Bands, Class, MAX_BANDS, Rgb8};
-use crate::data::{Cancelled, Filter, Progress};
+use crate::analysis::{Bands, Class, MAX_BANDS, Rgb8};
+use crate::base::{Progress, Result};
+use crate::data::Filter;
 use crate::workspace::Pane;
 
 /// Lighting is drawn in this many steps from black to full colour.
@@ -27,7 +28,7 @@ pub struct Fills {
 }
 
 impl Fills {
-    pub fn of(pane: &Pane, screen: &Screen, progress: &Progress) -> Result<Self, Cancelled> {
+    pub fn of(pane: &Pane, screen: &Screen, progress: &Progress) -> Result<Self> {
         let bands: Vec<_> = pane.items.iter().map(|item| item.plot.as_ref().map(|plot| flat(&plot.bands))).collect();
         let steps: Vec<_> = (0..=SHADES).map(|step| (step as f64 - 0.5) / SHADES as f64).collect();
         let chunk_fills = |facets: &[Facet]| {

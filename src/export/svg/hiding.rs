@@ -3,7 +3,7 @@
 use glam::{DVec3, DVec4, Vec3A};
 
 use super::polygon::{Corner, inside, inside_all};
-use crate::data::scalars::Rgb8;
+use crate::analysis::Rgb8;
 
 /// Lines lie on the surface, and must not be hidden by it.
 const LINE_LIFT: f64 = 1e-4;

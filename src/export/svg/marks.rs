@@ -6,7 +6,7 @@ use egui::Align;
 use egui::epaint::{Color32, Rect, Stroke};
 
 use super::hex;
-use crate::render::overlay::Mark;
+use crate::figure::Mark;
 
 /// From the middle of a row to its baseline, for each point of the font's size.
 const BASELINE: f32 = 0.35;

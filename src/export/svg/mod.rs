@@ -16,11 +16,11 @@ use hiding::Screen;
 use rayon::prelude::*;
 
 use super::Exporter;
-use crate::data::geometry;
-use crate::data::scalars::{self, Rgb8};
+use crate::analysis::Rgb8;
 use crate::render::{ISOLINE_WIDTH, line_color};
 use crate::scene::{Color, Diagnostic, Style};
 use crate::workspace::{Item, LineKind, Stage};
+use crate::{analysis, filters};
 
 fn hex(color: Rgb8) -> String {
     Color::from_rgb8(color).to_hex()
@@ -103,7 +103,7 @@ impl Tracer<'_> {
             let is_in_a_gap = edge > 0 && hidden[edge - 1] && hidden.get(edge) == Some(&true);
             // An edge that the surface only touches divides nothing.
             if least < level && level < greatest && !is_in_a_gap {
-                let lines = scalars::isolines(mesh, &values.exact, level);
+                let lines = analysis::isolines(mesh, &values.exact, level);
                 let segments = lines.par_iter().flat_map(|line| line.par_windows(2).map(|ends| [ends[0], ends[1]]));
                 self.write(out, ("isoline", plot.contour.isoline_color, ISOLINE_WIDTH), mesh.origin, segments)?;
             }
@@ -113,7 +113,7 @@ impl Tracer<'_> {
 
     fn write_edges(&self, out: &mut dyn Write, background: Color) -> io::Result<()> {
         let (content, mesh) = (&self.item.content, &self.item.content.surface.model.mesh);
-        let wires = if self.item.style == Style::Solid { Vec::new() } else { geometry::triangle_edges(mesh) };
+        let wires = if self.item.style == Style::Solid { Vec::new() } else { filters::triangle_edges(mesh) };
         let wire_kind = if self.item.style == Style::Wireframe { LineKind::Outline } else { LineKind::Edges };
         let sets = content.lines.iter().map(|lines| (lines.kind, lines.origin, &lines.positions, &*lines.segments));
         for (kind, origin, positions, segments) in sets.chain([(wire_kind, mesh.origin, &mesh.positions, &wires)]) {

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, DVec4, Vec4Swizzles};
 
-use crate::data::scalars::{Class, band_polygons};
+use crate::analysis::{Class, band_polygons};
 
 /// A corner that is this many pixels from a cut lies on it, so that neighbours never hide each other.
 const ON_THE_CUT: f64 = 1e-6;

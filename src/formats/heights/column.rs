@@ -2,16 +2,16 @@
 
 use super::layout::stem;
 use super::table::Table;
-use crate::data::scalars::suggestion;
-use crate::data::{Field, Location, Model, Progress};
-use crate::formats::{Fault, Source};
+use crate::base::{Error, Progress, Result, suggestion};
+use crate::data::{Field, Location, Model};
+use crate::formats::Source;
 
 const POINT_WORDS: [&str; 5] = ["node", "nodeid", "point", "pointid", "vertex"];
 const CELL_WORDS: [&str; 7] = ["cell", "cellid", "element", "elementid", "elem", "face", "triangle"];
 
 /// The named column, or else every column of numbers, as fields of `model`. The table needs a row for each point or for
 /// each cell, in the mesh's order unless a column of ids, counted from 0 or 1, gives another.
-pub fn read_column(source: &Source, column: Option<&str>, model: &Model) -> Result<Vec<Field>, Fault> {
+pub fn read_column(source: &Source, column: Option<&str>, model: &Model) -> Result<Vec<Field>> {
     let bytes = source.read_all()?;
     let table = Table::parse(encoding_rs::UTF_8.decode(&bytes).0.as_bytes(), &Progress::default())?;
     let all = || 0..table.columns.len();
@@ -27,19 +27,19 @@ pub fn read_column(source: &Source, column: Option<&str>, model: &Model) -> Resu
             vec![exact.or_else(|| names.iter().position(|known| known.eq_ignore_ascii_case(name))).ok_or_else(
                 || {
                     let hint = suggestion(name, names.iter().map(String::as_str));
-                    Fault::new(format!("there is no column \"{name}\"{hint}; the columns are {}", names.join(", ")))
+                    Error::new(format!("there is no column \"{name}\"{hint}; the columns are {}", names.join(", ")))
                 },
             )?]
         }
     };
     if wanted.is_empty() {
-        return Err(Fault::new("there is no column of values beside the ids"));
+        return Err(Error::new("there is no column of values beside the ids"));
     }
     let field = |index: usize| {
         table.columns[index].require_numbers()?;
         let values = table.column(index);
         let values = order.as_ref().map(|rows| rows.iter().map(|&row| values[row]).collect()).unwrap_or(values);
-        Ok(Field { name: table.name(index), location, components: 1, values: values.into() })
+        Ok(Field::new(table.name(index), location, 1, values))
     };
     wanted.into_iter().map(field).collect()
 }
@@ -56,11 +56,15 @@ fn holds_ids(table: &Table, index: usize) -> bool {
     if name.is_empty() { is_row_numbers } else { name.split(|c: char| !c.is_alphanumeric()).all(is_id_word) }
 }
 
-fn location(table: &Table, id: Option<usize>, model: &Model) -> Result<Location, Fault> {
+fn location(table: &Table, id: Option<usize>, model: &Model) -> Result<Location> {
     let cell_field = model.fields.iter().find(|field| field.location == Location::Cell);
     let faces = || (0..model.mesh.triangles.len()).map(|triangle| model.links.cell(triangle) + 1).max().unwrap_or(0);
-    let cells =
-        model.cells.as_ref().map(|cells| cells.len()).or(cell_field.map(Field::tuple_count)).unwrap_or_else(faces);
+    let cells = model
+        .cells
+        .as_ref()
+        .map(|cells| cells.len())
+        .or(cell_field.and_then(|field| Some(field.read(&Progress::default()).ok()?.tuple_count())))
+        .unwrap_or_else(faces);
     let (rows, points) = (table.row_count(), model.links.point_count);
     let names_cells = id.is_some_and(|id| CELL_WORDS.contains(&stem(&table.columns[id].name).as_str()));
     if rows == points && !(rows == cells && names_cells) {
@@ -68,12 +72,12 @@ fn location(table: &Table, id: Option<usize>, model: &Model) -> Result<Location,
     } else if rows == cells {
         Ok(Location::Cell)
     } else {
-        Err(Fault::new(format!("it has {rows} rows of numbers, but the mesh has {points} points and {cells} cells")))
+        Err(Error::new(format!("it has {rows} rows of numbers, but the mesh has {points} points and {cells} cells")))
     }
 }
 
 /// The row of each id.
-fn rows_in_order(table: &Table, id: usize) -> Result<Vec<usize>, Fault> {
+fn rows_in_order(table: &Table, id: usize) -> Result<Vec<usize>> {
     table.columns[id].require_no_gaps("an id")?;
     let ids = table.column(id);
     let mut rows: Vec<usize> = (0..ids.len()).collect();
@@ -81,7 +85,7 @@ fn rows_in_order(table: &Table, id: usize) -> Result<Vec<usize>, Fault> {
     let first = if ids.contains(&0.0) { 0.0 } else { 1.0 };
     match rows.iter().enumerate().find(|&(place, &row)| ids[row] != first + place as f64) {
         None => Ok(rows),
-        Some((place, &row)) => Err(Fault::new(format!(
+        Some((place, &row)) => Err(Error::new(format!(
             "{} must hold each number from {first} once, but has {} where {} should come",
             table.name(id),
             ids[row],

@@ -7,8 +7,7 @@ use glam::{DAffine2, DVec2};
 use rayon::prelude::*;
 
 use super::grid::{Grid, NO_DATA_MAGNITUDE, check_size};
-use crate::data::Progress;
-use crate::formats::Fault;
+use crate::base::{Error, Progress, Result};
 use crate::formats::text::{Scanner, quoted};
 
 /// GDAL writes `dx` and `dy` for cells that are not square.
@@ -28,7 +27,7 @@ const KEYS: [&str; 11] = [
 const MAX_TITLE_LINES: usize = 20;
 
 /// `None` if the text is not such a grid.
-pub fn read(text: &[u8], progress: &Progress) -> Result<Option<Grid>, Fault> {
+pub fn read(text: &[u8], progress: &Progress) -> Result<Option<Grid>> {
     let Some(start) = header_start(text) else { return Ok(None) };
     // ArcGIS writes decimal commas where the system's language has them.
     let text: Cow<[u8]> = match memchr::memchr(b',', text) {
@@ -51,7 +50,7 @@ pub fn read(text: &[u8], progress: &Progress) -> Result<Option<Grid>, Fault> {
     let heights = read_heights(&text, scanner.offset(), no_data, progress)?;
     if heights.len() != columns * rows {
         let cause = format!("there are {} heights, but the header says {columns} by {rows}", heights.len());
-        return Err(Fault::in_text(&text, text.trim_ascii_end().len(), cause));
+        return Err(Error::in_text(&text, text.trim_ascii_end().len(), cause));
     }
     let north_west = south_west + DVec2::Y * size * (rows - 1) as f64;
     let map_from_grid = DAffine2::from_scale_angle_translation(size.with_y(-size.y), 0.0, north_west);
@@ -78,7 +77,7 @@ fn header_start(text: &[u8]) -> Option<usize> {
     None
 }
 
-fn read_header(scanner: &mut Scanner) -> Result<HashMap<&'static str, f64>, Fault> {
+fn read_header(scanner: &mut Scanner) -> Result<HashMap<&'static str, f64>> {
     let mut header = HashMap::new();
     loop {
         let mut ahead = *scanner;
@@ -99,7 +98,7 @@ fn read_header(scanner: &mut Scanner) -> Result<HashMap<&'static str, f64>, Faul
     }
 }
 
-fn read_heights(text: &[u8], start: usize, no_data: f64, progress: &Progress) -> Result<Vec<f64>, Fault> {
+fn read_heights(text: &[u8], start: usize, no_data: f64, progress: &Progress) -> Result<Vec<f64>> {
     // The header and the body may spell one f32 to different lengths.
     let is_no_data = |height: f64| height as f32 == no_data as f32 || height.abs() >= NO_DATA_MAGNITUDE;
     let read_run = |(offset, run): (usize, &[u8])| {
@@ -109,7 +108,7 @@ fn read_heights(text: &[u8], start: usize, no_data: f64, progress: &Progress) ->
             let at = scanner.offset();
             let Some(height) = scanner.real().filter(|&height| !height.is_infinite() || height == no_data) else {
                 let word = quoted(Scanner::new(&run[at..]).word().unwrap_or_default());
-                return Err(Fault::in_text(text, offset + at, format!("expected a height, found {word}")));
+                return Err(Error::in_text(text, offset + at, format!("expected a height, found {word}")));
             };
             heights.push(if is_no_data(height) { f64::NAN } else { height });
         }

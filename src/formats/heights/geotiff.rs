@@ -7,8 +7,9 @@ use tiff::tags::Tag;
 use tiff::{ColorType, TiffError, TiffResult};
 
 use super::grid::{Grid, NO_DATA_MAGNITUDE, check_size, degrees_warning};
-use crate::data::{Model, Numbers, Progress};
-use crate::formats::{Cursor, Fault, ReadContext, Source};
+use crate::base::{Error, Progress, Result};
+use crate::data::{Model, Numbers};
+use crate::formats::{Cursor, ReadContext, Source};
 
 type Tiff = Decoder<std::io::BufReader<Cursor>>;
 
@@ -34,11 +35,11 @@ fn holds_heights(tiff: &mut Tiff) -> TiffResult<bool> {
     Ok(matches!(tiff.colortype()?, ColorType::Gray(8 | 16 | 32 | 64)) && (is_signed_or_float || is_placed))
 }
 
-pub fn read(source: &Source, context: &ReadContext) -> Result<Model, Fault> {
-    let in_header = |error: TiffError| Fault::new(format!("the TIFF's header cannot be read: {error}"));
+pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
+    let in_header = |error: TiffError| Error::new(format!("the TIFF's header cannot be read: {error}"));
     let mut tiff = open(source).map_err(in_header)?;
     if !holds_heights(&mut tiff).map_err(in_header)? {
-        return Err(Fault::new("it is a picture; heights have one channel that is float, signed or georeferenced"));
+        return Err(Error::new("it is a picture; heights have one channel that is float, signed or georeferenced"));
     }
     let (columns, rows) = tiff.dimensions().map_err(in_header)?;
     check_size(columns as usize, rows as usize)?;
@@ -117,26 +118,22 @@ impl<'a> Samples<'a> {
         Ok(Self { source, size, chunk_size, chunks, no_data, scale, offset, fit_f32 })
     }
 
-    fn read<T: bytemuck::Pod + Send>(
-        &self,
-        narrow: impl Fn(f64) -> T + Sync,
-        progress: &Progress,
-    ) -> Result<Vec<T>, Fault> {
+    fn read<T: bytemuck::Pod + Send>(&self, narrow: impl Fn(f64) -> T + Sync, progress: &Progress) -> Result<Vec<T>> {
         let (columns, rows) = (self.size.0 as usize, self.size.1 as usize);
         let (width, height) =
             ((self.chunk_size.0 as usize).clamp(1, columns), (self.chunk_size.1 as usize).clamp(1, rows));
         let across = columns.div_ceil(width);
         if self.chunks.len() < across * rows.div_ceil(height) {
-            return Err(Fault::new("it has fewer strips or tiles than its size needs"));
+            return Err(Error::new("it has fewer strips or tiles than its size needs"));
         }
         if self.chunks.iter().any(|&(offset, length)| offset.saturating_add(length) > self.source.len()) {
-            return Err(Fault::at_byte(self.source.len(), "the file ends early"));
+            return Err(Error::at_byte(self.source.len(), "the file ends early"));
         }
         // The library's default refuses a large grid that is stored as one strip.
         let mut limits = Limits::default();
         limits.decoding_buffer_size = limits.decoding_buffer_size.max(columns * rows * 8);
         limits.intermediate_buffer_size = usize::try_from(self.source.len()).unwrap_or(usize::MAX);
-        let decoder = || open(self.source).map(|tiff| tiff.with_limits(limits.clone())).map_err(Fault::new);
+        let decoder = || open(self.source).map(|tiff| tiff.with_limits(limits.clone())).map_err(Error::new);
         let mut heights = vec![T::zeroed(); columns * rows];
         let bands = heights.par_chunks_mut(columns * height).enumerate().with_min_len(rows / height / 16);
         bands.try_for_each_init(decoder, |tiff, (band, heights)| {
@@ -151,10 +148,10 @@ impl<'a> Samples<'a> {
                     targets.for_each(|target| *target = narrow(f64::NAN));
                     continue;
                 }
-                let chunk = tiff.read_chunk(index as u32).map_err(|error| Fault::at_byte(offset, error))?;
+                let chunk = tiff.read_chunk(index as u32).map_err(|error| Error::at_byte(offset, error))?;
                 targets.zip(widened(&chunk)).for_each(|(target, sample)| *target = narrow(self.height(sample)));
             }
-            Ok::<_, Fault>(())
+            Ok::<_, Error>(())
         })?;
         Ok(heights)
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{DAffine2, DVec2, DVec3, Vec2};
 use rayon::prelude::*;
 
-use crate::data::{Bounds, Field, Location, Mesh, Model, ModelKind, Numbers, Progress, Warning, finite_range};
-use crate::formats::Fault;
+use crate::base::{Error, Progress, Result};
+use crate::data::{Bounds, Field, Location, Mesh, Model, ModelKind, Numbers, Warning, finite_range};
 use crate::formats::limits::MAX_TRIANGLES;
 
 /// Heights this large stand for no data: programs write the limits of f32, often without declaring them.
@@ -28,18 +28,18 @@ pub struct Grid {
 }
 
 /// Refuses a grid that is too large, before anything is read into it.
-pub fn check_size(columns: usize, rows: usize) -> Result<(), Fault> {
+pub fn check_size(columns: usize, rows: usize) -> Result<()> {
     let (count, size) = (columns.saturating_mul(rows), format!("a grid of {columns} by {rows} heights"));
     if columns < 2 || rows < 2 {
-        Err(Fault::new(format!("{size} is no surface; it takes at least 2 by 2")))
+        Err(Error::new(format!("{size} is no surface; it takes at least 2 by 2")))
     } else if count > MAX_TRIANGLES / 2 {
-        Err(Fault::new(format!("{size} is over the limit of {} million", MAX_TRIANGLES / 2_000_000)))
+        Err(Error::new(format!("{size} is over the limit of {} million", MAX_TRIANGLES / 2_000_000)))
     } else {
         // The optimiser would drop an allocation that nothing looks at.
         let mut trial = Vec::<u8>::new();
         let outcome = trial.try_reserve_exact(count * BYTES_PER_HEIGHT);
         std::hint::black_box(trial);
-        outcome.map_err(|_| Fault::new(format!("there is not enough memory for {size}")))
+        outcome.map_err(|_| Error::new(format!("there is not enough memory for {size}")))
     }
 }
 
@@ -59,7 +59,7 @@ impl Grid {
         Self { xs, ys, heights, map_from_grid, margin: 0.5, warnings: Vec::new() }
     }
 
-    pub fn into_model(self, progress: &Progress) -> Result<Model, Fault> {
+    pub fn into_model(self, progress: &Progress) -> Result<Model> {
         let Self { xs, ys, heights, map_from_grid, margin, warnings } = self;
         let (columns, rows) = (xs.len(), ys.len());
         let (first, last) = (DVec2::new(xs[0], ys[0]), DVec2::new(xs[columns - 1], ys[rows - 1]));
@@ -67,7 +67,7 @@ impl Grid {
         let corners = [low, high, low.with_x(high.x), low.with_y(high.y)].map(|at| map_from_grid.transform_point2(at));
         let handedness = map_from_grid.matrix2.determinant() * (last - first).element_product();
         if !handedness.is_normal() {
-            return Err(Fault::new("the grid's cells have no usable size"));
+            return Err(Error::new("the grid's cells have no usable size"));
         }
         let place = |at: usize| map_from_grid.transform_point2(DVec2::new(xs[at % columns], ys[at / columns]));
         let mesh = vertices(&corners, place, &heights)?;
@@ -75,7 +75,7 @@ impl Grid {
         let vertex = |at: usize| (!heights.get(at).is_nan()).then_some(at as u32);
         let (triangles, diagonals) = lattice_triangles(columns, rows, handedness < 0.0, vertex);
         if triangles.is_empty() {
-            return Err(Fault::new("no three neighbouring cells have heights, so there is no surface"));
+            return Err(Error::new("no three neighbouring cells have heights, so there is no surface"));
         }
         let mesh = Mesh { triangles: triangles.into(), diagonals: Some(diagonals.into()), ..mesh };
         Ok(Model { warnings, ..height_model(mesh, heights) })
@@ -83,21 +83,21 @@ impl Grid {
 }
 
 pub fn height_model(mesh: Mesh, heights: Numbers) -> Model {
-    let field = Field { name: "height".into(), location: Location::Point, components: 1, values: heights };
+    let field = Field::new("height", Location::Point, 1, heights);
     Model { fields: vec![field], ..Model::from_mesh(ModelKind::Heights, mesh) }
 }
 
 /// A vertex for each height, with uv across the box around `extent`. Those without a height lie on the floor.
-pub fn vertices(extent: &[DVec2], place: impl Fn(usize) -> DVec2 + Sync, heights: &Numbers) -> Result<Mesh, Fault> {
+pub fn vertices(extent: &[DVec2], place: impl Fn(usize) -> DVec2 + Sync, heights: &Numbers) -> Result<Mesh> {
     let indices = || (0..heights.len()).into_par_iter().with_min_len(1 << 14);
     let [floor, top] =
-        finite_range(indices().map(|at| heights.get(at))).ok_or(Fault::new("every height is missing"))?;
+        finite_range(indices().map(|at| heights.get(at))).ok_or(Error::new("every height is missing"))?;
     let bounds = Bounds::of(extent.iter().flat_map(|corner| [corner.extend(floor), corner.extend(top)]));
     if !bounds.corners().iter().all(|corner| corner.abs().cmplt(DVec3::splat(MAX_COORDINATE)).all()) {
-        return Err(Fault::new(format!("a coordinate or height is over the limit of {MAX_COORDINATE:e}")));
+        return Err(Error::new(format!("a coordinate or height is over the limit of {MAX_COORDINATE:e}")));
     }
     if bounds.size().truncate().min_element() == 0.0 {
-        return Err(Fault::new("the heights have no extent along x or y"));
+        return Err(Error::new("the heights have no extent along x or y"));
     }
     // Each axis has an origin of its own: fractions of a degree must not be lost beside thousands of metres.
     let origin_along = |axis| Mesh::origin_for(Bounds { min: bounds.min * axis, max: bounds.max * axis });

@@ -3,7 +3,7 @@
 use csv::ByteRecord;
 
 use super::cell::Cell;
-use crate::formats::Fault;
+use crate::base::{Error, Result};
 use crate::formats::text::Scanner;
 
 const SAMPLE_LINES: usize = 200;
@@ -84,7 +84,7 @@ fn explained(separator: u8, rows: &[Row]) -> usize {
 }
 
 impl Layout {
-    pub fn of(text: &[u8]) -> Result<Self, Fault> {
+    pub fn of(text: &[u8]) -> Result<Self> {
         let head = &text[..text.len().min(SAMPLE_BYTES * 32)];
         let candidates = SEPARATORS.into_iter().map(|separator| (separator, rows(head, separator)));
         let best = candidates.min_by_key(|(separator, rows)| std::cmp::Reverse(explained(*separator, rows)));
@@ -98,7 +98,7 @@ impl Layout {
         let mut widths: Vec<_> = sample.iter().filter(|row| row.numbers() > 0).map(|row| row.cells.len()).collect();
         widths.sort_unstable();
         let usual = widths.chunk_by(|a, b| a == b).max_by_key(|same| same.len());
-        let width = usual.ok_or_else(|| Fault::at_line(1, "there are no rows of numbers"))?[0];
+        let width = usual.ok_or_else(|| Error::at_line(1, "there are no rows of numbers"))?[0];
         let full_rows: Vec<_> = sample.iter().filter(|row| row.cells.len() == width && row.numbers() > 0).collect();
         let is_numeric = |&column: &usize| {
             let numbers = full_rows.iter().filter(|row| row.cells[column].is_number()).count();

@@ -6,11 +6,11 @@ use rayon::prelude::*;
 use super::cell::Cell;
 use super::grid::{Grid, check_size, counting};
 use super::table::{Table, counts_up, mask_no_data};
+use crate::base::{Error, Result};
 use crate::data::Warning;
-use crate::formats::Fault;
 
 /// The first row and column may give x and y, or number the columns and rows. Otherwise the first row is north.
-pub fn read(table: Table, warnings: &mut Vec<Warning>) -> Result<Grid, Fault> {
+pub fn read(table: Table, warnings: &mut Vec<Warning>) -> Result<Grid> {
     let width = table.columns.len();
     // Labels and stray separators may stand on either side.
     let is_grid = |&column: &usize| {
@@ -22,7 +22,7 @@ pub fn read(table: Table, warnings: &mut Vec<Warning>) -> Result<Grid, Fault> {
     let (top_row, left_column) =
         (&table.values[left.min(table.values.len())..right.min(table.values.len())], table.column(left));
     let (Some((corner, xs)), Some((_, ys))) = (top_row.split_first(), left_column.split_first()) else {
-        return Err(Fault::new("there are no rows of numbers"));
+        return Err(Error::new("there are no rows of numbers"));
     };
 
     let has_axes = !table.has_header && corner.is_nan() && is_monotonic(xs) && is_monotonic(ys);
@@ -32,7 +32,7 @@ pub fn read(table: Table, warnings: &mut Vec<Warning>) -> Result<Grid, Fault> {
     };
     if !table.has_header && corner.is_nan() && !has_axes && labels_but_for_gaps(xs) && labels_but_for_gaps(ys) {
         let cause = "the first row and column look like x and y, but one of their cells is not a number";
-        return Err(Fault::new(cause));
+        return Err(Error::new(cause));
     }
     let has_label_row = has_axes || (!table.has_header && is_column_numbers(&table, left, right));
     let is_unnamed = table.columns[left].name.is_empty() || table.columns[left].is_id();
@@ -43,7 +43,7 @@ pub fn read(table: Table, warnings: &mut Vec<Warning>) -> Result<Grid, Fault> {
         let cause = format!("heights need columns for x, y and z, or a grid, but there are numbers in only {columns}");
         let blemish =
             table.columns.iter().find(|column| column.texts > 0).and_then(|column| column.first_text.as_ref());
-        return Err(blemish.map_or(Fault::new(&cause), |found| found.fault(&format!("a number ({cause})"))));
+        return Err(blemish.map_or(Error::new(&cause), |found| found.fault(&format!("a number ({cause})"))));
     }
     check_size(columns, rows)?;
     for (index, column) in table.columns.iter().enumerate().take(right).skip(left) {

@@ -16,10 +16,11 @@ mod tests;
 pub use column::read_column;
 pub use geotiff::is_height_tiff;
 pub use relief::suggested_exaggeration;
-
-use super::{Fault, Format, ReadContext, Source};
-use crate::data::Model;
 use table::Table;
+
+use super::{Format, ReadContext, Source};
+use crate::base::Result;
+use crate::data::Model;
 
 pub const FORMATS: &[Format] = &[
     Format { name: "ESRI grid", extensions: &["asc"], read: read_text },
@@ -28,7 +29,7 @@ pub const FORMATS: &[Format] = &[
 ];
 
 /// Text goes by its content, since ArcGIS saves grids as .txt and scanners save tables as .asc.
-fn read_text(source: &Source, context: &ReadContext) -> Result<Model, Fault> {
+fn read_text(source: &Source, context: &ReadContext) -> Result<Model> {
     let bytes = source.read_all()?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     if let Some(grid) = esri::read(text.as_bytes(), &context.progress)? {

@@ -8,8 +8,8 @@ use super::cell::Cell;
 use super::grid::{degrees_warning, height_model, lattice_triangles, vertices};
 use super::layout::stem;
 use super::table::{Table, counts_up, mask_no_data};
-use crate::data::{Field, Location, Mesh, Model, Numbers, Progress, Warning};
-use crate::formats::Fault;
+use crate::base::{Error, Progress, Result};
+use crate::data::{Field, Location, Mesh, Model, Numbers, Warning};
 
 /// For each axis, the names that mean it, in order of preference.
 const X_NAMES: [&str; 7] = ["x", "easting", "east", "lon", "long", "longitude", "lng"];
@@ -85,7 +85,7 @@ fn has_serial_names(table: &Table, columns: &[usize]) -> bool {
 }
 
 /// Each row becomes a vertex, in order, so that more columns can be attached later.
-pub fn read(table: &Table, roles: &Roles, progress: &Progress) -> Result<Model, Fault> {
+pub fn read(table: &Table, roles: &Roles, progress: &Progress) -> Result<Model> {
     let [x, y, z] = roles.axes;
     table.columns[x].require_no_gaps("a number for x")?;
     table.columns[y].require_no_gaps("a number for y")?;
@@ -118,7 +118,7 @@ pub fn read(table: &Table, roles: &Roles, progress: &Progress) -> Result<Model, 
         None => (delaunay(&places, &kept, &heights)?, None),
     };
     if triangles.is_empty() {
-        return Err(Fault::new("the points make no surface; it takes three with heights that are not in one line"));
+        return Err(Error::new("the points make no surface; it takes three with heights that are not in one line"));
     }
 
     let mut model = height_model(Mesh { triangles: triangles.into(), diagonals, ..mesh }, heights);
@@ -130,12 +130,7 @@ pub fn read(table: &Table, roles: &Roles, progress: &Progress) -> Result<Model, 
         if name == "height" || table.columns[..column].iter().any(|other| other.name == name) {
             name = format!("{name} (column {})", column + 1);
         }
-        model.fields.push(Field {
-            name,
-            location: Location::Point,
-            components: 1,
-            values: table.column(column).into(),
-        });
+        model.fields.push(Field::new(name, Location::Point, 1, table.column(column)));
     }
     Ok(Model { warnings, ..model })
 }
@@ -194,10 +189,10 @@ impl HasPosition for Sample {
 }
 
 /// Points without a height take part, and then leave a hole.
-fn delaunay(places: &[DVec2], rows: &[u32], heights: &Numbers) -> Result<Vec<[u32; 3]>, Fault> {
+fn delaunay(places: &[DVec2], rows: &[u32], heights: &Numbers) -> Result<Vec<[u32; 3]>> {
     let sample = |&row: &u32| Sample { place: spade::mitigate_underflow(places[row as usize].to_array().into()), row };
     let triangulation =
-        DelaunayTriangulation::<Sample>::bulk_load(rows.iter().map(sample).collect()).map_err(Fault::new)?;
+        DelaunayTriangulation::<Sample>::bulk_load(rows.iter().map(sample).collect()).map_err(Error::new)?;
     let triangles = triangulation.inner_faces().map(|face| face.vertices().map(|vertex| vertex.data().row));
     Ok(triangles.filter(|triangle| triangle.iter().all(|&row| !heights.get(row as usize).is_nan())).collect())
 }

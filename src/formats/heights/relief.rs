@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::data::scalars::to_digits;
+use crate::base::to_digits;
 use crate::data::{Model, ModelKind};
 
 const SAMPLED_TRIANGLES: usize = 100_000;

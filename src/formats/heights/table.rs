@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::cell::{Cell, Mark};
 use super::layout::{Layout, for_each_row, stem};
-use crate::data::{Progress, Warning};
-use crate::formats::Fault;
+use crate::base::{Error, Progress, Result};
+use crate::data::Warning;
 use crate::formats::text::quoted;
 
 const SUMMARIES: [&str; 6] = ["total", "totals", "sum", "mean", "average", "count"];
@@ -39,8 +39,8 @@ pub struct Blemish {
 }
 
 impl Blemish {
-    pub fn fault(&self, wanted: &str) -> Fault {
-        Fault::at_line(self.line as u64, format!("expected {wanted}, found {}", self.text))
+    pub fn fault(&self, wanted: &str) -> Error {
+        Error::at_line(self.line as u64, format!("expected {wanted}, found {}", self.text))
     }
 }
 
@@ -55,11 +55,11 @@ impl Column {
         ID_NAMES.contains(&stem(&name).as_str()) || name.ends_with("_id") || name.ends_with(" id")
     }
 
-    pub fn require_numbers(&self) -> Result<(), Fault> {
+    pub fn require_numbers(&self) -> Result<()> {
         self.first_text.as_ref().map_or(Ok(()), |text| Err(text.fault("a number")))
     }
 
-    pub fn require_no_gaps(&self, wanted: &str) -> Result<(), Fault> {
+    pub fn require_no_gaps(&self, wanted: &str) -> Result<()> {
         self.first_text.as_ref().or(self.first_gap.as_ref()).map_or(Ok(()), |cell| Err(cell.fault(wanted)))
     }
 }
@@ -73,9 +73,9 @@ struct Part {
 }
 
 impl Table {
-    pub fn parse(text: &[u8], progress: &Progress) -> Result<Self, Fault> {
+    pub fn parse(text: &[u8], progress: &Progress) -> Result<Self> {
         if let Some(offset) = memchr::memchr(0, text) {
-            return Err(Fault::at_byte(offset as u64, "it is not text; save it as CSV in UTF-8"));
+            return Err(Error::at_byte(offset as u64, "it is not text; save it as CSV in UTF-8"));
         }
         let layout = Layout::of(text)?;
         let has_quotes = memchr::memchr(b'"', &text[layout.start..]).is_some();
@@ -84,13 +84,13 @@ impl Table {
         let runs = super::runs(text, layout.start, |byte| byte == b'\n' && !has_quotes);
         let read = |(offset, run): (usize, &[u8])| {
             progress.report(progress.fraction() + 0.6 * run.len() as f32 / text.len() as f32)?;
-            read_part(run, offset, &layout, mark).map_err(|(offset, cause)| Fault::in_text(text, offset, cause))
+            read_part(run, offset, &layout, mark).map_err(|(offset, cause)| Error::in_text(text, offset, cause))
         };
         let parts: Vec<_> = runs.into_par_iter().map(read).collect();
         Self::join(parts.into_iter().collect::<Result<_, _>>()?, &layout, text)
     }
 
-    fn join(parts: Vec<Part>, layout: &Layout, text: &[u8]) -> Result<Self, Fault> {
+    fn join(parts: Vec<Part>, layout: &Layout, text: &[u8]) -> Result<Self> {
         let mut columns = vec![Column::default(); layout.width];
         columns.iter_mut().zip(&layout.names).for_each(|(column, name)| column.name.clone_from(name));
         let (mut values, mut note) = (Vec::with_capacity(parts.iter().map(|part| part.values.len()).sum()), None);
@@ -110,9 +110,9 @@ impl Table {
         let mut table = Self { columns, values, has_header: !layout.names.is_empty(), warnings: Vec::new() };
         if let Some((offset, words, rows_before)) = note {
             if rows_before < table.row_count() {
-                return Err(Fault::in_text(text, offset, format!("expected a row of numbers, found {words}")));
+                return Err(Error::in_text(text, offset, format!("expected a row of numbers, found {words}")));
             }
-            let notice = Fault::in_text(text, offset, format!("{words} and what follows it were left out"));
+            let notice = Error::in_text(text, offset, format!("{words} and what follows it were left out"));
             table.warnings.push(Warning::new(notice.to_string()));
         }
         Ok(table)
@@ -151,7 +151,7 @@ fn number_lines(columns: &mut [Column], text: &[u8]) {
 }
 
 /// The first cell that is a number with only one of the marks settles it.
-fn decimal_mark(text: &[u8], layout: &Layout, has_quotes: bool) -> Result<Mark, Fault> {
+fn decimal_mark(text: &[u8], layout: &Layout, has_quotes: bool) -> Result<Mark> {
     let body = &text[layout.start..];
     if (layout.separator == b',' && !has_quotes) || memchr::memchr(b',', body).is_none() {
         return Ok(Mark::Point);
@@ -175,7 +175,7 @@ fn decimal_mark(text: &[u8], layout: &Layout, has_quotes: bool) -> Result<Mark, 
         (None, Some(_), b';') if layout.width > 1 => Ok(Mark::Comma),
         (None, Some((offset, cell)), _) => {
             let cause = format!("the comma in {cell} may mark decimals or thousands; save the numbers without commas");
-            Err(Fault::in_text(text, layout.start + offset, cause))
+            Err(Error::in_text(text, layout.start + offset, cause))
         }
     }
 }
@@ -243,5 +243,5 @@ pub fn mask_no_data(heights: &mut [f64]) -> Option<Warning> {
         return None;
     }
     heights.par_iter_mut().filter(|height| is_stand_in(**height)).for_each(|height| *height = f64::NAN);
-    Some(Warning::new(format!("heights of {} were taken to mean no data", crate::data::scalars::format_value(example))))
+    Some(Warning::new(format!("heights of {} were taken to mean no data", crate::base::format_value(example))))
 }

@@ -7,6 +7,7 @@ use tiff::encoder::{TiffEncoder, colortype};
 use tiff::tags::Tag;
 
 use super::*;
+use crate::base::Result;
 use crate::data::{Location, Mesh, ModelKind};
 use crate::formats::parse_model;
 
@@ -18,8 +19,8 @@ fn source(name: &str, bytes: impl AsRef<[u8]>) -> Source {
     Source::from_bytes(name, bytes.as_ref().to_vec())
 }
 
-fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Model, String> {
-    parse_model(&source(name, bytes), &ReadContext::default()).map_err(|error| error.to_string())
+fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Model> {
+    parse_model(&source(name, bytes), &ReadContext::default())
 }
 
 /// The points that are drawn, in order of x and then y. Every triangle must face up.
@@ -60,7 +61,10 @@ fn an_esri_grid_has_its_first_row_north_and_holes_at_no_data() {
         assert_eq!(drawn("a.asc", text), expected);
     }
     let model = read("a.txt", ESRI).unwrap();
-    assert_eq!((model.kind, model.fields[0].range()), (ModelKind::Heights, Some([1.0, 6.0])));
+    assert_eq!(
+        (model.kind, model.fields[0].read(&Default::default()).unwrap().range()),
+        (ModelKind::Heights, Some([1.0, 6.0]))
+    );
     assert!(model.mesh.uvs.unwrap()[0].abs_diff_eq(Vec2::new(1.0 / 6.0, 0.75), 1e-6));
     assert_eq!(*model.mesh.diagonals.unwrap(), [0b100, 0b001, 0]);
 }
@@ -125,7 +129,11 @@ fn points_read_alike_however_they_are_saved() {
 #[test]
 fn extra_columns_become_fields() {
     let model = read("a.csv", "id,x,y,depth,name,heat\n7,0,0,1,a,20\n8,1,0,2,b,\n9,0,1,3,c,40\n").unwrap();
-    let fields: Vec<_> = model.fields.iter().map(|field| (field.name.as_str(), field.range().unwrap())).collect();
+    let fields: Vec<_> = model
+        .fields
+        .iter()
+        .map(|field| (field.name.as_str(), field.read(&Default::default()).unwrap().range().unwrap()))
+        .collect();
     assert_eq!(fields, [("height", [1.0, 3.0]), ("heat", [20.0, 40.0])]);
 }
 
@@ -178,7 +186,7 @@ fn bad_files_are_refused_with_the_place_and_cause() {
         ("0,0,1\n1,1,2\n2,2,3\n".into(), "one line"),
         (MATRIX.replace("9.5", "inf"), "line 2: expected a number"),
     ] {
-        let error = read("a.csv", &text).err().unwrap_or_default();
+        let error = read("a.csv", &text).err().map(String::from).unwrap_or_default();
         assert!(error.starts_with("a.csv: ") && error.contains(message), "{text}: {error}");
     }
     let tiff = geotiff(&[], &[]);
@@ -190,8 +198,12 @@ fn columns_attach_by_row_count_and_id() {
     let mesh = Mesh::from_points(&[DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::ONE], vec![[0, 1, 2], [2, 1, 3]]);
     let model = Model::from_mesh(ModelKind::Surface, mesh);
     let attach = |text: &str, column| {
-        let fields = read_column(&source("a.csv", text), column, &model).map_err(|fault| fault.to_string())?;
-        let values = |field: &crate::data::Field| (0..field.tuple_count()).map(|at| field.magnitude(at)).collect();
+        let fields = read_column(&source("a.csv", text), column, &model)?;
+        let values = |field: &crate::data::Field| {
+            (0..field.read(&Default::default()).unwrap().tuple_count())
+                .map(|at| field.read(&Default::default()).unwrap().magnitude(at))
+                .collect()
+        };
         Ok::<Vec<(Location, Vec<f64>)>, String>(fields.iter().map(|field| (field.location, values(field))).collect())
     };
     let by_id = "Node ID,heat,wear\n4,40,0\n2,20,0\n1,10,0\n3,30,1\n";
@@ -226,7 +238,11 @@ fn mutated_files_are_refused_or_sound() {
             }
             if let Ok(Model { mesh, fields, .. }) = read(name, &bytes) {
                 assert!(mesh.area().is_finite() && mesh.positions.iter().all(|position| position.is_finite()));
-                assert!(fields.iter().all(|field| field.tuple_count() == mesh.positions.len()));
+                assert!(
+                    fields
+                        .iter()
+                        .all(|field| field.read(&Default::default()).unwrap().tuple_count() == mesh.positions.len())
+                );
             }
         }
     }

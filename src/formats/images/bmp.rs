@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use super::raster::{band_rows, read_bands, runs};
 use super::{BandSink, ImageFile, Raster, check_length, check_size, check_unstreamed, packed_sample, truncated};
+use crate::base::{Error, Result};
 use crate::data::Channels;
 use crate::data::picture::Region;
-use crate::formats::{Fault, Source};
+use crate::formats::Source;
 
 const FILE_HEADER: usize = 14;
 
@@ -47,13 +48,13 @@ impl Mask {
     }
 }
 
-pub fn open(source: &Source) -> Result<ImageFile, Fault> {
+pub fn open(source: &Source) -> Result<ImageFile> {
     let mut head = source.read_range(0, source.len().clamp(26, 2048))?;
     head.resize(2048, 0);
     let number = |at: usize, len: usize| little_endian(&head[at..at + len]);
     let (start, header_len) = (u64::from(number(10, 4)), number(14, 4) as usize);
     if header_len != 12 && !(16..=124).contains(&header_len) {
-        return Err(Fault::at_byte(14, format!("no BMP header is {header_len} bytes long")));
+        return Err(Error::at_byte(14, format!("no BMP header is {header_len} bytes long")));
     }
     // OS/2 headers may stop short, and what they leave out is zero.
     let field = |at: usize| if at + 4 <= FILE_HEADER + header_len { number(at, 4) } else { 0 };
@@ -79,7 +80,7 @@ pub fn open(source: &Source) -> Result<ImageFile, Fault> {
             masks(&[54, 58, 62, 66].map(|at| number(at, 4))[..3 + usize::from(has_alpha)])
         }
         _ => {
-            return Err(Fault::at_byte(28, format!("BMP compression {compression} with {bits} bits is not supported")));
+            return Err(Error::at_byte(28, format!("BMP compression {compression} with {bits} bits is not supported")));
         }
     };
     let row_bytes = (u64::from(width) * bits as u64).div_ceil(8);
@@ -102,7 +103,7 @@ fn little_endian(bytes: &[u8]) -> u32 {
 
 impl Bmp {
     /// One palette index for each texel, in the file's row order. Texels that the runs skip have index 0.
-    fn unpack_runs(&self) -> Result<Vec<u8>, Fault> {
+    fn unpack_runs(&self) -> Result<Vec<u8>> {
         let [width, height] = self.size.map(|side| side as usize);
         let (mut indices, mut reader) = (vec![0; width * height], self.source.reader());
         reader.seek(SeekFrom::Start(self.start))?;
@@ -135,7 +136,7 @@ impl Bmp {
     }
 
     /// Some programs declare alpha and leave it zero throughout. They mean an opaque image.
-    fn drop_unused_alpha(&mut self) -> Result<(), Fault> {
+    fn drop_unused_alpha(&mut self) -> Result<()> {
         if self.channels() != Channels::Rgba {
             return Ok(());
         }
@@ -153,7 +154,7 @@ impl Bmp {
         Ok(())
     }
 
-    fn fill(&self, columns: Range<u32>, rows: Range<u32>, band: &mut [u8]) -> Result<(), Fault> {
+    fn fill(&self, columns: Range<u32>, rows: Range<u32>, band: &mut [u8]) -> Result<()> {
         let first_bit = columns.start as usize * self.bits;
         let len = (columns.end as usize * self.bits).div_ceil(8) - first_bit / 8;
         let first_row = if self.top_down { rows.start } else { self.size[1] - rows.end };
@@ -203,7 +204,7 @@ impl Raster for Bmp {
         [1, 1]
     }
 
-    fn read(&self, region: Region, sink: BandSink) -> Result<(), Fault> {
+    fn read(&self, region: Region, sink: BandSink) -> Result<()> {
         read_bands(region, self.channels(), sink, |rows, band| self.fill(region.columns(), rows, band))
     }
 }

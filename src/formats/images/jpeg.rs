@@ -9,9 +9,10 @@ use zune_jpeg::{JpegDecoder, ScanlineReadStatus};
 
 use super::raster::read_from_top;
 use super::{BandSink, ImageFile, Raster, changed, check_length, check_size, check_unstreamed, truncated};
+use crate::base::{Error, Progress, Result};
+use crate::data::Channels;
 use crate::data::picture::Region;
-use crate::data::{Channels, Progress};
-use crate::formats::{Cursor, Fault, Source};
+use crate::formats::{Cursor, Source};
 
 /// Up to this length a file with no end marker is quick to decode, which tells whether any texels are missing.
 const SHORT_FILE: u64 = 16 << 20;
@@ -22,7 +23,7 @@ struct Jpeg {
     channels: Channels,
 }
 
-pub fn open(source: &Source) -> Result<ImageFile, Fault> {
+pub fn open(source: &Source) -> Result<ImageFile> {
     let (mut decoder, jpeg) = start(source)?;
     // Each block of 64 texels takes at least one bit.
     check_length(source, jpeg.size, Region::of_size(jpeg.size).area() / 64 / 8)?;
@@ -52,7 +53,7 @@ pub(super) fn read_headers<R: BufRead + Seek>(bytes: R) -> Result<JpegDecoder<R>
     Ok(decoder)
 }
 
-fn start(source: &Source) -> Result<(JpegDecoder<Rewinding>, Jpeg), Fault> {
+fn start(source: &Source) -> Result<(JpegDecoder<Rewinding>, Jpeg)> {
     let mut decoder = read_headers(Rewinding(source.reader())).map_err(|error| fault(source, error))?;
     let (width, height) = decoder.dimensions().unwrap_or_default();
     let (channels, colorspace) = match decoder.input_colorspace() {
@@ -64,7 +65,7 @@ fn start(source: &Source) -> Result<(JpegDecoder<Rewinding>, Jpeg), Fault> {
 }
 
 /// Whether the end-of-image marker comes after `scan_start`. Phones append videos and more after it.
-fn has_end_marker(source: &Source, scan_start: u64) -> Result<bool, Fault> {
+fn has_end_marker(source: &Source, scan_start: u64) -> Result<bool> {
     const STEP: u64 = 1 << 18;
     let mut end = source.len();
     while end > scan_start + 1 {
@@ -77,8 +78,8 @@ fn has_end_marker(source: &Source, scan_start: u64) -> Result<bool, Fault> {
     Ok(false)
 }
 
-fn fault(source: &Source, error: DecodeErrors) -> Fault {
-    if error.is_recoverable_eof() { truncated(source) } else { Fault::new(describe(&error)) }
+fn fault(source: &Source, error: DecodeErrors) -> Error {
+    if error.is_recoverable_eof() { truncated(source) } else { Error::new(describe(&error)) }
 }
 
 pub(super) fn describe(error: &DecodeErrors) -> String {
@@ -98,7 +99,7 @@ impl Raster for Jpeg {
         self.size
     }
 
-    fn read(&self, region: Region, sink: BandSink) -> Result<(), Fault> {
+    fn read(&self, region: Region, sink: BandSink) -> Result<()> {
         let (mut decoder, now) = start(&self.source)?;
         if (now.size, now.channels) != (self.size, self.channels) {
             return Err(changed());

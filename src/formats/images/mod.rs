@@ -19,9 +19,10 @@ pub use raster::{BandSink, Raster};
 pub use summary::{ImageSummary, summarize};
 pub use turn::Turn;
 
+use super::Source;
 use super::limits::MAX_IMAGE_SIDE;
-use super::{Fault, Source};
-use crate::data::{Image, Progress, Warning};
+use crate::base::{Error, Progress, Result};
+use crate::data::{Image, Warning};
 
 pub const EXTENSIONS: &[&str] = &["bmp", "png", "jpg", "jpeg", "tga", "tif", "tiff", "webp"];
 
@@ -45,16 +46,16 @@ impl ImageFile {
     }
 
     /// Finds the format from the content. Only TGA, which has no signature, is known by its extension.
-    pub fn open(source: &Source) -> Result<Self, Fault> {
+    pub fn open(source: &Source) -> Result<Self> {
         match source.read_range(0, source.len().min(12))?.as_slice() {
-            [] => Err(Fault::new("the file is empty")),
+            [] => Err(Error::new("the file is empty")),
             [b'B', b'M', ..] => bmp::open(source),
             [0x89, b'P', b'N', b'G', ..] => png::open(source),
             [0xff, 0xd8, 0xff, ..] => jpeg::open(source),
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => tiff::open(source),
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P'] => whole::open(source, ImageFormat::WebP),
             _ if super::extension(source.path()) == "tga" => whole::open(source, ImageFormat::Tga),
-            _ => Err(Fault::at_byte(0, "the content is not that of a BMP, PNG, JPEG, TIFF or WebP image")),
+            _ => Err(Error::at_byte(0, "the content is not that of a BMP, PNG, JPEG, TIFF or WebP image")),
         }
     }
 
@@ -64,7 +65,7 @@ impl ImageFile {
     }
 
     /// The whole image, upright.
-    pub fn decode(&self, progress: &Progress) -> Result<Image, Fault> {
+    pub fn decode(&self, progress: &Progress) -> Result<Image> {
         Ok(self.turn.apply(self.raster.read_whole(progress)?))
     }
 
@@ -76,7 +77,7 @@ impl ImageFile {
 }
 
 /// An image's upright width and height. Opening decodes some kinds whole, and this does not.
-pub fn size_of(source: &Source) -> Result<[u32; 2], Fault> {
+pub fn size_of(source: &Source) -> Result<[u32; 2]> {
     let may_decode = |format: &ImageFormat| matches!(format, ImageFormat::Png | ImageFormat::Tga | ImageFormat::WebP);
     let format = ImageFormat::from_path(source.path()).ok().filter(may_decode);
     match format.and_then(|format| whole::size(source, format).ok()) {
@@ -85,11 +86,11 @@ pub fn size_of(source: &Source) -> Result<[u32; 2], Fault> {
     }
 }
 
-fn check_size(size @ [width, height]: [u32; 2]) -> Result<[u32; 2], Fault> {
+fn check_size(size @ [width, height]: [u32; 2]) -> Result<[u32; 2]> {
     if width == 0 || height == 0 {
-        Err(Fault::new(format!("the header gives a size of {width}×{height}, which holds no texel")))
+        Err(Error::new(format!("the header gives a size of {width}×{height}, which holds no texel")))
     } else if width.max(height) > MAX_IMAGE_SIDE {
-        Err(Fault::new(format!(
+        Err(Error::new(format!(
             "the header gives a size of {width}×{height}, and the limit is {MAX_IMAGE_SIDE} a side"
         )))
     } else {
@@ -98,27 +99,27 @@ fn check_size(size @ [width, height]: [u32; 2]) -> Result<[u32; 2], Fault> {
 }
 
 /// Refuses an image of a `kind` that must be decoded whole if it is too large for that.
-fn check_unstreamed(size: [u32; 2], kind: &str) -> Result<(), Fault> {
+fn check_unstreamed(size: [u32; 2], kind: &str) -> Result<()> {
     let [width, height] = check_size(size)?;
     if u64::from(width) * u64::from(height) <= MAX_UNSTREAMED_TEXELS {
         return Ok(());
     }
-    Err(Fault::new(format!(
+    Err(Error::new(format!(
         "{width}×{height} is over the limit of {} million texels for {kind}; save it as a tiled TIFF",
         MAX_UNSTREAMED_TEXELS / 1_000_000
     )))
 }
 
 /// Refuses a file that has fewer than `least_bytes`, which even the best compression would need for its size.
-fn check_length(source: &Source, [width, height]: [u32; 2], least_bytes: u64) -> Result<(), Fault> {
+fn check_length(source: &Source, [width, height]: [u32; 2], least_bytes: u64) -> Result<()> {
     if source.len() >= least_bytes {
         return Ok(());
     }
-    Err(Fault::at_byte(source.len(), format!("the file ends early: it is too short for {width}×{height} texels")))
+    Err(Error::at_byte(source.len(), format!("the file ends early: it is too short for {width}×{height} texels")))
 }
 
-fn truncated(source: &Source) -> Fault {
-    Fault::at_byte(source.len(), "the file ends early")
+fn truncated(source: &Source) -> Error {
+    Error::at_byte(source.len(), "the file ends early")
 }
 
 /// The nearest 8-bit value to a 16-bit one.
@@ -134,6 +135,6 @@ fn packed_sample(row: &[u8], index: usize, bits: usize) -> u16 {
 }
 
 /// The fault of a file that is no longer what it was when it was opened.
-pub fn changed() -> Fault {
-    Fault::new("the file changed while it was being read")
+pub fn changed() -> Error {
+    Error::new("the file changed while it was being read")
 }

@@ -6,9 +6,10 @@ use png::{BitDepth, ColorType, Decoder, DecodingError, Reader, Transformations};
 
 use super::raster::read_from_top;
 use super::{BandSink, ImageFile, Raster, check_length, check_size, narrow, truncated, whole};
+use crate::base::{Error, Result};
 use crate::data::Channels;
 use crate::data::picture::Region;
-use crate::formats::{Cursor, Fault, Source};
+use crate::formats::{Cursor, Source};
 
 /// Deflate cannot shrink anything further than this (zlib's technical notes).
 const BEST_RATIO: u64 = 1032;
@@ -20,7 +21,7 @@ struct Png {
     depth: BitDepth,
 }
 
-pub fn open(source: &Source) -> Result<ImageFile, Fault> {
+pub fn open(source: &Source) -> Result<ImageFile> {
     let reader = start(source)?;
     let (info, (color, depth)) = (reader.info(), reader.output_color_type());
     let size = info.size().into();
@@ -38,7 +39,7 @@ pub fn open(source: &Source) -> Result<ImageFile, Fault> {
     Ok(ImageFile::new(Png { source: source.clone(), size, channels, depth }).with_exif(info.exif_metadata.as_deref()))
 }
 
-fn start(source: &Source) -> Result<Reader<BufReader<Cursor>>, Fault> {
+fn start(source: &Source) -> Result<Reader<BufReader<Cursor>>> {
     let mut decoder = Decoder::new(source.reader());
     decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
@@ -48,7 +49,7 @@ fn start(source: &Source) -> Result<Reader<BufReader<Cursor>>, Fault> {
 }
 
 /// Finds a cut in the texels without decoding them.
-fn check_chunks(source: &Source) -> Result<(), Fault> {
+fn check_chunks(source: &Source) -> Result<()> {
     if source.read_range(source.len() - 8, 4)? == b"IEND" {
         return Ok(());
     }
@@ -66,10 +67,10 @@ fn check_chunks(source: &Source) -> Result<(), Fault> {
     if &header[4..] == b"IEND" { Ok(()) } else { Err(truncated(source)) }
 }
 
-fn fault(source: &Source, error: DecodingError) -> Fault {
+fn fault(source: &Source, error: DecodingError) -> Error {
     match error {
         DecodingError::IoError(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => truncated(source),
-        error => Fault::new(format!("the PNG is damaged: {error}")),
+        error => Error::new(format!("the PNG is damaged: {error}")),
     }
 }
 
@@ -86,7 +87,7 @@ impl Raster for Png {
         self.size
     }
 
-    fn read(&self, region: Region, sink: BandSink) -> Result<(), Fault> {
+    fn read(&self, region: Region, sink: BandSink) -> Result<()> {
         let mut reader = start(&self.source)?;
         if reader.info().size() != self.size.into() || reader.info().interlaced {
             return Err(super::changed());

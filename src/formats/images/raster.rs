@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use crate::base::{Progress, Result};
 use crate::data::picture::Region;
-use crate::data::{Channels, Image, Progress};
-use crate::formats::Fault;
+use crate::data::{Channels, Image};
 
 /// Takes some whole rows of a region. It may swap the buffer for another, whatever that holds.
-pub type BandSink<'a> = &'a mut dyn FnMut(&mut Vec<u8>) -> Result<(), Fault>;
+pub type BandSink<'a> = &'a mut dyn FnMut(&mut Vec<u8>) -> Result<()>;
 
 /// An image that can be read again and again, by any number of threads.
 pub trait Raster: Send + Sync {
@@ -19,10 +19,10 @@ pub trait Raster: Send + Sync {
     fn granule(&self) -> [u32; 2];
 
     /// Gives the rows of `region` from the top down.
-    fn read(&self, region: Region, sink: BandSink) -> Result<(), Fault>;
+    fn read(&self, region: Region, sink: BandSink) -> Result<()>;
 
     /// Gives each row of the image with its number.
-    fn for_each_row(&self, progress: &Progress, each: &mut dyn FnMut(u32, &[u8])) -> Result<(), Fault> {
+    fn for_each_row(&self, progress: &Progress, each: &mut dyn FnMut(u32, &[u8])) -> Result<()> {
         let [width, height] = self.size();
         let mut rows = 0..height;
         self.read(Region::of_size(self.size()), &mut |band| {
@@ -33,7 +33,7 @@ pub trait Raster: Send + Sync {
         })
     }
 
-    fn read_whole(&self, progress: &Progress) -> Result<Image, Fault> {
+    fn read_whole(&self, progress: &Progress) -> Result<Image> {
         let mut image = Image::blank(self.size(), self.channels());
         self.for_each_row(progress, &mut |y, row| image.row_mut(y).copy_from_slice(row))?;
         Ok(image)
@@ -55,8 +55,8 @@ pub(super) fn read_bands(
     region: Region,
     channels: Channels,
     sink: BandSink,
-    mut fill: impl FnMut(Range<u32>, &mut [u8]) -> Result<(), Fault>,
-) -> Result<(), Fault> {
+    mut fill: impl FnMut(Range<u32>, &mut [u8]) -> Result<()>,
+) -> Result<()> {
     let (row_bytes, mut band) = (region.width as usize * channels.count(), Vec::new());
     runs(region.rows(), band_rows(row_bytes)).try_for_each(|rows| {
         band.resize(rows.len() * row_bytes, 0);
@@ -70,8 +70,8 @@ pub(super) fn read_from_top(
     raster: &impl Raster,
     region: Region,
     sink: BandSink,
-    mut fill: impl FnMut(&mut [u8]) -> Result<(), Fault>,
-) -> Result<(), Fault> {
+    mut fill: impl FnMut(&mut [u8]) -> Result<()>,
+) -> Result<()> {
     let whole = Region::of_size(raster.size());
     let (row_bytes, mut band) = (whole.width as usize * raster.channels().count(), Vec::new());
     let kept = whole.bytes_of(region.columns(), raster.channels());
@@ -107,7 +107,7 @@ impl Raster for Image {
         [1, 1]
     }
 
-    fn read(&self, region: Region, sink: BandSink) -> Result<(), Fault> {
+    fn read(&self, region: Region, sink: BandSink) -> Result<()> {
         let kept = Region::of_size(self.size()).bytes_of(region.columns(), self.channels);
         read_bands(region, self.channels, sink, |rows, band| {
             rows.zip(band.chunks_exact_mut(kept.len()))

@@ -1,9 +1,10 @@
 //! The figures that `drape info` gives for an image.
 
 use super::ImageFile;
+use crate::base::{Progress, Result};
 use crate::data::picture::Region;
-use crate::data::{Channels, Progress, Warning};
-use crate::formats::{Fault, Source};
+use crate::data::{Channels, Warning};
+use crate::formats::Source;
 
 /// The figures of an image file.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,7 +18,7 @@ pub struct ImageSummary {
 }
 
 /// Reads every texel once, without holding the image if it can be streamed.
-pub fn summarize(source: &Source) -> Result<ImageSummary, Fault> {
+pub fn summarize(source: &Source) -> Result<ImageSummary> {
     let file = ImageFile::open(source)?;
     let ([width, height], channels) = (file.size(), file.raster.channels());
     let mut column_sums = vec![0u32; file.raster.size()[0] as usize * channels.count()];

@@ -3,6 +3,7 @@ use std::io::Write;
 use image::{DynamicImage, ImageFormat};
 
 use super::*;
+use crate::base::Result;
 use crate::data::Channels;
 use crate::data::picture::Region;
 
@@ -20,11 +21,11 @@ fn encoded(image: &Image, format: ImageFormat) -> Vec<u8> {
 }
 
 /// The name matters only to TGA.
-fn open(bytes: &[u8]) -> Result<ImageFile, Fault> {
+fn open(bytes: &[u8]) -> Result<ImageFile> {
     ImageFile::open(&Source::from_bytes("picture.TGA", bytes.to_vec()))
 }
 
-fn decode(bytes: &[u8]) -> Result<Image, Fault> {
+fn decode(bytes: &[u8]) -> Result<Image> {
     open(bytes)?.decode(&Progress::default())
 }
 
@@ -196,7 +197,8 @@ fn tiff_colour_spaces_and_depths() {
 
 #[test]
 fn tiff_lzw_with_a_predictor() {
-    use ::tiff::encoder::{Compression, Predictor, TiffEncoder, colortype::RGB16};
+    use ::tiff::encoder::colortype::RGB16;
+    use ::tiff::encoder::{Compression, Predictor, TiffEncoder};
     let (image, mut bytes) = (noise([90, 70], Channels::Rgb), std::io::Cursor::new(Vec::new()));
     let wide: Vec<_> = image.pixels.iter().map(|&value| u16::from(value) * 257).collect();
     let encoder = TiffEncoder::new_big(&mut bytes).unwrap().with_compression(Compression::Lzw);
@@ -236,7 +238,7 @@ fn a_png_with_one_wrong_byte_is_refused() {
     let mut bytes = encoded(&noise([8, 8], Channels::Rgb), ImageFormat::Png);
     let near_end = bytes.len() - 30;
     bytes[near_end] ^= 1;
-    assert!(decode(&bytes).unwrap_err().cause.contains("damaged"));
+    assert!(decode(&bytes).unwrap_err().cause().contains("damaged"));
 }
 
 #[test]

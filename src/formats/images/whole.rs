@@ -5,14 +5,15 @@ use std::io::{BufRead, Seek};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
 use super::{ImageFile, Turn, check_length, check_unstreamed, truncated};
+use crate::base::{Error, Result};
 use crate::data::picture::Region;
 use crate::data::{Channels, Image};
-use crate::formats::{Fault, Source};
+use crate::formats::Source;
 
-pub fn open(source: &Source, format: ImageFormat) -> Result<ImageFile, Fault> {
+pub fn open(source: &Source, format: ImageFormat) -> Result<ImageFile> {
     let fault = |error| match error {
         ImageError::IoError(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => truncated(source),
-        error => Fault::new(error),
+        error => Error::new(error),
     };
     let mut decoder = decoder(source.reader(), format).map_err(fault)?;
     let size: [u32; 2] = decoder.dimensions().into();
@@ -34,7 +35,7 @@ pub fn size(source: &Source, format: ImageFormat) -> Result<[u32; 2], ImageError
     Ok(Turn::from(decoder.orientation()?).size(decoder.dimensions().into()))
 }
 
-fn riff_length(source: &Source) -> Result<u64, Fault> {
+fn riff_length(source: &Source) -> Result<u64> {
     let mut length = [0; 4];
     source.read_at(4, &mut length)?;
     Ok(u32::from_le_bytes(length).into())

@@ -6,10 +6,10 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use crate::data::Progress;
+use crate::base::{Error, Place, Progress, Result};
+use crate::formats::Source;
 use crate::formats::limits::MAX_LINE_BYTES;
 use crate::formats::text::Scanner;
-use crate::formats::{Fault, Place, Source};
 
 /// Small enough that a block and what is parsed from it stay in a core's cache.
 pub const BLOCK_BYTES: usize = 1 << 18;
@@ -18,10 +18,10 @@ pub const BLOCK_BYTES: usize = 1 << 18;
 ///
 /// `merge` runs under a lock, so it must not wait for other rayon jobs.
 pub fn parse_in_order<Block: Send, Parsed: Send>(
-    blocks: impl Iterator<Item = Result<Block, Fault>> + Send,
-    parse: impl Fn(Block) -> Result<Parsed, Fault> + Sync,
-    merge: impl FnMut(Parsed) -> Result<(), Fault> + Send,
-) -> Result<(), Fault> {
+    blocks: impl Iterator<Item = Result<Block>> + Send,
+    parse: impl Fn(Block) -> Result<Parsed> + Sync,
+    merge: impl FnMut(Parsed) -> Result<()> + Send,
+) -> Result<()> {
     // glibc returns freed memory to the system, to be faulted in again for the next block, until it has seen an
     // allocation freed that is larger than a block's needs (see M_MMAP_THRESHOLD in mallopt(3)).
     drop(std::hint::black_box(Vec::<u8>::with_capacity(8 * BLOCK_BYTES)));
@@ -41,12 +41,12 @@ pub fn parse_in_order<Block: Send, Parsed: Send>(
 }
 
 /// Records that a file has been read as far as `offset`.
-pub fn report(progress: &Progress, source: &Source, offset: u64) -> Result<(), Fault> {
+pub fn report(progress: &Progress, source: &Source, offset: u64) -> Result<()> {
     Ok(progress.report(offset as f32 / source.len() as f32)?)
 }
 
 /// A text file in UTF-8 and without its byte order mark, if it has one.
-pub fn without_byte_order_mark(source: &Source) -> Result<Cow<'_, Source>, Fault> {
+pub fn without_byte_order_mark(source: &Source) -> Result<Cow<'_, Source>> {
     let Some((encoding, _)) = encoding_rs::Encoding::for_bom(&source.read_range(0, source.len().min(3))?) else {
         return Ok(Cow::Borrowed(source));
     };
@@ -67,7 +67,7 @@ impl Lines {
         mut offset: u64,
         mut line: u64,
         progress: &'a Progress,
-    ) -> impl Iterator<Item = Result<Self, Fault>> + Send + 'a {
+    ) -> impl Iterator<Item = Result<Self>> + Send + 'a {
         std::iter::from_fn(move || {
             let start = std::mem::replace(&mut offset, source.len());
             (start < source.len()).then(|| {
@@ -80,7 +80,7 @@ impl Lines {
         })
     }
 
-    fn read(source: &Source, offset: u64, first_line: u64) -> Result<Self, Fault> {
+    fn read(source: &Source, offset: u64, first_line: u64) -> Result<Self> {
         let mut length = BLOCK_BYTES as u64;
         while length <= MAX_LINE_BYTES as u64 {
             let is_last = length >= source.len() - offset;
@@ -97,13 +97,13 @@ impl Lines {
             }
             length *= 8;
         }
-        Err(Fault::at_line(first_line, format!("the line is longer than {} MB", MAX_LINE_BYTES >> 20)))
+        Err(Error::at_line(first_line, format!("the line is longer than {} MB", MAX_LINE_BYTES >> 20)))
     }
 
     /// Runs `read` over the text, and counts the line of its fault from the top of the file.
-    pub fn scan<'a, T>(&'a self, read: impl FnOnce(&mut Scanner<'a>) -> Result<T, Fault>) -> Result<T, Fault> {
-        read(&mut Scanner::new(&self.text)).map_err(|fault| match fault.place {
-            Place::Line(line) => Fault::at_line(self.first_line - 1 + line, fault.cause),
+    pub fn scan<'a, T>(&'a self, read: impl FnOnce(&mut Scanner<'a>) -> Result<T>) -> Result<T> {
+        read(&mut Scanner::new(&self.text)).map_err(|fault| match fault.place() {
+            Place::Line(line) => Error::at_line(self.first_line - 1 + line, fault.cause()),
             _ => fault,
         })
     }

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::faces::Faces;
 use super::variants::Variants;
+use crate::base::{Error, Result};
 use crate::data::{Field, Links, Location, Material, Mesh, Model, ModelKind, Node, Part, Warning};
-use crate::formats::Fault;
 use crate::formats::limits::{MAX_POINTS, MAX_TRIANGLES};
 
 /// Past this many runs, triangles are regrouped, since each part costs a draw call.
@@ -39,10 +39,10 @@ pub struct Draft {
 }
 
 /// Refuses a mesh that is past the limits.
-pub fn check_size(points: usize, triangles: usize) -> Result<(), Fault> {
+pub fn check_size(points: usize, triangles: usize) -> Result<()> {
     match (points > MAX_POINTS, triangles > MAX_TRIANGLES) {
-        (true, _) => Err(Fault::new(format!("there are more than the limit of {MAX_POINTS} points"))),
-        (_, true) => Err(Fault::new(format!("there are more than the limit of {MAX_TRIANGLES} triangles"))),
+        (true, _) => Err(Error::new(format!("there are more than the limit of {MAX_POINTS} points"))),
+        (_, true) => Err(Error::new(format!("there are more than the limit of {MAX_TRIANGLES} triangles"))),
         _ => Ok(()),
     }
 }
@@ -163,7 +163,7 @@ impl Draft {
     }
 
     /// The face behind each triangle, where a field needs it.
-    fn cell_of_triangle(&mut self, will_regroup: bool) -> Option<Vec<u32>> {
+    fn cell_of_primitive(&mut self, will_regroup: bool) -> Option<Vec<u32>> {
         let has_cell_field = self.fields.iter().any(|field| field.location == Location::Cell);
         let is_one_to_one = !will_regroup && self.faces.are_all_triangles() && self.skipped_faces.is_empty();
         (has_cell_field && !is_one_to_one).then(|| {
@@ -185,13 +185,13 @@ impl Draft {
         let point_count = if self.fields.is_empty() { self.positions.len() } else { point_count };
 
         let will_regroup = self.parts.len() > MAX_RUNS;
-        let mut cell_of_triangle = self.cell_of_triangle(will_regroup);
+        let mut cell_of_primitive = self.cell_of_primitive(will_regroup);
         let (mut triangles, mut diagonals) = self.faces.triangulate(&self.positions);
         if will_regroup {
             self.parts.sort_by_key(look);
             triangles = in_order_of(&self.parts, &triangles);
             diagonals = diagonals.map(|bits| in_order_of(&self.parts, &bits));
-            cell_of_triangle = cell_of_triangle.map(|cells| in_order_of(&self.parts, &cells));
+            cell_of_primitive = cell_of_primitive.map(|cells| in_order_of(&self.parts, &cells));
             self.parts = joined(&self.parts);
         }
         let mesh = Mesh {
@@ -202,6 +202,7 @@ impl Draft {
             uvs: if_any(self.uvs),
             colors: if_any(self.colors),
             diagonals: diagonals.map(Arc::new),
+            ..Mesh::default()
         };
         Model {
             parts: Arc::new(self.parts),
@@ -211,7 +212,7 @@ impl Draft {
             links: Links {
                 point_count,
                 point_of_vertex,
-                cell_of_triangle: cell_of_triangle.map(Arc::new),
+                cell_of_primitive: cell_of_primitive.map(Arc::new),
                 ..Links::default()
             },
             warnings: self.warnings,

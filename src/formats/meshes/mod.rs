@@ -11,7 +11,8 @@ mod stl;
 mod variants;
 mod weld;
 
-use super::{Fault, Format};
+use super::Format;
+use crate::base::Error;
 use crate::data::Warning;
 
 pub const FORMATS: &[Format] = &[
@@ -40,10 +41,10 @@ impl Undrawn {
     }
 
     /// The fault of a file that holds nothing else.
-    fn no_faces(self) -> Fault {
+    fn no_faces(self) -> Error {
         match self.describe() {
-            Some(what) => Fault::new(format!("the file has no faces, only {what}, and Drape draws surfaces")),
-            None => Fault::new("the file has no faces"),
+            Some(what) => Error::new(format!("the file has no faces, only {what}, and Drape draws surfaces")),
+            None => Error::new("the file has no faces"),
         }
     }
 }

@@ -12,14 +12,15 @@ use super::blocks::{BLOCK_BYTES, Lines, number, parse_in_order, report, without_
 use super::draft::{Draft, check_size, to_bytes};
 use super::points::{self, Points};
 use super::weld::Welder;
-use crate::data::{Model, ModelKind, Node, Progress, Warning};
+use crate::base::{Error, Progress, Result};
+use crate::data::{Model, ModelKind, Node, Warning};
 use crate::formats::text::Scanner;
-use crate::formats::{Fault, ReadContext, Source};
+use crate::formats::{ReadContext, Source};
 
 const HEADER_BYTES: usize = 84;
 const FACET_BYTES: usize = 50;
 
-pub fn read(source: &Source, context: &ReadContext) -> Result<Model, Fault> {
+pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
     let start = |source: &Source| source.read_range(0, source.len().min(512));
     let header = start(source)?;
     let count = header.get(80..HEADER_BYTES).map(|bytes| u32::from_le_bytes(bytemuck::pod_read_unaligned(bytes)));
@@ -29,7 +30,7 @@ pub fn read(source: &Source, context: &ReadContext) -> Result<Model, Fault> {
     let draft = match (text, count) {
         (Some(text), _) if is_text(&start(&text)?) => read_ascii(&text, &context.progress)?,
         (_, Some(count)) => read_binary(source, &header[..80], count.into(), &context.progress)?,
-        (_, None) => return Err(Fault::at_byte(source.len(), "the file ends within its header")),
+        (_, None) => return Err(Error::at_byte(source.len(), "the file ends within its header")),
     };
     if draft.faces.triangles.is_empty() {
         Err(Undrawn::default().no_faces())
@@ -63,12 +64,12 @@ impl<Point: Copy + Eq + Hash> Corners<Point> {
     }
 }
 
-fn read_binary(source: &Source, header: &[u8], declared: u64, progress: &Progress) -> Result<Draft, Fault> {
+fn read_binary(source: &Source, header: &[u8], declared: u64, progress: &Progress) -> Result<Draft> {
     let mut draft = Draft::default();
     let body = source.len() - HEADER_BYTES as u64;
     let held = body / FACET_BYTES as u64;
     if declared > held {
-        return Err(Fault::at_byte(80, format!("the header counts {declared} facets, but the file holds only {held}")));
+        return Err(Error::at_byte(80, format!("the header counts {declared} facets, but the file holds only {held}")));
     }
     // Exporters that stream their facets never come back to write the count.
     let count = if declared == 0 && body.is_multiple_of(FACET_BYTES as u64) { held } else { declared } as usize;
@@ -90,7 +91,7 @@ fn read_binary(source: &Source, header: &[u8], declared: u64, progress: &Progres
         let coordinates: Vec<_> = facets.iter().map(corners).collect();
         if let Some(facet) = coordinates.iter().position(|facet| !facet.iter().fold(true, |all, x| all & x.is_finite()))
         {
-            return Err(Fault::at_byte(offset + (facet * FACET_BYTES) as u64, points::NOT_FINITE));
+            return Err(Error::at_byte(offset + (facet * FACET_BYTES) as u64, points::NOT_FINITE));
         }
         let attributes: Vec<_> = facets.iter().map(|&[.., low, high]| u16::from_le_bytes([low, high])).collect();
         Ok((Corners::<[u32; 3]>::new(bytemuck::cast_slice(&coordinates)), attributes))
@@ -150,7 +151,7 @@ enum MarkKind {
     EndSolid,
 }
 
-fn parse_ascii(scanner: &mut Scanner, mut line: u64) -> Result<(Corners<[u64; 3]>, Vec<Mark>), Fault> {
+fn parse_ascii(scanner: &mut Scanner, mut line: u64) -> Result<(Corners<[u64; 3]>, Vec<Mark>)> {
     let (mut corners, mut marks) = (Vec::new(), Vec::new());
     while !scanner.rest().is_empty() {
         let mut mark = |kind| marks.push(Mark { corners_before: corners.len(), line, kind });
@@ -192,7 +193,7 @@ fn parse_ascii(scanner: &mut Scanner, mut line: u64) -> Result<(Corners<[u64; 3]
     Ok((Corners::new(&corners), marks))
 }
 
-fn read_ascii(source: &Source, progress: &Progress) -> Result<Draft, Fault> {
+fn read_ascii(source: &Source, progress: &Progress) -> Result<Draft> {
     let (mut draft, mut welder) = (Draft::default(), Welder::with_capacity(0));
     let (mut ring, mut node, mut nodes_by_name) = (Vec::new(), None, HashMap::new());
     let (mut last_line, mut is_closed) = (1, false);
@@ -203,7 +204,7 @@ fn read_ascii(source: &Source, progress: &Progress) -> Result<Draft, Fault> {
             ring.extend(vertices.by_ref().take(corners_before - taken));
             match ring.len() {
                 0 => {}
-                1 | 2 => return Err(Fault::at_line(line, "a facet has fewer than three vertices")),
+                1 | 2 => return Err(Error::at_line(line, "a facet has fewer than three vertices")),
                 _ => draft.faces.push(&ring),
             }
             ring.clear();
@@ -221,7 +222,7 @@ fn read_ascii(source: &Source, progress: &Progress) -> Result<Draft, Fault> {
         check_size(welder.points.len(), draft.faces.triangles.len())
     })?;
     if !is_closed || !ring.is_empty() {
-        return Err(Fault::at_line(last_line, "the file ends early, with no endsolid"));
+        return Err(Error::at_line(last_line, "the file ends early, with no endsolid"));
     }
     draft.end_run(node, None, false);
     (draft.origin, draft.positions) = Points::rebase(&welder.points, |bits| bits.map(f64::from_bits).into());

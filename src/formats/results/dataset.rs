@@ -7,9 +7,10 @@ use rayon::prelude::*;
 
 use super::numbers::Scalar;
 use super::reading::Allowance;
+use crate::base::Result;
 use crate::data::cells::{Elements, Grid, Lattice, Topology, cell_type};
-use crate::data::skin::Form;
 use crate::data::{Field, Location, Numbers};
+use crate::filters::skin::Form;
 use crate::formats::limits::MAX_POINTS;
 
 /// Beyond this, differences of coordinates overflow f32.
@@ -74,26 +75,26 @@ impl Coordinates {
         }
     }
 
-    pub fn listed(numbers: Numbers) -> Result<Self, String> {
+    pub fn listed(numbers: Numbers) -> Result<Self> {
         let is_bad = |coordinate: f64| coordinate.is_nan() || coordinate.abs() > MAX_COORDINATE;
         let bad = match &numbers {
             Numbers::F32(values) => first_where(values, |value| is_bad(value.into())),
             Numbers::F64(values) => first_where(values, is_bad),
         };
         match bad {
-            Some(index) => Err(format!("point {} has {}", index / 3, bad_coordinate(numbers.get(index)))),
-            None if numbers.len() / 3 > MAX_POINTS => Err(format!("there are more than {MAX_POINTS} points")),
+            Some(index) => Err(format!("point {} has {}", index / 3, bad_coordinate(numbers.get(index))).into()),
+            None if numbers.len() / 3 > MAX_POINTS => Err(format!("there are more than {MAX_POINTS} points").into()),
             None => Ok(Self::Listed(numbers)),
         }
     }
 
-    pub fn lattice(lattice: Lattice) -> Result<Self, String> {
+    pub fn lattice(lattice: Lattice) -> Result<Self> {
         let reach = |axis: &Vec<f64>| axis.iter().map(|value| value.abs()).max_by(f64::total_cmp).unwrap_or(0.0);
         let reach = DVec3::from(lattice.axes.each_ref().map(reach));
         let transform = lattice.point_from_axes;
         let farthest = (transform.matrix3.abs() * reach + transform.translation.abs()).element_sum();
         if farthest.is_nan() || farthest > MAX_COORDINATE {
-            return Err(format!("the grid has {}", bad_coordinate(farthest)));
+            return Err(format!("the grid has {}", bad_coordinate(farthest)).into());
         }
         Ok(Self::Lattice(lattice))
     }
@@ -137,10 +138,10 @@ impl DataSet {
 }
 
 /// A grid of `size` points, none of them 0, unless it is too large.
-pub fn grid(size: [usize; 3], allowance: &Allowance) -> Result<Topology, String> {
+pub fn grid(size: [usize; 3], allowance: &Allowance) -> Result<Topology> {
     let [x, y, z] = size;
     if x.saturating_mul(y).saturating_mul(z) > MAX_POINTS {
-        return Err(format!("a grid of {x} x {y} x {z} points is beyond the limit of {MAX_POINTS} points"));
+        return Err(format!("a grid of {x} x {y} x {z} points is beyond the limit of {MAX_POINTS} points").into());
     }
     let grid = Grid { size, hidden: None };
     let sides = if grid.dimension() == 3 { 2 } else { 1 };
@@ -149,25 +150,25 @@ pub fn grid(size: [usize; 3], allowance: &Allowance) -> Result<Topology, String>
 }
 
 /// Checks that offsets, which begin with 0, never fall and end with the connectivity.
-pub fn check_offsets(offsets: &[u32], connectivity_len: usize) -> Result<(), String> {
+pub fn check_offsets(offsets: &[u32], connectivity_len: usize) -> Result<()> {
     if let Some(cell) = offsets.par_windows(2).position_first(|pair| pair[0] > pair[1]) {
-        return Err(format!("the offsets are out of order or out of range at cell {cell}"));
+        return Err(format!("the offsets are out of order or out of range at cell {cell}").into());
     }
     match (offsets.first(), offsets.last()) {
         (Some(0), Some(&last)) if last as usize == connectivity_len => Ok(()),
-        _ => Err(format!("the offsets do not run from 0 to the connectivity's {connectivity_len} entries")),
+        _ => Err(format!("the offsets do not run from 0 to the connectivity's {connectivity_len} entries").into()),
     }
 }
 
 /// The topology of cells whose offsets are checked, if each has the nodes that its type needs and they all exist.
-pub fn listed(elements: Elements, point_count: usize) -> Result<Topology, String> {
+pub fn listed(elements: Elements, point_count: usize) -> Result<Topology> {
     let missing_point = |cell: usize, node: u32| match node {
         u32::MAX => format!("cell {cell} has a point index that is negative or out of range"),
         _ => format!("cell {cell} has the point index {node}, which is out of range for {point_count} points"),
     };
     if let Some(index) = first_where(&elements.connectivity, |node| node as usize >= point_count) {
         let cell = elements.offsets.partition_point(|&offset| offset as usize <= index) - 1;
-        return Err(missing_point(cell, elements.connectivity[index]));
+        return Err(missing_point(cell, elements.connectivity[index]).into());
     }
     for (mut run, form) in Form::runs(&elements) {
         let (cell, count) = (run.start, elements.corners(run.start).len());
@@ -175,7 +176,8 @@ pub fn listed(elements: Elements, point_count: usize) -> Result<Topology, String
             return Err(format!(
                 "cell {cell} has {count} points, but its type ({}) needs {needed}",
                 elements.types[cell]
-            ));
+            )
+            .into());
         }
         if matches!(form, Form::Polyhedron) {
             run.try_for_each(|cell| {
@@ -196,7 +198,7 @@ pub fn polyhedron_faces(stream: &[u32]) -> Option<&[u32]> {
 }
 
 /// The cells of polygonal data, from the offsets and connectivity of its vertices, lines, polygons and strips.
-pub fn polygonal_cells(lists: [Option<(Vec<u32>, Vec<u32>)>; 4]) -> Result<Elements, String> {
+pub fn polygonal_cells(lists: [Option<(Vec<u32>, Vec<u32>)>; 4]) -> Result<Elements> {
     use cell_type::{POLY_LINE, POLY_VERTEX, POLYGON, STRIP};
     let mut all = Elements::default();
     for (cell_type, list) in [POLY_VERTEX, POLY_LINE, POLYGON, STRIP].into_iter().zip(lists) {
@@ -209,10 +211,10 @@ pub fn polygonal_cells(lists: [Option<(Vec<u32>, Vec<u32>)>; 4]) -> Result<Eleme
 }
 
 /// Adds cells whose points are numbered from `first_point`.
-pub fn append(all: &mut Elements, more: Elements, first_point: u32) -> Result<(), String> {
+pub fn append(all: &mut Elements, more: Elements, first_point: u32) -> Result<()> {
     let (first_cell, first_corner) = (all.types.len(), all.connectivity.len());
     if (first_corner + more.connectivity.len()).max(first_cell + more.types.len()) >= u32::MAX as usize {
-        return Err(format!("the cells have more than {} nodes in all", u32::MAX));
+        return Err(format!("the cells have more than {} nodes in all", u32::MAX).into());
     }
     if first_cell == 0 && first_point == 0 {
         *all = more;

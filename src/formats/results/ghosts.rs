@@ -6,15 +6,16 @@ use rayon::prelude::*;
 
 use super::dataset::{DataSet, FACE_BYTES};
 use super::reading::Allowance;
+use crate::base::{Progress, Result};
 use crate::data::cells::{Grid, Topology, cell_type};
-use crate::data::{Field, Location, Numbers};
+use crate::data::{Field, Location, Numbers, Storage};
 
 /// Flags of `vtkDataSetAttributes`.
 const HIDDEN_POINT: u8 = 2;
 const DUPLICATE_REFINED_OR_HIDDEN_CELL: u8 = 1 | 8 | 32;
 
 /// Acts on a data set's ghost arrays, and removes them.
-pub fn apply(data: &mut DataSet, allowance: &Allowance) -> Result<(), String> {
+pub fn apply(data: &mut DataSet, allowance: &Allowance) -> Result<()> {
     let is_ghost = |field: &Field| matches!(field.name.as_str(), "vtkGhostType" | "vtkGhostLevels");
     let ghosts: Vec<_> = data.arrays.extract_if(.., |array| is_ghost(&array.field)).collect();
     for field in ghosts.into_iter().map(|array| array.field) {
@@ -25,8 +26,9 @@ pub fn apply(data: &mut DataSet, allowance: &Allowance) -> Result<(), String> {
             (false, Location::Point) => 0,
             (false, _) => u8::MAX,
         };
-        let is_hidden = |tuple: usize| field.component(tuple, 0) as u8 & mask != 0;
-        hide(data, field.location, (0..field.tuple_count()).into_par_iter().map(is_hidden).collect());
+        let flags = field.read(&Progress::default())?;
+        let is_hidden = |tuple: usize| flags.component(tuple, 0) as u8 & mask != 0;
+        hide(data, field.location, (0..flags.tuple_count()).into_par_iter().map(is_hidden).collect());
     }
     // Holes add to a grid's skin, wherever a hidden cell is next to one that shows.
     if let Topology::Grid(grid @ Grid { hidden: Some(hidden), .. }) = &data.topology {
@@ -44,8 +46,9 @@ pub fn hide(data: &mut DataSet, location: Location, mut hidden: Vec<bool>) {
     }
     for field in data.arrays.iter_mut().map(|array| &mut array.field).filter(|field| field.location == location) {
         match &mut field.values {
-            Numbers::F32(values) => blank(Arc::<Vec<_>>::make_mut(values), &hidden, f32::NAN),
-            Numbers::F64(values) => blank(Arc::<Vec<_>>::make_mut(values), &hidden, f64::NAN),
+            Storage::Read(Numbers::F32(values)) => blank(Arc::<Vec<_>>::make_mut(values), &hidden, f32::NAN),
+            Storage::Read(Numbers::F64(values)) => blank(Arc::<Vec<_>>::make_mut(values), &hidden, f64::NAN),
+            Storage::Deferred(_) => {}
         }
     }
     if location == Location::Point {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::numbers::{self, Binary, Scalar, Value};
-use crate::formats::Fault;
+use crate::base::{Error, Result};
 use crate::formats::text::{Scanner, quoted};
 
 /// A position in such a file. A copy marks a place to report later.
@@ -25,20 +25,20 @@ impl<'a> Input<'a> {
     }
 
     #[cold]
-    pub fn fault(&self, cause: impl Display) -> Fault {
-        if self.is_binary { Fault::at_byte(self.scanner.offset() as u64, cause) } else { self.scanner.fault(cause) }
+    pub fn fault(&self, cause: impl Display) -> Error {
+        if self.is_binary { Error::at_byte(self.scanner.offset() as u64, cause) } else { self.scanner.fault(cause) }
     }
 
     /// A fault saying that `what` should stand where the next word does.
     #[cold]
-    pub fn expected(mut self, what: impl Display) -> Fault {
+    pub fn expected(mut self, what: impl Display) -> Error {
         match self.scanner.word() {
             Some(word) => self.fault(format_args!("expected {what}, found {}", quoted(word))),
             None => self.fault(format_args!("expected {what}, but the file ends")),
         }
     }
 
-    pub fn word(&mut self, what: &str) -> Result<&'a [u8], Fault> {
+    pub fn word(&mut self, what: &str) -> Result<&'a [u8]> {
         self.scanner.word().ok_or_else(|| self.expected(what))
     }
 
@@ -52,17 +52,17 @@ impl<'a> Input<'a> {
         is_next
     }
 
-    pub fn require(&mut self, keyword: &str) -> Result<(), Fault> {
+    pub fn require(&mut self, keyword: &str) -> Result<()> {
         if self.accept(keyword) { Ok(()) } else { Err(self.expected(keyword)) }
     }
 
     /// A count that is written as a word even in a binary file.
-    pub fn count(&mut self, what: &str) -> Result<usize, Fault> {
+    pub fn count(&mut self, what: &str) -> Result<usize> {
         self.scanner.integer().ok_or_else(|| self.expected(what))
     }
 
     /// A real number that is written as a word even in a binary file.
-    pub fn real(&mut self, what: &str) -> Result<f64, Fault> {
+    pub fn real(&mut self, what: &str) -> Result<f64> {
         self.scanner.real().ok_or_else(|| self.expected(what))
     }
 
@@ -73,7 +73,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    pub fn bytes(&mut self, count: usize, what: &str) -> Result<&'a [u8], Fault> {
+    pub fn bytes(&mut self, count: usize, what: &str) -> Result<&'a [u8]> {
         self.scanner.bytes(count).ok_or_else(|| {
             let left = self.scanner.rest().len();
             self.fault(format_args!("{what} needs {count} bytes, but the file ends after {left}"))
@@ -81,7 +81,7 @@ impl<'a> Input<'a> {
     }
 
     #[inline]
-    pub fn number<T: Value>(&mut self, scalar: Scalar, what: &str) -> Result<T, Fault> {
+    pub fn number<T: Value>(&mut self, scalar: Scalar, what: &str) -> Result<T> {
         if !self.is_binary {
             return T::scan(&mut self.scanner).ok_or_else(|| self.expected(what));
         }
@@ -90,7 +90,7 @@ impl<'a> Input<'a> {
         Ok(value[0])
     }
 
-    pub fn array<T: Value>(&mut self, scalar: Scalar, count: usize, what: &str) -> Result<Vec<T>, Fault> {
+    pub fn array<T: Value>(&mut self, scalar: Scalar, count: usize, what: &str) -> Result<Vec<T>> {
         if !self.is_binary {
             return numbers::scan(&mut self.scanner, count, what);
         }

@@ -7,30 +7,30 @@ use rayon::prelude::*;
 
 use super::dataset::{self, Array, Coordinates, DataSet};
 use super::reading::Allowance;
+use crate::base::{Progress, Result};
 use crate::data::cells::{Elements, Grid, Lattice, Topology, flatten, unflatten};
 use crate::data::{Field, Location, Numbers};
-use crate::formats::Fault;
 use crate::formats::limits::MAX_POINTS;
 
 /// Joins the pieces of one data set. Those of a grid stay a grid, unless much of it is absent.
-pub fn join_pieces(mut pieces: Vec<DataSet>, allowance: &Allowance) -> Result<DataSet, Fault> {
+pub fn join_pieces(mut pieces: Vec<DataSet>, allowance: &Allowance) -> Result<DataSet> {
     pieces.retain(|piece| piece.coordinates.len() > 0);
     match Tiling::of(&pieces) {
-        Some(tiling) if pieces.len() > 1 => tiling.assemble(&pieces, allowance).map_err(Fault::new),
+        Some(tiling) if pieces.len() > 1 => tiling.assemble(&pieces, allowance),
         _ => join(pieces, allowance),
     }
 }
 
 /// Puts data sets side by side. An array that a piece lacks is missing there.
-pub fn join(mut pieces: Vec<DataSet>, allowance: &Allowance) -> Result<DataSet, Fault> {
+pub fn join(mut pieces: Vec<DataSet>, allowance: &Allowance) -> Result<DataSet> {
     pieces.retain(|piece| piece.coordinates.len() > 0);
     if pieces.len() < 2 {
         return Ok(pieces.pop().unwrap_or_else(DataSet::empty));
     }
-    concatenate(pieces, allowance).map_err(Fault::new)
+    concatenate(pieces, allowance)
 }
 
-fn concatenate(pieces: Vec<DataSet>, allowance: &Allowance) -> Result<DataSet, String> {
+fn concatenate(pieces: Vec<DataSet>, allowance: &Allowance) -> Result<DataSet> {
     let starts = |location| {
         let mut starts = vec![0];
         pieces.iter().for_each(|piece| starts.push(starts[starts.len() - 1] + piece.count(location)));
@@ -38,7 +38,7 @@ fn concatenate(pieces: Vec<DataSet>, allowance: &Allowance) -> Result<DataSet, S
     };
     let (point_starts, cell_starts) = (starts(Location::Point), starts(Location::Cell));
     if point_starts[pieces.len()] > MAX_POINTS {
-        return Err(format!("the pieces have more than {MAX_POINTS} points"));
+        return Err(format!("the pieces have more than {MAX_POINTS} points").into());
     }
     let layout = Layout {
         pieces: &pieces,
@@ -59,7 +59,7 @@ fn concatenate(pieces: Vec<DataSet>, allowance: &Allowance) -> Result<DataSet, S
     Ok(DataSet { topology: Topology::Listed(Arc::new(elements)), ..whole })
 }
 
-fn listed_cells(topology: Topology, allowance: &Allowance) -> Result<Elements, String> {
+fn listed_cells(topology: Topology, allowance: &Allowance) -> Result<Elements> {
     if let Topology::Listed(elements) = topology {
         return Ok(Arc::unwrap_or_clone(elements));
     }
@@ -78,7 +78,7 @@ struct Layout<'a, Place> {
 }
 
 impl<Place: Fn(usize, Location, usize) -> usize + Sync> Layout<'_, Place> {
-    fn data_set(&self, coordinates: Coordinates, topology: Topology, allowance: &Allowance) -> Result<DataSet, String> {
+    fn data_set(&self, coordinates: Coordinates, topology: Topology, allowance: &Allowance) -> Result<DataSet> {
         let mut group_of = HashMap::new();
         let mut groups: Vec<(&Array, Vec<(usize, Numbers)>)> = Vec::new();
         for (piece, data) in self.pieces.iter().enumerate() {
@@ -87,19 +87,19 @@ impl<Place: Fn(usize, Location, usize) -> usize + Sync> Layout<'_, Place> {
                 if group == groups.len() {
                     groups.push((array, Vec::new()));
                 }
-                groups[group].1.push((piece, field.values.clone()));
+                groups[group].1.push((piece, field.read(&Progress::default())?.values));
             }
         }
         let merge = |(Array { field, role }, sources): &(&Array, Vec<_>)| {
             let values = self.merge(sources, field.location, field.components, allowance)?;
-            Ok(Array { field: Field { values, ..field.clone() }, role: *role })
+            Ok(Array { field: Field { values: values.into(), ..field.clone() }, role: *role })
         };
-        let arrays = groups.par_iter().map(merge).collect::<Result<_, String>>()?;
+        let arrays = groups.par_iter().map(merge).collect::<Result<_>>()?;
         let warnings = self.pieces.iter().flat_map(|piece| piece.warnings.clone()).collect();
         Ok(DataSet { arrays, warnings, ..DataSet::new(coordinates, topology) })
     }
 
-    fn listed_coordinates(&self, allowance: &Allowance) -> Result<Coordinates, String> {
+    fn listed_coordinates(&self, allowance: &Allowance) -> Result<Coordinates> {
         let numbers = |(piece, data): (usize, &DataSet)| match &data.coordinates {
             Coordinates::Listed(numbers) => Ok((piece, numbers.clone())),
             Coordinates::Lattice(lattice) => {
@@ -108,7 +108,7 @@ impl<Place: Fn(usize, Location, usize) -> usize + Sync> Layout<'_, Place> {
                 Ok((piece, points.collect::<Vec<_>>().into()))
             }
         };
-        let sources = self.pieces.iter().enumerate().map(numbers).collect::<Result<Vec<_>, String>>()?;
+        let sources = self.pieces.iter().enumerate().map(numbers).collect::<Result<Vec<_>>>()?;
         let mut merged = self.merge(&sources, Location::Point, 3, allowance)?;
         // The points in a grid's gaps belong to no cell, but must lie somewhere.
         let first = [0, 1, 2].map(|axis| sources[0].1.get(axis));
@@ -125,7 +125,7 @@ impl<Place: Fn(usize, Location, usize) -> usize + Sync> Layout<'_, Place> {
         location: Location,
         components: usize,
         allowance: &Allowance,
-    ) -> Result<Numbers, String> {
+    ) -> Result<Numbers> {
         let count = if location == Location::Point { self.point_count } else { self.cell_count };
         let len = count.saturating_mul(components);
         let is_narrow = sources.iter().all(|(_, numbers)| matches!(numbers, Numbers::F32(_)));
@@ -204,7 +204,7 @@ impl<'a> Tiling<'a> {
         flatten([0, 1, 2].map(|axis| place[axis] + corner[axis]), size(&self.whole))
     }
 
-    fn assemble(&self, pieces: &[DataSet], allowance: &Allowance) -> Result<DataSet, String> {
+    fn assemble(&self, pieces: &[DataSet], allowance: &Allowance) -> Result<DataSet> {
         let layout = Layout {
             pieces,
             point_count: self.whole.size.iter().product(),

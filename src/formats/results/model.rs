@@ -7,25 +7,26 @@ use glam::{DVec3, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::dataset::{Array, Coordinates, DataSet, Role};
+use crate::base::{Error, Progress, Result};
 use crate::data::cells::{Points, Topology};
-use crate::data::skin::{self, Form};
-use crate::data::{Bounds, Cells, Field, Links, Location, Mesh, Model, ModelKind, Numbers, Shared, Warning};
-use crate::formats::Fault;
+use crate::data::{Bounds, Cells, Links, Location, Mesh, Model, ModelKind, Numbers, Shared, Tuples, Warning};
+use crate::filters::skin;
+use crate::filters::skin::Form;
 use crate::formats::limits::MAX_TRIANGLES;
 
-pub fn build(data: DataSet) -> Result<Model, Fault> {
+pub fn build(data: DataSet) -> Result<Model> {
     let DataSet { coordinates, topology, mut arrays, piece_starts, mut warnings, .. } = data;
     let census = Census::of(&topology);
     let (origin, points) = offsets_from_origin(coordinates);
     let cells = Cells { origin, points, topology };
     let (mut mesh, mut links) = skin::extract(&cells, &piece_starts);
     if mesh.triangles.len() > MAX_TRIANGLES {
-        return Err(Fault::new(format!("the surface has more than {MAX_TRIANGLES} triangles")));
+        return Err(Error::new(format!("the surface has more than {MAX_TRIANGLES} triangles")));
     }
 
     arrays.sort_by_key(|array| (array.role, array.field.location != Location::Point));
     let looks = arrays.split_off(arrays.partition_point(|array| array.role < Role::Normals));
-    dress(&mut mesh, &mut links, &looks);
+    dress(&mut mesh, &mut links, &looks)?;
     let fields: Vec<_> = arrays.into_iter().map(|array| array.field).collect();
 
     warnings.extend(census.warnings(cells.point_count(), cells.is_empty()));
@@ -41,12 +42,12 @@ pub fn build(data: DataSet) -> Result<Model, Fault> {
     })
 }
 
-pub fn require_surface(model: Model) -> Result<Model, Fault> {
+pub fn require_surface(model: Model) -> Result<Model> {
     if !model.mesh.triangles.is_empty() {
         return Ok(model);
     }
     let reasons: String = model.warnings.iter().map(|warning| format!("; {}", warning.message)).collect();
-    Err(Fault::new(format!("there is no surface or volume to draw{reasons}")))
+    Err(Error::new(format!("there is no surface or volume to draw{reasons}")))
 }
 
 fn offsets_from_origin(coordinates: Coordinates) -> (DVec3, Points) {
@@ -75,16 +76,17 @@ fn offsets_from_origin(coordinates: Coordinates) -> (DVec3, Points) {
 }
 
 /// Gives the skin the file's normals, texture coordinates and colours.
-fn dress(mesh: &mut Mesh, links: &mut Links, looks: &[Array]) {
+fn dress(mesh: &mut Mesh, links: &mut Links, looks: &[Array]) -> Result<()> {
     let find = |role, location| {
-        looks.iter().find(|array| array.role == role && array.field.location == location).map(|array| &array.field)
+        let array = looks.iter().find(|array| array.role == role && array.field.location == location);
+        array.map(|array| array.field.read(&Progress::default())).transpose()
     };
-    let color = |field: &Field, tuple: usize| {
+    let color = |field: &Tuples, tuple: usize| {
         let channel = |k| if k < field.components { field.component(tuple, k) } else { f64::NAN };
         [0, 1, 2, 3].map(channel).map(|value| if value.is_nan() { 255 } else { value as u8 })
     };
-    let point_colors = find(Role::Colors, Location::Point);
-    if let (None, Some(field)) = (point_colors, find(Role::Colors, Location::Cell)) {
+    let point_colors = find(Role::Colors, Location::Point)?;
+    if let (None, Some(field)) = (&point_colors, &find(Role::Colors, Location::Cell)?) {
         // Each triangle needs vertices of its own to take its cell's colour.
         let vertices = mesh.triangles.as_flattened();
         mesh.colors =
@@ -96,17 +98,18 @@ fn dress(mesh: &mut Mesh, links: &mut Links, looks: &[Array]) {
 
     let vertex_count = mesh.positions.len();
     let points = || (0..vertex_count).into_par_iter().map(|vertex| links.point(vertex));
-    if let Some(field) = point_colors {
+    if let Some(field) = &point_colors {
         mesh.colors = Some(Shared::new(points().map(|point| color(field, point)).collect()));
     }
-    if let Some(field) = find(Role::TextureCoordinates, Location::Point) {
+    if let Some(field) = find(Role::TextureCoordinates, Location::Point)? {
         let uv = |point| Vec2::from([0, 1].map(|k| field.component(point, k) as f32));
         mesh.uvs = Some(Shared::new(points().map(uv).map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO }).collect()));
     }
-    if let Some(field) = find(Role::Normals, Location::Point) {
+    if let Some(field) = find(Role::Normals, Location::Point)? {
         let normal = |point| Vec3::from([0, 1, 2].map(|k| field.component(point, k) as f32)).try_normalize();
         mesh.normals = points().map(normal).collect::<Option<Vec<_>>>().map(Shared::new);
     }
+    Ok(())
 }
 
 /// What kinds of cell there are.

@@ -3,8 +3,8 @@
 use bytemuck::Pod;
 use rayon::prelude::*;
 
+use crate::base::{Error, Result};
 use crate::data::Numbers;
-use crate::formats::Fault;
 use crate::formats::text::Scanner;
 
 /// How a file stores a number.
@@ -138,7 +138,7 @@ impl Binary {
         }
     }
 
-    pub fn decode_all<T: Value>(self, bytes: &[u8]) -> Result<Vec<T>, Fault> {
+    pub fn decode_all<T: Value>(self, bytes: &[u8]) -> Result<Vec<T>> {
         const RUN: usize = 1 << 15;
         let mut values = zeroed(bytes.len() / self.scalar.width())?;
         let runs = values.par_chunks_mut(RUN).zip(bytes.par_chunks(RUN * self.scalar.width()));
@@ -148,8 +148,8 @@ impl Binary {
 }
 
 /// Zeros whose pages the system provides only as they are written.
-pub fn zeroed<T: Pod>(count: usize) -> Result<Vec<T>, Fault> {
-    bytemuck::try_zeroed_vec(count).map_err(|()| Fault::new(format!("there is not enough memory for {count} values")))
+pub fn zeroed<T: Pod>(count: usize) -> Result<Vec<T>> {
+    bytemuck::try_zeroed_vec(count).map_err(|()| Error::new(format!("there is not enough memory for {count} values")))
 }
 
 /// VTK packs bits from the highest down.
@@ -158,7 +158,7 @@ pub fn unpack_bits(bytes: &[u8], count: usize) -> Numbers {
 }
 
 /// Takes the next `count` words as numbers. `what` names them in messages.
-pub fn scan<T: Value>(scanner: &mut Scanner, count: usize, what: &str) -> Result<Vec<T>, Fault> {
+pub fn scan<T: Value>(scanner: &mut Scanner, count: usize, what: &str) -> Result<Vec<T>> {
     const RUN_BYTES: usize = 1 << 16;
     // Counting words is many times quicker than parsing them, and tells each run of text where its numbers go.
     let mut runs = Vec::new();

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::formats::{Fault, ReadContext, Source};
+use crate::base::{Error, Result};
+use crate::formats::{ReadContext, Source};
 
 /// What any result may unpack to, in bytes.
 const BASE_ALLOWANCE: u64 = 1 << 30;
@@ -24,17 +25,17 @@ pub struct Allowance {
 
 impl Allowance {
     /// Counts a file in, once.
-    pub fn admit(&self, source: &Source) -> Result<(), Fault> {
+    pub fn admit(&self, source: &Source) -> Result<()> {
         let path = source.path().canonicalize().unwrap_or_else(|_| source.path().to_owned());
         if !self.files.lock().expect("no panic while locked").insert(path) {
-            return Err(Fault::new("the file is named twice, or the references to it form a loop"));
+            return Err(Error::new("the file is named twice, or the references to it form a loop"));
         }
         self.file_bytes.fetch_add(source.len(), Ordering::Relaxed);
         Ok(())
     }
 
     /// Asks for `count` items of `width` bytes before they are allocated.
-    pub fn spend(&self, count: usize, width: usize) -> Result<(), String> {
+    pub fn spend(&self, count: usize, width: usize) -> Result<()> {
         let bytes = (count as u64).saturating_mul(width as u64);
         let limit = BASE_ALLOWANCE + MAX_EXPANSION * self.file_bytes.load(Ordering::Relaxed);
         let add = |spent: u64| spent.checked_add(bytes).filter(|&total| total <= limit);
@@ -43,6 +44,7 @@ impl Allowance {
             format!(
                 "the data would take {gibibytes:.1} GiB; the limit is 1 GiB plus {MAX_EXPANSION} times the file's size"
             )
+            .into()
         })
     }
 }
@@ -61,15 +63,15 @@ impl<'a> Reading<'a> {
     }
 
     /// The reading of a file that this one names.
-    pub fn nested(self) -> Result<Self, Fault> {
+    pub fn nested(self) -> Result<Self> {
         if self.depth == MAX_DEPTH {
-            return Err(Fault::new(format!("files refer to files more than {MAX_DEPTH} deep")));
+            return Err(Error::new(format!("files refer to files more than {MAX_DEPTH} deep")));
         }
         Ok(Self { depth: self.depth + 1, ..self })
     }
 
     /// Reports how far into the file the reader is, and stops it if it is no longer wanted.
-    pub fn reached(self, offset: u64, len: u64) -> Result<(), Fault> {
+    pub fn reached(self, offset: u64, len: u64) -> Result<()> {
         let progress = &self.context.progress;
         // Arrays are not read in the order of the file, and pieces are read side by side.
         Ok(progress.report(progress.fraction().max(0.8 * offset as f32 / len as f32))?)

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, UVec2, Vec3, Vec4};
 use serde::Serialize;
 
-use crate::data::scalars::Rgb8;
+use crate::analysis::Rgb8;
 use crate::data::{Filter, Wrap};
 use crate::scene::{Diagnostic, Environment, Shading};
 

@@ -5,6 +5,7 @@ use glam::{DVec2, UVec2, Vec4Swizzles};
 use super::chain::{BandClass, Banding, Illumination, Layer, LightParts, Texturing, bytes};
 use super::texels::{self, Sample};
 use super::tracer::{Fragment, Slot, Slots, Tracer};
+use crate::base::Result;
 use crate::render::batch::Batch;
 use crate::render::{Shot, textures};
 use crate::scene::Diagnostic;
@@ -17,7 +18,7 @@ pub fn trace(
     pick: &Pick<'_>,
     showing: f32,
     waits: bool,
-) -> Result<Layer, String> {
+) -> Result<Layer> {
     let (shot, batch) = (tracer.shot, &fragment.batch);
     let is_lit = shot.pane.diagnostic == Diagnostic::None && shot.pane.lighting.enabled && !batch.look.material.unlit;
     let slots = tracer.slots(fragment, if is_lit { shot.pane.lights.len() } else { 0 })?;
@@ -70,7 +71,7 @@ fn texturing(
     batch: &Batch<'_>,
     pick: &Pick<'_>,
     waits: bool,
-) -> Result<Option<Texturing>, String> {
+) -> Result<Option<Texturing>> {
     let Some(picture) = &batch.look.picture else { return Ok(None) };
     let (settings, footprint, size) = (&batch.look.texturing, slots[Slot::Footprint], picture.size());
     let sampler = textures::sampler(batch.look, shot.stage);

@@ -14,10 +14,11 @@ use tracer::{Fragment, Tracer};
 use super::gpu::Gpu;
 use super::plan::Plan;
 use super::{Frame, Renderer, Shot, textures};
-use crate::data::scalars::Rgb8;
+use crate::analysis::Rgb8;
+use crate::base::{Patience, Result};
 use crate::gl::{Format, Framebuffer, Texture};
 use crate::scene::Style;
-use crate::workspace::{Item, Patience, Pick, Stage, Workspace};
+use crate::workspace::{Item, Pick, Stage, Workspace};
 
 /// The rasteriser snaps vertices to a grid, commonly of 1/256 of a pixel, so it may give a pixel to a triangle that
 /// the exact ray just misses.
@@ -46,7 +47,7 @@ pub struct Prober {
 
 impl Prober {
     /// Draws the final frame for the pixel's colour, and explains it.
-    pub fn draw_and_explain(&mut self, renderer: &mut Renderer, question: Question<'_>) -> Result<Explanation, String> {
+    pub fn draw_and_explain(&mut self, renderer: &mut Renderer, question: Question<'_>) -> Result<Explanation> {
         let Question { stage, frame, pixel, .. } = question;
         let around = |side: u32| {
             let origin = pixel / side * side;
@@ -69,7 +70,7 @@ impl Prober {
         renderer: &mut Renderer,
         question: Question<'_>,
         drawn: Option<Rgb8>,
-    ) -> Result<Explanation, String> {
+    ) -> Result<Explanation> {
         let (Question { stage, frame, pixel, .. }, gpu) = (question, &mut renderer.gpu);
         let (in_region, background) = (pixel - frame.region()[0], stage.background.rgb().saturate());
         let holds =
@@ -94,7 +95,7 @@ impl Prober {
     }
 }
 
-fn target_for(gpu: &Gpu, shot: &Shot<'_>) -> Result<Framebuffer, String> {
+fn target_for(gpu: &Gpu, shot: &Shot<'_>) -> Result<Framebuffer> {
     Framebuffer::of(&gpu.gl, vec![Some(Texture::target(&gpu.gl, Format::Rgba32F, shot.size, 1)?.into())], None)
 }
 
@@ -103,7 +104,7 @@ fn blend(colors: impl DoubleEndedIterator<Item = Vec4>, background: Vec3) -> Vec
     colors.rfold(background, |behind, color| behind.lerp(color.xyz(), color.w))
 }
 
-fn trace_layers(tracer: &mut Tracer<'_>, question: Question<'_>) -> Result<Vec<Layer>, String> {
+fn trace_layers(tracer: &mut Tracer<'_>, question: Question<'_>) -> Result<Vec<Layer>> {
     let (waits, mut showing) = (matches!(question.patience, Patience::Forever), 1.0);
     let seen = tracer.showing(&candidates(question, tracer.shot, DVec2::splat(0.5)))?;
     let trace = |(fragment, pick): &(Fragment<'_>, Pick<'_>)| {
@@ -113,7 +114,7 @@ fn trace_layers(tracer: &mut Tracer<'_>, question: Question<'_>) -> Result<Vec<L
 }
 
 /// The colours that a peeled frame averages, since it is antialiased by drawing twice as many pixels each way.
-fn trace_quarters(gpu: &mut Gpu, question: Question<'_>) -> Result<Option<[Vec3; 4]>, String> {
+fn trace_quarters(gpu: &mut Gpu, question: Question<'_>) -> Result<Option<[Vec3; 4]>> {
     let frame = Frame { region: Some([question.pixel, UVec2::ONE]), ..question.frame };
     let Some((shot, _)) = frame.shots(question.stage).flatten().next() else { return Ok(None) };
     let shot = shot.supersampled(2);

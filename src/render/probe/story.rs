@@ -5,8 +5,8 @@ use std::fmt;
 use glam::{DVec2, DVec3, Vec3, Vec4, Vec4Swizzles};
 
 use super::chain::{BandClass, Banding, Explanation, Illumination, Layer, LevelSample, Texturing};
-use crate::data::scalars::{format_value, to_digits};
-use crate::data::{Choice, Filter};
+use crate::base::{Choice, format_value, to_digits};
+use crate::data::Filter;
 use crate::scene::{Color, Environment, Shading};
 
 pub struct Step<'a> {

@@ -3,6 +3,7 @@
 use glam::{DVec2, UVec2, Vec2, Vec4};
 
 use super::chain::{LevelSample, Tap};
+use crate::base::Result;
 use crate::data::picture::{Patch, Picture, Region, level_count, level_size};
 use crate::data::{Channels, Filter, Sampler, Wrap};
 
@@ -22,7 +23,7 @@ impl Sample<'_> {
     }
 
     /// Unless it `waits`, texels that are not in memory are requested and left out.
-    pub fn levels(&self, waits: bool) -> Result<Vec<LevelSample>, String> {
+    pub fn levels(&self, waits: bool) -> Result<Vec<LevelSample>> {
         let lod = self.lod.clamp(0.0, (level_count(self.picture.size()) - 1) as f32);
         let weighted = match self.sampler.min_filter.between_levels() {
             None => vec![(0, 1.0)],
@@ -33,7 +34,7 @@ impl Sample<'_> {
         used.map(|(level, weight)| self.level(level, weight, waits)).collect()
     }
 
-    fn level(&self, level: u32, weight: f32, waits: bool) -> Result<LevelSample, String> {
+    fn level(&self, level: u32, weight: f32, waits: bool) -> Result<LevelSample> {
         let size = level_size(self.picture.size(), level);
         let at = (self.st * UVec2::from(size).as_vec2()).as_dvec2();
         let corner = (at - 1.5).floor();
@@ -52,11 +53,11 @@ impl Sample<'_> {
         Ok(LevelSample { level, size, weight, taps, surroundings, point })
     }
 
-    fn colors(&self, level: u32, texels: [Option<[u32; 2]>; 16], waits: bool) -> Result<[Option<[u8; 4]>; 16], String> {
+    fn colors(&self, level: u32, texels: [Option<[u32; 2]>; 16], waits: bool) -> Result<[Option<[u8; 4]>; 16]> {
         let inside = texels.iter().flatten();
         let colors: Vec<_> = if waits {
             let patch = |&[x, y]: &[u32; 2]| Patch { level, region: Region { x, y, width: 1, height: 1 } };
-            let images = self.picture.read(&inside.map(patch).collect::<Vec<_>>()).map_err(|fault| fault.0)?;
+            let images = self.picture.read(&inside.map(patch).collect::<Vec<_>>())?;
             images.iter().map(|image| Some(image.rgba(0, 0))).collect()
         } else {
             inside.map(|&[x, y]| self.picture.texel(level, x, y)).collect()

@@ -2,6 +2,7 @@
 
 use glam::{IVec2, UVec2, Vec4};
 
+use crate::base::Result;
 use crate::gl::{Blend, DepthTest, Format, Framebuffer, Rect, State};
 use crate::render::Shot;
 use crate::render::batch::{Batch, Opacity};
@@ -53,7 +54,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Those of `picks` whose triangles show at the pixel, from the nearest to the first opaque one.
-    pub fn showing<'p>(&mut self, picks: &[Pick<'p>]) -> Result<Vec<(Fragment<'a>, Pick<'p>)>, String> {
+    pub fn showing<'p>(&mut self, picks: &[Pick<'p>]) -> Result<Vec<(Fragment<'a>, Pick<'p>)>> {
         let mut found = Vec::new();
         for (order, batch) in Batch::all(self.shot).into_iter().enumerate() {
             for pick in picks.iter().filter(|it| it.item.id == batch.item.id && batch.range.contains(&it.hit.triangle))
@@ -72,7 +73,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// `None` if the batch's one triangle misses the pixel, or is culled or discarded there.
-    fn fragment(&mut self, batch: Batch<'a>) -> Result<Option<Fragment<'a>>, String> {
+    fn fragment(&mut self, batch: Batch<'a>) -> Result<Option<Fragment<'a>>> {
         let passes: &[bool] = match batch.opacity() {
             Opacity::Opaque | Opacity::Cut(_) => &[false],
             Opacity::Mixed => &[false, true],
@@ -88,22 +89,17 @@ impl<'a> Tracer<'a> {
     }
 
     /// What a fragment hands to blending.
-    pub fn color(&mut self, fragment: &Fragment<'_>) -> Result<Vec4, String> {
+    pub fn color(&mut self, fragment: &Fragment<'_>) -> Result<Vec4> {
         let color = self.read(&fragment.batch, fragment.is_blended, Slot::Result as usize..Slot::Normal as usize)?[0];
         Ok(if fragment.is_blended { color } else { color.with_w(1.0) })
     }
 
     /// Every slot of a fragment, with those of `lights` lights.
-    pub fn slots(&mut self, fragment: &Fragment<'_>, lights: usize) -> Result<Slots, String> {
+    pub fn slots(&mut self, fragment: &Fragment<'_>, lights: usize) -> Result<Slots> {
         self.read(&fragment.batch, fragment.is_blended, 0..Slot::Lights as usize + 3 * lights).map(Slots)
     }
 
-    fn read(
-        &mut self,
-        batch: &Batch<'_>,
-        is_blended: bool,
-        slots: std::ops::Range<usize>,
-    ) -> Result<Vec<Vec4>, String> {
+    fn read(&mut self, batch: &Batch<'_>, is_blended: bool, slots: std::ops::Range<usize>) -> Result<Vec<Vec4>> {
         let pass = if is_blended { Pass::Blend } else { Pass::Opaque };
         let pixel = Rect { origin: self.pixel, size: UVec2::ONE };
         // The passes differ only in what they output and in their uniforms, so one program serves both.

@@ -7,8 +7,9 @@ use glam::{DAffine2, DVec2, DVec3, UVec2, Vec2, Vec3};
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use crate::data::geometry::{self, Picker};
+use crate::analysis::Picker;
 use crate::data::{Bounds, Mesh};
+use crate::filters;
 
 /// The pixels of line that one set of edges may draw. Past that the view is solid with ink, and a sample serves.
 const MOST_PIXELS: f64 = 2e7;
@@ -43,7 +44,7 @@ impl Layout {
         };
         // A height from the place on the surface keeps islands apart that lie on each other, as mirrored halves do.
         let (flat, apart) = (in_uv(|_| 0.0), in_uv(|at| at.dot(Vec3::new(0.8191, 0.5437, 0.1829))));
-        let (edges, outlines) = rayon::join(|| geometry::triangle_edges(&flat), || geometry::border_edges(&apart));
+        let (edges, outlines) = rayon::join(|| filters::triangle_edges(&flat), || filters::border_edges(&apart));
         Self { picker: Picker::new(&flat), bounds: flat.bounds(), mesh, flat, edges, outlines }
     }
 
@@ -54,7 +55,7 @@ impl Layout {
 
     /// The points of the surface that have this uv, in the object's own coordinates.
     pub fn points_at(&self, uv: DVec2) -> Vec<DVec3> {
-        let point = |hit: &geometry::Hit| {
+        let point = |hit: &crate::analysis::Hit| {
             let corners = self.mesh.triangles[hit.triangle].into_iter().zip(hit.weights);
             corners.map(|(vertex, weight)| self.mesh.point(vertex) * weight).sum()
         };

@@ -13,11 +13,12 @@ use image::RgbaImage;
 pub use layout::Layout;
 pub use lens::Lens;
 
+use crate::analysis::Rgb8;
+use crate::base::{Handle, Result};
 use crate::data::Wrap;
 use crate::data::picture::{Picture, level_count, level_size};
-use crate::data::scalars::Rgb8;
 use crate::scene::{Camera, Channel, TextureView};
-use crate::workspace::{Handle, Item, Look, Stage, Surface};
+use crate::workspace::{Item, Look, Stage, Surface};
 
 /// How many repeats of the picture a fitted view shows at most on either side of it.
 const MOST_REPEATS: f64 = 64.0;
@@ -142,8 +143,8 @@ impl Drawing {
     }
 
     /// It waits for a large picture's texels.
-    pub fn draw(&self) -> Result<RgbaImage, String> {
-        let mut image = texels::draw(self).map_err(|fault| fault.to_string())?;
+    pub fn draw(&self) -> Result<RgbaImage> {
+        let mut image = texels::draw(self)?;
         if let Some(layout) = self.layout.as_ref().filter(|_| self.shows_layout) {
             layout.draw(&mut image, self.lens.pixel_from_picture() * self.skin.picture_from_uv, self.line_width);
         }

@@ -7,7 +7,8 @@ use image::RgbaImage;
 use rayon::prelude::*;
 
 use super::{Drawing, Skin};
-use crate::data::picture::{Patch, Region, Unreadable, level_size};
+use crate::base::Result;
+use crate::data::picture::{Patch, Region, level_size};
 use crate::scene::Channel;
 
 /// A pixel is the mean of this many texels along each side, since it can span almost two.
@@ -59,7 +60,7 @@ impl Axis {
     }
 }
 
-pub fn draw(drawing: &Drawing) -> Result<RgbaImage, Unreadable> {
+pub fn draw(drawing: &Drawing) -> Result<RgbaImage> {
     let level = drawing.shown_level();
     let size = level_size(drawing.skin.size(), level);
     let [columns, rows] = [0, 1].map(|axis| Axis::new(drawing, axis, size[axis]));

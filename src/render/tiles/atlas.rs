@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec4};
 
+use crate::base::Result;
 use crate::data::{Image, MinFilter, Sampler, Wrap};
 use crate::gl::{Format, Framebuffer, Gl, Texture};
 
@@ -23,7 +24,7 @@ pub struct Atlas {
 }
 
 impl Atlas {
-    pub fn new(gl: &Gl, cell_size: u32, budget_mb: u32) -> Result<Self, String> {
+    pub fn new(gl: &Gl, cell_size: u32, budget_mb: u32) -> Result<Self> {
         let slot_side = cell_size + 2;
         let slots = ((u64::from(budget_mb) << 20) / (4 * u64::from(slot_side).pow(2))).max(MIN_SLOTS);
         let most = u64::from(gl.max_side().min(MAX_SIDE) / slot_side).max(1);
@@ -38,7 +39,7 @@ impl Atlas {
     }
 
     /// Grows to hold `count` cells, or to its limit.
-    pub fn reserve(&mut self, gl: &Gl, count: usize) -> Result<(), String> {
+    pub fn reserve(&mut self, gl: &Gl, count: usize) -> Result<()> {
         let rows = (count as u32).div_ceil(self.full.x).min(self.full.y);
         if rows > self.rows {
             // Growing copies everything, so it is done in large steps.
@@ -68,7 +69,7 @@ impl Atlas {
     }
 }
 
-fn texture(gl: &Gl, size: UVec2) -> Result<Arc<Texture>, String> {
+fn texture(gl: &Gl, size: UVec2) -> Result<Arc<Texture>> {
     let texture = Texture::new(gl, Format::RGBA8, size, None)?;
     texture.set_sampler(
         Sampler { min_filter: MinFilter::Linear, wrap: [Wrap::ClampToEdge; 2], ..Sampler::default() },

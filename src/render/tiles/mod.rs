@@ -16,6 +16,7 @@ use self::store::Store;
 use self::survey::{Sighter, Sightings, Survey};
 use super::Shot;
 use super::gpu::Gpu;
+use crate::base::Result;
 use crate::gl::Gl;
 use crate::scene::Tiles;
 
@@ -49,7 +50,7 @@ pub struct Tiling {
 }
 
 impl Tiling {
-    pub fn store(&mut self, gl: &Gl, tiles: Tiles) -> Result<&mut Store, String> {
+    pub fn store(&mut self, gl: &Gl, tiles: Tiles) -> Result<&mut Store> {
         let store = match self.store.take().filter(|store| store.suits(tiles)) {
             Some(store) => store,
             None => {
@@ -68,7 +69,7 @@ impl Tiling {
     }
 
     /// Brings in cells that the last frame lacked and that have since arrived, and says whether there were any.
-    pub fn top_up(&mut self, gl: &Gl) -> Result<bool, String> {
+    pub fn top_up(&mut self, gl: &Gl) -> Result<bool> {
         self.store.as_mut().map_or(Ok(false), |store| store.top_up(gl))
     }
 
@@ -85,7 +86,7 @@ impl Tiling {
 }
 
 /// Puts on the GPU the cells that `shots`, which make one frame, will sample.
-pub fn stock(gpu: &mut Gpu, shots: &[Shot<'_>], detail: Detail) -> Result<Stock, String> {
+pub fn stock(gpu: &mut Gpu, shots: &[Shot<'_>], detail: Detail) -> Result<Stock> {
     let surveys: Vec<_> = shots.iter().map(Survey::new).filter(|survey| survey.sighters().next().is_some()).collect();
     let Some(shot) = shots.first().filter(|_| !surveys.is_empty() || gpu.textures.tiling.store.is_some()) else {
         return Ok(Stock::Unchanged);
@@ -128,12 +129,12 @@ impl<'a> Stocker<'a> {
         &mut self.gpu.textures.tiling
     }
 
-    fn store(&mut self) -> Result<&mut Store, String> {
+    fn store(&mut self) -> Result<&mut Store> {
         self.gpu.textures.tiling.store(&self.gpu.gl, self.tiles)
     }
 
     /// Adds what `look` sees in each survey to the view's needs, and says whether the frame can go on.
-    fn take_in(&mut self, look: fn(&Survey<'a>, &mut Gpu) -> Result<Sightings, String>) -> Result<bool, String> {
+    fn take_in(&mut self, look: fn(&Survey<'a>, &mut Gpu) -> Result<Sightings>) -> Result<bool> {
         for survey in self.surveys {
             let sightings = look(survey, self.gpu)?;
             let store = self.store()?;
@@ -143,7 +144,7 @@ impl<'a> Stocker<'a> {
         Ok(self.store()?.choose(may_coarsen) || may_coarsen)
     }
 
-    fn bring_in(&mut self) -> Result<(), String> {
+    fn bring_in(&mut self) -> Result<()> {
         let (gl, waits) = (self.gpu.gl.clone(), self.detail != Detail::AtHand);
         self.has_changed |= if waits { self.store()?.fill(&gl)? } else { self.store()?.top_up(&gl)? };
         Ok(())

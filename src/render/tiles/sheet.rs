@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::gutter::{Edges, Framed};
 use super::needs::Sighting;
+use crate::base::Result;
 use crate::data::picture::{Cell, CellGrid, Picture, level_count};
 use crate::data::{Channels, Filter, Sampler, Wrap};
 use crate::gl::{Format, Gl, Program, Texture};
@@ -70,7 +71,7 @@ fn span(grid: CellGrid) -> u32 {
 }
 
 impl Sheet {
-    pub fn new(gl: &Gl, look: &Look, picture: &Arc<Picture>, cell_size: u32) -> Result<Self, String> {
+    pub fn new(gl: &Gl, look: &Look, picture: &Arc<Picture>, cell_size: u32) -> Result<Self> {
         let grid = CellGrid::new(picture.size(), cell_size);
         let size = UVec2::new(span(grid) + level_count(grid.size()), grid.counts(0)[1]);
         let empty = vec![0; 2 * size.element_product() as usize];

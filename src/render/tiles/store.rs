@@ -10,6 +10,7 @@ use glam::UVec2;
 use super::atlas::Atlas;
 use super::needs::{self, Sighting};
 use super::sheet::{Resident, Sheet, SheetKey};
+use crate::base::Result;
 use crate::data::picture::{Cell, Picture, Region, Status, level_size};
 use crate::data::{Image, Sampler};
 use crate::gl::{Gl, Program};
@@ -35,7 +36,7 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn new(gl: &Gl, tiles: Tiles) -> Result<Self, String> {
+    pub fn new(gl: &Gl, tiles: Tiles) -> Result<Self> {
         let settings @ (cell_size, budget_mb) = (tiles.snapped_cell_size(), tiles.budget_mb);
         let atlas = Atlas::new(gl, cell_size, budget_mb)?;
         Ok(Self { settings, atlas, sheets: BTreeMap::new(), clock: 0, renewed: Instant::now(), has_backlog: false })
@@ -53,7 +54,7 @@ impl Store {
         look: &Look,
         picture: &Arc<Picture>,
         sampler: Sampler,
-    ) -> Result<(), String> {
+    ) -> Result<()> {
         let sheet = match self.sheets.entry(SheetKey::new(look, picture)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(Sheet::new(gl, look, picture, self.settings.0)?),
@@ -128,13 +129,13 @@ impl Store {
     }
 
     /// Brings in every needed cell, however long its file takes. Says whether any was lacking.
-    pub fn fill(&mut self, gl: &Gl) -> Result<bool, String> {
+    pub fn fill(&mut self, gl: &Gl) -> Result<bool> {
         self.atlas.reserve(gl, self.needed_count())?;
         let lacking = self.lacking();
         for (key, picture, cells) in &lacking {
             let frames: Vec<_> = cells.iter().map(|&cell| self.sheets[key].framed(cell)).collect();
             let patches: Vec<_> = frames.iter().flat_map(|framed| &framed.patches).copied().collect();
-            let mut images = picture.read(&patches).map_err(|error| error.to_string())?.into_iter();
+            let mut images = picture.read(&patches)?.into_iter();
             for (&cell, framed) in cells.iter().zip(frames) {
                 self.put(*key, cell, &framed.assemble(images.by_ref()), true);
             }
@@ -143,7 +144,7 @@ impl Store {
     }
 
     /// Brings in the needed cells that are at hand, asks for the rest, and says whether anything came. Never waits.
-    pub fn top_up(&mut self, gl: &Gl) -> Result<bool, String> {
+    pub fn top_up(&mut self, gl: &Gl) -> Result<bool> {
         // Room to spare keeps the cells that were just left, and those that stand in for absent ones.
         self.atlas.reserve(gl, 2 * self.needed_count())?;
         let (start, renews, mut has_changed) = (Instant::now(), self.renewed.elapsed() > RENEWAL, false);

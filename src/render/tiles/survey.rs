@@ -7,6 +7,7 @@ use glam::{DAffine3, DMat4, Mat3, UVec2, Vec2, Vec4};
 
 use super::needs::Sighting;
 use super::sheet::SheetKey;
+use crate::base::{Handle, Result};
 use crate::data::Sampler;
 use crate::gl::{DepthTest, Format, Framebuffer, Rect, State};
 use crate::render::Shot;
@@ -15,7 +16,7 @@ use crate::render::gpu::Gpu;
 use crate::render::shaders::Variant;
 use crate::render::surfaces::{self, Pass};
 use crate::render::textures::{self, Textures};
-use crate::workspace::{Content, Handle};
+use crate::workspace::Content;
 
 /// A coarse survey looks at one pixel in this many along each side.
 const SPACING: u32 = 8;
@@ -81,7 +82,7 @@ impl<'a> Survey<'a> {
 
     /// Sightings on a coarse grid of pixels, each widened to stand for the pixels around it.
     /// They can miss thin things and hidden translucent layers, which [`Self::misses`] then finds.
-    pub fn coarse(&self, gpu: &mut Gpu) -> Result<Sightings, String> {
+    pub fn coarse(&self, gpu: &mut Gpu) -> Result<Sightings> {
         let spacing = if self.shot.size.min_element() >= 4 * SPACING { SPACING } else { 1 };
         let target = self.target(gpu, (self.shot.size + spacing - 1) / spacing)?;
         let scale = target.size.x as f32 / self.shot.size.x as f32;
@@ -99,7 +100,7 @@ impl<'a> Survey<'a> {
     }
 
     /// For every pixel that samples a cell which is not on the GPU, one such place.
-    pub fn misses(&self, gpu: &mut Gpu) -> Result<Sightings, String> {
+    pub fn misses(&self, gpu: &mut Gpu) -> Result<Sightings> {
         let (target, mut sightings) = (self.target(gpu, self.shot.size)?, Vec::new());
         self.draw(gpu, 0..self.solid_count(), DepthTest::Less, false, 1.0)?;
         target.clear_color(Vec4::ZERO, None);
@@ -115,7 +116,7 @@ impl<'a> Survey<'a> {
         self.batches.partition_point(|(_, sighter)| sighter.is_solid)
     }
 
-    fn target(&self, gpu: &Gpu, size: UVec2) -> Result<Framebuffer, String> {
+    fn target(&self, gpu: &Gpu, size: UVec2) -> Result<Framebuffer> {
         Framebuffer::with_depth(&gpu.gl, Format::Rgba16, size, 1).inspect(|target| target.clear_depth(1.0))
     }
 
@@ -127,7 +128,7 @@ impl<'a> Survey<'a> {
         depth: DepthTest,
         seeks_misses: bool,
         scale: f32,
-    ) -> Result<(), String> {
+    ) -> Result<()> {
         let triangles = gpu.triangles;
         for (index, (batch, _)) in indices.clone().zip(&self.batches[indices]) {
             let mut variant = Variant::new("surface.vert", "survey.frag");

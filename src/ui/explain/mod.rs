@@ -14,10 +14,11 @@ pub use spot::Pointer;
 
 use super::widgets::{error, note};
 use super::{Context, Menu, Pane, PaneKind, Place};
-use crate::data::scalars::Rgb8;
+use crate::analysis::Rgb8;
+use crate::base::{Patience, Result};
 use crate::render::Frame;
 use crate::render::probe::{Explanation, Prober, Question};
-use crate::workspace::{Patience, Stage};
+use crate::workspace::Stage;
 
 const NAME: &str = "Explain this pixel";
 pub const PANE: PaneKind = PaneKind {
@@ -45,7 +46,7 @@ struct Explain {
 struct Answer {
     stage: Stage,
     key: (Frame, UVec2, Option<Rgb8>),
-    explanation: Result<Explanation, String>,
+    explanation: Result<Explanation>,
 }
 
 /// Whether what lies under `pixel` can be picked without waiting. The workspace wakes the window when an index is built.

@@ -4,9 +4,9 @@ use egui::{Color32, Id, Pos2, Stroke, Ui, Vec2};
 use glam::{DVec2, DVec3, UVec2};
 
 use super::{NAME, has_indexes};
+use crate::base::Patience;
 use crate::scene::ObjectId;
 use crate::ui::{Command, Context, Tool, Viewport};
-use crate::workspace::Patience;
 
 #[derive(Clone, Copy)]
 struct Spot {

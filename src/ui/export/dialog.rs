@@ -3,7 +3,7 @@
 use egui::{Align, Layout, Ui};
 use glam::{DVec2, UVec2};
 
-use crate::data::Choice;
+use crate::base::Choice;
 use crate::export::{Format, MAX_FRAMES, MAX_SIDE, Motion, Options};
 use crate::ui::theme::dialog_button;
 use crate::ui::widgets::{self, Row, Scale, Setting};

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use egui::{PaintCallback, Ui};
 use image::RgbaImage;
 
-use crate::data::picture::Waker;
+use crate::base::{Result, Waker};
 use crate::export::{Easel, HeadlessEasel};
 use crate::gl::{Gl, Headless, Profile};
 use crate::render::{Frame, Renderer};
@@ -17,7 +17,7 @@ use crate::workspace::Stage;
 static ORDERS: Mutex<Vec<Order>> = Mutex::new(Vec::new());
 
 enum Order {
-    Draw(Box<Stage>, Frame, Sender<Result<RgbaImage, String>>),
+    Draw(Box<Stage>, Frame, Sender<Result<RgbaImage>>),
     /// An export has ended, so its buffers can be freed.
     Release,
 }
@@ -35,7 +35,7 @@ fn order(order: Order, waker: &Waker) {
 }
 
 impl Easel for WindowEasel {
-    fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage, String> {
+    fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage> {
         match self {
             Self::Unopened(waker) => {
                 // On these systems a headless context needs an event loop, and a process can have only one.

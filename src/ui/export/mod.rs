@@ -10,7 +10,7 @@ use easel::WindowEasel;
 pub use easel::WindowPainter;
 
 use super::{Context, FileChoice, Request};
-use crate::data::Choice;
+use crate::base::{Choice, Result};
 use crate::export::{Exporter, Files, Format, Options, Saved};
 
 /// Asks for a name, and saves what the viewport shows.
@@ -61,7 +61,7 @@ fn start<T: Send + 'static>(
     context: &mut Context<'_>,
     label: String,
     options: Options,
-    export: impl FnOnce(Exporter<'_>) -> Result<T, String> + Send + 'static,
+    export: impl FnOnce(Exporter<'_>) -> Result<T> + Send + 'static,
     then: impl FnOnce(&mut Context<'_>, T) + 'static,
 ) {
     let (scene, mut workspace) = (context.scene.clone(), context.workspace.fork());

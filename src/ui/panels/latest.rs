@@ -1,7 +1,6 @@
 //! A figure that is worked out in the background from something that keeps changing.
 
-use crate::data::picture::Waker;
-use crate::workspace::Job;
+use crate::base::{Job, Waker};
 
 /// Runs one job at a time, so that a drag does not pile them up, and keeps the last result meanwhile.
 pub struct Latest<K, T> {

@@ -3,8 +3,7 @@
 use egui::Ui;
 use glam::{DAffine3, DVec3, dvec3};
 
-use crate::data::choice;
-use crate::data::scalars::to_digits;
+use crate::base::{choice, to_digits};
 use crate::scene::{Light, Lighting, Space, Spot, View, ranges};
 use crate::ui::Context;
 use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ, buttons, note};

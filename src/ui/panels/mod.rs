@@ -20,7 +20,7 @@ use egui::{Id, ScrollArea, Ui, UiBuilder};
 
 use super::widgets::{self, note};
 use super::{Context, Selection};
-use crate::data::{Choice, choice};
+use crate::base::{Choice, choice};
 use crate::scene::{self, Object, ObjectId, Scene};
 
 const SCROLL_BAR_ROOM: f32 = 7.0;

@@ -4,12 +4,11 @@ use egui::Ui;
 use glam::{DVec3, dvec3};
 
 use super::latest::Latest;
-use crate::data::picture::Waker;
-use crate::data::scalars::format_value;
+use crate::base::{Handle, Waker, format_value};
 use crate::data::{Bounds, Location, Model, ModelKind};
 use crate::scene::{Clip, Deform, Object};
 use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ};
-use crate::workspace::{Content, Handle, Source};
+use crate::workspace::{Content, Source};
 
 /// The box around a model before it is clipped.
 pub type Extent = Latest<Handle<Model>, Bounds>;

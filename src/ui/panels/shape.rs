@@ -2,8 +2,8 @@
 
 use egui::Ui;
 
-use crate::data::geometry::{Shape, ShapeKind};
-use crate::data::scalars::{Formula, to_digits};
+use crate::base::{Formula, to_digits};
+use crate::filters::{Shape, ShapeKind};
 use crate::ui::widgets::{ANY, Row, Scale, Setting};
 
 /// The end of the resolution sliders. Typed values may go further.

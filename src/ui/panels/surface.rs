@@ -5,9 +5,8 @@ use glam::DVec3;
 
 use super::reshape::{self, Extent};
 use super::shape;
-use crate::data::Choice;
-use crate::data::geometry::{NormalMode, ShapeKind};
-use crate::data::scalars::{format_value, to_digits};
+use crate::base::{Choice, format_value, to_digits};
+use crate::filters::{NormalMode, ShapeKind};
 use crate::scene::{Edges, Object, ObjectId, Spin, Style, Swing, ranges};
 use crate::ui::status::grouped;
 use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ, menu, note};

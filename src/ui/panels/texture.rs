@@ -5,9 +5,9 @@ use glam::DVec2;
 
 use super::appearance::{Appearance, say_whose};
 use super::thumbnail::Thumbnail;
-use crate::data::geometry::UvProjection;
-use crate::data::scalars::to_digits;
-use crate::data::{Choice, PictureSource, Wrap};
+use crate::base::{Choice, to_digits};
+use crate::data::{PictureSource, Wrap};
+use crate::filters::UvProjection;
 use crate::scene::{Color, Environment, TextureSettings, Texturing, Tiles, ranges};
 use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, buttons, cells, note, place};
 use crate::ui::{Command, Context, Selection};

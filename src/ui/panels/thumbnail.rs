@@ -4,10 +4,10 @@ use std::sync::{Arc, Weak};
 
 use egui::{Color32, ColorImage, Rect, RichText, TextureHandle, TextureOptions, Ui, vec2};
 
+use crate::base::Handle;
 use crate::data::picture::{Picture, Status};
 use crate::data::{Channels, PictureSource};
 use crate::ui::widgets::note;
-use crate::workspace::Handle;
 
 const SIDE: f32 = 76.0;
 

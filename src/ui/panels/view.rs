@@ -3,7 +3,7 @@
 use egui::Ui;
 use glam::DVec3;
 
-use crate::data::Choice;
+use crate::base::Choice;
 use crate::scene::{
     Animation, Camera, Color, Diagnostic, Layout, Legend, Orientation, Projection, Scene, View, ranges,
 };

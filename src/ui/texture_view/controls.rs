@@ -3,7 +3,7 @@
 use egui::{Button, Ui};
 use glam::DVec2;
 
-use crate::data::Choice;
+use crate::base::Choice;
 use crate::data::picture::level_size;
 use crate::render::texture_view::{Drawing, Skin};
 use crate::scene::{Channel, TextureView};

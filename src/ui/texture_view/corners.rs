@@ -4,7 +4,7 @@ use egui::{Align2, Color32, CursorIcon, FontId, Id, Pos2, Rect, Role, Sense, Str
 use glam::DVec2;
 
 use super::sheet::Sheet;
-use crate::data::geometry::Shape;
+use crate::filters::Shape;
 use crate::render::texture_view::Skin;
 use crate::scene::ObjectId;
 use crate::ui::Context;

@@ -3,10 +3,10 @@
 use egui::{Color32, Id, Painter, Pos2, Stroke, Ui};
 use glam::{DVec2, DVec3};
 
+use crate::base::Patience;
 use crate::render::texture_view::make_room;
 use crate::scene::ObjectId;
 use crate::ui::{Context, Tool, Viewport};
-use crate::workspace::Patience;
 
 /// A texel that more points than this share is marked on a sample of them.
 const MOST_MARKS: usize = 48;

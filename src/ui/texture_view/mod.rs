@@ -17,9 +17,10 @@ use sheet::Sheet;
 use super::panels::latest::Latest;
 use super::widgets::{self, error, note};
 use super::{Context, Menu, Pane, PaneKind, Place, Selection};
+use crate::base::{Handle, Result};
 use crate::render::texture_view::{Drawing, Layout, Lens, Skin, shown_item};
 use crate::scene::ObjectId;
-use crate::workspace::{Handle, Item, Surface, names_of};
+use crate::workspace::{Item, Surface, names_of};
 
 pub const PANE: PaneKind = PaneKind {
     name: "Texture view",
@@ -43,7 +44,7 @@ struct TexturePane {
     /// `None` fits.
     lens: Option<Lens>,
     layouts: Latest<Triangles, Handle<Layout>>,
-    images: Latest<Drawing, Result<Arc<ColorImage>, String>>,
+    images: Latest<Drawing, Result<Arc<ColorImage>>>,
     uploaded: Option<(Drawing, TextureHandle)>,
     /// Stacked uv can put any number of triangles under the pointer, so they are found in the background.
     points: Latest<(Handle<Layout>, DVec2), Vec<glam::DVec3>>,

@@ -7,11 +7,12 @@ use glam::{DAffine3, DMat3, DVec2, DVec3};
 
 use super::Shown;
 use super::handle::{ACCENT, CASING, Grab, Lens, around, cased_line, drag_of, is_lit};
+use crate::base::Handle;
 use crate::data::{Bounds, Model};
 use crate::scene::{Clip, ObjectId, Projection};
 use crate::ui::panels::latest::Latest;
 use crate::ui::{Context, Tool, Viewport};
-use crate::workspace::{Handle, Item};
+use crate::workspace::Item;
 
 /// The arrow's length when it is seen from the side, in points.
 const ARROW: f32 = 76.0;

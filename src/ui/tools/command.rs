@@ -5,7 +5,7 @@ use egui::Key;
 use super::shown::picture_of;
 use super::{Mode, Shown, clip, compare, flat, legend, probes, staging};
 use crate::data::Filter;
-use crate::data::geometry::ShapeKind;
+use crate::filters::ShapeKind;
 use crate::scene::{self, Layout};
 use crate::ui::Context;
 

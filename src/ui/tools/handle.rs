@@ -1,7 +1,9 @@
 //! What the tools share: things to grab, their look, and the way from the world to the window.
 
-use egui::{Color32, CursorIcon, Frame, Id, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Stroke, Ui};
-use egui::{Vec2, WidgetInfo};
+use egui::{
+    Color32, CursorIcon, Frame, Id, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Stroke, Ui, Vec2,
+    WidgetInfo,
+};
 use glam::{DVec2, DVec3};
 
 use crate::scene::View;

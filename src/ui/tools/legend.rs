@@ -4,7 +4,7 @@ use egui::{CursorIcon, Id, Rect, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2};
 
 use super::handle::{ACCENT, Grab, card, drag_of, is_lit};
 use super::{ToolCommand, toolbar};
-use crate::data::Choice;
+use crate::base::Choice;
 use crate::scene::Legend;
 use crate::ui::{Context, Tool, Viewport};
 

@@ -1,18 +1,20 @@
 //! The flat view's furniture: the zoom, the overview map and the grid of texels.
 
 use egui::emath::GuiRounding;
-use egui::{Align, Align2, Button, Color32, CursorIcon, Id, Layout, Pos2, Rect, Sense, Shape, Stroke};
-use egui::{RectAlign, StrokeKind, Ui, UiBuilder, Vec2, vec2};
+use egui::{
+    Align, Align2, Button, Color32, CursorIcon, Id, Layout, Pos2, Rect, RectAlign, Sense, Shape, Stroke, StrokeKind,
+    Ui, UiBuilder, Vec2, vec2,
+};
 use glam::{DVec2, UVec2};
 
 use super::flat::Flat;
 use super::handle::{ACCENT, CASING, Grab, Lens, MARGIN, card, cased_line, drag_of};
 use super::shown::picture_of;
 use super::{Shown, ToolCommand, toolbar};
+use crate::base::Handle;
 use crate::data::picture::Picture;
 use crate::ui::panels::thumbnail::Thumbnail;
 use crate::ui::{Command, Context, Tool, Viewport};
-use crate::workspace::Handle;
 
 /// The most room that the overview map takes. The row of buttons is as wide.
 const MAP: Vec2 = vec2(150.0, 110.0);

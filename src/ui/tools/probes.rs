@@ -5,11 +5,12 @@ use glam::DVec3;
 
 use super::handle::{ACCENT, Grab, around, cased_line, cased_ring, drag_of, is_lit};
 use super::{Mode, Shown, ToolCommand};
+use crate::base::Patience;
 use crate::export::line_table;
-use crate::render::overlay::{Grip, Held, file_position};
+use crate::figure::{Grip, Held, file_position};
 use crate::scene::ObjectId;
 use crate::ui::{Context, Tool, Viewport};
-use crate::workspace::{Patience, Pick};
+use crate::workspace::Pick;
 
 const GRIP: f32 = 8.0;
 /// How many places along a drag that began or ended off the surface are tried.
@@ -206,7 +207,7 @@ impl Tool for Probes {
 
 pub fn copy_line(egui: &egui::Context, context: &mut Context<'_>) {
     let (Some(item), egui) = (Shown::from(&*context).line().cloned(), egui.clone()) else { return };
-    let measure = move |_: &_| line_table::csv(&item).ok_or_else(|| "the line crosses no values".to_owned());
+    let measure = move |_: &_| line_table::csv(&item).ok_or_else(|| "the line crosses no values".into());
     context.work("Measuring the line", measure, move |context, (text, rows)| {
         egui.copy_text(text);
         context.notify(format!("Copied {rows} points of the line as CSV"));

@@ -6,13 +6,14 @@ use glam::DVec2;
 
 use super::handle::card;
 use super::{Mode, flat};
+use crate::analysis::Class;
+use crate::base::{Patience, edge_labels, format_value};
 use crate::data::Channels;
-use crate::data::geometry::ShapeKind;
 use crate::data::picture::Status;
-use crate::data::scalars::{Class, edge_labels, format_value};
-use crate::render::overlay::file_position;
+use crate::figure::file_position;
+use crate::filters::ShapeKind;
 use crate::ui::{Context, Tool, Viewport};
-use crate::workspace::{Item, Patience, Pick};
+use crate::workspace::{Item, Pick};
 
 /// From the pointer to the card's nearest corner, clear of the cursor's picture.
 const OFFSET: Vec2 = vec2(16.0, 18.0);

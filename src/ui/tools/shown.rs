@@ -1,12 +1,13 @@
 //! Which object each tool acts on.
 
 use super::Mode;
-use crate::data::geometry::ShapeKind;
+use crate::base::Handle;
 use crate::data::picture::Picture;
+use crate::filters::ShapeKind;
 use crate::scene::{Object, ObjectId, Scene};
 use crate::ui::Context;
 use crate::ui::session::Session;
-use crate::workspace::{Handle, Item, Stage};
+use crate::workspace::{Item, Stage};
 
 /// All that decides which tools apply.
 #[derive(Clone, Copy)]

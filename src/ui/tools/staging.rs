@@ -4,8 +4,8 @@ use glam::{DVec3, dvec3};
 
 use super::Shown;
 use super::shown::picture_of;
-use crate::data::geometry::{Shape, ShapeKind};
 use crate::data::{Bounds, Wrap};
+use crate::filters::{Shape, ShapeKind};
 use crate::scene::{Camera, ObjectId, Projection, Rotation, Subject};
 use crate::ui::Context;
 

@@ -8,7 +8,7 @@ use super::handle::{MARGIN, card};
 use super::shown::picture_of;
 use super::{Shown, ToolCommand, glyphs};
 use crate::data::ModelKind;
-use crate::data::geometry::ShapeKind;
+use crate::filters::ShapeKind;
 use crate::scene;
 use crate::ui::{Command, Context, Tool, Viewport};
 

@@ -4,7 +4,7 @@ use egui::{Button, ComboBox, CornerRadius, Rect, Response, Role, TextStyle, Ui, 
 
 use super::row::within;
 use super::{Row, Setting};
-use crate::data::Choice;
+use crate::base::Choice;
 
 const SEGMENT_PADDING: f32 = 10.0;
 

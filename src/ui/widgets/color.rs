@@ -5,7 +5,7 @@ use egui::{Color32, Popup, PopupCloseBehavior, Rect, Response, Role, Sense, Stro
 use super::row::split_off_value;
 use super::text::checked_field;
 use super::{Row, Setting, picker};
-use crate::data::scalars::Rgb8;
+use crate::analysis::Rgb8;
 use crate::scene::Color;
 
 impl Row<'_> {

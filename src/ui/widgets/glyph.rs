@@ -2,7 +2,8 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use egui::{Button, Color32, Pos2, Rect, Response, Shape, Stroke, Ui, Vec2, emath::Rot2, vec2};
+use egui::emath::Rot2;
+use egui::{Button, Color32, Pos2, Rect, Response, Shape, Stroke, Ui, Vec2, vec2};
 
 #[derive(Clone, Copy)]
 pub enum Glyph {

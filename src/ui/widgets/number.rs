@@ -7,7 +7,7 @@ use egui::{DragValue, Rect, Response, Slider, SliderClamping, Ui, UiBuilder};
 
 use super::row::{cells, place, split_off_value};
 use super::{Row, Setting};
-use crate::data::scalars::{Formula, to_digits};
+use crate::base::{Formula, to_digits};
 
 /// The numbers that a scene file can hold.
 pub const ANY: RangeInclusive<f64> = -3e38..=3e38;

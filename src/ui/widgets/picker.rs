@@ -5,7 +5,7 @@ use egui::{Color32, Id, Mesh, Rect, Sense, Stroke, Ui, Vec2, vec2};
 
 use super::row::{cells, height};
 use super::{color32, number_field};
-use crate::data::scalars::Rgb8;
+use crate::analysis::Rgb8;
 
 const SQUARE: Vec2 = vec2(216.0, 132.0);
 const HUE_HEIGHT: f32 = 14.0;

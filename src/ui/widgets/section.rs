@@ -1,8 +1,10 @@
 //! What groups rows: tabs, headings, notes and buttons.
 
 use egui::collapsing_header::CollapsingState;
-use egui::{Align2, Button, Label, Rect, RichText, Role, Sense, StrokeKind, TextStyle, Ui};
-use egui::{Response, UiBuilder, WidgetInfo, vec2};
+use egui::{
+    Align2, Button, Label, Rect, Response, RichText, Role, Sense, StrokeKind, TextStyle, Ui, UiBuilder, WidgetInfo,
+    vec2,
+};
 
 use super::Glyph;
 use super::choice::text_width;
@@ -120,8 +122,8 @@ pub fn note(ui: &mut Ui, text: &str) {
 }
 
 /// Why something could not be done, as a sentence.
-pub fn error(ui: &mut Ui, message: &str) {
-    ui.add(Label::new(RichText::new(sentence(message)).color(ui.visuals().error_fg_color)).wrap());
+pub fn error(ui: &mut Ui, message: impl ToString) {
+    ui.add(Label::new(RichText::new(sentence(&message.to_string())).color(ui.visuals().error_fg_color)).wrap());
 }
 
 /// `message` with a capital, unless it begins with a name such as a file's.

@@ -4,6 +4,7 @@ use egui::{Align2, Key, Rect, Response, TextEdit, Ui};
 
 use super::row::place;
 use super::{Row, Setting, error};
+use crate::base::Result;
 
 impl Row<'_> {
     /// Text that applies as it is typed. Empty text is no text, and shows `hint`.
@@ -22,7 +23,7 @@ impl Row<'_> {
         ui: &mut Ui,
         current: &str,
         hint: &str,
-        parse: impl Fn(&str) -> Result<T, String>,
+        parse: impl Fn(&str) -> Result<T>,
     ) -> Option<T> {
         let field = self.custom(ui, |ui, rect| checked_field(ui, rect, current, hint, parse));
         self.describe(field.response);

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use glam::{DMat3, DVec3, Vec2};
 use rayon::prelude::*;
 
-use crate::data::geometry::{self, PictureSize};
+use crate::analysis;
+use crate::analysis::{PictureSize, Quantity, Rgb8, Scalars};
+use crate::base::{Handle, Result, to_digits};
 use crate::data::picture::level_count;
-use crate::data::scalars::{Quantity, Rgb8, Scalars, to_digits};
 use crate::data::{Field, Location, Model};
 use crate::scene::{Contour, DENSITY_FIELD, Diagnostic, MIP_FIELD, STRETCH_FIELD, Texturing};
 use crate::workspace::request::Request;
-use crate::workspace::{Handle, Surface, Values, Wardrobe};
+use crate::workspace::{Surface, Values, Wardrobe};
 
 /// Values within this factor of each other differ only by the rounding of their file's numbers.
 const EVEN: f64 = 1.005;
@@ -110,7 +111,7 @@ pub fn surveyed(
     surface: &Handle<Surface>,
     wardrobe: &Wardrobe,
     request: &Request,
-) -> Result<(Values, Option<[f64; 2]>), String> {
+) -> Result<(Values, Option<[f64; 2]>)> {
     let pictures = || wardrobe.outfits.iter().map(|outfit| outfit.picture.as_ref());
     let has_pictures = pictures().any(|picture| picture.is_some());
     let mut survey = Survey { field, has_pictures, bulk: None, fault_counts: Default::default() };
@@ -131,9 +132,9 @@ pub fn surveyed(
         }
         UvField::Density | UvField::Stretch => {
             let (model, sizes) = as_pictured(&surface.model, wardrobe, request);
-            let measure = if field == UvField::Density { geometry::texel_density } else { geometry::uv_stretch };
+            let measure = if field == UvField::Density { analysis::texel_density } else { analysis::uv_stretch };
             let values = measure(&model, &sizes);
-            let summary = geometry::summarize(&model, &values);
+            let summary = analysis::summarize(&model, &values);
             let even = summary.filter(|all| all.max <= EVEN * all.min).map(|all| to_digits(all.median, 4));
             survey.bulk = summary.map(|all| {
                 let bulk = [all.min.max(all.low / 2.0), all.max.min(all.high * 2.0)];
@@ -146,10 +147,11 @@ pub fn surveyed(
             values.par_iter().map(cleaned).collect::<Vec<_>>()
         }
     };
-    let own = Field { name: field.name().into(), location: Location::Cell, components: 1, values: by_triangle.into() };
+    let own = Field::new(field.name(), Location::Cell, 1, by_triangle);
     let averaged = request.contour.as_ref().is_some_and(|contour| contour.average);
     let quantity = Quantity { field: own.name.clone(), averaged, ..Quantity::default() };
-    let scalars = Scalars::evaluate(&Model { fields: vec![own], ..surface.model.clone() }, &quantity)?;
+    let scalars =
+        Scalars::evaluate(&Model { fields: vec![own], ..surface.model.clone() }, &quantity, &Default::default())?;
     let range = scalars.range;
     let mut values = Values::new(Handle::new(scalars), surface.clone());
     // Triangles without area, as at a sphere's poles, have no value, but nobody can see that they lack one.
@@ -175,7 +177,7 @@ fn without_noise(value: f64) -> f64 {
 
 /// `None` for a triangle without uv or area.
 fn faults(model: &Model) -> Vec<Option<UvFault>> {
-    let (flipped, overlapping) = rayon::join(|| geometry::flipped_uvs(model), || geometry::overlapping_uvs(model));
+    let (flipped, overlapping) = rayon::join(|| analysis::flipped_uvs(model), || analysis::overlapping_uvs(model));
     let fault = |(density, flipped, overlapping): (f32, f32, f32)| match (flipped > 0.0, overlapping > 0.0) {
         _ if density.is_nan() => None,
         _ if density == 0.0 => Some(UvFault::Collapsed),
@@ -184,7 +186,7 @@ fn faults(model: &Model) -> Vec<Option<UvFault>> {
         (false, true) => Some(UvFault::Overlapping),
         (true, true) => Some(UvFault::FlippedAndOverlapping),
     };
-    (geometry::texel_density(model, &[]), flipped, overlapping).into_par_iter().map(fault).collect()
+    (analysis::texel_density(model, &[]), flipped, overlapping).into_par_iter().map(fault).collect()
 }
 
 /// `model` at its size in the world and with each part's texture matrix applied, and each part's picture's size.

@@ -1,5 +1,6 @@
 //! The data behind the diagnostic views: which plot each shows, and the fields that come from uv and pictures.
 
+pub mod colors;
 mod fields;
 mod sight;
 
@@ -8,8 +9,8 @@ pub(super) use fields::{shape_of, surveyed};
 pub use sight::Sight;
 
 use super::{Item, Plot};
+use crate::analysis::ColorMap;
 use crate::data::range_union;
-use crate::data::scalars::ColorMap;
 use crate::scene::{Color, Contour, Diagnostic, Object, Outside};
 
 const STRETCH_EDGES: [f64; 8] = [1.0, 1.1, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0];

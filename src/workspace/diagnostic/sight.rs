@@ -4,9 +4,9 @@ use glam::{DMat2, DMat4, DVec2, DVec4, UVec2, Vec4Swizzles};
 use rayon::prelude::*;
 
 use super::UvField;
+use crate::analysis::{BandAreas, Class};
 use crate::data::Filter;
 use crate::data::picture::level_count;
-use crate::data::scalars::{BandAreas, Class};
 use crate::workspace::{Item, Look, Stage};
 
 /// How a picture of a stage sees the world.

@@ -132,7 +132,7 @@ fn a_file_that_shrinks_while_it_is_open_is_refused() {
     let source = Source::open(file.path()).unwrap();
     file.as_file().set_len(10).unwrap();
     let error = formats::parse_model(&source, &ReadContext::default()).unwrap_err();
-    assert_eq!(error.fault.cause, "the file ends early");
+    assert_eq!(error.cause(), "the file ends early");
 }
 
 /// Damages the bytes a little, favouring the digits and signs that counts and indices are made of.

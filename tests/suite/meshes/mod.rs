@@ -10,13 +10,15 @@ mod stl;
 
 use std::path::Path;
 
+use drape::base::Result;
 use drape::data::{Material, Model, PictureSource};
-use drape::formats::{self, ReadContext, ReadError, Source};
+use drape::formats;
+use drape::formats::{ReadContext, Source};
 use glam::{DVec3, Vec3};
 
 use self::sound::assert_sound;
 
-fn try_parse(name: &str, bytes: impl AsRef<[u8]>) -> Result<Model, ReadError> {
+fn try_parse(name: &str, bytes: impl AsRef<[u8]>) -> Result<Model> {
     let source = Source::from_bytes(Path::new("no such folder").join(name), bytes.as_ref().to_vec());
     formats::parse_model(&source, &ReadContext::default()).inspect(assert_sound)
 }

@@ -66,10 +66,17 @@ fn fields_follow_triangles_and_split_vertices() {
         "4b 0i 1i 2i 3i 8b 0 0 1 0 1 1 0 1 7i 2b 3 4;2b 0i 1i 0b 8i 2b 0 0;3b 2i 1i 0i 6b .5 .5 1 0 .25 0 9i 2b 6 8";
     for model in in_each_encoding(&header, &format!("0 0 0 10d;1 0 0 11d;1 1 0 12d;0 1 0 1000000001d;{faces}")) {
         let [heat, zone, flow] = ["heat", "zone", "flow"].map(|name| model.field(name).unwrap());
-        assert_eq!(heat.range(), Some([10.0, 1_000_000_001.0]));
-        assert_eq!(model.mesh.triangles[2].map(|v| heat.magnitude(model.links.point(v as usize))), [12.0, 11.0, 10.0]);
-        assert_eq!([0, 1, 2].map(|triangle| zone.magnitude(model.links.cell(triangle))), [7.0, 7.0, 9.0]);
-        assert_eq!(flow.magnitude(model.links.cell(2)), 10.0);
+        assert_eq!(heat.read(&Default::default()).unwrap().range(), Some([10.0, 1_000_000_001.0]));
+        assert_eq!(
+            model.mesh.triangles[2]
+                .map(|v| heat.read(&Default::default()).unwrap().magnitude(model.links.point(v as usize))),
+            [12.0, 11.0, 10.0]
+        );
+        assert_eq!(
+            [0, 1, 2].map(|triangle| zone.read(&Default::default()).unwrap().magnitude(model.links.cell(triangle))),
+            [7.0, 7.0, 9.0]
+        );
+        assert_eq!(flow.read(&Default::default()).unwrap().magnitude(model.links.cell(2)), 10.0);
         assert_eq!(at_corners(&model, &model.mesh.uvs, 2), [Vec2::splat(0.5), Vec2::X, Vec2::new(0.25, 0.0)]);
         assert_eq!((model.mesh.positions.len(), messages(&model)), (6, vec!["not drawn: 1 line"]));
     }

@@ -25,6 +25,6 @@ pub fn assert_sound(model: &Model) {
             Location::Point => (0..count).map(|vertex| model.links.point(vertex)).max(),
             _ => (0..mesh.triangles.len()).map(|triangle| model.links.cell(triangle)).max(),
         };
-        assert!(last < Some(field.tuple_count()));
+        assert!(last < Some(field.read(&Default::default()).unwrap().tuple_count()));
     }
 }

@@ -10,8 +10,9 @@ use zune_core::colorspace::ColorSpace;
 
 use super::directory::Tags;
 use super::samples::Samples;
+use crate::base::{Error, Result};
+use crate::formats::Source;
 use crate::formats::images::{MAX_UNSTREAMED_TEXELS, jpeg, whole};
-use crate::formats::{Fault, Source};
 
 type Stream = Box<dyn Read + Send>;
 
@@ -33,7 +34,7 @@ pub enum Codec {
 }
 
 impl Codec {
-    pub fn from_tags(tags: &mut Tags) -> Result<Self, Fault> {
+    pub fn from_tags(tags: &mut Tags) -> Result<Self> {
         Ok(match tags.number(Tag::Compression, 1)? {
             1 => Self::Plain,
             4 => Self::Fax { lowest_bit_first: tags.number(Tag::FillOrder, 1)? == 2 },
@@ -48,7 +49,7 @@ impl Codec {
             50000 => Self::Zstd,
             50001 => Self::WebP,
             code => {
-                return Err(Fault::new(format!(
+                return Err(Error::new(format!(
                     "TIFF compression {code} is not supported; save it with LZW or deflate"
                 )));
             }

@@ -11,9 +11,10 @@ use tiff::{Directory, TiffError};
 use super::Page;
 use super::codec::Codec;
 use super::samples::Samples;
+use crate::base::{Error, Result};
 use crate::data::picture::Region;
 use crate::formats::images::{Turn, check_size, check_unstreamed, truncated};
-use crate::formats::{Cursor, Fault, Source};
+use crate::formats::{Cursor, Source};
 
 /// More than any pyramid has. It also ends a chain that loops.
 const MAX_DIRECTORIES: usize = 64;
@@ -35,16 +36,16 @@ pub struct Tags<'a> {
     pub is_big_endian: bool,
 }
 
-fn fault(source: &Source, error: TiffError) -> Fault {
+fn fault(source: &Source, error: TiffError) -> Error {
     match error {
         TiffError::IoError(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => truncated(source),
-        error => Fault::new(format!("the TIFF's directory cannot be used: {error}")),
+        error => Error::new(format!("the TIFF's directory cannot be used: {error}")),
     }
 }
 
 impl Tags<'_> {
     /// A tag's values, or none if it is absent. A fraction counts as two.
-    pub fn list(&mut self, tag: Tag) -> Result<Vec<u64>, Fault> {
+    pub fn list(&mut self, tag: Tag) -> Result<Vec<u64>> {
         // A count that the file cannot hold would otherwise be allocated for.
         if self.decoder.find_entry(tag).is_some_and(|entry| entry.count() > self.source.len()) {
             return Err(truncated(self.source));
@@ -61,17 +62,17 @@ impl Tags<'_> {
     }
 
     /// A tag's first value.
-    pub fn number(&mut self, tag: Tag, default: u32) -> Result<u32, Fault> {
+    pub fn number(&mut self, tag: Tag, default: u32) -> Result<u32> {
         Ok(self.list(tag)?.first().map_or(default, |&value| value.min(u32::MAX.into()) as u32))
     }
 
-    fn size(&mut self) -> Result<[u32; 2], Fault> {
+    fn size(&mut self) -> Result<[u32; 2]> {
         check_size([self.number(Tag::ImageWidth, 0)?, self.number(Tag::ImageLength, 0)?])
     }
 }
 
 impl Directories {
-    pub fn read(source: &Source) -> Result<Self, Fault> {
+    pub fn read(source: &Source) -> Result<Self> {
         let mut decoder = Decoder::new(source.reader()).map_err(|error| fault(source, error))?;
         let mut pointers: Vec<_> = decoder.ifd_pointer().into_iter().collect();
         let mut directories = Self { source: source.clone(), decoder, all: Vec::new() };
@@ -118,7 +119,7 @@ impl Directories {
         kind.is_ok_and(|kind| kind == 1 || kind == 0 && self.all[index].contains(Tag::TileWidth))
     }
 
-    pub fn page(&mut self, index: usize) -> Result<Page, Fault> {
+    pub fn page(&mut self, index: usize) -> Result<Page> {
         let (source, is_tiled) = (self.source.clone(), self.all[index].contains(Tag::TileOffsets));
         let mut tags = self.tags(index);
         let size = tags.size()?;
@@ -128,7 +129,7 @@ impl Directories {
         } else {
             ([size[0], tags.number(Tag::RowsPerStrip, size[1])?.min(size[1])], Tag::StripOffsets, Tag::StripByteCounts)
         };
-        check_size(chunk_size).map_err(|_| Fault::new("the size of the strips or tiles is absurd"))?;
+        check_size(chunk_size).map_err(|_| Error::new("the size of the strips or tiles is absurd"))?;
         let codec = Codec::from_tags(&mut tags)?;
         let samples = Samples::from_tags(&mut tags, &codec)?;
         let (offsets, lengths) = (tags.list(offsets)?, tags.list(lengths)?);
@@ -136,14 +137,14 @@ impl Directories {
 
         let (grid, planes) = (Region::of_size(size).blocks(chunk_size), samples.planes());
         if (chunks.len() as u64) < grid.area() * planes as u64 {
-            return Err(Fault::new("the directory lists too few strips or tiles for the image's size"));
+            return Err(Error::new("the directory lists too few strips or tiles for the image's size"));
         }
         if chunks.iter().any(|chunk| chunk.end > source.len()) {
             return Err(truncated(&source));
         }
         let row_bytes = samples.row_bytes(chunk_size[0]) * planes * grid.width as usize;
         if u64::from(grid.width) * planes as u64 > MAX_CHUNKS_ACROSS || row_bytes > MAX_ROW_BYTES {
-            return Err(Fault::new("one row of the image has too many tiles or samples"));
+            return Err(Error::new("one row of the image has too many tiles or samples"));
         }
         if codec.decodes_whole_chunks() || samples.subsampling != [1, 1] {
             check_unstreamed([size[0].max(chunk_size[0]), chunk_size[1]], "a row of strips or tiles of this kind")?;

@@ -19,9 +19,10 @@ use self::directory::Directories;
 use self::samples::Samples;
 use super::raster::runs;
 use super::{BandSink, ImageFile, Raster};
+use crate::base::{Error, Result};
 use crate::data::picture::{Region, level_count, level_size};
 use crate::data::{Channels, Warning};
-use crate::formats::{Fault, Source};
+use crate::formats::Source;
 
 /// Large enough to hold a row of tiles, or many strips, for all cores to share.
 const BAND_BYTES: usize = 16 << 20;
@@ -37,7 +38,7 @@ struct Page {
     samples: Samples,
 }
 
-pub fn open(source: &Source) -> Result<ImageFile, Fault> {
+pub fn open(source: &Source) -> Result<ImageFile> {
     let mut directories = Directories::read(source)?;
     let (page, turn) = (directories.page(0)?, directories.turn());
     let (mut reductions, mut other_pages) = (Vec::<(u32, Arc<dyn Raster>)>::new(), 0);
@@ -140,12 +141,12 @@ impl Page {
         jobs
     }
 
-    fn fault(&self, position: [u32; 2], error: &io::Error) -> Fault {
+    fn fault(&self, position: [u32; 2], error: &io::Error) -> Error {
         let cause = match error.kind() {
             io::ErrorKind::UnexpectedEof => "a strip or tile ends early".into(),
             _ => format!("a strip or tile is damaged: {error}"),
         };
-        Fault::at_byte(self.chunk_range(position, 0).start, cause)
+        Error::at_byte(self.chunk_range(position, 0).start, cause)
     }
 }
 
@@ -162,7 +163,7 @@ impl Raster for Page {
         self.chunk_size
     }
 
-    fn read(&self, region: Region, sink: BandSink) -> Result<(), Fault> {
+    fn read(&self, region: Region, sink: BandSink) -> Result<()> {
         let chunk_row_bytes = self.samples.row_bytes(self.chunk_size[0]) * self.samples.planes();
         let row_bytes = region.width as usize * self.channels().count();
         let stored_row_bytes = region.blocks(self.chunk_size).width as usize * chunk_row_bytes;
@@ -202,7 +203,7 @@ impl Raster for Cropped {
         self.0.granule()
     }
 
-    fn read(&self, region: Region, sink: BandSink) -> Result<(), Fault> {
+    fn read(&self, region: Region, sink: BandSink) -> Result<()> {
         self.0.read(region, sink)
     }
 }

@@ -6,8 +6,8 @@ use tiff::tags::Tag;
 
 use super::codec::Codec;
 use super::directory::Tags;
+use crate::base::{Error, Result};
 use crate::data::{Channels, Warning};
-use crate::formats::Fault;
 use crate::formats::images::{narrow, packed_sample};
 
 const REFERENCE_BLACK_WHITE: Tag = Tag::Unknown(532);
@@ -67,7 +67,7 @@ impl Color {
         }
     }
 
-    fn from_tags(tags: &mut Tags, codec: &Codec, bits: usize) -> Result<Self, Fault> {
+    fn from_tags(tags: &mut Tags, codec: &Codec, bits: usize) -> Result<Self> {
         Ok(match tags.number(Tag::PhotometricInterpretation, 1)? {
             0 => Self::WhiteIsZero,
             1 => Self::BlackIsZero,
@@ -75,7 +75,7 @@ impl Color {
             3 if bits <= 8 => {
                 let map = tags.list(Tag::ColorMap)?;
                 if map.len() < 3 << bits {
-                    return Err(Fault::new("the palette is missing or too short"));
+                    return Err(Error::new("the palette is missing or too short"));
                 }
                 // Old programs wrote eight-bit entries.
                 let scale = if map.iter().all(|&value| value < 256) { 257 } else { 1 };
@@ -93,15 +93,15 @@ impl Color {
             }
             code => {
                 let cause = format!("TIFF photometric interpretation {code} with {bits} bits is not supported");
-                return Err(Fault::new(cause + "; save it as RGB"));
+                return Err(Error::new(cause + "; save it as RGB"));
             }
         })
     }
 }
 
 impl Samples {
-    pub fn from_tags(tags: &mut Tags, codec: &Codec) -> Result<Self, Fault> {
-        let unsupported = |what: &str| Err(Fault::new(format!("a TIFF with {what} is not supported")));
+    pub fn from_tags(tags: &mut Tags, codec: &Codec) -> Result<Self> {
+        let unsupported = |what: &str| Err(Error::new(format!("a TIFF with {what} is not supported")));
         let count = tags.number(Tag::SamplesPerPixel, 1)? as usize;
         let bits = tags.number(Tag::BitsPerSample, 1)? as usize;
         let number = match (tags.number(Tag::SampleFormat, 1)?, bits) {

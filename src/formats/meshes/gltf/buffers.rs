@@ -9,6 +9,7 @@ use glam::{DMat4, DVec4};
 use percent_encoding::percent_decode_str;
 
 use super::schema::{Document, Flaw, with_entry};
+use crate::base::{Error, Result};
 use crate::formats::ReadContext;
 use crate::formats::side_files::SideFiles;
 
@@ -37,7 +38,7 @@ pub fn resolve(uri: &str, files: &mut SideFiles) -> Result<Resource, Flaw> {
 pub struct Buffers<'a> {
     document: &'a Document,
     /// A buffer that is not there is a fault only when it is used.
-    contents: Vec<Result<Arc<Vec<u8>>, String>>,
+    contents: Vec<Result<Arc<Vec<u8>>>>,
     /// Of all the distinct buffers.
     pub total_bytes: usize,
 }
@@ -59,7 +60,7 @@ impl<'a> Buffers<'a> {
             Ok(match uri.map(|uri| resolve(uri, files)).transpose()? {
                 None => chunk.take().map(&mut keep).ok_or_else(|| "it has neither a uri nor a binary chunk".into()),
                 Some(Resource::Bytes(bytes)) => Ok(keep(bytes)),
-                Some(Resource::Missing(name)) => Err(format!("the file \"{name}\" was not found")),
+                Some(Resource::Missing(name)) => Err(Error::new(format!("the file \"{name}\" was not found"))),
                 Some(Resource::File(path)) => {
                     let key = path.canonicalize().unwrap_or_else(|_| path.clone());
                     if !by_path.contains_key(&key) {

@@ -8,6 +8,7 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::buffers::{Buffers, Resource, resolve};
 use super::schema::{self, Document, Flaw, TextureUse, with_entry};
+use crate::base::color::to_srgb;
 use crate::data::{
     AlphaMode, EmbeddedBytes, Filter, Material, MaterialTexture, MinFilter, PictureSource, Sampler, Warning, Wrap,
 };
@@ -19,17 +20,6 @@ use crate::formats::side_files::{self, SideFiles};
 const DIELECTRIC_SPECULAR: f32 = 0.35;
 /// How much clear glass still hides, so that it can be seen without refraction.
 const GLASS_OPACITY: f32 = 0.25;
-
-/// glTF's colour factors and vertex colours are linear, and Drape lights stored sRGB values.
-pub fn to_srgb(linear: Vec4) -> Vec4 {
-    let encode = |value: f32| match value {
-        ..=0.003_130_8 => 12.92 * value,
-        1.0.. => 1.0,
-        _ => 1.055 * value.powf(1.0 / 2.4) - 0.055,
-    };
-    let linear = linear.clamp(Vec4::ZERO, Vec4::ONE);
-    linear.truncate().map(encode).extend(linear.w)
-}
 
 /// Converts the materials that primitives use.
 pub struct Materials<'a> {
@@ -131,6 +121,7 @@ impl Materials<'_> {
             // Walter et al. 2007: a Phong exponent of 2/α² - 2 matches a microfacet roughness α, which is glTF's squared.
             shininess: (2.0 / roughness.powi(4) - 2.0).clamp(1.0, 128.0),
             unlit: extensions.unlit.is_some() || only_glows,
+            single_sided: false,
             alpha_mode,
             texture: picture.as_ref().map(|picture| self.texture(picture)).transpose()?.flatten(),
         };

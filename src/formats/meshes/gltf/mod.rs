@@ -18,11 +18,12 @@ use self::materials::{Found, Materials};
 use self::schema::{Document, EXTENSIONS, Flaw, Preamble};
 use super::blocks::without_byte_order_mark;
 use super::{Skipped, Undrawn};
+use crate::base::{Error, Result};
 use crate::data::{Model, ModelKind, Warning};
 use crate::formats::side_files::SideFiles;
-use crate::formats::{Fault, ReadContext, Source};
+use crate::formats::{ReadContext, Source};
 
-pub fn read(source: &Source, context: &ReadContext) -> Result<Model, Fault> {
+pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
     let (json, chunk) = if source.read_range(0, source.len().min(4))? == b"glTF" {
         read_container(source)?
     } else {
@@ -61,7 +62,7 @@ pub fn read(source: &Source, context: &ReadContext) -> Result<Model, Fault> {
 }
 
 /// Refuses a file that cannot be drawn right, and gives the extensions that it can do without.
-fn check_preamble(json: &Json) -> Result<Skipped, Fault> {
+fn check_preamble(json: &Json) -> Result<Skipped> {
     let Preamble { asset, extensions_required, extensions_used } = json.parse()?;
     let version = asset.ok_or_else(|| json.fault_at(0, "the JSON has no \"asset\", so it is not glTF"))?.version;
     if version.split('.').next() != Some("2") {
@@ -79,15 +80,15 @@ fn check_preamble(json: &Json) -> Result<Skipped, Fault> {
 }
 
 /// A GLB file's JSON and binary chunks.
-fn read_container(source: &Source) -> Result<(Json, Option<Vec<u8>>), Fault> {
-    let number = |offset| Ok::<_, Fault>(u64::from(u32::from_le_bytes(source.read_range(offset, 4)?.as_chunks().0[0])));
+fn read_container(source: &Source) -> Result<(Json, Option<Vec<u8>>)> {
+    let number = |offset| Ok::<_, Error>(u64::from(u32::from_le_bytes(source.read_range(offset, 4)?.as_chunks().0[0])));
     let version = number(4)?;
     if version != 2 {
-        return Err(Fault::at_byte(4, format!("the GLB version is {version}, and Drape reads 2")));
+        return Err(Error::at_byte(4, format!("the GLB version is {version}, and Drape reads 2")));
     }
     let length = number(8)?;
     if length > source.len() {
-        return Err(Fault::at_byte(
+        return Err(Error::at_byte(
             8,
             format!("the header counts {length} bytes, but the file ends after {}", source.len()),
         ));
@@ -96,7 +97,7 @@ fn read_container(source: &Source) -> Result<(Json, Option<Vec<u8>>), Fault> {
         let is_there = offset + 8 <= source.len() && source.read_range(offset + 4, 4)? == kind;
         is_there.then(|| source.read_range(offset + 8, number(offset)?)).transpose()
     };
-    let mut text = chunk(12, b"JSON")?.ok_or_else(|| Fault::at_byte(12, "the first chunk is not JSON"))?;
+    let mut text = chunk(12, b"JSON")?.ok_or_else(|| Error::at_byte(12, "the first chunk is not JSON"))?;
     let binary = chunk(20 + text.len() as u64, b"BIN\0")?;
     // The padding should be spaces, but some exporters use zeros.
     while text.pop_if(|byte| *byte == 0).is_some() {}
@@ -121,7 +122,7 @@ struct Json {
 }
 
 impl Json {
-    fn parse<T: DeserializeOwned>(&self) -> Result<T, Fault> {
+    fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         let text = String::from_utf8_lossy(&self.text);
         // The specification lets a whole number be written as 3.0 or 3e0, which serde takes for no integer.
         let with_integers = || serde_json::from_value(make_integers(serde_json::from_str(&text).ok()?)).ok();
@@ -134,10 +135,10 @@ impl Json {
         })
     }
 
-    fn fault_at(&self, at: usize, cause: impl std::fmt::Display) -> Fault {
+    fn fault_at(&self, at: usize, cause: impl std::fmt::Display) -> Error {
         match self.offset {
-            Some(offset) => Fault::at_byte(offset + at as u64, cause),
-            None => Fault::in_text(&self.text, at, cause),
+            Some(offset) => Error::at_byte(offset + at as u64, cause),
+            None => Error::in_text(&self.text, at, cause),
         }
     }
 
@@ -145,19 +146,19 @@ impl Json {
         serde_json::from_slice::<HashMap<String, &RawValue>>(&self.text).ok()?.remove(key)
     }
 
-    fn fault_in(&self, value: Option<&RawValue>, cause: String) -> Fault {
+    fn fault_in(&self, value: Option<&RawValue>, cause: String) -> Error {
         match value {
             Some(value) => self.fault_at(value.get().as_ptr().addr() - self.text.as_ptr().addr(), cause),
-            None => Fault::new(cause),
+            None => Error::new(cause),
         }
     }
 
-    fn fault_at_key(&self, key: &str, cause: String) -> Fault {
+    fn fault_at_key(&self, key: &str, cause: String) -> Error {
         self.fault_in(self.top_level(key), cause)
     }
 
     /// Finds the place of a flaw's entry in the text.
-    fn locate(&self, Flaw { cause, entry }: Flaw) -> Fault {
+    fn locate(&self, Flaw { cause, entry }: Flaw) -> Error {
         let Some((list, index)) = entry else { return self.fault_at(0, cause) };
         let entries = self.top_level(list).and_then(|list| serde_json::from_str::<Vec<&RawValue>>(list.get()).ok());
         self.fault_in(entries.and_then(|entries| entries.get(index).copied()), format!("{list}[{index}]: {cause}"))

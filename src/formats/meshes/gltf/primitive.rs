@@ -4,9 +4,10 @@ use glam::{DAffine3, DMat4, DVec3, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::buffers::{Accessor, Buffers};
-use super::materials::{MaterialUse, to_srgb};
+use super::materials::MaterialUse;
 use super::schema::{self, Attributes, Flaw};
-use crate::data::geometry::normal_matrix;
+use crate::base::color::to_srgb;
+use crate::filters::normal_matrix;
 use crate::formats::meshes::Undrawn;
 use crate::formats::meshes::draft::{Draft, to_bytes};
 use crate::formats::meshes::faces::strip;

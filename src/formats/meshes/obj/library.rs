@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 
 use super::mtl::{self, Definition, Map};
+use crate::base::Result;
 use crate::data::{Material, MaterialTexture, PictureSource, Warning};
+use crate::formats::ReadContext;
 use crate::formats::meshes::Skipped;
 use crate::formats::meshes::blocks::{Lines, without_byte_order_mark};
 use crate::formats::meshes::draft::Draft;
 use crate::formats::side_files::{self, SideFiles};
 use crate::formats::text::quoted;
-use crate::formats::{Fault, ReadContext};
 
 /// The pictures of a library this small are announced at once. A larger one may serve many models.
 const SMALL_LIBRARY: usize = 8;
@@ -83,7 +84,7 @@ impl<'a> Library<'a> {
         }
     }
 
-    fn parse(&self, path: &Path, definitions: &mut Vec<Definition>) -> Result<(), Fault> {
+    fn parse(&self, path: &Path, definitions: &mut Vec<Definition>) -> Result<()> {
         let source = self.context.open(path)?;
         let mut read = || {
             let (text, progress, mut outcome) = (without_byte_order_mark(&source)?, Default::default(), Ok(()));

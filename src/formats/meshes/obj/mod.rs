@@ -16,10 +16,11 @@ use super::draft::{Draft, area_normal, check_size, colors_to_bytes};
 use super::points::Points;
 use super::variants::Variants;
 use super::{Skipped, Undrawn};
+use crate::base::{Error, Result};
 use crate::data::{Model, ModelKind, Node};
-use crate::formats::{Fault, ReadContext, Source};
+use crate::formats::{ReadContext, Source};
 
-pub fn read(source: &Source, context: &ReadContext) -> Result<Model, Fault> {
+pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
     let text = without_byte_order_mark(source)?;
     let mut library = Library::new(source.path(), context);
     let mut reader = Reader::default();
@@ -76,7 +77,7 @@ impl Reader {
     }
 
     /// Takes a block's vertex data, and gives the counts from before it.
-    fn add_vertices(&mut self, block: &mut Block) -> Result<[usize; 3], Fault> {
+    fn add_vertices(&mut self, block: &mut Block) -> Result<[usize; 3]> {
         let before = self.counts();
         if !block.colors.is_empty() {
             self.colors.resize(self.points.len(), Vec4::NAN);
@@ -92,7 +93,7 @@ impl Reader {
         Ok(before)
     }
 
-    fn add_statements(&mut self, block: Block, before: [usize; 3], library: &mut Library) -> Result<(), Fault> {
+    fn add_statements(&mut self, block: Block, before: [usize; 3], library: &mut Library) -> Result<()> {
         let (mut corners, mut ring) = (&block.corners[..], Vec::new());
         for statement in block.statements {
             match statement {
@@ -115,13 +116,7 @@ impl Reader {
         Ok(())
     }
 
-    fn add_faces(
-        &mut self,
-        run: &Run,
-        corners: &[Corner],
-        before: [usize; 3],
-        ring: &mut Vec<u32>,
-    ) -> Result<(), Fault> {
+    fn add_faces(&mut self, run: &Run, corners: &[Corner], before: [usize; 3], ring: &mut Vec<u32>) -> Result<()> {
         self.node = self.node.or_else(|| self.current_node());
         let counts = self.counts();
         let seen = [0, 1, 2].map(|k| before[k] + run.seen[k]);
@@ -133,7 +128,7 @@ impl Reader {
                 has_uvs = !has_uvs;
             }
             for (vertex, &corner) in ring.iter_mut().zip(face) {
-                let [point, uv, normal] = resolve(corner, seen, counts).map_err(|cause| Fault::at_line(line, cause))?;
+                let [point, uv, normal] = resolve(corner, seen, counts).map_err(|cause| Error::at_line(line, cause))?;
                 let normal = if normal == 0 { self.smoothing } else { normal };
                 *vertex = self.variants.vertex(point - 1, Attributes { uv, normal });
             }
@@ -157,7 +152,7 @@ impl Reader {
         node
     }
 
-    fn finish(self, library: Library) -> Result<Model, Fault> {
+    fn finish(self, library: Library) -> Result<Model> {
         let Self { mut draft, mut colors, variants, uvs, normals, .. } = self;
         if draft.faces.triangles.is_empty() {
             return Err(Undrawn { points: self.points.len(), ..self.undrawn }.no_faces());
@@ -193,12 +188,12 @@ fn counted_from_one<T: Copy + Default>(values: &[T], number: u32) -> T {
 
 /// A corner's indices counted from 1, given how many points, uvs and normals stand before it and how many there are.
 #[inline]
-fn resolve(corner: Corner, seen: [usize; 3], counts: [usize; 3]) -> Result<[u32; 3], String> {
+fn resolve(corner: Corner, seen: [usize; 3], counts: [usize; 3]) -> Result<[u32; 3]> {
     let mut resolved = corner.map(i32::cast_unsigned);
     for k in 0..3 {
         if resolved[k] as usize > counts[k] || k == 0 && resolved[k] == 0 {
             if corner[k] >= 0 || corner[k].unsigned_abs() as usize > seen[k] {
-                return Err(out_of_range(k, corner[k], if corner[k] < 0 { seen[k] } else { counts[k] }));
+                return Err(out_of_range(k, corner[k], if corner[k] < 0 { seen[k] } else { counts[k] }).into());
             }
             resolved[k] = seen[k] as u32 + 1 - corner[k].unsigned_abs();
         }

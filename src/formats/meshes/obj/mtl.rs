@@ -2,8 +2,8 @@
 
 use glam::{Affine2, Vec2, Vec3};
 
+use crate::base::Result;
 use crate::data::{Material, Sampler, Wrap};
-use crate::formats::Fault;
 use crate::formats::meshes::blocks::number;
 use crate::formats::text::{Scanner, quoted};
 
@@ -34,7 +34,7 @@ pub struct Map {
 }
 
 /// Adds the materials in `scanner` to `definitions`. Statements that cannot be read are skipped, and the first is reported.
-pub fn parse(scanner: &mut Scanner, definitions: &mut Vec<Definition>) -> Result<(), Fault> {
+pub fn parse(scanner: &mut Scanner, definitions: &mut Vec<Definition>) -> Result<()> {
     let mut outcome = Ok(());
     while let Some(keyword) = scanner.word() {
         let (keyword, start) = (keyword.to_ascii_lowercase(), *scanner);

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
-use crate::formats::Fault;
+use crate::base::Result;
 use crate::formats::meshes::blocks::{Lines, number};
 use crate::formats::meshes::{Undrawn, points};
 use crate::formats::text::{Scanner, quoted};
@@ -48,7 +48,7 @@ pub struct Block {
 }
 
 impl Block {
-    pub fn parse(lines: Lines) -> Result<Self, Fault> {
+    pub fn parse(lines: Lines) -> Result<Self> {
         let mut block = Self { line: lines.first_line, ..Self::default() };
         lines.scan(|scanner| {
             while !scanner.rest().is_empty() {
@@ -63,7 +63,7 @@ impl Block {
         Ok(block)
     }
 
-    fn statement(&mut self, keyword: &[u8], scanner: &mut Scanner) -> Result<(), Fault> {
+    fn statement(&mut self, keyword: &[u8], scanner: &mut Scanner) -> Result<()> {
         match keyword {
             b"f" | b"fo" => self.face(scanner)?,
             b"v" => self.point(scanner)?,
@@ -125,15 +125,15 @@ impl Block {
     }
 
     #[inline]
-    fn required(&mut self, scanner: &mut Scanner) -> Result<f64, Fault> {
+    fn required(&mut self, scanner: &mut Scanner) -> Result<f64> {
         self.number(scanner).ok_or_else(|| scanner.expected("a number"))
     }
 
-    fn vector(&mut self, scanner: &mut Scanner) -> Result<DVec3, Fault> {
+    fn vector(&mut self, scanner: &mut Scanner) -> Result<DVec3> {
         Ok(DVec3::new(self.required(scanner)?, self.required(scanner)?, self.required(scanner)?))
     }
 
-    fn point(&mut self, scanner: &mut Scanner) -> Result<(), Fault> {
+    fn point(&mut self, scanner: &mut Scanner) -> Result<()> {
         let point = self.vector(scanner)?;
         if !points::is_finite(point) {
             return Err(scanner.fault(points::NOT_FINITE));
@@ -149,7 +149,7 @@ impl Block {
         Ok(())
     }
 
-    fn face(&mut self, scanner: &mut Scanner) -> Result<(), Fault> {
+    fn face(&mut self, scanner: &mut Scanner) -> Result<()> {
         let (start, first_line) = (self.corners.len(), self.line);
         while !scanner.at_line_end() {
             match corner(scanner) {

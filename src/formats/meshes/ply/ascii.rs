@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use super::header::{Element, Header};
 use super::rows::{Column, Rows, Sink, ends_early, list_length};
-use crate::data::Progress;
+use crate::base::{Error, Progress, Result};
+use crate::formats::Source;
 use crate::formats::meshes::blocks::{Lines, number, parse_in_order};
-use crate::formats::{Fault, Source};
 
 /// The numbers of some lines.
 #[derive(Default)]
@@ -15,11 +15,11 @@ struct Block {
     /// How many numbers each line has.
     line_lengths: Vec<u32>,
     /// A word that is no number, which ends the block. It matters only if more numbers are due.
-    stop: Option<Fault>,
+    stop: Option<Error>,
 }
 
 impl Block {
-    fn parse(lines: Lines) -> Result<Self, Fault> {
+    fn parse(lines: Lines) -> Result<Self> {
         let mut block = Self::default();
         let outcome = lines.scan(|scanner| {
             while !scanner.rest().is_empty() {
@@ -60,13 +60,13 @@ impl Stream {
         }
     }
 
-    fn fault_at(&mut self, number: usize, cause: String) -> Fault {
+    fn fault_at(&mut self, number: usize, cause: impl std::fmt::Display) -> Error {
         self.consume(number);
-        Fault::at_line(self.line, cause)
+        Error::at_line(self.line, cause)
     }
 
     /// Gives `sink` up to `wanted` whole records, and tells how many there were.
-    fn take(&mut self, index: usize, element: &Element, wanted: usize, sink: &mut impl Sink) -> Result<usize, Fault> {
+    fn take(&mut self, index: usize, element: &Element, wanted: usize, sink: &mut impl Sink) -> Result<usize> {
         let (mut starts, mut start) = (Vec::new(), 0);
         while starts.len() < wanted {
             match record_length(element, &self.numbers[start..]) {
@@ -102,7 +102,7 @@ impl Stream {
 }
 
 /// How many numbers the record that `numbers` begins with has, as far as they tell.
-fn record_length(element: &Element, numbers: &[f64]) -> Result<usize, String> {
+fn record_length(element: &Element, numbers: &[f64]) -> Result<usize> {
     element.properties.iter().try_fold(0, |length, property| match (property.length, numbers.get(length)) {
         (Some(_), Some(&count)) => Ok(length + 1 + list_length(count)?),
         _ => Ok(length + 1),
@@ -110,7 +110,7 @@ fn record_length(element: &Element, numbers: &[f64]) -> Result<usize, String> {
 }
 
 /// Gives every record to `sink`, and tells whether the file goes on after them.
-pub fn read(source: &Source, header: &Header, progress: &Progress, mut sink: impl Sink) -> Result<bool, Fault> {
+pub fn read(source: &Source, header: &Header, progress: &Progress, mut sink: impl Sink) -> Result<bool> {
     let mut stream = Stream { numbers: Vec::new(), line: header.body_line, line_lengths: VecDeque::new() };
     let mut elements = header.elements.iter().enumerate().filter(|(_, element)| !element.properties.is_empty());
     let (mut current, mut done, mut goes_on) = (elements.next(), 0, false);

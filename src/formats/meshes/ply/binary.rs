@@ -2,10 +2,10 @@
 
 use super::header::{Element, Encoding, Header};
 use super::rows::{Column, Rows, Sink, ends_early, list_length};
-use crate::data::Progress;
+use crate::base::{Error, Progress, Result};
+use crate::formats::Source;
 use crate::formats::meshes::blocks::{BLOCK_BYTES, parse_in_order, report};
 use crate::formats::results::Scalar;
-use crate::formats::{Fault, Source};
 
 /// Whole records of one element.
 struct Block {
@@ -16,13 +16,13 @@ struct Block {
 }
 
 /// Gives every record to `sink`, and tells whether the file goes on after them.
-pub fn read(source: &Source, header: &Header, progress: &Progress, mut sink: impl Sink) -> Result<bool, Fault> {
+pub fn read(source: &Source, header: &Header, progress: &Progress, mut sink: impl Sink) -> Result<bool> {
     let mut cutter = Cutter { source, header, offset: header.body_offset, element: 0, done: 0 };
     let blocks = std::iter::from_fn(|| report(progress, source, cutter.offset).and(cutter.next_block()).transpose());
     parse_in_order(
         blocks,
         |block| Ok((decode(&block, header), block.offset, block.starts)),
-        |(rows, offset, starts)| sink(&rows).map_err(|bad| Fault::at_byte(offset + starts[bad.row] as u64, bad.cause)),
+        |(rows, offset, starts)| sink(&rows).map_err(|bad| Error::at_byte(offset + starts[bad.row] as u64, bad.cause)),
     )?;
     // Some exporters end the file with a line end.
     Ok(source.len() - cutter.offset > 2)
@@ -38,7 +38,7 @@ struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
-    fn next_block(&mut self) -> Result<Option<Block>, Fault> {
+    fn next_block(&mut self) -> Result<Option<Block>> {
         let element = loop {
             match self.header.elements.get(self.element) {
                 None => return Ok(None),
@@ -57,14 +57,14 @@ impl Cutter<'_> {
                 return Ok(Some(Block { element: self.element, offset, bytes, starts }));
             }
             if end as u64 > left {
-                return Err(Fault::at_byte(offset, ends_early(element, self.done)));
+                return Err(Error::at_byte(offset, ends_early(element, self.done)));
             }
             length = left.min(2 * end as u64);
         }
     }
 
     /// Where the records in `bytes` start, and where the last ends. With none, the least length that one would need.
-    fn whole_records(&self, element: &Element, bytes: &[u8]) -> Result<(Vec<usize>, usize), Fault> {
+    fn whole_records(&self, element: &Element, bytes: &[u8]) -> Result<(Vec<usize>, usize)> {
         let (mut starts, mut start) = (Vec::new(), 0);
         let wanted = element.count - self.done;
         let mut lengths = Vec::new();
@@ -72,7 +72,7 @@ impl Cutter<'_> {
             lengths.clear();
             let size = self
                 .measure(element, &bytes[start..], &mut lengths)
-                .map_err(|cause| Fault::at_byte(self.offset + start as u64, cause))?;
+                .map_err(|cause| Error::at_byte(self.offset + start as u64, cause))?;
             let Some(first) = bytes[start..].get(..size) else {
                 return Ok(if starts.is_empty() { (starts, size) } else { (starts, start) });
             };
@@ -86,7 +86,7 @@ impl Cutter<'_> {
     }
 
     /// The size of the record that `bytes` begins with, as far as they tell. `lengths` gets the bytes that it rests on.
-    fn measure(&self, element: &Element, bytes: &[u8], lengths: &mut Vec<usize>) -> Result<usize, String> {
+    fn measure(&self, element: &Element, bytes: &[u8], lengths: &mut Vec<usize>) -> Result<usize> {
         let mut size = 0;
         for property in &element.properties {
             let mut count = 1.0;

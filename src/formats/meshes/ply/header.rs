@@ -1,8 +1,9 @@
 //! The text at the top of a PLY file, which lays out the rest.
 
+use crate::base::{Error, Result};
+use crate::formats::Source;
 use crate::formats::results::Scalar;
 use crate::formats::text::{Scanner, quoted};
-use crate::formats::{Fault, Source};
 
 const MAX_HEADER_BYTES: u64 = 1 << 20;
 
@@ -37,16 +38,16 @@ pub struct Header {
 }
 
 impl Header {
-    pub fn read(source: &Source) -> Result<Self, Fault> {
+    pub fn read(source: &Source) -> Result<Self> {
         let header = Self::parse(&source.read_range(0, source.len().min(MAX_HEADER_BYTES))?)?;
         header.check_counts(source.len() - header.body_offset)?;
         Ok(header)
     }
 
-    fn parse(text: &[u8]) -> Result<Self, Fault> {
+    fn parse(text: &[u8]) -> Result<Self> {
         let mut scanner = Scanner::new(text);
         if !scanner.word().is_some_and(|word| word.eq_ignore_ascii_case(b"ply")) {
-            return Err(Fault::at_line(1, "a PLY file begins with \"ply\", and this does not"));
+            return Err(Error::at_line(1, "a PLY file begins with \"ply\", and this does not"));
         }
         let ends_lines_with_cr = scanner.rest().starts_with(b"\r") && !scanner.rest().starts_with(b"\r\n");
         let (mut encoding, mut elements, mut textures) = (None, Vec::<Element>::new(), Vec::new());
@@ -91,7 +92,7 @@ impl Header {
         Err(scanner.fault("the header has no end_header line in its first megabyte"))
     }
 
-    fn check_counts(&self, mut bytes_left: u64) -> Result<(), Fault> {
+    fn check_counts(&self, mut bytes_left: u64) -> Result<()> {
         let least_size = |property: &Property| match self.encoding {
             Encoding::Ascii => 1,
             _ => property.length.unwrap_or(property.scalar).width() as u64,
@@ -99,17 +100,17 @@ impl Header {
         for Element { name, count, properties, line } in &self.elements {
             let bytes = properties.iter().map(least_size).sum::<u64>().saturating_mul(*count as u64);
             let cause = || format!("the file is too short to hold {count} of the element {}", quoted(name.as_bytes()));
-            bytes_left = bytes_left.checked_sub(bytes).ok_or_else(|| Fault::at_line(*line, cause()))?;
+            bytes_left = bytes_left.checked_sub(bytes).ok_or_else(|| Error::at_line(*line, cause()))?;
         }
         Ok(())
     }
 }
 
-fn name(scanner: &mut Scanner) -> Result<String, Fault> {
+fn name(scanner: &mut Scanner) -> Result<String> {
     scanner.word_in_line().map(|word| String::from_utf8_lossy(word).into()).ok_or_else(|| scanner.expected("a name"))
 }
 
-fn parse_encoding(scanner: &mut Scanner) -> Result<Encoding, Fault> {
+fn parse_encoding(scanner: &mut Scanner) -> Result<Encoding> {
     match &{ *scanner }.word_in_line().unwrap_or_default().to_ascii_lowercase()[..] {
         b"ascii" => Ok(Encoding::Ascii),
         b"binary_little_endian" => Ok(Encoding::LittleEndian),
@@ -118,7 +119,7 @@ fn parse_encoding(scanner: &mut Scanner) -> Result<Encoding, Fault> {
     }
 }
 
-fn parse_property(scanner: &mut Scanner) -> Result<Property, Fault> {
+fn parse_property(scanner: &mut Scanner) -> Result<Property> {
     let mut ahead = *scanner;
     let mut length = None;
     if ahead.word_in_line().is_some_and(|word| word.eq_ignore_ascii_case(b"list")) {
@@ -129,7 +130,7 @@ fn parse_property(scanner: &mut Scanner) -> Result<Property, Fault> {
     Ok(Property { name: name(scanner)?, scalar, length })
 }
 
-fn parse_scalar(scanner: &mut Scanner) -> Result<Scalar, Fault> {
+fn parse_scalar(scanner: &mut Scanner) -> Result<Scalar> {
     let start = *scanner;
     let name = String::from_utf8_lossy(scanner.word_in_line().unwrap_or_default()).to_lowercase();
     let sized_name = match name.as_str() {

@@ -17,11 +17,12 @@ use super::blocks::without_byte_order_mark;
 use super::draft::{Draft, check_size, white};
 use super::points::{self, Points};
 use super::{Skipped, Undrawn};
+use crate::base::{Error, Result};
 use crate::data::{Location, Material, MaterialTexture, Model, ModelKind, PictureSource, Sampler, Warning};
 use crate::formats::side_files::{self, SideFiles};
-use crate::formats::{Fault, ReadContext, Source};
+use crate::formats::{ReadContext, Source};
 
-pub fn read(source: &Source, context: &ReadContext) -> Result<Model, Fault> {
+pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
     let source = &*without_byte_order_mark(source)?;
     let header = Header::read(source)?;
     let named = |name: &str| header.elements.iter().position(|element| element.name == name && element.count > 0);
@@ -29,7 +30,7 @@ pub fn read(source: &Source, context: &ReadContext) -> Result<Model, Fault> {
     let undrawn = Undrawn { points: count("vertex"), lines: count("edge") };
     let (Some(vertex), Some(face)) = (named("vertex"), named("face").or(named("tristrips"))) else {
         return Err(if count("face") > 0 {
-            Fault::new("the file has faces but no vertices")
+            Error::new("the file has faces but no vertices")
         } else {
             undrawn.no_faces()
         });
@@ -101,13 +102,13 @@ struct Vertices {
 }
 
 impl Vertices {
-    fn new(element: &Element, header: &Header) -> Result<Self, Fault> {
+    fn new(element: &Element, header: &Header) -> Result<Self> {
         let mut rest = Unclaimed::of(element);
         let position = rest.scalars(&[["x", "y", "z"]]);
         let uv_names = [["texture_u", "texture_v"], ["s", "t"], ["texture_s", "texture_t"], ["u", "v"]];
         let is_velocity = header.textures.is_empty() && rest.find("w", false).is_some();
         Ok(Self {
-            position: position.ok_or_else(|| Fault::at_line(element.line, "the vertices lack x, y or z"))?,
+            position: position.ok_or_else(|| Error::at_line(element.line, "the vertices lack x, y or z"))?,
             normal: rest.scalars(&[["nx", "ny", "nz"], ["normal_x", "normal_y", "normal_z"]]),
             uv: rest.scalars(&uv_names[..uv_names.len() - usize::from(is_velocity)]),
             colors: rest.colors(element),

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use super::header::{Element, Header};
 use super::roles::{Colors, FieldColumn, Unclaimed};
 use super::rows::{BadRow, Column, Rows};
+use crate::base::{Error, Result};
 use crate::data::Location;
-use crate::formats::Fault;
 use crate::formats::meshes::Skipped;
 use crate::formats::meshes::draft::Draft;
 use crate::formats::meshes::faces::strip;
@@ -30,10 +30,10 @@ pub struct Polygons {
 }
 
 impl Polygons {
-    pub fn new(element: &Element, header: &Header, point_count: usize) -> Result<Self, Fault> {
+    pub fn new(element: &Element, header: &Header, point_count: usize) -> Result<Self> {
         let mut rest = Unclaimed::of(element);
         let indices = rest.list(&[["vertex_indices"], ["vertex_index"], ["vertex_indexes"]]);
-        let indices = indices.ok_or_else(|| Fault::at_line(element.line, "the faces lack a vertex_indices list"))?;
+        let indices = indices.ok_or_else(|| Error::at_line(element.line, "the faces lack a vertex_indices list"))?;
         let are_strips = element.name == "tristrips";
         if are_strips {
             rest = Unclaimed::none();

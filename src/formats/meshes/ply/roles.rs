@@ -126,6 +126,6 @@ impl FieldColumn {
                 return None;
             }
         };
-        Some(Field { name: self.name, location, components: self.components.unwrap_or(1) as usize, values })
+        Some(Field::new(self.name, location, self.components.unwrap_or(1) as usize, values))
     }
 }

@@ -1,6 +1,7 @@
 //! Records of one element, whichever way they were encoded.
 
 use super::header::Element;
+use crate::base::Result;
 use crate::formats::text::quoted;
 
 /// One property of some records.
@@ -38,9 +39,13 @@ pub trait Sink: FnMut(&Rows) -> Result<(), BadRow> + Send {}
 impl<T: FnMut(&Rows) -> Result<(), BadRow> + Send> Sink for T {}
 
 /// A list's length, which must be a whole number.
-pub fn list_length(value: f64) -> Result<usize, String> {
+pub fn list_length(value: f64) -> Result<usize> {
     let length = value as u32;
-    if f64::from(length) == value { Ok(length as usize) } else { Err(format!("a list cannot have {value} entries")) }
+    if f64::from(length) == value {
+        Ok(length as usize)
+    } else {
+        Err(format!("a list cannot have {value} entries").into())
+    }
 }
 
 pub fn ends_early(element: &Element, done: usize) -> String {

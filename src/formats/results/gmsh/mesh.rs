@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::super::input::Input;
 use super::super::numbers::Scalar;
 use super::kinds::Kind;
+use crate::base::Result;
 use crate::data::cells::{Elements, cell_type};
-use crate::formats::Fault;
 
 /// The indices of things that the file numbers as it likes.
 pub struct Tags {
@@ -67,7 +67,7 @@ impl Mesh {
         Kind::of(self.element_types[cell].into()).expect("only known types are kept")
     }
 
-    fn add_node(&mut self, tag: u64, position: &[f64], place: &Input) -> Result<(), Fault> {
+    fn add_node(&mut self, tag: u64, position: &[f64], place: &Input) -> Result<()> {
         if !position.iter().all(|coordinate| coordinate.is_finite()) {
             return Err(place.fault(format!("node {tag} has a coordinate that is not finite")));
         }
@@ -76,7 +76,7 @@ impl Mesh {
         Ok(())
     }
 
-    fn add_element(&mut self, tag: u64, (number, kind): (u8, Kind), nodes: &[u64], place: &Input) -> Result<(), Fault> {
+    fn add_element(&mut self, tag: u64, (number, kind): (u8, Kind), nodes: &[u64], place: &Input) -> Result<()> {
         for &node in kind.order {
             let missing = || place.fault(format!("element {tag} has the node {}, which the file lacks", nodes[node]));
             self.elements.connectivity.push(self.node_tags.index(nodes[node]).ok_or_else(missing)?);
@@ -92,7 +92,7 @@ impl Mesh {
     }
 
     /// Format 2. A parametric node also has its entity and its place on that.
-    pub fn read_node_list(&mut self, input: &mut Input, is_parametric: bool) -> Result<(), Fault> {
+    pub fn read_node_list(&mut self, input: &mut Input, is_parametric: bool) -> Result<()> {
         let count = input.count("the number of nodes")?;
         input.end_heading();
         for _ in 0..count {
@@ -109,7 +109,7 @@ impl Mesh {
     }
 
     /// Format 2. In binary, a header gives the type and tag count of a run of elements.
-    pub fn read_element_list(&mut self, input: &mut Input) -> Result<(), Fault> {
+    pub fn read_element_list(&mut self, input: &mut Input) -> Result<()> {
         let mut left = input.count("the number of elements")?;
         input.end_heading();
         let (mut nodes, mut element_tags) = (Vec::new(), Vec::new());
@@ -144,7 +144,7 @@ impl Mesh {
     }
 
     /// Format 4.1, whose counts and tags are stored as `size`.
-    pub fn read_node_blocks(&mut self, input: &mut Input, size: Scalar) -> Result<(), Fault> {
+    pub fn read_node_blocks(&mut self, input: &mut Input, size: Scalar) -> Result<()> {
         each_block(input, size, "nodes", |input, dimension| {
             let is_parametric = input.number::<u32>(Scalar::I32, "0 or 1")? != 0;
             let count = input.number::<u64>(size, "the number of nodes in a block")? as usize;
@@ -158,7 +158,7 @@ impl Mesh {
     }
 
     /// Format 4.1.
-    pub fn read_element_blocks(&mut self, input: &mut Input, size: Scalar) -> Result<(), Fault> {
+    pub fn read_element_blocks(&mut self, input: &mut Input, size: Scalar) -> Result<()> {
         /// Bounds the memory that wide tags take before they become indices.
         const BATCH: usize = 1 << 16;
         each_block(input, size, "elements", |input, _| {
@@ -192,7 +192,7 @@ impl Mesh {
     }
 }
 
-fn element_kind(input: &mut Input) -> Result<(u8, Kind), Fault> {
+fn element_kind(input: &mut Input) -> Result<(u8, Kind)> {
     let number = input.number(Scalar::I32, "an element type")?;
     let kind = Kind::of(number)
         .ok_or_else(|| input.fault(format!("the element type {number} is not one that Drape reads")))?;
@@ -204,8 +204,8 @@ fn each_block(
     input: &mut Input,
     size: Scalar,
     things: &str,
-    mut read_block: impl FnMut(&mut Input, u32) -> Result<usize, Fault>,
-) -> Result<(), Fault> {
+    mut read_block: impl FnMut(&mut Input, u32) -> Result<usize>,
+) -> Result<()> {
     input.end_heading();
     let header: Vec<u64> = input.array(size, 4, "the section's header")?;
     let heading = *input;

@@ -11,8 +11,9 @@ use super::input::Input;
 use super::model;
 use super::numbers::Scalar;
 use super::reading::{Allowance, Reading};
-use crate::data::{Location, Model, Steps};
-use crate::formats::{Fault, ReadContext, Source};
+use crate::base::Result;
+use crate::data::{Location, Model, Step};
+use crate::formats::{ReadContext, Source};
 
 #[derive(Clone, Copy)]
 enum Version {
@@ -21,7 +22,7 @@ enum Version {
     Four(Scalar),
 }
 
-pub fn read(source: &Source, context: &ReadContext) -> Result<Model, Fault> {
+pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
     let allowance = Allowance::default();
     allowance.admit(source)?;
     let (mesh, mut views) = read_sections(source, Reading::new(context, &allowance))?;
@@ -29,22 +30,21 @@ pub fn read(source: &Source, context: &ReadContext) -> Result<Model, Fault> {
     if mesh.simplified_count > 0 {
         warnings.push(model::counted(model::HIGH_ORDER, mesh.simplified_count));
     }
-    let (fields, timeline) = views.into_steps(&mesh, &allowance).map_err(Fault::new)?;
-    let coordinates = Coordinates::listed(mesh.coordinates.into()).map_err(Fault::new)?;
-    let topology = dataset::listed(mesh.elements, coordinates.len()).map_err(Fault::new)?;
+    let (fields, timeline) = views.into_steps(&mesh, &allowance)?;
+    let coordinates = Coordinates::listed(mesh.coordinates.into())?;
+    let topology = dataset::listed(mesh.elements, coordinates.len())?;
     let arrays = fields.into_iter().map(|field| Array { field, role: Role::Plain }).collect();
-    let mut model = model::build(DataSet { arrays, warnings, ..DataSet::new(coordinates, topology) })?;
-    if let Some(timeline) = timeline {
-        // Every step lists its fields in one order.
-        if let Steps::Fields(steps) = &timeline.steps {
-            model.fields = steps[0].clone();
-        }
-        model.timeline = Some(timeline.into());
+    let model =
+        model::require_surface(model::build(DataSet { arrays, warnings, ..DataSet::new(coordinates, topology) })?)?;
+    if timeline.is_empty() {
+        return Ok(model);
     }
-    model::require_surface(model)
+    let steps = timeline.iter().map(|(time, _)| Step::at_time(*time)).collect();
+    context
+        .read_steps(steps, Vec::new(), move |step, _| Ok(Model { fields: timeline[step].1.clone(), ..model.clone() }))
 }
 
-fn read_sections(source: &Source, reading: Reading) -> Result<(Mesh, Views), Fault> {
+fn read_sections(source: &Source, reading: Reading) -> Result<(Mesh, Views)> {
     let bytes = source.read_all()?;
     let input = &mut Input::new(&bytes);
     let (mut mesh, mut views) = (Mesh::new(bytes.len()), Views::default());
@@ -76,7 +76,7 @@ fn read_sections(source: &Source, reading: Reading) -> Result<(Mesh, Views), Fau
     Ok((mesh, views))
 }
 
-fn read_format(input: &mut Input) -> Result<Version, Fault> {
+fn read_format(input: &mut Input) -> Result<Version> {
     let number = input.real("the format's version")?;
     let is_binary = input.count("0 for text or 1 for binary")? != 0;
     let size = input.count("the data size")?;

@@ -6,8 +6,8 @@ use super::super::input::Input;
 use super::super::numbers::Scalar;
 use super::super::reading::Allowance;
 use super::mesh::Mesh;
-use crate::data::{Field, Location, Steps, Timeline};
-use crate::formats::Fault;
+use crate::base::Result;
+use crate::data::{Field, Location};
 
 /// Each view's values at each of its steps.
 #[derive(Default)]
@@ -40,13 +40,7 @@ fn tuple_count(mesh: &Mesh, location: Location) -> usize {
 
 impl Views {
     /// Reads a data section. Sections with the same name and step are partitions, and fill one array.
-    pub fn read(
-        &mut self,
-        input: &mut Input,
-        location: Location,
-        mesh: &Mesh,
-        allowance: &Allowance,
-    ) -> Result<(), Fault> {
+    pub fn read(&mut self, input: &mut Input, location: Location, mesh: &Mesh, allowance: &Allowance) -> Result<()> {
         let strings = tags(input, |input| {
             if input.scanner.at_end() {
                 return Err(input.expected("a string tag"));
@@ -98,10 +92,10 @@ impl Views {
         Ok(())
     }
 
-    /// The fields of the first step, and the timeline if there are more.
+    /// The fields of the first step, and the time and fields of each step if there are more.
     ///
     /// A view with no values at some time keeps its latest, or before that its first.
-    pub fn into_steps(self, mesh: &Mesh, allowance: &Allowance) -> Result<(Vec<Field>, Option<Timeline>), String> {
+    pub fn into_steps(self, mesh: &Mesh, allowance: &Allowance) -> Result<(Vec<Field>, Vec<(f64, Vec<Field>)>)> {
         let mut views = Vec::new();
         for View { heading: Heading { name, location, components }, frames } in self.views {
             let mut frames: Vec<_> =
@@ -113,7 +107,7 @@ impl Views {
                 let len = tuple_count(mesh, location).saturating_mul(components);
                 allowance.spend(len - values.len(), size_of::<f64>())?;
                 values.resize(len, f64::NAN);
-                timed_fields.push((time, Field { name: name.clone(), location, components, values: values.into() }));
+                timed_fields.push((time, Field::new(name.clone(), location, components, values)));
             }
             views.push(timed_fields);
         }
@@ -133,24 +127,17 @@ impl Views {
             let latest = |frames: &Vec<(f64, Field)>| frames.partition_point(|frame| frame.0 <= time).saturating_sub(1);
             views.iter().map(|frames| frames[latest(frames)].1.clone()).collect()
         };
-        let steps = Steps::Fields(times.iter().map(fields_at).collect());
-        Ok((fields_at(&f64::NEG_INFINITY), (!times.is_empty()).then_some(Timeline { times, steps })))
+        Ok((fields_at(&f64::NEG_INFINITY), times.iter().map(|time| (*time, fields_at(time))).collect()))
     }
 }
 
 /// A count, and then so many tags. They are text in binary files too.
-fn tags<T>(input: &mut Input, read: impl Fn(&mut Input) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {
+fn tags<T>(input: &mut Input, read: impl Fn(&mut Input) -> Result<T>) -> Result<Vec<T>> {
     (0..input.count("a number of tags")?).map(|_| read(input)).collect()
 }
 
 /// Reads one element's values at its nodes, and tells whether there was one for each.
-fn read_corners(
-    input: &mut Input,
-    mesh: &Mesh,
-    cell: usize,
-    components: usize,
-    values: &mut [f64],
-) -> Result<bool, Fault> {
+fn read_corners(input: &mut Input, mesh: &Mesh, cell: usize, components: usize, values: &mut [f64]) -> Result<bool> {
     let count = input.number::<u32>(Scalar::I32, "a number of nodes")? as usize;
     let kind = mesh.kind(cell);
     let first = mesh.elements.corners(cell).start;

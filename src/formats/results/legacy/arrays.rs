@@ -2,8 +2,8 @@
 
 use super::super::input::Input;
 use super::super::numbers::{Scalar, Value, unpack_bits};
+use crate::base::Result;
 use crate::data::Numbers;
-use crate::formats::Fault;
 
 /// The data type in an array's heading.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,7 +16,7 @@ pub enum DataType {
 }
 
 impl DataType {
-    pub fn read(input: &mut Input) -> Result<Self, Fault> {
+    pub fn read(input: &mut Input) -> Result<Self> {
         const WHAT: &str = "a data type, such as float";
         let start = *input;
         let name = String::from_utf8_lossy(input.word(WHAT)?).to_lowercase();
@@ -41,7 +41,7 @@ impl DataType {
 }
 
 /// A word with its %xx escapes decoded.
-pub fn name(input: &mut Input) -> Result<String, Fault> {
+pub fn name(input: &mut Input) -> Result<String> {
     Ok(percent_encoding::percent_decode(input.word("a name")?).decode_utf8_lossy().into_owned())
 }
 
@@ -51,7 +51,7 @@ pub fn values(
     data_type: DataType,
     [tuples, components]: [usize; 2],
     what: &str,
-) -> Result<Option<Numbers>, Fault> {
+) -> Result<Option<Numbers>> {
     let count = tuples.saturating_mul(components);
     input.end_heading();
     let values = match data_type {
@@ -73,21 +73,21 @@ pub fn values(
 }
 
 /// A data type and the numbers after it.
-pub fn numbers(input: &mut Input, shape: [usize; 2], what: &str) -> Result<Numbers, Fault> {
+pub fn numbers(input: &mut Input, shape: [usize; 2], what: &str) -> Result<Numbers> {
     let heading = *input;
     let data_type = DataType::read(input)?;
     values(input, data_type, shape, what)?.ok_or_else(|| heading.expected("a numeric data type"))
 }
 
 /// The whole numbers after a heading.
-pub fn integers<T: Value>(input: &mut Input, scalar: Scalar, count: usize, what: &str) -> Result<Vec<T>, Fault> {
+pub fn integers<T: Value>(input: &mut Input, scalar: Scalar, count: usize, what: &str) -> Result<Vec<T>> {
     input.end_heading();
     let values = input.array(scalar, count, what)?;
     skip_metadata(input, 1);
     Ok(values)
 }
 
-fn skip_text(input: &mut Input, has_length: bool, what: &str) -> Result<(), Fault> {
+fn skip_text(input: &mut Input, has_length: bool, what: &str) -> Result<()> {
     let Some(&first) = input.scanner.rest().first() else { return Err(input.expected(format!("more of {what}"))) };
     if has_length {
         // The top two bits tell how many bytes the length takes.
@@ -125,7 +125,7 @@ pub struct FieldArray<'a> {
 }
 
 /// The arrays after the keyword FIELD.
-pub fn field<'a>(input: &mut Input<'a>) -> Result<Vec<FieldArray<'a>>, Fault> {
+pub fn field<'a>(input: &mut Input<'a>) -> Result<Vec<FieldArray<'a>>> {
     input.word("the field's name")?;
     let mut arrays = Vec::new();
     for _ in 0..input.count("the number of arrays")? {

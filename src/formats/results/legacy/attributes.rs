@@ -6,10 +6,10 @@ use super::super::dataset::{Array, DataSet, Role};
 use super::super::input::Input;
 use super::super::numbers::Scalar;
 use super::arrays::{self, DataType, FieldArray};
-use crate::data::{Choice, Field, Location};
-use crate::formats::Fault;
+use crate::base::{Choice, Result};
+use crate::data::{Field, Location};
 
-pub fn read(input: &mut Input, data: &mut DataSet, report: impl Fn(&Input) -> Result<(), Fault>) -> Result<(), Fault> {
+pub fn read(input: &mut Input, data: &mut DataSet, report: impl Fn(&Input) -> Result<()>) -> Result<()> {
     let mut location = None;
     let mut taken_roles = HashSet::new();
     while !input.scanner.at_end() {
@@ -41,7 +41,7 @@ pub fn read(input: &mut Input, data: &mut DataSet, report: impl Fn(&Input) -> Re
     Ok(())
 }
 
-fn add_field_array(data: &mut DataSet, location: Location, array: FieldArray) -> Result<(), Fault> {
+fn add_field_array(data: &mut DataSet, location: Location, array: FieldArray) -> Result<()> {
     let FieldArray { heading, name, components, tuples, values } = array;
     match values {
         None => data.skip_text_array(&name),
@@ -51,14 +51,14 @@ fn add_field_array(data: &mut DataSet, location: Location, array: FieldArray) ->
             return Err(heading.fault(format!("the array {name:?} has {tuples} tuples for {wanted}")));
         }
         Some(values) => {
-            data.arrays.push(Array { field: Field { name, location, components, values }, role: Role::Plain })
+            data.arrays.push(Array { field: Field::new(name, location, components, values), role: Role::Plain })
         }
     }
     Ok(())
 }
 
 /// Colour channels are bytes in binary files, and run from 0 to 1 in text.
-fn colors(input: &mut Input, count: usize, what: &str) -> Result<Vec<f32>, Fault> {
+fn colors(input: &mut Input, count: usize, what: &str) -> Result<Vec<f32>> {
     let mut channels: Vec<f32> = arrays::integers(input, Scalar::U8, count, what)?;
     if !input.is_binary {
         channels.iter_mut().for_each(|channel| *channel = (*channel * 255.0).round());
@@ -66,7 +66,7 @@ fn colors(input: &mut Input, count: usize, what: &str) -> Result<Vec<f32>, Fault
     Ok(channels)
 }
 
-fn component_count(input: &mut Input) -> Result<usize, Fault> {
+fn component_count(input: &mut Input) -> Result<usize> {
     match input.count("the number of components")? {
         0 => Err(input.fault("an array cannot have 0 components")),
         count => Ok(count),
@@ -74,7 +74,7 @@ fn component_count(input: &mut Input) -> Result<usize, Fault> {
 }
 
 /// One attribute, or `None` if it is of no use.
-fn attribute(input: &mut Input, data: &mut DataSet, location: Location) -> Result<Option<Array>, Fault> {
+fn attribute(input: &mut Input, data: &mut DataSet, location: Location) -> Result<Option<Array>> {
     const WHAT: &str = "an attribute, such as SCALARS or VECTORS";
     let start = *input;
     let keyword = input.word(WHAT)?.to_ascii_uppercase();
@@ -112,5 +112,5 @@ fn attribute(input: &mut Input, data: &mut DataSet, location: Location) -> Resul
         return Ok(None);
     };
     let scalar = if let DataType::Number(scalar) = data_type { scalar } else { Scalar::F32 };
-    Ok(Some(Array::new(Field { name, location, components, values }, scalar, role)))
+    Ok(Some(Array::new(Field::new(name, location, components, values), scalar, role)))
 }

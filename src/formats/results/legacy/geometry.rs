@@ -7,9 +7,9 @@ use super::super::input::Input;
 use super::super::numbers::Scalar;
 use super::super::reading::Allowance;
 use super::arrays::{self, DataType};
+use crate::base::{Error, Result};
 use crate::data::Numbers;
 use crate::data::cells::{Elements, Lattice, Topology, cell_type};
-use crate::formats::Fault;
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -46,7 +46,7 @@ pub struct Geometry<'a> {
 
 impl<'a> Geometry<'a> {
     /// Reads the word after DATASET.
-    pub fn begin(input: &mut Input<'a>) -> Result<Self, Fault> {
+    pub fn begin(input: &mut Input<'a>) -> Result<Self> {
         let kinds = [
             ("POLYDATA", Kind::Polygonal),
             ("UNSTRUCTURED_GRID", Kind::Unstructured),
@@ -74,7 +74,7 @@ impl<'a> Geometry<'a> {
     }
 
     /// Reads the next section, if it is one of the geometry's.
-    pub fn read_section(&mut self, input: &mut Input<'a>) -> Result<bool, Fault> {
+    pub fn read_section(&mut self, input: &mut Input<'a>) -> Result<bool> {
         input.scanner.at_end();
         let heading = *input;
         if input.accept("POINTS") {
@@ -95,7 +95,7 @@ impl<'a> Geometry<'a> {
             self.dimensions = Some([side()?, side()?, side()?]);
             self.topology_heading = heading;
         } else if input.accept("EXTENT") {
-            let mut range = || Ok::<_, Fault>([input.real("six indices")?, input.real("six indices")?]);
+            let mut range = || Ok::<_, Error>([input.real("six indices")?, input.real("six indices")?]);
             let ranges = [range()?, range()?, range()?];
             self.dimensions = Some(ranges.map(|[first, last]| (last - first + 1.0) as usize));
             self.start = ranges.map(|[first, _]| first).into();
@@ -121,9 +121,9 @@ impl<'a> Geometry<'a> {
     }
 
     /// The data set, and which of its points are blanked. `end` is where its sections ended.
-    pub fn finish(mut self, end: &Input, allowance: &Allowance) -> Result<(DataSet, Vec<bool>), Fault> {
+    pub fn finish(mut self, end: &Input, allowance: &Allowance) -> Result<(DataSet, Vec<bool>)> {
         let heading = self.topology_heading;
-        let at_heading = |cause: String| heading.fault(cause);
+        let at_heading = |cause: Error| heading.fault(cause);
         let data = match self.kind {
             Kind::Polygonal | Kind::Unstructured => {
                 let points = self.points.ok_or_else(|| end.expected("POINTS"))?;
@@ -145,16 +145,14 @@ impl<'a> Geometry<'a> {
             },
         };
         if !self.blanked.is_empty() && self.blanked.len() != data.coordinates.len() {
-            return Err(at_heading(format!(
-                "BLANKING has {} values for {} points",
-                self.blanked.len(),
-                data.coordinates.len()
-            )));
+            return Err(at_heading(
+                format!("BLANKING has {} values for {} points", self.blanked.len(), data.coordinates.len()).into(),
+            ));
         }
         Ok((data, self.blanked))
     }
 
-    fn grid_coordinates(&mut self, size: [usize; 3], end: &Input) -> Result<Coordinates, Fault> {
+    fn grid_coordinates(&mut self, size: [usize; 3], end: &Input) -> Result<Coordinates> {
         let heading = self.topology_heading;
         let mismatch = |keyword: &str, count: usize, wanted: usize| {
             Err(heading.fault(format!("the dimensions call for {wanted} {keyword}, but there are {count}")))
@@ -189,13 +187,13 @@ impl<'a> Geometry<'a> {
     }
 }
 
-fn vector(input: &mut Input) -> Result<DVec3, Fault> {
+fn vector(input: &mut Input) -> Result<DVec3> {
     let mut component = || input.real("three numbers");
     Ok(DVec3::new(component()?, component()?, component()?))
 }
 
 /// Reads offsets and connectivity, or before version 5.1 each cell's number of points followed by the points.
-fn cell_list(input: &mut Input, keyword: &str) -> Result<CellList, Fault> {
+fn cell_list(input: &mut Input, keyword: &str) -> Result<CellList> {
     let heading = *input;
     let (count, size) = (input.count("the number of cells")?, input.count("the size of the cell list")?);
     if size >= u32::MAX as usize {
@@ -234,9 +232,9 @@ fn cell_list(input: &mut Input, keyword: &str) -> Result<CellList, Fault> {
     Ok((offsets, list))
 }
 
-fn unstructured_cells((offsets, connectivity): CellList, types: Vec<u8>) -> Result<Elements, String> {
+fn unstructured_cells((offsets, connectivity): CellList, types: Vec<u8>) -> Result<Elements> {
     if types.len() != offsets.len() - 1 {
-        return Err(format!("there are {} CELLS but {} CELL_TYPES", offsets.len() - 1, types.len()));
+        return Err(format!("there are {} CELLS but {} CELL_TYPES", offsets.len() - 1, types.len()).into());
     }
     let listed = Elements { types, offsets, connectivity, polyhedra: Vec::new() };
     if !listed.types.contains(&cell_type::POLYHEDRON) {

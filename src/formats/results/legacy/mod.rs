@@ -9,10 +9,11 @@ use super::dataset::DataSet;
 use super::ghosts;
 use super::input::Input;
 use super::reading::Reading;
+use crate::base::Result;
 use crate::data::Location;
-use crate::formats::{Fault, Source};
+use crate::formats::Source;
 
-pub fn read(source: &Source, reading: Reading) -> Result<DataSet, Fault> {
+pub fn read(source: &Source, reading: Reading) -> Result<DataSet> {
     let bytes = source.read_all()?;
     let mut input = Input { is_big_endian: true, ..Input::new(&bytes) };
     input.scanner.at_end();
@@ -36,6 +37,6 @@ pub fn read(source: &Source, reading: Reading) -> Result<DataSet, Fault> {
     let (mut data, blanked) = geometry.finish(&input, reading.allowance)?;
     attributes::read(&mut input, &mut data, report)?;
     ghosts::hide(&mut data, Location::Point, blanked);
-    ghosts::apply(&mut data, reading.allowance).map_err(Fault::new)?;
+    ghosts::apply(&mut data, reading.allowance)?;
     Ok(data)
 }

@@ -7,7 +7,8 @@ use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use rayon::prelude::*;
 
 use super::super::numbers::{Binary, Value, zeroed};
-use crate::formats::{Fault, Source};
+use crate::base::{Error, Result};
+use crate::formats::Source;
 
 /// About how many bytes one task unpacks, so that they are still in the cache when they are converted.
 const RUN_BYTES: usize = 1 << 18;
@@ -31,7 +32,7 @@ pub struct Packed {
 }
 
 impl Packed {
-    pub fn open(source: Source, offset: u64, header: Binary, compressor: Option<Compressor>) -> Result<Self, String> {
+    pub fn open(source: Source, offset: u64, header: Binary, compressor: Option<Compressor>) -> Result<Self> {
         let width = header.scalar.width() as u64;
         let ends_early = || "the data ends early".to_owned();
         let words = |first: u64, count: u64| {
@@ -39,7 +40,7 @@ impl Packed {
             bytes.and_then(|bytes| header.decode_all::<u64>(&bytes)).map_err(|_| ends_early())
         };
         let (len, block_len, block_starts) = if compressor.is_some() {
-            let [blocks, block_len, last_len] = words(0, 3)?[..] else { return Err(ends_early()) };
+            let [blocks, block_len, last_len] = words(0, 3)?[..] else { return Err(ends_early().into()) };
             if last_len > block_len || blocks > 0 && block_len == 0 {
                 return Err("the header of the compressed data is inconsistent".into());
             }
@@ -55,7 +56,7 @@ impl Packed {
         };
         let end = block_starts[block_starts.len() - 1];
         if end > source.len() {
-            return Err(format!("the data ends {} bytes early", end - source.len()));
+            return Err(format!("the data ends {} bytes early", end - source.len()).into());
         }
         Ok(Self { source, len: len as usize, compressor, block_len: block_len.min(len) as usize, block_starts })
     }
@@ -65,7 +66,7 @@ impl Packed {
     }
 
     /// The first `count` values, which the array must hold.
-    pub fn unpack<T: Value>(&self, layout: Binary, count: usize) -> Result<Vec<T>, Fault> {
+    pub fn unpack<T: Value>(&self, layout: Binary, count: usize) -> Result<Vec<T>> {
         let width = layout.scalar.width();
         let mut values = zeroed(count)?;
         let Some(compressor) = self.compressor else {
@@ -74,7 +75,7 @@ impl Packed {
                 bytes.resize(values.len() * width, 0);
                 self.source.read_at(self.block_starts[0] + (run * RUN_BYTES) as u64, bytes)?;
                 layout.decode(bytes, values);
-                Ok::<_, Fault>(())
+                Ok::<_, Error>(())
             })?;
             return Ok(values);
         };
@@ -97,7 +98,7 @@ impl Packed {
                 let input = &packed[(starts[index] - starts[0]) as usize..(starts[index + 1] - starts[0]) as usize];
                 if !compressor.fill(block, input, inflater) {
                     let number = run * run_blocks + index;
-                    return Err(Fault::new(format!("compressed block {number} is damaged or not of the size stated")));
+                    return Err(Error::new(format!("compressed block {number} is damaged or not of the size stated")));
                 }
             }
             layout.decode(bytes, values);

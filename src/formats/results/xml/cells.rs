@@ -3,8 +3,8 @@
 use super::super::dataset;
 use super::document::{Amount, Document};
 use super::tree::Element;
+use crate::base::Result;
 use crate::data::cells::{Elements, Polyhedron, cell_type};
-use crate::formats::Fault;
 
 /// The arrays inside a Cells, Polys or like element.
 struct CellArrays<'a> {
@@ -13,13 +13,13 @@ struct CellArrays<'a> {
 }
 
 impl CellArrays<'_> {
-    fn find(&self, name: &str) -> Result<&Element, Fault> {
+    fn find(&self, name: &str) -> Result<&Element> {
         let found = self.element.children.iter().find(|array| array.attribute("Name") == Some(name));
         found.ok_or_else(|| self.document.fault(self.element, format!("<{}> has no array {name:?}", self.element.name)))
     }
 
     /// Offsets that begin with 0, and the entries that they part into `count` lists.
-    fn lists(&self, offsets: &str, count: Amount, entries: &str) -> Result<(Vec<u32>, Vec<u32>), Fault> {
+    fn lists(&self, offsets: &str, count: Amount, entries: &str) -> Result<(Vec<u32>, Vec<u32>)> {
         let array = self.find(offsets)?;
         let mut offsets: Vec<u32> = self.document.values(array, count)?;
         offsets.reserve_exact(1);
@@ -31,7 +31,7 @@ impl CellArrays<'_> {
     }
 
     /// Up to VTK 9.3 each polyhedron has a stream of its own, and other cells have the offset -1.
-    fn streamed_polyhedra(&self, types: &[u8]) -> Result<Vec<Polyhedron>, Fault> {
+    fn streamed_polyhedra(&self, types: &[u8]) -> Result<Vec<Polyhedron>> {
         let ends: Vec<u32> = self.document.values(self.find("faceoffsets")?, Amount::Exactly(types.len()))?;
         let polyhedra = || polyhedra(types).map(|cell| (cell, ends[cell] as usize));
         let array = self.find("faces")?;
@@ -47,7 +47,7 @@ impl CellArrays<'_> {
     }
 
     /// Since VTK 9.4 polyhedra name their faces, which they may share.
-    fn indexed_polyhedra(&self, types: &[u8]) -> Result<Vec<Polyhedron>, Fault> {
+    fn indexed_polyhedra(&self, types: &[u8]) -> Result<Vec<Polyhedron>> {
         let (starts, faces) = self.lists("polyhedron_offsets", Amount::Exactly(types.len()), "polyhedron_to_faces")?;
         let face_count = faces.iter().max().map_or(0, |&last| last as usize + 1);
         let (face_starts, points) = self.lists("face_offsets", Amount::AtLeast(face_count), "face_connectivity")?;
@@ -67,7 +67,7 @@ fn polyhedra(types: &[u8]) -> impl Iterator<Item = usize> {
     (0..types.len()).filter(|&cell| types[cell] == cell_type::POLYHEDRON)
 }
 
-pub fn unstructured(document: &Document, piece: &Element) -> Result<Elements, Fault> {
+pub fn unstructured(document: &Document, piece: &Element) -> Result<Elements> {
     let count = document.count(piece, "NumberOfCells", 0)?;
     if count == 0 {
         return Ok(Elements::default());
@@ -95,7 +95,7 @@ pub fn unstructured(document: &Document, piece: &Element) -> Result<Elements, Fa
     Ok(elements)
 }
 
-pub fn polygonal(document: &Document, piece: &Element) -> Result<Elements, Fault> {
+pub fn polygonal(document: &Document, piece: &Element) -> Result<Elements> {
     let mut lists = [None, None, None, None];
     for (list, name) in lists.iter_mut().zip(["Verts", "Lines", "Polys", "Strips"]) {
         let count = document.count(piece, &format!("NumberOf{name}"), 0)?;

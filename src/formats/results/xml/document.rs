@@ -8,9 +8,10 @@ use super::super::numbers::{self, Binary, Scalar, Value};
 use super::super::reading::Reading;
 use super::binary::{Compressor, Packed, decode_base64};
 use super::tree::{self, Element};
+use crate::base::{Error, Result};
 use crate::data::Numbers;
+use crate::formats::Source;
 use crate::formats::text::Scanner;
-use crate::formats::{Fault, Source};
 
 pub struct Document<'a> {
     pub source: &'a Source,
@@ -58,7 +59,7 @@ impl Amount {
 }
 
 impl<'a> Document<'a> {
-    pub fn open(source: &'a Source, reading: Reading<'a>) -> Result<Self, Fault> {
+    pub fn open(source: &'a Source, reading: Reading<'a>) -> Result<Self> {
         let text = read_markup(source)?;
         let root = tree::parse(&text)?;
         let header = Binary { scalar: Scalar::U32, is_big_endian: root.attribute("byte_order") == Some("BigEndian") };
@@ -100,16 +101,16 @@ impl<'a> Document<'a> {
         Some(Appended { start: (self.text.len() - data.len()) as u64, base64_offsets })
     }
 
-    pub fn fault(&self, element: &Element, cause: impl Display) -> Fault {
-        Fault::in_text(&self.text, element.offset, cause)
+    pub fn fault(&self, element: &Element, cause: impl Display) -> Error {
+        Error::in_text(&self.text, element.offset, cause)
     }
 
-    pub fn child<'e>(&self, element: &'e Element, name: &str) -> Result<&'e Element, Fault> {
+    pub fn child<'e>(&self, element: &'e Element, name: &str) -> Result<&'e Element> {
         element.all(name).next().ok_or_else(|| self.fault(element, format!("<{}> has no <{name}>", element.name)))
     }
 
     /// An attribute of `N` numbers.
-    pub fn numbers<T: FromStr, const N: usize>(&self, element: &Element, name: &str) -> Result<Option<[T; N]>, Fault> {
+    pub fn numbers<T: FromStr, const N: usize>(&self, element: &Element, name: &str) -> Result<Option<[T; N]>> {
         let parse = |text: &str| {
             let numbers: Option<Vec<T>> = text.split_whitespace().map(|word| word.parse().ok()).collect();
             let wanted = if N == 1 { "a number in range".into() } else { format!("{N} numbers in range") };
@@ -119,18 +120,18 @@ impl<'a> Document<'a> {
         element.attribute(name).filter(|text| !text.trim().is_empty()).map(parse).transpose()
     }
 
-    pub fn count(&self, element: &Element, name: &str, default: usize) -> Result<usize, Fault> {
+    pub fn count(&self, element: &Element, name: &str, default: usize) -> Result<usize> {
         Ok(self.numbers(element, name)?.map_or(default, |[count]| count))
     }
 
-    pub fn scalar(&self, array: &Element) -> Result<Scalar, Fault> {
+    pub fn scalar(&self, array: &Element) -> Result<Scalar> {
         let name = array.attribute("type").unwrap_or_default();
         let scalar = if name == "Bit" { Some(Scalar::U8) } else { Scalar::named(&name.to_lowercase()) };
         scalar.ok_or_else(|| self.fault(array, format!("{} has the unknown type {name:?}", describe(array))))
     }
 
     /// The values of an array, at the width that it needs.
-    pub fn reals(&self, array: &Element, amount: Amount) -> Result<Numbers, Fault> {
+    pub fn reals(&self, array: &Element, amount: Amount) -> Result<Numbers> {
         if array.attribute("type") == Some("Bit") && !is_ascii(array) {
             let count = amount.least();
             self.reading.allowance.spend(count, size_of::<f32>()).map_err(|cause| self.fault(array, cause))?;
@@ -143,7 +144,7 @@ impl<'a> Document<'a> {
         })
     }
 
-    pub fn values<T: Value>(&self, array: &Element, amount: Amount) -> Result<Vec<T>, Fault> {
+    pub fn values<T: Value>(&self, array: &Element, amount: Amount) -> Result<Vec<T>> {
         let count = amount.least();
         if count == 0 {
             return Ok(Vec::new());
@@ -171,15 +172,19 @@ impl<'a> Document<'a> {
 
         let layout = Binary { scalar: self.scalar(array)?, ..self.header };
         let (source, offset) = self.binary_data(array)?;
-        let packed = Packed::open(source, offset, self.header, self.compressor).map_err(fault)?;
+        let packed =
+            Packed::open(source, offset, self.header, self.compressor).map_err(|inner| fault(inner.cause().into()))?;
         let width = layout.scalar.width();
         // Some writers count a plain array's header as part of it.
         let with_header = count.saturating_mul(width).saturating_add(self.header.scalar.width());
         if packed.is_compressed() || packed.len != with_header {
             check_length(packed.len / width)?;
         }
-        self.reading.allowance.spend(packed.len / width, width.max(size_of::<T>())).map_err(fault)?;
-        packed.unpack(layout, count).map_err(|inner| fault(inner.cause))
+        self.reading
+            .allowance
+            .spend(packed.len / width, width.max(size_of::<T>()))
+            .map_err(|inner| fault(inner.cause().into()))?;
+        packed.unpack(layout, count).map_err(|inner| fault(inner.cause().into()))
     }
 
     /// Sorted, since arrays are read side by side.
@@ -190,7 +195,7 @@ impl<'a> Document<'a> {
     }
 
     /// The bytes that hold a binary array, and where in them its header is.
-    fn binary_data(&self, array: &Element) -> Result<(Source, u64), Fault> {
+    fn binary_data(&self, array: &Element) -> Result<(Source, u64)> {
         let fault = |cause: &str| self.fault(array, format!("{}: {cause}", describe(array)));
         let decode = |text: &[u8]| match decode_base64(text) {
             Ok(bytes) => Ok((Source::from_bytes(self.source.path(), bytes), 0)),
@@ -208,7 +213,7 @@ impl<'a> Document<'a> {
                 let next = offsets.get(offsets.partition_point(|&other| other <= offset));
                 let text = self.source.read_range(start, place(next.copied().unwrap_or(u64::MAX)) - start)?;
                 // Many arrays could name one offset, and have its text decoded again and again.
-                self.reading.allowance.spend(text.len(), 1).map_err(|cause| fault(&cause))?;
+                self.reading.allowance.spend(text.len(), 1).map_err(|cause| fault(cause.cause()))?;
                 decode(&text[..memchr::memchr(b'<', &text).unwrap_or(text.len())])
             }
             other => Err(fault(&format!("the format {:?} is unknown", other.unwrap_or_default()))),
@@ -225,7 +230,7 @@ fn describe(array: &Element) -> String {
 }
 
 /// The file, or just its start if appended data begins there. That data is then read as it is needed.
-fn read_markup(source: &Source) -> Result<Vec<u8>, Fault> {
+fn read_markup(source: &Source) -> Result<Vec<u8>> {
     const START_BYTES: u64 = 1 << 17;
     let start = source.read_range(0, source.len().min(START_BYTES))?;
     let tag = memchr::memmem::find(&start, b"<AppendedData");

@@ -15,10 +15,11 @@ use self::tree::Element;
 use super::join::{join, join_pieces};
 use super::reading::Reading;
 use super::{Content, read_files};
+use crate::base::Result;
+use crate::formats::Source;
 use crate::formats::side_files::SideFiles;
-use crate::formats::{Fault, Source};
 
-pub fn read(source: &Source, reading: Reading) -> Result<Content, Fault> {
+pub fn read(source: &Source, reading: Reading) -> Result<Content> {
     let document = Document::open(source, reading)?;
     let kind = document.root.attribute("type").unwrap_or_default();
     let body = || document.child(&document.root, kind);
@@ -66,7 +67,7 @@ impl References<'_> {
     }
 }
 
-fn series(document: &Document, collection: &Element, mut references: References) -> Result<Content, Fault> {
+fn series(document: &Document, collection: &Element, mut references: References) -> Result<Content> {
     let mut entries = Vec::new();
     for entry in collection.all("DataSet") {
         let [time]: [f64; 1] = document.numbers(entry, "timestep")?.unwrap_or([0.0]);

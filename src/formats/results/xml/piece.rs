@@ -8,12 +8,12 @@ use super::super::ghosts;
 use super::cells;
 use super::document::{Amount, Document};
 use super::tree::Element;
+use crate::base::Result;
 use crate::data::cells::Lattice;
 use crate::data::{Field, Location};
-use crate::formats::Fault;
 
 /// Reads a Piece element of `data_set`, whose name tells its kind.
-pub fn read(document: &Document, data_set: &Element, piece: &Element) -> Result<DataSet, Fault> {
+pub fn read(document: &Document, data_set: &Element, piece: &Element) -> Result<DataSet> {
     let mut data = match data_set.name.as_str() {
         "UnstructuredGrid" | "PolyData" => {
             let count = document.count(piece, "NumberOfPoints", 0)?;
@@ -33,7 +33,7 @@ pub fn read(document: &Document, data_set: &Element, piece: &Element) -> Result<
     Ok(data)
 }
 
-fn points(document: &Document, piece: &Element, count: usize) -> Result<Coordinates, Fault> {
+fn points(document: &Document, piece: &Element, count: usize) -> Result<Coordinates> {
     if count == 0 {
         return Ok(DataSet::empty().coordinates);
     }
@@ -45,7 +45,7 @@ fn points(document: &Document, piece: &Element, count: usize) -> Result<Coordina
         .map_err(|cause| document.fault(array, cause))
 }
 
-fn grid(document: &Document, data_set: &Element, piece: &Element) -> Result<DataSet, Fault> {
+fn grid(document: &Document, data_set: &Element, piece: &Element) -> Result<DataSet> {
     let extent = document.numbers(piece, "Extent")?.or(document.numbers(data_set, "WholeExtent")?);
     let extent: [i32; 6] = extent.ok_or_else(|| document.fault(piece, "<Piece> has no Extent"))?;
     let grid_start = [0, 1, 2].map(|axis| i64::from(extent[2 * axis]));
@@ -80,7 +80,7 @@ fn grid(document: &Document, data_set: &Element, piece: &Element) -> Result<Data
     Ok(DataSet { grid_start, ..DataSet::new(coordinates, topology) })
 }
 
-fn read_arrays(document: &Document, section: &Element, location: Location, data: &mut DataSet) -> Result<(), Fault> {
+fn read_arrays(document: &Document, section: &Element, location: Location, data: &mut DataSet) -> Result<()> {
     let roles = [
         ("Normals", Role::Normals),
         ("TCoords", Role::TextureCoordinates),
@@ -101,8 +101,8 @@ fn read_arrays(document: &Document, section: &Element, location: Location, data:
         let components = document.count(array, "NumberOfComponents", 1)?.max(1);
         let values = document.reals(array, Amount::About(tuples.saturating_mul(components)))?;
         let role = roles.iter().find(|(active, _)| *active == Some(&name)).map_or(Role::Plain, |&(_, role)| role);
-        Ok(Array::new(Field { name, location, components, values }, document.scalar(array)?, role))
+        Ok(Array::new(Field::new(name, location, components, values), document.scalar(array)?, role))
     };
-    let arrays: Vec<Result<_, Fault>> = arrays.into_par_iter().enumerate().map(read).collect();
+    let arrays: Vec<Result<_>> = arrays.into_par_iter().enumerate().map(read).collect();
     arrays.into_iter().try_for_each(|array| array.map(|array| data.arrays.push(array)))
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use quick_xml::events::{BytesStart, Event};
 
-use crate::formats::Fault;
+use crate::base::{Error, Result};
 use crate::formats::limits::MAX_NESTING;
 
 #[derive(Default)]
@@ -43,17 +43,17 @@ impl Element {
 }
 
 /// The root element, which also ends at the start tag of an AppendedData element, since what follows is no XML.
-pub fn parse(text: &[u8]) -> Result<Element, Fault> {
+pub fn parse(text: &[u8]) -> Result<Element> {
     let mark = text.len() - super::super::input::without_mark(text).len();
     let mut reader = quick_xml::Reader::from_reader(&text[mark..]);
     let mut open: Vec<Element> = Vec::new();
     loop {
         let start = mark + reader.buffer_position() as usize;
-        let malformed = |error: quick_xml::Error| Fault::in_text(text, start, error);
+        let malformed = |error: quick_xml::Error| Error::in_text(text, start, error);
         let mut closed = 0;
         match reader.read_event().map_err(malformed)? {
             Event::Start(_) if open.len() == MAX_NESTING => {
-                return Err(Fault::in_text(text, start, format!("elements nest more than {MAX_NESTING} deep")));
+                return Err(Error::in_text(text, start, format!("elements nest more than {MAX_NESTING} deep")));
             }
             Event::Start(tag) => {
                 let mut element = Element::new(&tag, start).map_err(malformed)?;
@@ -75,12 +75,12 @@ pub fn parse(text: &[u8]) -> Result<Element, Fault> {
             }
             Event::Eof => {
                 let name = open.last().map_or("VTKFile", |element| &element.name);
-                return Err(Fault::in_text(text, start, format!("the file ends before </{name}>")));
+                return Err(Error::in_text(text, start, format!("the file ends before </{name}>")));
             }
             _ => {}
         }
         for _ in 0..closed {
-            let element = open.pop().ok_or_else(|| Fault::in_text(text, start, "an end tag has no start tag"))?;
+            let element = open.pop().ok_or_else(|| Error::in_text(text, start, "an end tag has no start tag"))?;
             match open.last_mut() {
                 Some(parent) => parent.children.push(element),
                 None => return Ok(element),

@@ -2,9 +2,8 @@
 
 use egui::Ui;
 
-use crate::data::Choice;
+use crate::base::{Choice, NumberFormat};
 use crate::data::Location;
-use crate::data::scalars::NumberFormat;
 use crate::scene::{Contour, ObjectId};
 use crate::ui::Context;
 use crate::ui::panels::{surface, view};

@@ -5,9 +5,10 @@ use std::io::Write;
 use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2};
 
 use super::files;
-use crate::data::scalars::{Rgb8, edge_labels, format_value, to_digits};
+use crate::analysis::Rgb8;
+use crate::base::{edge_labels, format_value, to_digits, write_atomically};
 use crate::export::band_table::BandTable;
-use crate::scene::{ObjectId, write_atomically};
+use crate::scene::ObjectId;
 use crate::ui::panels::latest::Latest;
 use crate::ui::widgets::{buttons, color32, note, strip};
 use crate::ui::{Context, FileChoice};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use egui::{Color32, Mesh, Rect, Shape, Stroke, StrokeKind, TextStyle, Ui, pos2, vec2};
 
 use super::axis::Axis;
-use crate::data::scalars::{Bands, Class, Histogram};
+use crate::analysis::{Bands, Class, Histogram};
 use crate::ui::widgets::color32;
 
 pub const HEIGHT: f32 = CHART + STRIP + HANDLE + LABELS;

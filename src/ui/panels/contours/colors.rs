@@ -2,10 +2,10 @@
 
 use egui::{Button, Rect, Ui, vec2};
 
-use super::views;
-use super::{Data, files, whiten};
-use crate::data::scalars::{Bands, ColorMap, Rgb8};
-use crate::data::{Choice, Filter};
+use super::{Data, files, views, whiten};
+use crate::analysis::{Bands, ColorMap, Rgb8};
+use crate::base::Choice;
+use crate::data::Filter;
 use crate::formats::color_maps::Stops;
 use crate::scene::{Color, Contour, ObjectId, Outside};
 use crate::ui::Context;

@@ -7,7 +7,8 @@ use egui::{CursorIcon, EventFilter, Id, Key, Modifiers, Rect, Response, Role, Se
 use super::Data;
 use super::axis::Axis;
 use super::bar::{self, Bar};
-use crate::data::scalars::{Bands, MAX_BANDS, NumberFormat, Spacing, edge_labels};
+use crate::analysis::{Bands, MAX_BANDS, Spacing};
+use crate::base::{NumberFormat, edge_labels};
 use crate::scene::{Color, Contour};
 use crate::ui::widgets::{ANY, Glyph, Row, buttons, cells, number_field, strip};
 

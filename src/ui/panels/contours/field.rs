@@ -3,8 +3,9 @@
 use egui::{Button, Label, Ui};
 
 use super::files;
-use crate::data::scalars::{Formula, Measure, Quantity};
-use crate::data::{Choice, Location, Model};
+use crate::analysis::{Component, Quantity};
+use crate::base::{Choice, Formula};
+use crate::data::{Location, Model};
 use crate::scene::{Contour, DENSITY_FIELD, MIP_FIELD, ObjectId, STRETCH_FIELD};
 use crate::ui::Context;
 use crate::ui::widgets::{Row, XYZ, buttons, note, place};
@@ -12,10 +13,6 @@ use crate::workspace::Content;
 
 /// How many of the model's variables the formula's tooltip lists.
 const NAMES_IN_TIP: usize = 40;
-
-pub fn components(model: &Model, name: &str) -> usize {
-    model.field(name).map_or(1, |field| field.components)
-}
 
 pub fn show(ui: &mut Ui, contour: &mut Contour, content: &Content) {
     let model = &content.source.model;
@@ -28,9 +25,9 @@ pub fn show(ui: &mut Ui, contour: &mut Contour, content: &Content) {
         if contour.formula.is_some() { Some(names.len()) } else { names.iter().position(|name| *name == current) };
     let row = Row::new("Field", "The value that picks the colour. x, y and z are the object's own coordinates.");
     match row.custom(ui, |ui, rect| row.list(ui, rect, &labels, selected)).filter(|&index| Some(index) != selected) {
-        Some(index) if index < names.len() => contour.set_field(names[index], components(model, names[index])),
+        Some(index) if index < names.len() => contour.set_field(names[index]),
         // The formula starts as what is already plotted, so the bands still fit.
-        Some(_) => contour.formula = Some(as_formula(model, &current, contour.component)),
+        Some(_) => contour.formula = Some(as_formula(model, &current, contour.component.as_ref())),
         None => {}
     }
     match contour.formula.clone() {
@@ -44,8 +41,11 @@ pub fn show(ui: &mut Ui, contour: &mut Contour, content: &Content) {
     }
 }
 
-fn as_formula(model: &Model, field: &str, component: Measure) -> String {
-    let name = if components(model, field) > 1 { format!("{field}_{}", component.key()) } else { field.to_owned() };
+fn as_formula(model: &Model, field: &str, component: Option<&Component>) -> String {
+    let name = match model.field(field).filter(|field| field.components > 1) {
+        Some(stored) => format!("{field}_{}", component.unwrap_or(&Component::natural(stored)).key()),
+        None => field.to_owned(),
+    };
     let names = Quantity::variable_names(model);
     let stands_for_it = |text: &String| {
         Formula::parse(text, &names).is_ok_and(|formula| matches!(formula.variables(), &[only] if names[only] == name))
@@ -66,18 +66,13 @@ fn formula(ui: &mut Ui, contour: &mut Contour, model: &Model, text: &str) {
 }
 
 fn component(ui: &mut Ui, contour: &mut Contour, model: &Model) {
-    let measures = Measure::available(components(model, &contour.quantity(model).field));
-    let label = |measure: Measure| match measure {
-        Measure::VonMises => measure.words(),
-        _ if measure.key().len() <= 2 => measure.words(),
-        _ => measure.label(),
-    };
-    let mut component = contour.component;
+    let Some(field) = model.field(&contour.quantity(model).field).filter(|field| field.components > 1) else { return };
+    let offered = Component::offered(field);
+    let current = contour.component.clone().unwrap_or_else(|| Component::natural(field));
+    let mut index = offered.iter().position(|component| *component == current).unwrap_or(usize::MAX);
     let row = Row::new("Component", "Which number of each vector or tensor is plotted.");
-    if measures.len() > 1
-        && row.options(ui, &mut component, measures.into_iter().map(|measure| (measure, label(measure))))
-    {
-        contour.set_component(component);
+    if row.options(ui, &mut index, offered.iter().map(Component::label).enumerate()) {
+        contour.set_component(offered[index].clone());
     }
 }
 
@@ -99,7 +94,7 @@ pub fn columns(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, contour: &m
     let is_attached = |name: &String| first.field(name).is_none() && content.source.model.field(name).is_some();
     if object.columns.len() < attached && contour.field.as_ref().is_some_and(is_attached) {
         let name = Contour::default().quantity(first).field;
-        contour.set_field(&name, components(first, &name));
+        contour.set_field(&name);
     }
     note(ui, "A table with a row for each node, or for each element, adds its columns to the fields.");
     if let [true] = buttons(ui, [("Attach CSV…", "Chooses a table, and plots its first column of values.", true)]) {

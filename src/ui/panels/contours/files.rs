@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use egui::Ui;
 
 use super::{Data, edit};
-use crate::data::scalars::Bands;
-use crate::data::{Model, Progress};
-use crate::formats::{self, Fault, Source};
+use crate::analysis::Bands;
+use crate::base::{Handle, Progress, Result};
+use crate::data::Model;
+use crate::formats;
+use crate::formats::Source;
 use crate::scene::{BandSet, Column, Contour, ObjectId};
 use crate::ui::panels::State;
 use crate::ui::widgets::buttons;
 use crate::ui::{Context, FileChoice};
-use crate::workspace::Handle;
 
 pub fn band_sets(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, contour: &Contour, data: Data<'_>) {
     let [load, store] = buttons(
@@ -43,7 +44,7 @@ pub fn save(
         let write = move |_: &Progress| {
             let target = path.canonicalize().ok();
             if target.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == target) {
-                return Err(format!("{}: the scene uses this file, so choose another name", path.display()));
+                return Err(format!("{}: the scene uses this file, so choose another name", path.display()).into());
             }
             write(&path).map_err(|error| format!("{}: {error}", path.display()))?;
             Ok(path)
@@ -56,15 +57,13 @@ pub fn save(
 fn open<T: Send + 'static>(
     context: &mut Context<'_>,
     choice: FileChoice,
-    read: impl FnOnce(&Source) -> Result<T, Fault> + Send + 'static,
+    read: impl FnOnce(&Source) -> Result<T> + Send + 'static,
     then: impl FnOnce(&mut Context<'_>, PathBuf, T) + 'static,
 ) {
     context.choose_file(choice, |context, path| {
         let file = path.clone();
         let read = move |_: &Progress| {
-            Source::open(&file)
-                .and_then(|source| read(&source).map_err(|fault| fault.in_file(&file)))
-                .map_err(|error| error.to_string())
+            Source::open(&file).and_then(|source| read(&source).map_err(|fault| fault.in_file(&file)))
         };
         context.work(format!("Reading {}", path.display()), read, |context, value| then(context, path, value));
     });
@@ -80,7 +79,7 @@ pub fn attach_table(context: &mut Context<'_>, id: ObjectId, model: Handle<Model
         if !object.columns.contains(&column) {
             object.columns.push(column);
         }
-        edit(context, id, |contour| contour.set_field(&first.name, first.components));
+        edit(context, id, |contour| contour.set_field(&first.name));
     });
 }
 

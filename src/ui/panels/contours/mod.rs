@@ -16,13 +16,14 @@ use std::collections::HashMap;
 pub use editor::band_editor_id;
 use egui::Ui;
 
-use crate::data::scalars::{Bands, Histogram};
+use crate::analysis::{Bands, Histogram};
+use crate::base::Patience;
 use crate::data::{Material, Model};
 use crate::formats::color_maps::Stops;
 use crate::scene::{Contour, MaterialSettings, Object, ObjectId};
 use crate::ui::Context;
 use crate::ui::widgets::{Row, Section, error, note};
-use crate::workspace::{Content, Patience};
+use crate::workspace::Content;
 
 /// What the panel remembers besides the document.
 #[derive(Default)]
@@ -132,6 +133,6 @@ fn whiten(material: &mut MaterialSettings) {
 fn first_plot(model: &Model) -> Contour {
     let name = Contour::default().quantity(model).field;
     let mut contour = Contour::of(&name);
-    contour.set_field(&name, field::components(model, &name));
+    contour.set_field(&name);
     contour
 }

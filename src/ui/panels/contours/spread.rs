@@ -3,8 +3,8 @@
 use egui::Ui;
 
 use super::{Data, colors};
-use crate::data::Choice;
-use crate::data::scalars::{MAX_BANDS, Spacing, format_value, parse_edges};
+use crate::analysis::{MAX_BANDS, Spacing, parse_edges};
+use crate::base::{Choice, format_value};
 use crate::formats::color_maps::Stops;
 use crate::scene::{Contour, RangeOver};
 use crate::ui::widgets::{ANY, Row, Scale, Setting, in_full};
@@ -70,11 +70,7 @@ fn list(ui: &mut Ui, contour: &mut Contour, data: Data<'_>) {
     let current = data.bands(contour).edges.into_iter().map(in_full).collect::<Vec<_>>().join(", ");
     let check = |text: &str| {
         let edges = parse_edges(text)?;
-        edges
-            .iter()
-            .all(|edge| ANY.contains(edge))
-            .then_some(edges)
-            .ok_or_else(|| "an edge must be below 3e38".to_owned())
+        edges.iter().all(|edge| ANY.contains(edge)).then_some(edges).ok_or_else(|| "an edge must be below 3e38".into())
     };
     let row =
         Row::new("Edges", "Type or paste a list of edges, such as a spreadsheet's row or column. Enter applies it.");

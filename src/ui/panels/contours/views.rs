@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use crate::data::Choice;
+use crate::base::Choice;
 use crate::scene::{Contour, Diagnostic, ObjectId};
 use crate::ui::Context;
 use crate::ui::widgets::{buttons, note};

@@ -1,0 +1,1 @@
+//! Numbers from the cells themselves: samples, integrals and fluxes.

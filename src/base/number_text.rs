@@ -1,0 +1,1 @@
+//! Numbers as people and programs type them.

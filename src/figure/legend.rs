@@ -1,0 +1,147 @@
+//! Which legends a stage needs, and where they go.
+
+use egui::Align;
+use egui::epaint::{Pos2, Rect, Vec2, pos2, vec2};
+use glam::DVec2;
+
+use super::bar::Bar;
+use super::keys;
+use super::pen::{BODY, Block, LEADING, PADDING, Pen, TITLE, opaque};
+use crate::analysis::Rgb8;
+use crate::scene::Orientation;
+use crate::workspace::Stage;
+
+/// An upright legend's title is wrapped to this width.
+pub(super) const TITLE_WIDTH: f32 = 124.0;
+/// Upright legends stand above each other only if each gets this much height.
+const LEAST_HEIGHT: f32 = 270.0;
+
+/// One legend.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Entry {
+    Bar(Bar),
+    Key(Key),
+}
+
+/// A legend of named colours.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Key {
+    pub title: String,
+    pub swatches: Vec<(Rgb8, String)>,
+}
+
+/// Where the legends are, for dragging them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LegendPlace {
+    pub rect: Rect,
+    room: Rect,
+}
+
+impl LegendPlace {
+    /// The `legend.position` that puts the legends' top left corner nearest to `top_left`.
+    pub fn position_at(&self, top_left: Pos2) -> DVec2 {
+        let share = (top_left - self.room.min) / (self.room.size() - self.rect.size()).max(Vec2::splat(1.0));
+        DVec2::new(share.x.into(), share.y.into()).clamp(DVec2::ZERO, DVec2::ONE)
+    }
+}
+
+/// The legends that `stage` needs, each once.
+fn entries(stage: &Stage) -> Vec<Entry> {
+    let mut bars: Vec<Bar> = Vec::new();
+    let mut keys = Vec::new();
+    for pane in &stage.panes {
+        if let Some(key) = keys::key(pane).map(Entry::Key) {
+            keys.extend((!keys.contains(&key)).then_some(key));
+            continue;
+        }
+        let owned = pane.items.iter().filter_map(|item| {
+            let owner = pane.label.as_ref().filter(|_| stage.panes.len() == 2).unwrap_or(&item.label);
+            Bar::of(item, owner)
+        });
+        for bar in owned {
+            if !bars.iter_mut().any(|earlier| earlier.absorb(&bar)) {
+                bars.push(bar);
+            }
+        }
+    }
+    let named = |bar: &Bar| {
+        let is_ambiguous = bars.iter().filter(|other| other.title == bar.title).count() > 1;
+        Entry::Bar(if is_ambiguous { bar.clone().with_owner_in_title() } else { bar.clone() })
+    };
+    bars.iter().map(named).chain(keys).collect()
+}
+
+pub(super) fn place(pen: &mut Pen<'_, '_>, stage: &Stage, room: Rect) -> Option<LegendPlace> {
+    let entries = Some(stage).filter(|stage| stage.legend.visible).map(entries).filter(|all| !all.is_empty())?;
+    let is_upright = stage.legend.orientation == Orientation::Upright;
+    // Legends follow each other along their bars' direction, in as many lanes as that takes.
+    let (along, across) = if is_upright { (1, 0) } else { (0, 1) };
+    let least = if is_upright { LEAST_HEIGHT } else { 1.6 * LEAST_HEIGHT };
+    let in_lane = entries.len().min((room.size()[along] / least) as usize).max(1);
+    let length = room.size()[along] / in_lane as f32 - 2.0 * PADDING;
+
+    let (mut placed, mut size): (Vec<(Block, Vec2)>, _) = (Vec::new(), Vec2::ZERO);
+    for lane in entries.chunks(in_lane) {
+        let mut blocks: Vec<_> =
+            lane.iter().map(|entry| pen.block(|pen| entry.draw(pen, is_upright, length))).collect();
+        let thickness = blocks.iter().map(|block| block.size[across]).fold(0.0, f32::max);
+        let is_full = !placed.is_empty() && size[across] + thickness > 0.6 * room.size()[across];
+        if is_full {
+            let note = [format!("+{} more", entries.len() - placed.len())];
+            blocks = vec![pen.block(|pen| pen.rows(Pos2::ZERO, Align::Min, &note, BODY))];
+        }
+        let mut at = Vec2::ZERO;
+        at[across] = size[across];
+        for block in blocks {
+            size = size.max(at + block.size);
+            let step = block.size[along];
+            placed.push((block, at));
+            at[along] += step;
+        }
+        if is_full {
+            break;
+        }
+    }
+
+    let usual = if is_upright { DVec2::new(1.0, 0.5) } else { DVec2::new(0.5, 1.0) };
+    let position = stage.legend.position.unwrap_or(usual).clamp(DVec2::ZERO, DVec2::ONE).as_vec2();
+    let top_left = room.min + (room.size() - size).max(Vec2::ZERO) * vec2(position.x, position.y);
+    placed.into_iter().for_each(|(block, at)| pen.put(block, top_left + at));
+    Some(LegendPlace { rect: Rect::from_min_size(top_left, size), room })
+}
+
+impl Entry {
+    /// Draws it at most `length` long, and returns its size.
+    fn draw(&self, pen: &mut Pen<'_, '_>, is_upright: bool, length: f32) -> Vec2 {
+        match self {
+            Self::Bar(bar) if is_upright => bar.draw_upright(pen, length),
+            Self::Bar(bar) => bar.draw_flat(pen, length),
+            Self::Key(key) => {
+                let title = pen.wrap(&key.title, TITLE, if is_upright { 1.4 * TITLE_WIDTH } else { length });
+                let head = pen.rows(Pos2::ZERO, Align::Min, &title, TITLE) + Vec2::Y * 4.0;
+                let rows = named_swatches(pen, &key.swatches, head.y, if is_upright { 0.0 } else { length });
+                vec2(head.x.max(rows.x), head.y + rows.y)
+            }
+        }
+    }
+}
+
+/// Draws `swatches` from `top` down, as many to a row as fit in `width`, and returns their size.
+pub(super) fn named_swatches(pen: &mut Pen<'_, '_>, swatches: &[(Rgb8, String)], top: f32, width: f32) -> Vec2 {
+    const SWATCH: Vec2 = vec2(18.0, 12.0);
+    const ROW: f32 = BODY * LEADING + 2.0;
+    let (mut at, mut size) = (Vec2::ZERO, Vec2::ZERO);
+    for (color, name) in swatches {
+        let extent = vec2(SWATCH.x + 8.0 + pen.width(name, BODY), ROW);
+        if at.x > 0.0 && at.x + extent.x > width {
+            at = vec2(0.0, at.y + ROW);
+        }
+        let rect = Rect::from_center_size(pos2(at.x + SWATCH.x / 2.0, top + at.y + ROW / 2.0), SWATCH);
+        pen.swatch(rect, [opaque(*color); 2], false);
+        pen.outline(rect);
+        pen.text(rect.right_center() + Vec2::X * 8.0, Align::Min, name, BODY);
+        size = size.max(at + extent);
+        at.x += extent.x + 16.0;
+    }
+    size
+}

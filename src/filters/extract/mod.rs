@@ -1,0 +1,1 @@
+//! What is drawn from inside a result: slices, isosurfaces, streamlines and arrows.

@@ -1,0 +1,46 @@
+//! From data to data: making, selecting, cutting and reshaping meshes.
+
+pub(crate) mod buckets;
+mod clip;
+mod deform;
+mod edges;
+pub mod extract;
+pub(crate) mod normals;
+pub(crate) mod order;
+mod prepare;
+mod projection;
+mod sets;
+mod shape;
+mod simplify;
+pub mod skin;
+mod solid;
+mod split;
+mod surfaces;
+#[cfg(test)]
+mod tests;
+mod weld;
+
+use std::ops::Range;
+
+pub use clip::clipped;
+pub use deform::{Deformation, automatic_deformation_scale};
+pub use edges::{border_edges, element_edges, feature_edges, triangle_edges, uv_seams};
+pub use normals::{NormalMode, normal_matrix};
+pub use prepare::{Recipe, prepare};
+pub use projection::UvProjection;
+pub use shape::{Shape, ShapeKind};
+pub use simplify::{Simplified, simplified};
+pub use solid::is_solid;
+
+use crate::base::CHUNK;
+
+/// How many vertices a thread owns. Each thread reads every triangle and writes only to its own vertices,
+/// which needs no atomics and gives the same sums on any number of cores.
+fn vertices_per_thread(count: usize) -> usize {
+    count.div_ceil(rayon::current_num_threads().min(8)).max(CHUNK)
+}
+
+fn thread_ranges(count: usize) -> Vec<Range<u32>> {
+    let length = vertices_per_thread(count);
+    (0..count).step_by(length).map(|start| start as u32..(start + length).min(count) as u32).collect()
+}

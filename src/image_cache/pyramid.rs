@@ -1,0 +1,339 @@
+//! A large picture's levels, and the background work that makes them.
+//!
+//! One pass over the file makes the overview. For the window it also spills the finer levels that the file cannot give
+//! quickly. Any patch can always be made from the file alone, so a cache that is full or damaged only costs time.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::Purpose;
+use super::bases::{self, Base, Sweep};
+use super::cache::{Cache, Stamp};
+use super::memory::TileMemory;
+use super::overview::Overview;
+use super::pass::Pass;
+use super::spill::{Layout, Spill, SpillWriter};
+use crate::base::{Error, Progress, Result, Waker, lock};
+use crate::data::picture::{Glimpse, Patch, Region, Status, level_count};
+use crate::data::{Channels, Image};
+use crate::formats::images::{ImageFile, changed};
+
+const WAKE_INTERVAL: Duration = Duration::from_millis(100);
+const MAX_WAITING_REQUESTS: usize = 3;
+
+pub struct Pyramid {
+    name: PathBuf,
+    file: ImageFile,
+    stamp: Option<Stamp>,
+    cache: Cache,
+    purpose: Purpose,
+    layout: Layout,
+    overview: Mutex<Overview>,
+    tiles: Mutex<TileMemory>,
+    is_translucent: AtomicBool,
+    /// Cancelled when the picture goes.
+    lifetime: Progress,
+    state: Mutex<State>,
+    build_ended: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    /// The pass that is making the overview.
+    build: Option<Progress>,
+    failure: Option<Error>,
+    spill: Option<Arc<Spill>>,
+    has_tried_spilling: bool,
+    /// How much passes have decoded from the file, in whole readings.
+    decoded: f64,
+    /// The newest first.
+    requests: VecDeque<Vec<Patch>>,
+    is_serving: bool,
+    waker: Option<Waker>,
+}
+
+impl Pyramid {
+    pub fn start(name: PathBuf, file: ImageFile, stamp: Option<Stamp>, cache: Cache, purpose: Purpose) -> Arc<Self> {
+        let (size, channels) = (file.raster.size(), file.raster.channels());
+        let layout = Layout { size, channels, coarsest: Overview::first_level(size) };
+        let spill = stamp.as_ref().and_then(|stamp| Spill::find(&cache, stamp.key, layout));
+        let pyramid = Arc::new(Self {
+            name,
+            file,
+            stamp,
+            cache,
+            purpose,
+            layout,
+            overview: Overview::new(size, channels).into(),
+            tiles: TileMemory::new(size, channels).into(),
+            is_translucent: channels.has_alpha().into(),
+            lifetime: Progress::default(),
+            state: State { spill, ..State::default() }.into(),
+            build_ended: Condvar::new(),
+        });
+        // A one-shot view most often shows the whole picture, so the overview is begun while OpenGL starts.
+        pyramid.start_build(&mut lock(&pyramid.state), purpose == Purpose::Window);
+        pyramid
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.layout.size
+    }
+
+    pub fn channels(&self) -> Channels {
+        self.layout.channels
+    }
+
+    pub fn is_translucent(&self) -> bool {
+        self.is_translucent.load(Ordering::Relaxed)
+    }
+
+    pub fn status(&self) -> Status {
+        let state = lock(&self.state);
+        let unfailed = || state.build.clone().map_or(Status::Ready, Status::Preparing);
+        state.failure.clone().map_or_else(unfailed, Status::Failed)
+    }
+
+    pub fn set_waker(&self, waker: Waker) {
+        lock(&self.state).waker = Some(waker);
+    }
+
+    /// Stops all background work.
+    pub fn close(&self) {
+        self.lifetime.cancel();
+        lock(&self.state).build.iter().for_each(Progress::cancel);
+    }
+
+    pub fn peek(&self, patch: Patch) -> Option<Glimpse> {
+        if patch.level >= self.layout.coarsest {
+            return lock(&self.overview).peek(patch);
+        }
+        lock(&self.tiles).peek(patch).map(|image| Glimpse { image, is_final: true })
+    }
+
+    pub fn request(self: &Arc<Self>, patches: Vec<Patch>) {
+        let mut state = lock(&self.state);
+        if state.failure.is_some() {
+            return;
+        }
+        if state.build.is_none() && !lock(&self.overview).is_complete() {
+            self.start_build(&mut state, true);
+        }
+        state.requests.push_front(patches);
+        state.requests.truncate(MAX_WAITING_REQUESTS);
+        if !std::mem::replace(&mut state.is_serving, true) {
+            let pyramid = self.clone();
+            std::thread::spawn(move || pyramid.serve_requests());
+        }
+    }
+
+    pub fn read(self: &Arc<Self>, patches: &[Patch]) -> Result<Vec<Image>> {
+        let mut state = lock(&self.state);
+        if self.purpose == Purpose::OneShot
+            && !state.has_tried_spilling
+            && patches.iter().any(|patch| patch.level < self.layout.coarsest)
+        {
+            state.build.iter().for_each(Progress::cancel);
+        }
+        state = self.await_build(state)?;
+        let cost = self.cost(patches);
+        // Past two readings of the file, spilling is the cheaper way.
+        if !state.has_tried_spilling && state.spill.is_none() && cost > 0.0 && state.decoded + cost > 2.5 {
+            self.start_build(&mut state, true);
+            state = self.await_build(state)?;
+        }
+        drop(state);
+
+        let in_overview = |&patch: &Patch| lock(&self.overview).peek(patch).filter(|glimpse| glimpse.is_final);
+        let at_hand: Vec<_> = patches.iter().map(in_overview).collect();
+        let mut lacking: Vec<_> =
+            patches.iter().zip(&at_hand).filter(|(_, held)| held.is_none()).map(|(&patch, _)| patch).collect();
+        // A view that spans many levels has a horizon, where it will turn out to need scraps of the coarse ones.
+        let (wanted, levels) = (lacking.len(), || patches.iter().map(|patch| patch.level));
+        if cost > 0.25
+            && levels().max() > levels().min().map(|finest| finest + 1)
+            && !lock(&self.overview).is_complete()
+        {
+            lacking.extend(self.whole_levels(self.layout.coarsest));
+        }
+        let mut made = self.make(&lacking).map_err(|fault| self.fail(fault))?;
+        for (image, patch) in made.drain(wanted..).zip(&lacking[wanted..]) {
+            patch.region.rows().for_each(|y| lock(&self.overview).put_row(patch.level, y, image.row(y)));
+        }
+        let mut made = made.into_iter();
+        Ok(at_hand.into_iter().filter_map(|held| held.map(|glimpse| glimpse.image).or_else(|| made.next())).collect())
+    }
+
+    /// How much of the file must be decoded for those of `patches` that are not in the overview, in whole readings.
+    fn cost(&self, patches: &[Patch]) -> f64 {
+        let has_overview = lock(&self.overview).is_complete();
+        let lacking: Vec<_> =
+            patches.iter().copied().filter(|patch| patch.level < self.layout.coarsest || !has_overview).collect();
+        bases::plan(&self.file, None, &lacking).iter().map(|sweep| self.readings(&sweep.base, &sweep.pass)).sum()
+    }
+
+    fn readings(&self, base: &Base, pass: &Pass) -> f64 {
+        base.cost(pass.footprint()) as f64 / Region::of_size(self.size()).area() as f64
+    }
+
+    fn whole_levels(&self, finest: u32) -> impl Iterator<Item = Patch> + Clone {
+        (finest..level_count(self.size())).map(|level| Patch::whole_level(self.size(), level))
+    }
+
+    fn await_build<'a>(&self, state: MutexGuard<'a, State>) -> Result<MutexGuard<'a, State>> {
+        let state =
+            self.build_ended.wait_while(state, |state| state.build.is_some()).unwrap_or_else(PoisonError::into_inner);
+        state.failure.clone().map_or(Ok(state), Err)
+    }
+
+    fn fail(&self, fault: Error) -> Error {
+        let failure = self.check_source().err().unwrap_or(fault).in_file(&self.name);
+        lock(&self.state).failure.get_or_insert(failure).clone()
+    }
+
+    fn check_source(&self) -> Result<()> {
+        if self.stamp.as_ref().is_none_or(Stamp::holds) { Ok(()) } else { Err(changed()) }
+    }
+
+    fn wake(&self) {
+        let waker = lock(&self.state).waker.clone();
+        waker.inspect(|wake| wake());
+    }
+
+    fn start_build(self: &Arc<Self>, state: &mut State, spills: bool) {
+        let (pyramid, progress) = (self.clone(), Progress::default());
+        state.build = Some(progress.clone());
+        state.has_tried_spilling |= spills;
+        std::thread::spawn(move || {
+            let built = without_panic(|| pyramid.build(&progress, spills));
+            // A one-shot's overview is only a guess at what will be wanted, so its end is no failure.
+            if let Some(fault) = built.err().filter(|_| spills || !progress.is_cancelled()) {
+                pyramid.fail(fault);
+            }
+            lock(&pyramid.state).build = None;
+            pyramid.build_ended.notify_all();
+            pyramid.wake();
+        });
+    }
+
+    fn build(&self, progress: &Progress, spills: bool) -> Result<()> {
+        let Layout { size, channels, coarsest } = self.layout;
+        let found = lock(&self.state).spill.clone();
+        let mut writer = if spills && found.is_none() { self.create_spill().map(SpillWriter::new) } else { None };
+        let finest = writer.as_ref().map_or(coarsest, |writer| writer.spill.finest());
+        let base = Base::of(&self.file, found.as_ref(), Patch::whole_level(size, finest));
+        let pass = Pass::new(size, base.level, self.whole_levels(finest));
+        let (mut is_translucent, mut last_wake) = (false, Instant::now());
+        let result = pass.run(&*base.raster, progress, &mut |Patch { level, .. }, y, row| {
+            is_translucent = is_translucent || (level == 0 && channels.any_translucent(row));
+            if writer.as_mut().is_some_and(|writer| writer.put_row(level, y, row).is_err()) {
+                // The disk is full. Dropping the file gives the space back.
+                (writer, lock(&self.state).spill) = (None, None);
+            }
+            if level >= coarsest {
+                lock(&self.overview).put_row(level, y, row);
+                if last_wake.elapsed() > WAKE_INTERVAL {
+                    last_wake = Instant::now();
+                    self.wake();
+                }
+            }
+        });
+        if self.is_spill_at_fault(&base, &result, progress) {
+            return self.build(progress, spills);
+        }
+        result.and_then(|()| self.note_reading(&base, &pass)).inspect_err(|_| {
+            writer.take().inspect(|_| lock(&self.state).spill = None);
+        })?;
+        writer.inspect(|writer| writer.spill.keep());
+        if base.level == 0 {
+            self.is_translucent.store(is_translucent, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
+    /// Makes room for the levels that the file cannot give quickly, if there are any.
+    fn create_spill(&self) -> Option<Arc<Spill>> {
+        let finest = (0..self.layout.coarsest).find(|&level| !Base::in_file(&self.file, level).is_quick_for(level))?;
+        let spill = Spill::create(&self.cache, self.stamp.as_ref().map(|stamp| stamp.key), self.layout, finest).ok();
+        lock(&self.state).spill.clone_from(&spill);
+        spill
+    }
+
+    /// Gives up the spill if a pass over it failed, and says so.
+    fn is_spill_at_fault<T>(&self, base: &Base, result: &Result<T>, progress: &Progress) -> bool {
+        let is_at_fault = base.is_spilled && result.is_err() && !progress.is_cancelled();
+        if is_at_fault {
+            let mut state = lock(&self.state);
+            state.spill.take().inspect(|spill| spill.discard());
+            state.has_tried_spilling &= state.build.is_some();
+        }
+        is_at_fault
+    }
+
+    /// Counts a pass over the file, and makes sure that it read the file that was opened.
+    fn note_reading(&self, base: &Base, pass: &Pass) -> Result<()> {
+        if base.is_spilled {
+            return Ok(());
+        }
+        lock(&self.state).decoded += self.readings(base, pass);
+        self.check_source()
+    }
+
+    /// Makes patches from the spill or the file.
+    fn make(&self, patches: &[Patch]) -> Result<Vec<Image>> {
+        let spill = lock(&self.state).spill.clone();
+        let mut made = Vec::new();
+        for Sweep { base, pass, members } in bases::plan(&self.file, spill.as_ref(), patches) {
+            let wanted: Vec<_> = members.iter().map(|&index| patches[index]).collect();
+            let images = without_panic(|| pass.capture(&*base.raster, &wanted, &self.lifetime));
+            if self.is_spill_at_fault(&base, &images, &self.lifetime) {
+                return self.make(patches);
+            }
+            made.extend(members.into_iter().zip(images?));
+            self.note_reading(&base, &pass)?;
+        }
+        made.sort_unstable_by_key(|(index, _)| *index);
+        Ok(made.into_iter().map(|(_, image)| image).collect())
+    }
+
+    fn serve_requests(self: &Arc<Self>) {
+        while let Some(tiles) = self.next_tiles() {
+            match self.make(&tiles) {
+                Ok(images) => tiles.iter().zip(images).for_each(|(&tile, image)| lock(&self.tiles).insert(tile, image)),
+                Err(fault) => drop(self.fail(fault)),
+            }
+            self.wake();
+        }
+    }
+
+    /// The tiles for the newest request that lacks any. What must wait for the build is left out: the build's waking
+    /// leads to a new request.
+    fn next_tiles(self: &Arc<Self>) -> Option<Vec<Patch>> {
+        let mut state = lock(&self.state);
+        while let Some(patches) = state.requests.pop_front().filter(|_| state.failure.is_none()) {
+            let fine = patches.into_iter().filter(|patch| patch.level < self.layout.coarsest);
+            let mut tiles = lock(&self.tiles).lacking(fine);
+            let is_quick =
+                |state: &State, tile: Patch| Base::of(&self.file, state.spill.as_ref(), tile).is_quick_for(tile.level);
+            let may_spill = !state.has_tried_spilling && state.build.is_none() && state.spill.is_none();
+            if may_spill && !tiles.iter().all(|&tile| is_quick(&state, tile)) {
+                self.start_build(&mut state, true);
+            }
+            tiles.retain(|&tile| state.build.is_none() || is_quick(&state, tile));
+            if !tiles.is_empty() {
+                return Some(tiles);
+            }
+        }
+        state.is_serving = false;
+        None
+    }
+}
+
+/// Others wait for this work, so a panic in a decoder must reach them as a fault.
+fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(Error::new("its decoder failed")))
+}

@@ -1,0 +1,1 @@
+//! Slices, isosurfaces, streamlines, arrows, samples and measures.

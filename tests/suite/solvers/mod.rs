@@ -1,0 +1,1 @@
+//! Results in the solvers' own formats.
