@@ -56,6 +56,11 @@ impl Scalars {
         Self { title, location, range, values }
     }
 
+    /// One number for each tuple at [`Scalars::location`].
+    pub fn numbers(&self) -> &Numbers {
+        &self.values
+    }
+
     /// One tuple's value, or NaN where it is missing or infinite.
     pub fn value(&self, tuple: usize) -> f64 {
         let value = if tuple < self.values.len() { self.values.get(tuple) } else { f64::NAN };

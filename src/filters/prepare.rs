@@ -28,6 +28,8 @@ pub struct Recipe {
     pub deformation: Option<Deformation>,
     /// A point on the clipping plane and its normal, which points at what is removed from the deformed model.
     pub clip: Option<(DVec3, DVec3)>,
+    /// The mesh bounds the model's cells, unlike a slice, so a cut through them is filled.
+    pub is_skin: bool,
     /// No vertex is shared between cells, so that each can carry its cell's value.
     pub separate_cells: bool,
     /// Each triangle becomes a cell of its own, with vertices of its own.
@@ -45,6 +47,7 @@ impl Default for Recipe {
             exaggeration: 1.0,
             deformation: None,
             clip: None,
+            is_skin: true,
             separate_cells: false,
             separate_triangles: false,
         }
@@ -66,7 +69,7 @@ pub fn prepare(model: &Model, recipe: &Recipe, progress: &Progress) -> Result<Mo
     model = shaded(&model, recipe);
     // After the normals, so that moving the plane changes no shading and the filled cut stays flat.
     if let Some((point, normal)) = recipe.clip {
-        model = clipped(&model, point, normal);
+        model = clipped(&model, point, normal, recipe.is_skin, progress)?;
     }
     if recipe.separate_triangles {
         (model.cells, model.links.cell_of_primitive) = (None, None);

@@ -151,6 +151,7 @@ fn recipe(
         clip: request.clip.map(|clip| (clip.point.unwrap_or_else(middle), clip.normal.normalize())),
         separate_cells: scalars.is_some_and(|scalars| scalars.location != Location::Point),
         separate_triangles: false,
+        is_skin: true,
     }
 }
 

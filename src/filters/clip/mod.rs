@@ -15,19 +15,21 @@ use self::section::Edge;
 use super::skin::Triangles;
 use super::skin::face::{form, sides};
 use super::skin::subset::Subset;
+use crate::base::{Progress, Result};
 use crate::data::{Blend, Cells, Links, Mesh, Model, Shared, triangulate_polygon};
 
 /// What lies behind the plane through `point`, whose `normal` points at what is removed. A zero normal removes nothing.
 ///
-/// The cut through volume cells is filled, with triangles that end the last part. The cells themselves stay whole.
-pub fn clipped(model: &Model, point: DVec3, normal: DVec3) -> Model {
-    let Some(plane) = Plane::new(&model.mesh, point, normal) else { return model.clone() };
+/// With `fill`, the cut through volume cells is filled, with triangles that end the last part. The cells themselves stay whole.
+pub fn clipped(model: &Model, point: DVec3, normal: DVec3, fill: bool, progress: &Progress) -> Result<Model> {
+    let Some(plane) = Plane::new(&model.mesh, point, normal) else { return Ok(model.clone()) };
     let mut cut = Cut::new(model, &plane);
     let mut parts = model.parts.to_vec();
     for (part, triangles) in parts.iter_mut().zip(cut.cut_skin()) {
         part.triangles = triangles;
     }
-    if let (Some(cells), Some(last)) = (&model.cells, parts.last_mut()) {
+    progress.check()?;
+    if let (true, Some(cells), Some(last)) = (fill, &model.cells, parts.last_mut()) {
         cut.fill(cells);
         last.triangles.end = cut.triangles.corners.len();
     }
@@ -48,7 +50,7 @@ pub fn clipped(model: &Model, point: DVec3, normal: DVec3) -> Model {
         blends: blends.into(),
         cell_of_primitive: Some(triangles.cells.into()),
     };
-    Model { mesh, links, parts: Arc::new(parts), ..model.clone() }
+    Ok(Model { mesh, links, parts: Arc::new(parts), ..model.clone() })
 }
 
 /// The per-vertex arrays of the clipped mesh.

@@ -9,7 +9,6 @@ use super::extract;
 use super::face::{each_ring, sides};
 use crate::data::cells::{Elements, Grid, Lattice, Points, Topology, cell_type, unflatten};
 use crate::data::{Cells, Mesh, Model, ModelKind, Part};
-use crate::filters::clipped;
 
 fn model_of(cells: Cells) -> Model {
     let (mesh, links) = extract(&cells, &[0]);
@@ -290,4 +289,8 @@ fn a_plain_surface_keeps_its_parts_and_interpolates_its_attributes() {
         assert_eq!(cut.mesh.normals.as_ref().unwrap()[vertex], Vec3::Z);
     }
     assert_near(clipped(&model, corner, DVec3::Z).mesh.area(), 1.0, "lying in the plane");
+}
+
+fn clipped(model: &Model, point: DVec3, normal: DVec3) -> Model {
+    crate::filters::clipped(model, point, normal, true, &Default::default()).unwrap()
 }

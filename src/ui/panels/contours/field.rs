@@ -4,7 +4,7 @@ use egui::{Button, Label, Ui};
 
 use super::files;
 use crate::analysis::{Component, Quantity};
-use crate::base::{Choice, Formula};
+use crate::base::Formula;
 use crate::data::{Location, Model};
 use crate::scene::{Contour, DENSITY_FIELD, MIP_FIELD, ObjectId, STRETCH_FIELD};
 use crate::ui::Context;
