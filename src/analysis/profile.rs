@@ -1,8 +1,11 @@
-//! The values along a line drawn on a surface.
+//! The values along a line, through the material or drawn on a surface.
 
 use glam::{DMat3, DVec3};
 use rayon::prelude::*;
 
+use super::Scalars;
+use super::volume::{Sampler, evenly_spaced};
+use crate::base::{Progress, Result};
 use crate::data::Mesh;
 
 /// One point of a line plot.
@@ -11,8 +14,80 @@ pub struct LinePoint {
     /// Along the straight line, from its start.
     pub distance: f64,
     pub value: f64,
-    /// On the surface, in the file's own coordinates.
+    /// In the file's own coordinates.
     pub position: DVec3,
+}
+
+/// A surface on which a line may be drawn, with a value at each vertex.
+#[derive(Clone, Copy)]
+pub struct Surface<'a> {
+    pub mesh: &'a Mesh,
+    pub values: &'a [f64],
+    /// Points to the side from which the line was drawn.
+    pub toward_viewer: DVec3,
+}
+
+/// The values between two points, as runs that a gap or a missing value breaks.
+///
+/// With a `surface`, the line is laid on it, unless an end is off the surface or the whole line is in the material.
+/// Otherwise it is straight, and has the elements' own values. `sampler` and `surface` must be deformed alike.
+pub fn line_profile(
+    sampler: &Sampler,
+    scalars: &Scalars,
+    [from, to]: [DVec3; 2],
+    surface: Option<Surface>,
+    progress: &Progress,
+) -> Result<Vec<Vec<LinePoint>>> {
+    let straight = straight_profile(sampler, scalars, from, to, progress)?;
+    let Some(Surface { mesh, values, toward_viewer }) = surface else { return Ok(straight) };
+    let reach = 1e-3 * sampler.diagonal();
+    let spans = |runs: &[Vec<LinePoint>]| {
+        let ends = runs.first().and_then(|run| run.first()).zip(runs.last().and_then(|run| run.last()));
+        ends.is_some_and(|(first, last)| first.position.distance(from).max(last.position.distance(to)) <= reach)
+    };
+    if straight.len() == 1 && spans(&straight) {
+        return Ok(straight);
+    }
+    let draped = values_along_line(mesh, values, from, to, toward_viewer);
+    let is_buried = [from, to].iter().any(|&end| sampler.is_in_volume(end)) && !spans(&draped);
+    Ok(if is_buried || draped.is_empty() { straight } else { draped })
+}
+
+/// Samples evenly, and then finds where the line leaves and enters the mesh by bisection.
+fn straight_profile(
+    sampler: &Sampler,
+    scalars: &Scalars,
+    from: DVec3,
+    to: DVec3,
+    progress: &Progress,
+) -> Result<Vec<Vec<LinePoint>>> {
+    let positions = evenly_spaced(from, to, 1025);
+    let values = sampler.values(scalars, &positions, progress)?;
+    let point = |position: DVec3, value: f64| LinePoint { distance: from.distance(position), value, position };
+    let border = |inside: usize, outside: usize, value: f64| {
+        let (mut found, mut beyond) = (point(positions[inside], value), positions[outside]);
+        for _ in 0..16 {
+            let middle = found.position.midpoint(beyond);
+            match sampler.value_within(scalars, middle, 0.0) {
+                Some(value) => found = point(middle, value),
+                None => beyond = middle,
+            }
+        }
+        found
+    };
+    let mut runs = vec![Vec::new()];
+    for (index, value) in values.iter().enumerate().filter_map(|(index, value)| Some((index, (*value)?))) {
+        let mut run = runs.pop().unwrap_or_default();
+        run.extend((index > 0 && values[index - 1].is_none()).then(|| border(index, index - 1, value)));
+        run.push(point(positions[index], value));
+        let is_last = values.get(index + 1) == Some(&None);
+        run.extend(is_last.then(|| border(index, index + 1, value)));
+        runs.push(run);
+        runs.extend(is_last.then(Vec::new));
+    }
+    runs.iter_mut().for_each(Vec::dedup);
+    runs.retain(|run| !run.is_empty());
+    Ok(runs)
 }
 
 /// A triangle's part of the section, with its ends in order of distance.

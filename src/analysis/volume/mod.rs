@@ -1,1 +1,11 @@
-//! Numbers from the cells themselves: samples, integrals and fluxes.
+//! True numbers from the inside of a result: values at points, and integrals over cells and extracts.
+
+mod figures;
+mod geometry;
+mod sample;
+
+pub use figures::{Figures, Measured, of_model, of_set, total_volume};
+pub use geometry::{Fit, of_geometry};
+pub use sample::{Sampler, evenly_spaced};
+
+pub use super::profile::{Surface, line_profile};

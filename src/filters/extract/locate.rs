@@ -1,0 +1,135 @@
+//! Finding the cell that holds a point.
+
+use glam::{DVec3, Vec3A};
+
+use super::cell::{CellPoint, dimension};
+use super::index::{CellIndex, cell_box};
+use crate::data::Cells;
+use crate::data::cells::cell_type::{HEXAHEDRON, TETRAHEDRON};
+
+/// Finds points one after another, which is quickest where each is near the last.
+#[derive(Clone)]
+pub struct Locator<'a> {
+    pub cells: &'a Cells,
+    index: &'a CellIndex,
+    /// What was found last.
+    pub point: CellPoint,
+    /// The distance that the rounding of coordinates may amount to.
+    pub rounding: f64,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(cells: &'a Cells, index: &'a CellIndex) -> Self {
+        let reach =
+            if index.bounds.is_empty() { DVec3::ZERO } else { index.bounds.min.abs().max(index.bounds.max.abs()) };
+        Self { cells, index, point: CellPoint::default(), rounding: f64::from(f32::EPSILON) * reach.length() }
+    }
+
+    /// Moves to the nearest point within `reach` of `position`, an offset from the cells' origin, among the cells that
+    /// `accept` takes. Tells how far off it is.
+    pub fn nearest(&mut self, position: DVec3, reach: f64, accept: impl Fn(usize) -> bool) -> Option<f64> {
+        let (cells, point, exact) = (self.cells, &mut self.point, 1e-3 * self.rounding);
+        let mut best = (reach + self.rounding, None);
+        self.index.any_near(cells, position, best.0, |cell| {
+            if !accept(cell) {
+                return false;
+            }
+            let [min, max] = cell_box(cells, cell).map(|corner| corner.as_dvec3());
+            if position.max(min).min(max).distance(position) <= best.0 {
+                let distance = point.place(cells, cell, position);
+                if distance <= best.0 {
+                    best = (distance, Some(cell));
+                }
+            }
+            best.1.is_some() && best.0 <= exact
+        });
+        let cell = best.1?;
+        if point.cell != cell {
+            point.place(cells, cell, position);
+        }
+        Some(best.0)
+    }
+
+    /// Moves to `position` in a volume cell, if one holds it. It gives up a few digits for speed.
+    #[inline]
+    pub fn enter_volume(&mut self, position: DVec3) -> bool {
+        let (cells, point, rounding) = (self.cells, &mut self.point, self.rounding);
+        let last = point.cell;
+        let mut enter = |cell: usize| match cells.cell_type(cell) {
+            TETRAHEDRON => in_tetrahedron(offsets(cells, cell, position)).is_some_and(|found| set(point, cell, &found)),
+            HEXAHEDRON => in_hexahedron(offsets(cells, cell, position)).is_some_and(|found| set(point, cell, &found)),
+            _ => {
+                let [min, max] = cell_box(cells, cell).map(|corner| corner.as_dvec3());
+                position.max(min).min(max) == position
+                    && dimension(cells, cell) == Some(3)
+                    && point.place(cells, cell, position) <= rounding
+            }
+        };
+        (last < cells.len() && enter(last))
+            || self.index.any_near(cells, position, 0.0, |cell| cell != last && enter(cell))
+            || self.nearest(position, 0.0, |cell| dimension(cells, cell) == Some(3)).is_some()
+    }
+}
+
+/// How far outside a cell, as a share of its size, a point still counts as inside.
+const MARGIN: f32 = 1e-5;
+
+#[inline]
+fn set(point: &mut CellPoint, cell: usize, weights: &[f32]) -> bool {
+    point.cell = cell;
+    point.weights.clear();
+    point.weights.extend(weights.iter().map(|&weight| f64::from(weight)));
+    true
+}
+
+/// A cell's first nodes as seen from `position`.
+#[inline]
+fn offsets<const N: usize>(cells: &Cells, cell: usize, position: DVec3) -> [Vec3A; N] {
+    let (nodes, rounded) = (cells.nodes(cell), position.as_vec3a());
+    let rest = (position - rounded.as_dvec3()).as_vec3a();
+    std::array::from_fn(|k| Vec3A::from(cells.point(nodes[k] as usize)) - rounded - rest)
+}
+
+/// The amounts of `u`, `v` and `w` that make `sum`.
+#[inline]
+fn solve(u: Vec3A, v: Vec3A, w: Vec3A, sum: Vec3A) -> Vec3A {
+    let (across, turned) = (u.cross(v), w.cross(sum));
+    Vec3A::new(v.dot(turned), -u.dot(turned), across.dot(sum)) / across.dot(w)
+}
+
+#[inline]
+fn in_tetrahedron([a, b, c, d]: [Vec3A; 4]) -> Option<[f32; 4]> {
+    let at = solve(b - a, c - a, d - a, -a);
+    let first = 1.0 - at.element_sum();
+    (first >= -MARGIN && at.min_element() >= -MARGIN).then_some([first, at.x, at.y, at.z])
+}
+
+#[inline]
+fn in_hexahedron(nodes: [Vec3A; 8]) -> Option<[f32; 8]> {
+    let [min, max] = nodes.iter().fold([nodes[0]; 2], |[min, max], &node| [min.min(node), max.max(node)]);
+    if (min.cmpgt(Vec3A::ZERO) | max.cmplt(Vec3A::ZERO)).any() {
+        return None;
+    }
+    let [a, b, c, d, e, f, g, h] = nodes;
+    let (x, y, z) = (b - a, d - a, e - a);
+    let (xy, xz, yz) = (c - d - x, f - e - x, h - e - y);
+    let xyz = g - h - (f - e) - xy;
+    let mut at = Vec3A::splat(0.5);
+    for _ in 0..12 {
+        let [r, s, t] = at.to_array();
+        let (u, v) = (x + xy * s + (xz + xyz * s) * t, y + xy * r + (yz + xyz * r) * t);
+        let w = z + xz * r + (yz + xyz * r) * s;
+        let step = solve(u, v, w, a + u * r + (y + yz * t) * s + z * t);
+        at -= step;
+        let (moved, outside) = (step.abs().max_element(), (at - 0.5).abs().max_element() - 0.5);
+        if outside > MARGIN + 0.5 * moved {
+            return None;
+        }
+        // Newton's method doubles the digits, so what is left is about the square of this.
+        if moved < 1e-3 && outside <= MARGIN {
+            let ([r, s, t], [p, q, o]) = (at.to_array(), (1.0 - at).to_array());
+            return Some([p * q * o, r * q * o, r * s * o, p * s * o, p * q * t, r * q * t, r * s * t, p * s * t]);
+        }
+    }
+    None
+}
