@@ -98,6 +98,10 @@ impl Deref for Nodes<'_> {
 }
 
 impl Cells {
+    pub fn new(origin: DVec3, points: Points, topology: Topology) -> Self {
+        Self { origin, points, topology }
+    }
+
     pub fn len(&self) -> usize {
         self.topology.len()
     }
