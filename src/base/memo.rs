@@ -8,6 +8,11 @@ pub trait Task: Clone + PartialEq + Send + Sync + 'static {
 
     fn run(&self, progress: &Progress) -> Result<Self::Output>;
 
+    /// [`Task::run`] with the last good output at hand, from which to take what is unchanged.
+    fn update(&self, _previous: &Self::Output, progress: &Progress) -> Result<Self::Output> {
+        self.run(progress)
+    }
+
     /// Whether work on `running` is cancelled now that this is wanted. Otherwise it finishes first, so that a drag
     /// shows as many states as there is time for.
     fn supersedes(&self, _running: &Self) -> bool {
@@ -50,8 +55,12 @@ impl<T: Task> Memo<T> {
             if self.failed.is_some() || self.done.as_ref().is_some_and(|(done, _)| done == task) {
                 return true;
             }
-            let input = task.clone();
-            let job = Job::start(waker.clone(), move |progress| input.run(progress).map(Handle::new));
+            let (input, previous) = (task.clone(), self.value().cloned());
+            let job = Job::start(waker.clone(), move |progress| {
+                previous
+                    .map_or_else(|| input.run(progress), |previous| input.update(&previous, progress))
+                    .map(Handle::new)
+            });
             self.running = Some((task.clone(), job));
         }
     }
@@ -74,6 +83,11 @@ impl<T: Task> Memo<T> {
     /// Why the task that is wanted now has no value.
     pub fn failure(&self) -> Option<(&T, &Error)> {
         self.failed.as_ref().map(|(task, error)| (task, error))
+    }
+
+    /// Whether it has the value of `task`, or is working on it.
+    pub fn is_for(&self, task: &T) -> bool {
+        self.running.as_ref().map(|(running, _)| running).or(self.done.as_ref().map(|(done, _)| done)) == Some(task)
     }
 
     /// The work in hand, for showing its progress or cancelling it.

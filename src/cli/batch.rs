@@ -20,7 +20,7 @@ pub fn is_template(output: &Path) -> bool {
 /// Prints each file that it writes. A file that fails is reported, and the rest are still done.
 pub fn run(arguments: &Arguments, mut files: Files) -> Result<(), Failure> {
     let is_scene = |input: &PathBuf| locate(input).is_ok_and(|path| formats::extension(&path) == scene::EXTENSION);
-    let (look, subjects) = match &arguments.inputs[..] {
+    let (resolved, subjects) = match &arguments.inputs[..] {
         [first, rest @ ..] if is_scene(first) && !rest.is_empty() && !rest.iter().any(is_scene) => {
             (Some((first, Scene::load(&locate(first)?)?)), rest)
         }
@@ -32,7 +32,7 @@ pub fn run(arguments: &Arguments, mut files: Files) -> Result<(), Failure> {
     let (mut easel, mut failures) = (HeadlessEasel::default(), 0);
     for subject in subjects {
         let mut export = || -> Result<(), Failure> {
-            let loaded = load(arguments, look.as_ref(), subject)?;
+            let loaded = load(arguments, resolved.as_ref(), subject)?;
             let stem = locate(subject)?.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             let path = PathBuf::from(arguments.output.to_string_lossy().replace(NAME, &stem));
             let folder = path.parent().unwrap_or(&path);
@@ -56,9 +56,9 @@ pub fn run(arguments: &Arguments, mut files: Files) -> Result<(), Failure> {
 }
 
 /// `subject` alone, or in the place of the look's first model, or as its picture.
-fn load(arguments: &Arguments, look: Option<&(&PathBuf, Scene)>, subject: &Path) -> Result<Loaded, Failure> {
+fn load(arguments: &Arguments, resolved: Option<&(&PathBuf, Scene)>, subject: &Path) -> Result<Loaded, Failure> {
     let (assignments, time) = (&arguments.settings.assignments, arguments.time);
-    let Some((look_file, scene)) = look else {
+    let Some((look_file, scene)) = resolved else {
         return Loaded::from(&[subject.to_owned()], assignments, time, Purpose::OneShot);
     };
     let (mut scene, path) = (scene.clone(), locate(subject)?);

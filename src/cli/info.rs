@@ -14,7 +14,7 @@ use crate::base::{Choice, Progress, Result};
 use crate::data::{Bounds, Field, Location, Model, PictureSource, Warning, range_union};
 use crate::formats::{ReadContext, Source};
 use crate::image_cache::Purpose;
-use crate::workspace::{Item, Look};
+use crate::workspace::{Item, ResolvedMaterial};
 use crate::{analysis, formats, image_cache, scene};
 
 #[derive(clap::Args)]
@@ -138,8 +138,10 @@ fn sizes_in_file(model: &Model) -> Vec<PictureSize> {
 }
 
 fn sizes_in_scene(item: &Item) -> Vec<PictureSize> {
-    let size = |look: &Look| Some(scaled(look.picture.as_ref()?.size(), look.texturing.picture_from_uv()));
-    item.content.wardrobe.outfit_of_part.iter().map(|&outfit| item.looks[outfit].as_ref().and_then(size)).collect()
+    let size = |resolved: &ResolvedMaterial| {
+        Some(scaled(resolved.base.picture.as_ref()?.size(), resolved.base.texturing.picture_from_uv()))
+    };
+    item.main.table.slot_of_part.iter().map(|&slot| item.main.materials[slot].as_ref().and_then(size)).collect()
 }
 
 fn surface_info(model: &Model, sizes: &[PictureSize]) -> SurfaceInfo {

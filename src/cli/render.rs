@@ -20,7 +20,7 @@ Examples:
   drape render model.obj -o turn.gif --frames 100 --size 640x480
   drape render run.pvd -o step.png --motion steps     step_0000.png, step_0001.png, ...
   drape render result.vtu -o banded.glb
-  drape render look.toml runs/*.vtu -o 'figures/{name}.png'";
+  drape render resolved.toml runs/*.vtu -o 'figures/{name}.png'";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -33,9 +33,9 @@ pub(super) fn spreadsheet_text(name: &str) -> String {
 impl BandTable {
     /// Measures the item's whole surface, in world units, if it is contoured. Only mip levels need a `sight`.
     pub fn of(item: &Item, sight: Option<&Sight>) -> Option<Self> {
-        let (edges, values) = (&item.plot.as_ref()?.bands.edges, item.content.values.as_ref()?);
-        let BandAreas { bands, below, above, missing } = match sight.filter(|_| Sight::matters_to(item)) {
-            Some(sight) => sight.areas(item, edges),
+        let (edges, values) = (&item.plot.as_ref()?.bands.edges, item.main.values.as_ref()?);
+        let BandAreas { bands, below, above, missing } = match sight.filter(|_| Sight::matters_to(&item.main)) {
+            Some(sight) => sight.areas(&item.main, edges),
             None => values.areas(edges, item.world_from_object.matrix3),
         };
         let bands =

@@ -95,7 +95,7 @@ impl<'a> Exporter<'a> {
         if format == Format::Svg {
             saved.warnings = svg::warnings(&stage);
         }
-        if !format.needs_opengl() && stage.main_pane().items.iter().any(Sight::matters_to) {
+        if !format.needs_opengl() && stage.main_pane().drawables.iter().any(Sight::matters_to) {
             saved.warnings.push(format!("mip levels belong to pixels, so {} shows them as missing", format.name()));
         }
         saved.warnings.extend(self.texture_view_warning(&stage, format));
@@ -111,7 +111,7 @@ impl<'a> Exporter<'a> {
     }
 
     fn stage_at(&mut self, time: f64) -> Result<Stage> {
-        let mut stage = self.workspace.stage(&self.scene, time, Patience::Forever);
+        let mut stage = self.workspace.complete_stage(&self.scene, time, self.progress)?;
         stage.display.grid &= !self.options.bare;
         stage.error().map(|problem| Error::new(&problem.message)).map_or(Ok(stage), Err)
     }

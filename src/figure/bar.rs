@@ -28,7 +28,7 @@ pub struct Bar {
 
 /// The name of what `item` plots, with its unit.
 pub fn title_of(item: &Item) -> Option<String> {
-    let (contour, values) = (&item.plot.as_ref()?.contour, item.content.values.as_ref()?);
+    let (contour, values) = (&item.plot.as_ref()?.contour, item.main.values.as_ref()?);
     let name = contour.title.as_ref().unwrap_or(&values.scalars.title);
     Some(match contour.unit.as_deref().filter(|unit| !unit.is_empty()) {
         Some(unit) => format!("{name} [{unit}]"),
@@ -39,7 +39,7 @@ pub fn title_of(item: &Item) -> Option<String> {
 impl Bar {
     /// `owner` tells it from other bars with the same title.
     pub(super) fn of(item: &Item, owner: &str) -> Option<Self> {
-        let (plot, values) = (item.plot.as_ref()?, item.content.values.as_ref()?);
+        let (plot, values) = (item.plot.as_ref()?, item.main.values.as_ref()?);
         let edges = &plot.bands.edges;
         let [least, greatest] = values.surface_range.unwrap_or([edges[0]; 2]);
         Some(Self {

@@ -38,7 +38,7 @@ pub(super) fn panes(pen: &mut Pen<'_, '_>, canvas: &Canvas<'_>) -> Option<f32> {
 /// The time of the step, and the ways in which the shape is not to scale.
 pub(super) fn state(pen: &mut Pen<'_, '_>, stage: &Stage, room: Rect) {
     let facts = |item: &Item| {
-        let (source, recipe) = (&item.content.source, &item.content.surface.recipe);
+        let (source, recipe) = (&item.content.source, &item.main.surface.recipe);
         [
             ("Time ", source.time().filter(|_| source.step_count() > 1)),
             ("Deformation × ", recipe.deformation.as_ref().map(|deformation| deformation.scale)),

@@ -81,11 +81,11 @@ impl Findings {
         for (index, (pane, area)) in panes.take(if canvas.stage.panes.len() == 2 { 2 } else { 1 }) {
             for item in &pane.items {
                 let mut memos = earlier.remove(&(index, item.id)).unwrap_or_default();
-                let values = item.content.values.as_ref();
+                let values = item.main.values.as_ref();
                 let plotted = item.plot.as_ref().zip(values);
                 let marked = plotted.filter(|(plot, _)| plot.contour.markers).map(|(_, values)| values.clone());
                 let probed = (!item.probes.is_empty())
-                    .then(|| (item.content.surface.clone(), values.cloned(), item.probes.clone()));
+                    .then(|| (item.main.surface.clone(), values.cloned(), item.probes.clone()));
                 let labelled = plotted.filter(|(plot, _)| plot.contour.isoline_labels).map(|(plot, values)| {
                     let labels = edge_labels(&plot.bands.edges, plot.contour.number_format, plot.contour.digits);
                     (values.clone(), plot.bands.edges.clone(), labels)

@@ -26,13 +26,13 @@ pub fn key(pane: &Pane) -> Option<Key> {
             key("Normals", (0..6).map(swatch).collect())
         }
         Diagnostic::Seams => {
-            let lines = pane.items.iter().flat_map(|item| &item.content.lines);
+            let lines = pane.items.iter().flat_map(|item| &item.main.lines);
             let count: usize =
                 lines.filter(|lines| lines.kind == LineKind::Seams).map(|lines| lines.segments.len()).sum();
             key("Uv seams", vec![(SEAM_COLOR, format!("{count} edge{}", if count == 1 { "" } else { "s" }))])
         }
         Diagnostic::UvFaults => {
-            let plotted = || pane.items.iter().filter_map(|item| item.plot.as_ref().zip(item.content.values.as_ref()));
+            let plotted = || pane.items.iter().filter_map(|item| item.plot.as_ref().zip(item.main.values.as_ref()));
             let swatch = |fault: UvFault| {
                 let surveys = plotted().filter_map(|(_, values)| values.survey);
                 let count: usize = surveys.map(|survey| survey.fault_counts[fault as usize]).sum();

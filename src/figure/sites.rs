@@ -9,7 +9,7 @@ use crate::workspace::{Pick, Surface};
 
 /// The picked point before deformation and exaggeration, as `probes` and `line_plot` hold it.
 pub fn file_position(pick: &Pick<'_>) -> DVec3 {
-    let surface = &pick.item.content.surface;
+    let surface = &pick.drawable.surface;
     let unmoved = unmover(surface);
     let vertices = surface.model.mesh.triangles[pick.hit.triangle];
     vertices.into_iter().zip(pick.hit.weights).map(|(vertex, weight)| unmoved(vertex) * weight).sum()

@@ -10,7 +10,8 @@ use crate::analysis::{Bands, Rgb8};
 use crate::base::Result;
 use crate::data::Filter;
 use crate::gl::{Format, Gl, Program, Texture};
-use crate::workspace::{Packing, Plot, Values};
+use crate::scene::Color;
+use crate::workspace::{Banding, Packing, Values};
 
 /// Up to this many edges are compared one by one. It is fixed so that changing the count compiles nothing.
 const LISTED_EDGES: usize = 17;
@@ -30,18 +31,18 @@ struct Table {
 pub struct BandTables(VecDeque<Table>);
 
 impl BandTables {
-    pub fn specialize(plot: &Plot, values: &Values, shot: &Shot<'_>, variant: &mut Variant) {
+    pub fn specialize(plot: &Banding, values: &Values, shot: &Shot<'_>, variant: &mut Variant) {
         variant.set("BANDED", true);
         variant.set("LISTED_EDGES", if plot.bands.edges.len() <= LISTED_EDGES { LISTED_EDGES as u32 } else { 0 });
         variant.set("EVEN_EDGES", shot.is_draft && even_slots(&plot.bands, values.packing).is_some());
         variant.set("BANDS_BLEND", plot.bands.filter == Filter::Linear);
         variant.set("BANDS_SMOOTH", shot.is_antialiased);
-        variant.set("ISOLINES", plot.contour.isolines);
+        variant.set("ISOLINES", plot.isolines.is_some());
         variant.set("HAS_MISSING", values.missing.is_some());
     }
 
     /// Gives the bound `program` the plot's bands.
-    pub fn bind(&mut self, gl: &Gl, program: &Program, plot: &Plot, values: &Values, shot: &Shot<'_>) -> Result<()> {
+    pub fn bind(&mut self, gl: &Gl, program: &Program, plot: &Banding, values: &Values, shot: &Shot<'_>) -> Result<()> {
         let known = self.0.iter().position(|table| table.bands == plot.bands && table.packing == values.packing);
         if known.is_none() {
             self.0.truncate(TABLES_KEPT);
@@ -61,7 +62,7 @@ impl BandTables {
             "u_value_range",
             Vec2::from(values.surface_range.unwrap_or_default().map(|end| values.packing.pack(end))),
         );
-        program.set("u_isoline_color", plot.contour.isoline_color.rgb());
+        program.set("u_isoline_color", plot.isolines.map_or(glam::Vec3::ZERO, Color::rgb));
         program.set("u_isoline_width", ISOLINE_WIDTH * shot.line_scale);
         Ok(())
     }

@@ -185,7 +185,9 @@ impl Painter<'_> {
             match solid {
                 Solid::Surface(batch) => surfaces::draw(self.gpu, self.shot, batch, Pass::Opaque),
                 Solid::Wireframe(batch) => lines::draw_wireframe(self.gpu, self.shot, batch),
-                Solid::Lines(item, lines, range) => lines::draw(self.gpu, self.shot, item, lines, range.clone()),
+                Solid::Lines(drawable, lines, range) => {
+                    lines::draw(self.gpu, self.shot, drawable, lines, range.clone())
+                }
                 Solid::Grid => lines::draw_grid(self.gpu, self.shot),
             }?;
             if self.pause.is_due(&self.gpu.gl, solid.size()) {

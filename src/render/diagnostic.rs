@@ -49,7 +49,7 @@ pub fn specialize(shot: &Shot<'_>, batch: &Batch<'_>, variant: &mut Variant) {
         _ => 4,
     };
     variant.set("DIAGNOSTIC", number);
-    variant.set("PLOTS_LEVELS", Sight::matters_to(batch.item));
+    variant.set("PLOTS_LEVELS", Sight::matters_to(batch.drawable));
     if number > 0 {
         // These views light themselves, from normals that are not turned toward the eye.
         variant.set("LIT_AT_VERTICES", false);
@@ -58,7 +58,7 @@ pub fn specialize(shot: &Shot<'_>, batch: &Batch<'_>, variant: &mut Variant) {
 }
 
 pub fn bind(gpu: &mut Gpu, program: &Program, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<()> {
-    let sampler = textures::sampler(batch.look, shot.stage);
+    let sampler = textures::sampler(batch.resolved, shot.stage);
     let levels = sampler.min_filter.between_levels();
     program.set("u_level_filter", levels.map_or(0, |filter| if filter == Filter::Nearest { 1 } else { 2 }));
     let colors: &[Rgb8] = match shot.pane.diagnostic {
@@ -79,7 +79,7 @@ pub fn bind(gpu: &mut Gpu, program: &Program, shot: &Shot<'_>, batch: &Batch<'_>
             Wrap::ClampToEdge | Wrap::ClampToBorder => 2.0,
         };
         program.set("u_checker_wrap", Vec2::from(sampler.wrap.map(number)));
-        program.set("u_st_from_uv", textures::st_from_uv(batch.look));
+        program.set("u_st_from_uv", textures::st_from_uv(batch.resolved));
         let glyphs = gpu.glyphs.take().map_or_else(|| glyph_texture(&gpu.gl), Ok)?;
         program.set_texture("u_glyphs", gpu.glyphs.insert(glyphs));
     }

@@ -7,7 +7,7 @@ use crate::data::Material;
 use crate::gl::Program;
 use crate::scene::ranges::MAX_LIGHTS;
 use crate::scene::{Environment, Light, Lighting, Space, Spot};
-use crate::workspace::Look;
+use crate::workspace::ResolvedMaterial;
 
 /// A pane's lights in eye space.
 pub struct Rig {
@@ -96,13 +96,13 @@ impl Rig {
     }
 }
 
-pub fn is_shiny(look: &Look) -> bool {
-    look.material.specular != Vec3::ZERO
+pub fn is_shiny(resolved: &ResolvedMaterial) -> bool {
+    resolved.material.specular != Vec3::ZERO
 }
 
 /// The look's mode as environment.glsl numbers it.
-pub fn environment_number(look: &Look) -> u32 {
-    match (look.picture.as_ref().map(|picture| picture.channels().has_alpha()), look.texturing.env) {
+pub fn environment_number(resolved: &ResolvedMaterial) -> u32 {
+    match (resolved.base.picture.as_ref().map(|picture| picture.channels().has_alpha()), resolved.base.texturing.env) {
         (Some(true), Environment::Replace) => 0,
         (None, _) | (_, Environment::Modulate) => 1,
         (_, Environment::Decal) => 2,
@@ -112,10 +112,10 @@ pub fn environment_number(look: &Look) -> u32 {
     }
 }
 
-pub fn bind_material(program: &Program, look: &Look) {
-    let material = &look.material;
+pub fn bind_material(program: &Program, resolved: &ResolvedMaterial) {
+    let material = &resolved.material;
     program.set("u_material_diffuse", material.diffuse);
     program.set("u_material_emission", material.emission);
     program.set("u_material_shininess", material.shininess);
-    program.set("u_env_color", look.texturing.env_color.rgba().saturate());
+    program.set("u_env_color", resolved.base.texturing.env_color.rgba().saturate());
 }

@@ -9,11 +9,11 @@ use super::shaders::Variant;
 use crate::base::Result;
 use crate::gl::{Attribute, Buffer, DepthTest, Primitive, State};
 use crate::scene::{Color, Style};
-use crate::workspace::{Item, LineKind, Lines};
+use crate::workspace::{Drawable, LineKind, Lines};
 
 /// Whether lines run along the item's surface, so that it must give way to them.
-pub fn lie_on(item: &Item) -> bool {
-    item.style == Style::WireframeOverSolid || item.content.lines.iter().any(|lines| lines.kind != LineKind::Normals)
+pub fn lie_on(drawable: &Drawable) -> bool {
+    drawable.style == Style::WireframeOverSolid || drawable.lines.iter().any(|lines| lines.kind != LineKind::Normals)
 }
 
 /// The colour of lines of `kind` in a picture with this `background`.
@@ -28,8 +28,8 @@ pub fn color_of(kind: LineKind, background: Color) -> Vec3 {
 
 /// Draws the outlines of the batch's triangles.
 pub fn draw_wireframe(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>) -> Result<()> {
-    let (item, mesh) = (batch.item, &batch.item.content.surface.model.mesh);
-    begin(gpu, shot, item.world_from_object, mesh.origin, color_of(LineKind::Edges, shot.stage.background))?;
+    let (drawable, mesh) = (batch.drawable, &batch.drawable.surface.model.mesh);
+    begin(gpu, shot, drawable.world_from_object, mesh.origin, color_of(LineKind::Edges, shot.stage.background))?;
     gpu.gl.set(&State { wireframe: true, cull: batch.cull, ..state(shot) });
     let (positions, indices) = (gpu.buffer(&mesh.positions)?, gpu.buffer(batch.triangles)?);
     gpu.vertices.draw(Primitive::Triangles, &[Some(Attribute::Floats(&positions, 3))], &indices, batch.range.clone());
@@ -37,8 +37,14 @@ pub fn draw_wireframe(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>) -> Resu
 }
 
 /// Draws `range` of the segments of `lines`, which belong to `item`.
-pub fn draw(gpu: &mut Gpu, shot: &Shot<'_>, item: &Item, lines: &Lines, range: std::ops::Range<usize>) -> Result<()> {
-    begin(gpu, shot, item.world_from_object, lines.origin, color_of(lines.kind, shot.stage.background))?;
+pub fn draw(
+    gpu: &mut Gpu,
+    shot: &Shot<'_>,
+    drawable: &Drawable,
+    lines: &Lines,
+    range: std::ops::Range<usize>,
+) -> Result<()> {
+    begin(gpu, shot, drawable.world_from_object, lines.origin, color_of(lines.kind, shot.stage.background))?;
     if lines.kind == LineKind::Seams {
         gpu.gl.set(&State { line_width: Some(2.0 * shot.line_scale), ..state(shot) });
     }

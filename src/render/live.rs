@@ -9,7 +9,7 @@ use image::RgbaImage;
 use super::tiles::Detail;
 use super::{Frame, Quality, Renderer, pixels_off};
 use crate::base::Result;
-use crate::workspace::{Item, Stage};
+use crate::workspace::{Drawable, Stage};
 
 /// A GPU whose final frames are this quick needs no drafts.
 const GPU_KEEPS_UP: Duration = Duration::from_millis(16);
@@ -89,7 +89,7 @@ impl LiveView {
 
     /// Brings the kept picture toward `stage`. `is_moving` says that more changes are likely, as during a drag.
     pub fn draw(&mut self, stage: &Stage, size: UVec2, scale: f32, is_moving: bool) -> Result<Report> {
-        let frame = Frame { scale, ..Frame::of_size(size) };
+        let (stage, frame) = (&stage.for_drawing(), Frame { scale, ..Frame::of_size(size) });
         self.report.redrew = false;
         let fits = |picture: &Picture| (picture.frame.size, picture.frame.scale) == (size, scale);
         let shows_stage = |picture: &Picture| fits(picture) && picture.stage.draws_as(stage);
@@ -105,7 +105,7 @@ impl LiveView {
             }
             _ if !is_current => {
                 let quality = self.quality_for(stage);
-                self.is_draft_current = items(stage).all(|item| item.content.drafts.is_current());
+                self.is_draft_current = drawables(stage).all(|drawable| drawable.lods.is_current());
                 self.start(
                     stage,
                     Frame { quality, ..frame },
@@ -201,20 +201,20 @@ fn regrade(stage: &Stage, draft: &RgbaImage, exact: &RgbaImage) {
     let step = isize::from(share > limit) - isize::from(share < limit / 20.0);
     // Panes that differ only in their looks share their drafts.
     let panes = if stage.panes.len() > 2 { &stage.panes[..1] } else { &stage.panes[..] };
-    panes.iter().flat_map(|pane| &pane.items).for_each(|item| item.content.drafts.regrade(step, !stage.antialias));
+    panes.iter().flat_map(|pane| &pane.drawables).for_each(|drawable| drawable.lods.regrade(step, !stage.antialias));
 }
 
-fn items(stage: &Stage) -> impl Iterator<Item = &Item> {
-    stage.panes.iter().flat_map(|pane| &pane.items)
+fn drawables(stage: &Stage) -> impl Iterator<Item = &Drawable> {
+    stage.panes.iter().flat_map(|pane| &pane.drawables)
 }
 
 fn triangles(stage: &Stage) -> usize {
-    items(stage).map(|item| item.content.surface.model.mesh.triangles.len()).sum()
+    drawables(stage).map(|drawable| drawable.surface.model.mesh.triangles.len()).sum()
 }
 
 fn draft_triangles(stage: &Stage) -> usize {
-    let count = |Item { content, .. }: &Item| {
-        content.drafts.best().map_or(&content.surface.model.mesh.triangles, |draft| &draft.triangles).len()
+    let count = |drawable: &Drawable| {
+        drawable.lods.best().map_or(&drawable.surface.model.mesh.triangles, |draft| &draft.triangles).len()
     };
-    items(stage).map(count).sum()
+    drawables(stage).map(count).sum()
 }

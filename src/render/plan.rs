@@ -7,7 +7,7 @@ use super::batch::{self, Batch, Opacity};
 use crate::data::Bounds;
 use crate::gl::Rect;
 use crate::scene::Style;
-use crate::workspace::{Item, Lines};
+use crate::workspace::{Drawable, Lines};
 
 /// A software rasteriser takes some tens of milliseconds over this many triangles or lines at worst.
 pub const STEP_SIZE: usize = 1 << 15;
@@ -16,7 +16,7 @@ pub const STEP_SIZE: usize = 1 << 15;
 pub enum Solid<'a> {
     Surface(Batch<'a>),
     Wireframe(Batch<'a>),
-    Lines(&'a Item, &'a Lines, Range<usize>),
+    Lines(&'a Drawable, &'a Lines, Range<usize>),
     Grid,
 }
 
@@ -50,16 +50,17 @@ impl<'a> Plan<'a> {
         let translucent = those(&|batch| matches!(batch.opacity(), Opacity::Mixed | Opacity::Translucent));
 
         let mut solids: Vec<_> = in_pieces(opaque.clone()).map(Solid::Surface).collect();
-        solids.extend(in_pieces(those(&|batch| batch.item.style == Style::WireframeOverSolid)).map(Solid::Wireframe));
-        for item in &shot.pane.items {
+        solids
+            .extend(in_pieces(those(&|batch| batch.drawable.style == Style::WireframeOverSolid)).map(Solid::Wireframe));
+        for drawable in &shot.pane.drawables {
             // Edges of the full mesh would cost more than the draft saves, and would not lie on it.
-            let has_draft = shot.is_draft && item.content.drafts.best().is_some();
-            for lines in item.content.lines.iter().filter(|lines| !has_draft || lines.segments.len() <= 2 * STEP_SIZE) {
+            let has_draft = shot.is_draft && drawable.lods.best().is_some();
+            for lines in drawable.lines.iter().filter(|lines| !has_draft || lines.segments.len() <= 2 * STEP_SIZE) {
                 let count = lines.segments.len();
                 solids.extend(
                     (0..count)
                         .step_by(STEP_SIZE)
-                        .map(|start| Solid::Lines(item, lines, start..count.min(start + STEP_SIZE))),
+                        .map(|start| Solid::Lines(drawable, lines, start..count.min(start + STEP_SIZE))),
                 );
             }
         }
@@ -78,6 +79,6 @@ impl<'a> Plan<'a> {
 
     /// The pixels that translucent surfaces may cover.
     pub fn translucent_pixels(&self, shot: &Shot<'_>) -> Rect {
-        shot.pixels_of(self.translucent.iter().map(|batch| batch.item.bounds()).fold(Bounds::EMPTY, Bounds::union))
+        shot.pixels_of(self.translucent.iter().map(|batch| batch.drawable.bounds()).fold(Bounds::EMPTY, Bounds::union))
     }
 }

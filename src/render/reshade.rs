@@ -18,7 +18,7 @@ use crate::base::Result;
 use crate::data::{Bounds, Material};
 use crate::gl::{DepthTest, Format, Framebuffer, Gl, State, Texture};
 use crate::scene::{Color, Diagnostic, Environment, Projection, Shading, Tiles};
-use crate::workspace::{Item, Look};
+use crate::workspace::{Drawable, ResolvedMaterial};
 
 /// Each plot takes a pass over the screen, so with many it is quicker to draw the triangles.
 const MAX_PLOTS: usize = 4;
@@ -35,7 +35,7 @@ pub struct Key {
     grid: Option<Grid>,
     tiles: Tiles,
     /// With every setting that re-shading applies taken out.
-    items: Vec<(Item, Vec<Option<Opacity>>)>,
+    drawables: Vec<(Drawable, Vec<Option<Opacity>>)>,
     /// It changes when another draft mesh becomes ready.
     triangles: usize,
     /// The formats of what is kept for [`SAMPLERS`].
@@ -52,17 +52,17 @@ impl Key {
             && shot.pane.diagnostic == Diagnostic::None
             && !any(&|batch| surfaces::has_graticule(shot, batch))
             && (1..=MAX_PLOTS).contains(&plot_groups(opaque).len());
-        let has_isolines = any(&|batch| batch.item.plot.as_ref().is_some_and(|plot| plot.contour.isolines));
+        let has_isolines = any(&|batch| batch.drawable.plot.as_ref().is_some_and(|plot| plot.isolines.is_some()));
         is_possible.then(|| Self {
             clip_from_world: shot.clip_from_eye * DMat4::from(shot.eye_from_world),
             size: shot.size,
             shading: (lighting.shading, lighting.two_sided),
             grid: shot.grid,
             tiles: shot.stage.tiles,
-            items: shot.pane.items.iter().map(unshaded).collect(),
+            drawables: shot.pane.drawables.iter().map(unshaded).collect(),
             triangles: opaque.iter().map(|batch| batch.range.len()).sum(),
             formats: [
-                any(&|batch| batch.look.picture.is_some()).then_some(Format::RGBA8),
+                any(&|batch| batch.resolved.base.picture.is_some()).then_some(Format::RGBA8),
                 Some(Format::Rgb10A2),
                 any(&|batch| batch.plot().is_some()).then_some(Format::R32F),
                 (shot.rig.needs_position() || has_isolines || opaque.len() > 1).then_some(Format::Rgba32F),
@@ -73,24 +73,28 @@ impl Key {
 }
 
 /// `item` less the settings that change no pixel's coverage, texel, normal or value.
-fn unshaded(item: &Item) -> (Item, Vec<Option<Opacity>>) {
-    let opacities: Vec<_> = item.looks.iter().map(|look| look.as_ref().map(|look| Opacity::of(item, look))).collect();
-    let mut item = item.clone();
-    for (look, opacity) in
-        item.looks.iter_mut().zip(&opacities).filter_map(|(look, opacity)| look.as_mut().zip(*opacity))
+fn unshaded(drawable: &Drawable) -> (Drawable, Vec<Option<Opacity>>) {
+    let opacities: Vec<_> = drawable
+        .materials
+        .iter()
+        .map(|resolved| resolved.as_ref().map(|resolved| Opacity::of(drawable, resolved)))
+        .collect();
+    let mut drawable = drawable.clone();
+    for (resolved, opacity) in
+        drawable.materials.iter_mut().zip(&opacities).filter_map(|(resolved, opacity)| resolved.as_mut().zip(*opacity))
     {
-        let alpha = look.material.diffuse.w;
-        look.material = Material::default();
-        look.texturing.env_color = Color::CLEAR;
+        let alpha = resolved.material.diffuse.w;
+        resolved.material = Material::default();
+        resolved.base.texturing.env_color = Color::CLEAR;
         match opacity {
-            Opacity::Opaque | Opacity::Translucent => look.texturing.env = Environment::default(),
-            Opacity::Cut(_) | Opacity::Mixed => look.material.diffuse.w = alpha,
+            Opacity::Opaque | Opacity::Translucent => resolved.base.texturing.env = Environment::default(),
+            Opacity::Cut(_) | Opacity::Mixed => resolved.material.diffuse.w = alpha,
         }
     }
-    if !batch::hides_bands(&item) {
-        item.plot = None;
+    if !batch::hides_bands(&drawable) {
+        drawable.plot = None;
     }
-    (item, opacities)
+    (drawable, opacities)
 }
 
 /// One batch for each item that has a plot, and one for all those without.
@@ -105,7 +109,7 @@ fn plot_groups<'a, 'b>(opaque: &'b [Batch<'a>]) -> Vec<&'b Batch<'a>> {
 }
 
 fn same_group(a: &Batch<'_>, b: &Batch<'_>) -> bool {
-    a.item.id == b.item.id || (a.plot().is_none() && b.plot().is_none())
+    a.drawable.object == b.drawable.object || (a.plot().is_none() && b.plot().is_none())
 }
 
 /// The opaque surfaces of one shot, pixel by pixel.
@@ -135,9 +139,9 @@ impl Kept {
         let pieces = opaque
             .iter()
             .enumerate()
-            .flat_map(|(look, batch)| batch.clone().pieces(STEP_SIZE).map(move |piece| (look, piece)));
-        for (look, piece) in pieces.skip(self.pieces_drawn) {
-            surfaces::draw(gpu, shot, &piece, Pass::Keep { look })?;
+            .flat_map(|(resolved, batch)| batch.clone().pieces(STEP_SIZE).map(move |piece| (resolved, piece)));
+        for (resolved, piece) in pieces.skip(self.pieces_drawn) {
+            surfaces::draw(gpu, shot, &piece, Pass::Keep { resolved })?;
             self.pieces_drawn += 1;
             if pause.is_due(&gpu.gl, piece.range.len()) {
                 return Ok(false);
@@ -150,7 +154,7 @@ impl Kept {
     pub fn shade(&self, gpu: &mut Gpu, shot: &Shot<'_>, opaque: &[Batch<'_>]) -> Result<()> {
         let groups = plot_groups(opaque);
         let group_of = |batch: &Batch<'_>| groups.iter().position(|group| same_group(group, batch)).unwrap_or(0);
-        let rows: Vec<_> = opaque.iter().map(|batch| look_row(batch.look, group_of(batch))).collect();
+        let rows: Vec<_> = opaque.iter().map(|batch| look_row(batch.resolved, group_of(batch))).collect();
         let table = || {
             Texture::new(&gpu.gl, Format::Rgba32F, UVec2::new(5, rows.len() as u32), Some(bytemuck::cast_slice(&rows)))
         };
@@ -168,13 +172,14 @@ impl Kept {
             let (eye_from_pixel, eye_depth) = unprojection(shot);
             program.set("u_eye_from_pixel", eye_from_pixel);
             program.set("u_eye_depth", eye_depth);
-            shot.rig.bind(&program, table.is_none().then_some(&group.look.material));
-            lights::bind_material(&program, group.look);
+            shot.rig.bind(&program, table.is_none().then_some(&group.resolved.material));
+            lights::bind_material(&program, group.resolved);
             if let Some((plot, values)) = group.plot() {
                 gpu.band_tables.bind(&gpu.gl, &program, plot, values, shot)?;
             }
             let members = opaque.iter().filter(|batch| same_group(group, batch));
-            let within = shot.pixels_of(members.map(|batch| batch.item.bounds()).fold(Bounds::EMPTY, Bounds::union));
+            let within =
+                shot.pixels_of(members.map(|batch| batch.drawable.bounds()).fold(Bounds::EMPTY, Bounds::union));
             // The screen triangle lies at the far plane, so the depth test spares the pixels that nothing covers.
             gpu.gl.set(&State { depth: DepthTest::Behind, scissor: Some(within), ..State::default() });
             gpu.vertices.draw_screen();
@@ -184,15 +189,15 @@ impl Kept {
 
     fn variant(&self, shot: &Shot<'_>, opaque: &[Batch<'_>], group: &Batch<'_>) -> Variant {
         let mut variant = Variant::new("screen.vert", "reshade.frag");
-        if shot.pane.lighting.enabled && opaque.iter().any(|batch| !batch.look.material.unlit) {
-            shot.rig.specialize(opaque.iter().any(|batch| lights::is_shiny(batch.look)), &mut variant);
+        if shot.pane.lighting.enabled && opaque.iter().any(|batch| !batch.resolved.material.unlit) {
+            shot.rig.specialize(opaque.iter().any(|batch| lights::is_shiny(batch.resolved)), &mut variant);
         }
-        variant.set("EMISSIVE", opaque.iter().any(|batch| batch.look.material.emission != Vec3::ZERO));
+        variant.set("EMISSIVE", opaque.iter().any(|batch| batch.resolved.material.emission != Vec3::ZERO));
         let [texel, _, _, _, color] = self.key.formats;
         variant.set("TEXTURED", texel.is_some());
         variant.set("HAS_COLORS", color.is_some());
         variant.set("LOOK_TABLE", opaque.len() > 1);
-        variant.set("ENVIRONMENT", if opaque.len() > 1 { 0 } else { lights::environment_number(group.look) });
+        variant.set("ENVIRONMENT", if opaque.len() > 1 { 0 } else { lights::environment_number(group.resolved) });
         if let Some((plot, values)) = group.plot() {
             BandTables::specialize(plot, values, shot, &mut variant);
         }
@@ -200,14 +205,14 @@ impl Kept {
     }
 }
 
-fn look_row(look: &Look, group: usize) -> [Vec4; 5] {
-    let material = &look.material;
+fn look_row(resolved: &ResolvedMaterial, group: usize) -> [Vec4; 5] {
+    let material = &resolved.material;
     [
         material.ambient.extend(material.shininess),
         material.diffuse.with_w(group as f32),
         material.specular.extend(material.unlit.into()),
-        material.emission.extend(lights::environment_number(look) as f32),
-        look.texturing.env_color.rgba().saturate(),
+        material.emission.extend(lights::environment_number(resolved) as f32),
+        resolved.base.texturing.env_color.rgba().saturate(),
     ]
 }
 

@@ -27,7 +27,7 @@ pub enum Pass<'a> {
     /// Its opaque fragments, shaded.
     Opaque,
     /// Its opaque fragments, as per-pixel data to shade later. `look` is its row in the table of looks.
-    Keep { look: usize },
+    Keep { resolved: usize },
     /// Its translucent fragments, blended over what is there.
     Blend,
     /// Its nearest translucent fragments behind the depths of the layer before.
@@ -42,9 +42,9 @@ pub fn draw(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -
     if !gpu.is_software || state.wireframe || batch.range.len() < sieve::FEWEST_TRIANGLES {
         return submit(gpu, shot, batch);
     }
-    let surface = &batch.item.content.surface;
+    let surface = &batch.drawable.surface;
     let mesh = &surface.model.mesh;
-    let clip_from_mesh = shot.clip_from_eye * shot.eye_from_mesh(batch.item.world_from_object, mesh.origin);
+    let clip_from_mesh = shot.clip_from_eye * shot.eye_from_mesh(batch.drawable.world_from_object, mesh.origin);
     let reach = surface.bounds.center().distance(mesh.origin) + surface.radius;
     let samples_centers = !shot.is_antialiased || shot.supersampling > 1;
     let sieve = Sieve::new(clip_from_mesh.as_mat4(), shot.size.as_vec2(), reach as f32, state.cull, samples_centers);
@@ -54,23 +54,23 @@ pub fn draw(gpu: &mut Gpu, shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -
 }
 
 pub fn variant(shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Variant {
-    let Batch { item, look, .. } = batch;
+    let Batch { drawable, resolved, .. } = batch;
     let lighting = &shot.pane.lighting;
     let mut variant = Variant::new("surface.vert", "surface.frag");
     // Kept pixels are lit later, so that changing the lights compiles nothing for them.
-    if lighting.enabled && !look.material.unlit && !matches!(pass, Pass::Keep { .. }) {
-        shot.rig.specialize(lights::is_shiny(look), &mut variant);
-        variant.set("EMISSIVE", look.material.emission != Vec3::ZERO);
+    if lighting.enabled && !resolved.material.unlit && !matches!(pass, Pass::Keep { .. }) {
+        shot.rig.specialize(lights::is_shiny(resolved), &mut variant);
+        variant.set("EMISSIVE", resolved.material.emission != Vec3::ZERO);
         variant.set("LIT_AT_VERTICES", lighting.shading == Shading::Vertex);
     }
     // With back faces culled, this only spares the shader a test.
     variant.set("TWO_SIDED", lighting.two_sided && batch.cull != Some(Face::Back));
     variant.set("HAS_NORMALS", has_normals(shot, batch));
     variant.set("HAS_COLORS", batch.colors().is_some());
-    variant.set("WIREFRAME", item.style == Style::Wireframe);
+    variant.set("WIREFRAME", drawable.style == Style::Wireframe);
     variant.set("GRATICULE", has_graticule(shot, batch));
-    variant.set("ENVIRONMENT", lights::environment_number(look));
-    Textures::specialize(look, shot, &mut variant);
+    variant.set("ENVIRONMENT", lights::environment_number(resolved));
+    Textures::specialize(resolved, shot, &mut variant);
     variant.set("LEVEL_PER_QUAD", shot.is_draft && !matches!(pass, Pass::Keep { .. }));
     if let Some((plot, values)) = batch.plot() {
         BandTables::specialize(plot, values, shot, &mut variant);
@@ -85,23 +85,23 @@ pub fn variant(shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Variant {
 
 /// Sets every uniform and texture of the bound `program`.
 pub fn bind(gpu: &mut Gpu, program: &Program, shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Result<()> {
-    let Batch { item, look, .. } = batch;
-    let eye_from_mesh = shot.eye_from_mesh(item.world_from_object, item.content.surface.model.mesh.origin);
+    let Batch { drawable, resolved, .. } = batch;
+    let eye_from_mesh = shot.eye_from_mesh(drawable.world_from_object, drawable.surface.model.mesh.origin);
     program.set("u_clip_from_mesh", (shot.clip_from_eye * eye_from_mesh).as_mat4());
     program.set("u_eye_from_mesh", eye_from_mesh.as_mat4());
     program.set("u_eye_from_normal", normal_matrix(DMat3::from_mat4(eye_from_mesh)).as_mat3());
     program.set("u_supersampling", shot.supersampling as f32);
     program.set("u_graticule", Vec3::new(GRATICULE_DEGREES / 360.0, GRATICULE_DEGREES / 180.0, shot.line_scale));
     program.set("u_kept_alpha", kept_alpha(batch, pass).unwrap_or_default());
-    shot.rig.bind(program, Some(&look.material));
-    lights::bind_material(program, look);
-    gpu.textures.bind(&gpu.gl, program, look, shot)?;
+    shot.rig.bind(program, Some(&resolved.material));
+    lights::bind_material(program, resolved);
+    gpu.textures.bind(&gpu.gl, program, resolved, shot)?;
     if let Some((plot, values)) = batch.plot() {
         gpu.band_tables.bind(&gpu.gl, program, plot, values, shot)?;
     }
     diagnostic::bind(gpu, program, shot, batch)?;
     match pass {
-        Pass::Keep { look } => program.set("u_look_index", look as f32),
+        Pass::Keep { resolved } => program.set("u_look_index", resolved as f32),
         Pass::Peel { behind, .. } => program.set_texture("u_peeled_depth", behind),
         Pass::Opaque | Pass::Blend => {}
     }
@@ -109,15 +109,15 @@ pub fn bind(gpu: &mut Gpu, program: &Program, shot: &Shot<'_>, batch: &Batch<'_>
 }
 
 pub fn state(shot: &Shot<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> State {
-    let item = batch.item;
+    let drawable = batch.drawable;
     State {
         depth: if matches!(pass, Pass::Blend) { DepthTest::InFront } else { DepthTest::Less },
         blend: if matches!(pass, Pass::Blend) { Blend::Over } else { Blend::Replace },
         cull: batch.cull,
         scissor: if let Pass::Peel { within, .. } = pass { Some(within) } else { None },
-        wireframe: item.style == Style::Wireframe,
+        wireframe: drawable.style == Style::Wireframe,
         line_width: Some(shot.line_scale),
-        push_back: lines::lie_on(item).then_some(shot.line_scale),
+        push_back: lines::lie_on(drawable).then_some(shot.line_scale),
     }
 }
 
@@ -134,10 +134,11 @@ fn submit_indices(
     indices: &Buffer,
     range: Range<usize>,
 ) -> Result<()> {
-    let mesh = &batch.item.content.surface.model.mesh;
+    let mesh = &batch.drawable.surface.model.mesh;
     let values = batch.plot().map(|(_, values)| values);
-    let uses_uvs =
-        batch.look.picture.is_some() || has_graticule(shot, batch) || shot.pane.diagnostic == Diagnostic::Checker;
+    let uses_uvs = batch.resolved.base.picture.is_some()
+        || has_graticule(shot, batch)
+        || shot.pane.diagnostic == Diagnostic::Checker;
     let positions = gpu.buffer(&mesh.positions)?;
     let normals =
         mesh.normals.as_ref().filter(|_| has_normals(shot, batch)).map(|array| gpu.buffer(array)).transpose()?;
@@ -162,12 +163,12 @@ fn submit_indices(
 }
 
 fn has_normals(shot: &Shot<'_>, batch: &Batch<'_>) -> bool {
-    let is_flat = shot.pane.lighting.shading == Shading::Flat && batch.item.style != Style::Wireframe;
-    batch.item.content.surface.model.mesh.normals.is_some() && !is_flat
+    let is_flat = shot.pane.lighting.shading == Shading::Flat && batch.drawable.style != Style::Wireframe;
+    batch.drawable.surface.model.mesh.normals.is_some() && !is_flat
 }
 
 pub fn has_graticule(shot: &Shot<'_>, batch: &Batch<'_>) -> bool {
-    shot.stage.display.graticule && batch.item.shape == Some(ShapeKind::Sphere)
+    shot.stage.display.graticule && batch.drawable.shape == Some(ShapeKind::Sphere)
 }
 
 /// The alphas that this pass draws, unless it draws all. A hidden band's alpha is negative.
@@ -175,7 +176,7 @@ fn kept_alpha(batch: &Batch<'_>, pass: Pass<'_>) -> Option<Vec2> {
     let is_opaque_pass = matches!(pass, Pass::Opaque | Pass::Keep { .. });
     let (visible, any) = (0.5 / 255.0, 2.0);
     match batch.opacity() {
-        Opacity::Opaque => batch::hides_bands(batch.item).then_some(Vec2::new(0.0, any)),
+        Opacity::Opaque => batch::hides_bands(batch.drawable).then_some(Vec2::new(0.0, any)),
         Opacity::Cut(cutoff) => Some(Vec2::new(cutoff.max(0.0), any)),
         Opacity::Mixed if is_opaque_pass => Some(Vec2::new(OPAQUE_ALPHA, any)),
         Opacity::Mixed => Some(Vec2::new(visible, OPAQUE_ALPHA.next_down())),

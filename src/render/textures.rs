@@ -15,7 +15,7 @@ use crate::data::picture::{Picture, Region};
 use crate::data::{Filter, Image, MinFilter, Sampler};
 use crate::gl::{Format, Gl, Program, Texture};
 use crate::scene::Style;
-use crate::workspace::{Look, Stage};
+use crate::workspace::{ResolvedMaterial, Stage};
 
 /// A picture with fewer texels uploads too quickly for it to matter which levels are sampled.
 const FEW_TEXELS: u64 = 1 << 20;
@@ -31,29 +31,29 @@ pub struct Textures {
 }
 
 /// The look's picture, if it is drawn from cells.
-pub fn tiled_picture(look: &Look) -> Option<&Arc<Picture>> {
-    look.picture.as_ref().map(|picture| &picture.0).filter(|picture| picture.levels().is_none())
+pub fn tiled_picture(resolved: &ResolvedMaterial) -> Option<&Arc<Picture>> {
+    resolved.base.picture.as_ref().map(|picture| &picture.0).filter(|picture| picture.levels().is_none())
 }
 
 /// The look's sampler, less its mipmaps if the scene turns them off.
-pub fn sampler(look: &Look, stage: &Stage) -> Sampler {
-    let sampler = look.texturing.sampler;
+pub fn sampler(resolved: &ResolvedMaterial, stage: &Stage) -> Sampler {
+    let sampler = resolved.base.texturing.sampler;
     let plain =
         if sampler.min_filter.within_level() == Filter::Nearest { MinFilter::Nearest } else { MinFilter::Linear };
     if stage.tiles.mipmaps { sampler } else { Sampler { min_filter: plain, ..sampler } }
 }
 
 /// Rows are uploaded as they are stored, top first, so t runs against v.
-pub fn st_from_uv(look: &Look) -> Mat3 {
-    (Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y) * look.texturing.picture_from_uv()).into()
+pub fn st_from_uv(resolved: &ResolvedMaterial) -> Mat3 {
+    (Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y) * resolved.base.texturing.picture_from_uv()).into()
 }
 
 impl Textures {
-    pub fn specialize(look: &Look, shot: &Shot<'_>, variant: &mut Variant) {
-        variant.set("TEXTURED", look.picture.is_some());
-        variant.set("ANISOTROPIC", look.picture.is_some() && look.texturing.anisotropy >= 2.0);
-        if tiled_picture(look).is_some() {
-            let between_levels = sampler(look, shot.stage).min_filter.between_levels();
+    pub fn specialize(resolved: &ResolvedMaterial, shot: &Shot<'_>, variant: &mut Variant) {
+        variant.set("TEXTURED", resolved.base.picture.is_some());
+        variant.set("ANISOTROPIC", resolved.base.picture.is_some() && resolved.base.texturing.anisotropy >= 2.0);
+        if tiled_picture(resolved).is_some() {
+            let between_levels = sampler(resolved, shot.stage).min_filter.between_levels();
             variant.set("TILED", true);
             variant.set(
                 "TILE_LEVELS",
@@ -64,25 +64,25 @@ impl Textures {
     }
 
     /// Gives the bound `program` the look's picture, sampler and texture matrix.
-    pub fn bind(&mut self, gl: &Gl, program: &Program, look: &Look, shot: &Shot<'_>) -> Result<()> {
-        let Some(picture) = &look.picture else { return Ok(()) };
+    pub fn bind(&mut self, gl: &Gl, program: &Program, resolved: &ResolvedMaterial, shot: &Shot<'_>) -> Result<()> {
+        let Some(picture) = &resolved.base.picture else { return Ok(()) };
         program.set("u_picture_size", UVec2::from(picture.size()).as_vec2());
-        program.set("u_anisotropy", look.texturing.anisotropy.floor() as f32);
-        program.set("u_st_from_uv", st_from_uv(look));
+        program.set("u_anisotropy", resolved.base.texturing.anisotropy.floor() as f32);
+        program.set("u_st_from_uv", st_from_uv(resolved));
         let Some(levels) = picture.levels() else {
             return self.tiling.store(gl, shot.stage.tiles)?.bind(
                 gl,
                 program,
-                look,
+                resolved,
                 &picture.0,
-                sampler(look, shot.stage),
+                sampler(resolved, shot.stage),
             );
         };
         let (first_level, texture) = match self.partial.iter().find(|(known, ..)| known == picture) {
             Some((_, first_level, texture)) => (*first_level, texture.clone()),
             None => (0, self.whole.get(&picture.0, |_| upload(gl, levels))?),
         };
-        texture.set_sampler(sampler(look, shot.stage), look.texturing.border_color.rgba().saturate());
+        texture.set_sampler(sampler(resolved, shot.stage), resolved.base.texturing.border_color.rgba().saturate());
         program.set_texture("u_picture", &texture);
         program.set("u_first_level", first_level as f32);
         Ok(())
@@ -96,7 +96,7 @@ impl Textures {
         let mut finest: Vec<(&Handle<Picture>, u32)> = Vec::new();
         for (shot, batch) in shots.iter().flat_map(|shot| Batch::all(shot).into_iter().map(move |batch| (shot, batch)))
         {
-            let Some(picture) = batch.look.picture.as_ref().filter(is_large) else { continue };
+            let Some(picture) = batch.resolved.base.picture.as_ref().filter(is_large) else { continue };
             match finest.iter_mut().find(|(known, _)| *known == picture) {
                 Some((_, 0)) => {}
                 Some((_, level)) => *level = finest_level(shot, &batch, picture).min(*level),
@@ -121,13 +121,13 @@ impl Textures {
 /// A level than which the batch samples none finer. The longer side of a pixel's footprint, which sets its level,
 /// is at least the root of the footprint's area.
 fn finest_level(shot: &Shot<'_>, batch: &Batch<'_>, picture: &Picture) -> u32 {
-    let (Batch { item, look, .. }, texels) = (batch, Region::of_size(picture.size()).area());
-    let mesh = &item.content.surface.model.mesh;
-    let is_worth_it = sampler(look, shot.stage).min_filter.between_levels().is_some()
-        && item.style != Style::Wireframe
+    let (Batch { drawable, resolved, .. }, texels) = (batch, Region::of_size(picture.size()).area());
+    let mesh = &drawable.surface.model.mesh;
+    let is_worth_it = sampler(resolved, shot.stage).min_filter.between_levels().is_some()
+        && drawable.style != Style::Wireframe
         && mesh.triangles.len() as u64 * TEXELS_PER_TRIANGLE <= texels;
     let Some(uvs) = mesh.uvs.as_ref().filter(|_| is_worth_it) else { return 0 };
-    let clip_from_mesh = (shot.clip_from_eye * shot.eye_from_mesh(item.world_from_object, mesh.origin)).as_mat4();
+    let clip_from_mesh = (shot.clip_from_eye * shot.eye_from_mesh(drawable.world_from_object, mesh.origin)).as_mat4();
     let area = |[a, b, c]: [Vec2; 3]| Mat2::from_cols(b - a, c - a).determinant().abs();
     let least_density = |triangle: &[u32; 3]| {
         let clip = mesh.corners(*triangle).map(|corner| clip_from_mesh * corner.extend(1.0));
@@ -138,8 +138,8 @@ fn finest_level(shot: &Shot<'_>, batch: &Batch<'_>, picture: &Picture) -> u32 {
     };
     let least = batch.triangles[batch.range.clone()].par_iter().map(least_density).reduce(|| f32::INFINITY, f32::min);
     let pixels = shot.size.as_vec2().element_product() / 4.0;
-    let taps = look.texturing.anisotropy as f32;
-    let texels_per_pixel = least * st_from_uv(look).determinant().abs() * texels as f32 / pixels / (taps * taps);
+    let taps = resolved.base.texturing.anisotropy as f32;
+    let texels_per_pixel = least * st_from_uv(resolved).determinant().abs() * texels as f32 / pixels / (taps * taps);
     // At exactly the first uploaded level, the magnification filter would apply.
     (0.5 * texels_per_pixel.log2() - 0.05) as u32
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use glam::{Affine2, DVec2, Mat2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Color, is_default};
+use super::check::{Checked, each, within};
+use super::{Color, is_default, ranges};
 use crate::base::choice;
 use crate::data::{AlphaMode, Filter, Material, MinFilter, PictureSource, Sampler, Wrap};
 use crate::filters::UvProjection;
@@ -76,6 +77,13 @@ pub struct TextureSettings {
     pub flip: Option<[bool; 2]>,
     /// Replaces the mesh's uv. It is read from an object, not from its parts.
     pub projection: Option<UvProjection>,
+}
+
+impl TextureSettings {
+    /// The projection that replaces the mesh's uv.
+    pub fn mesh_projection(&self) -> Option<UvProjection> {
+        self.projection
+    }
 }
 
 /// Every texture setting of one part, once the file's values and the overrides are combined.
@@ -156,4 +164,21 @@ pub struct PartSettings {
     pub material: MaterialSettings,
     #[serde(skip_serializing_if = "is_default")]
     pub texture: TextureSettings,
+}
+
+choice! {
+    /// `glBlendFunc`.
+    pub enum BlendFunction { #[default] Alpha = "alpha" }
+}
+
+/// Checks the materials and textures of an object and of its parts.
+pub(super) fn check_appearance(object: &super::Object) -> Checked {
+    check_pair(&object.material, &object.texture)?;
+    each("parts", &object.parts, |part| check_pair(&part.material, &part.texture))
+}
+
+fn check_pair(material: &MaterialSettings, texture: &TextureSettings) -> Checked {
+    within(material.shininess, ranges::EXPONENT, "material.shininess")?;
+    within(texture.anisotropy, ranges::ANISOTROPY, "texture.anisotropy")?;
+    texture.resample.into_iter().flatten().try_for_each(|side| within(side, ranges::RESAMPLE_SIDE, "texture.resample"))
 }

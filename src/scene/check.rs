@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use glam::DVec3;
 
-use super::{Camera, Contour, Light, MaterialSettings, Object, Scene, Spot, TextureSettings, ranges, tree};
+use super::{Camera, Contour, Extract, Fog, Light, Object, SavedView, Scene, ranges, tree};
 use crate::analysis::MAX_BANDS;
 use crate::filters::Shape;
 
@@ -17,22 +17,26 @@ pub struct Invalid {
     pub cause: String,
 }
 
-type Checked = Result<(), Invalid>;
+pub(super) type Checked = Result<(), Invalid>;
 
-fn require(holds: bool, key: &str, cause: impl Display) -> Checked {
+pub(super) fn require(holds: bool, key: &str, cause: impl Display) -> Checked {
     if holds { Ok(()) } else { Err(Invalid { key: key.to_owned(), cause: cause.to_string() }) }
 }
 
-fn within<T: PartialOrd + Display>(value: impl Into<Option<T>>, range: RangeInclusive<T>, key: &str) -> Checked {
+pub(super) fn within<T: PartialOrd + Display>(
+    value: impl Into<Option<T>>,
+    range: RangeInclusive<T>,
+    key: &str,
+) -> Checked {
     let cause = format_args!("must be from {} to {}", range.start(), range.end());
     require(value.into().is_none_or(|value| range.contains(&value)), key, cause)
 }
 
-fn under(parent: impl Display, checked: Checked) -> Checked {
+pub(super) fn under(parent: impl Display, checked: Checked) -> Checked {
     checked.map_err(|invalid| Invalid { key: format!("{parent}.{}", invalid.key), ..invalid })
 }
 
-fn each<T>(key: &str, items: &[T], check: impl Fn(&T) -> Checked) -> Checked {
+pub(super) fn each<T>(key: &str, items: &[T], check: impl Fn(&T) -> Checked) -> Checked {
     items.iter().enumerate().try_for_each(|(index, item)| under(format_args!("{key}.{index}"), check(item)))
 }
 
@@ -40,27 +44,25 @@ impl Scene {
     /// The first setting that cannot be used, if any.
     pub fn check(&self) -> Result<(), Invalid> {
         under("camera", camera(&self.camera))?;
-        each("views", &self.views, |view| under("camera", camera(&view.camera)))?;
-        look(&self.lights, &self.objects)?;
-        if let Some(pinned) = &self.compare.pinned {
-            under("compare.pinned", look(&pinned.lights, &pinned.objects))?;
-        }
-        within(self.compare.divider, ranges::FRACTION, "compare.divider")?;
+        each("views", &self.views, SavedView::check)?;
+        look(self.fog.as_ref(), &self.lights, &self.objects)?;
+        under("compare", self.compare.check())?;
         within(self.animation.steps_per_second, ranges::STEPS_PER_SECOND, "animation.steps_per_second")?;
         within(self.tiles.budget_mb, ranges::TILE_BUDGET_MB, "tiles.budget_mb")
     }
 }
 
-fn camera(camera: &Camera) -> Checked {
+pub(super) fn camera(camera: &Camera) -> Checked {
     within(camera.fov, ranges::FOV, "fov")?;
     require(camera.height.is_none_or(|height| height > 0.0), "height", "must be above 0")?;
     require(camera.up != Some(DVec3::ZERO), "up", "must not be zero")?;
     require(camera.eye != Some(camera.target.unwrap_or_default()), "eye", "must differ from the target")
 }
 
-fn look(lights: &[Light], objects: &[Object]) -> Checked {
+pub(super) fn look(fog: Option<&Fog>, lights: &[Light], objects: &[Object]) -> Checked {
+    under("fog", fog.map_or(Ok(()), Fog::check))?;
     require(lights.len() <= ranges::MAX_LIGHTS, "lights", format_args!("there can be at most {}", ranges::MAX_LIGHTS))?;
-    each("lights", lights, light)?;
+    each("lights", lights, super::light::check_light)?;
     let deepest = ranges::MAX_OBJECT_DEPTH;
     require(tree::depth(objects) <= deepest, "objects", format_args!("groups nest at most {deepest} deep"))?;
     let resolutions = tree::walk(objects).filter_map(|object| object.shape.as_ref()?.effective_resolution());
@@ -73,32 +75,25 @@ fn look(lights: &[Light], objects: &[Object]) -> Checked {
     each("objects", objects, object)
 }
 
-fn light(light: &Light) -> Checked {
-    require(light.attenuation.min_element() >= 0.0, "attenuation", "must not be negative")?;
-    let spot = light.spot.unwrap_or_default();
-    within(Some(spot.cutoff).filter(|&cutoff| cutoff != Spot::NO_CONE), ranges::SPOT_CUTOFF, "spot.cutoff")?;
-    within(spot.exponent, ranges::EXPONENT, "spot.exponent")
-}
-
 fn object(node: &Object) -> Checked {
     require(node.file.is_none() || node.shape.is_none(), "shape", "an object has a file or a shape, not both")?;
     within(node.crease_degrees, ranges::CREASE_DEGREES, "crease_degrees")?;
     require(node.clip.is_none_or(|clip| clip.normal != DVec3::ZERO), "clip.normal", "must not be zero")?;
-    appearance(&node.material, &node.texture)?;
-    each("parts", &node.parts, |part| appearance(&part.material, &part.texture))?;
+    super::appearance::check_appearance(node)?;
+    each("extracts", &node.extracts, Extract::check)?;
+    require(node.threshold.as_ref().is_none_or(|it| it.range[0] <= it.range[1]), "threshold.range", "must not fall")?;
+    within(node.lines.width, ranges::STROKE_POINTS, "lines.width")?;
+    within(node.points.size, ranges::STROKE_POINTS, "points.size")?;
+    within(node.flow_texture.as_ref().map(|flow| flow.length), ranges::STREAK_POINTS, "flow_texture.length")?;
+    within(node.flow_texture.as_ref().map(|flow| flow.contrast), ranges::FRACTION, "flow_texture.contrast")?;
     under("contour", node.contour.as_ref().map_or(Ok(()), contour))?;
     each("children", &node.children, object)
-}
-
-fn appearance(material: &MaterialSettings, texture: &TextureSettings) -> Checked {
-    within(material.shininess, ranges::EXPONENT, "material.shininess")?;
-    within(texture.anisotropy, ranges::ANISOTROPY, "texture.anisotropy")?;
-    texture.resample.into_iter().flatten().try_for_each(|side| within(side, ranges::RESAMPLE_SIDE, "texture.resample"))
 }
 
 pub(super) fn contour(contour: &Contour) -> Checked {
     within(contour.bands, 1..=MAX_BANDS, "bands")?;
     require(contour.range.is_none_or(|[from, to]| from < to), "range", "must rise")?;
+    require(contour.scale != 0.0, "scale", "must not be zero")?;
     let colors = contour.colors.as_ref().map(Vec::len);
     require(
         colors.is_none_or(|count| (1..=MAX_BANDS).contains(&count)),

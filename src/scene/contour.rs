@@ -42,8 +42,12 @@ pub struct Contour {
     pub component: Option<Component>,
     /// Averages cell values to the points.
     pub average: bool,
+    /// Each value is multiplied by this and then `offset` is added, as from Pa to MPa or from K to °C.
+    pub scale: f64,
+    pub offset: f64,
     pub range: Option<[f64; 2]>,
-    pub range_over: RangeOver,
+    /// Left out: the step's, except while steps are played.
+    pub range_over: Option<RangeOver>,
     /// How many bands there are, unless `edges` or `colors` says.
     pub bands: usize,
     pub spacing: Spacing,
@@ -77,7 +81,9 @@ impl Default for Contour {
             component: None,
             average: false,
             range: None,
-            range_over: RangeOver::Step,
+            range_over: None,
+            scale: 1.0,
+            offset: 0.0,
             bands: 10,
             spacing: Spacing::Equal,
             edges: None,
@@ -114,9 +120,14 @@ impl Contour {
             formula: self.formula.clone(),
             location: self.location,
             component: self.component.clone(),
-            conversion: None,
+            conversion: Some([self.scale, self.offset]).filter(|&conversion| conversion != [1.0, 0.0]),
             averaged: self.average,
         }
+    }
+
+    /// Whether the bands span the values of every step.
+    pub fn spans_all_steps(&self) -> bool {
+        self.range_over == Some(RangeOver::AllSteps) && self.range.is_none() && self.edges.is_none()
     }
 
     /// Whether [`Contour::resolve`] needs the histogram.

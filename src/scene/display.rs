@@ -1,9 +1,7 @@
 //! Settings for the picture as a whole.
 
-use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Camera, Light, Lighting, Object};
 use crate::base::choice;
 
 choice! {
@@ -36,26 +34,6 @@ pub struct Display {
 impl Default for Display {
     fn default() -> Self {
         Self { axes: true, grid: false, graticule: false, diagnostic: Diagnostic::None }
-    }
-}
-
-choice! {
-    /// Which way a legend's bar runs.
-    pub enum Orientation { #[default] Upright = "upright", Flat = "flat" }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Legend {
-    pub visible: bool,
-    pub orientation: Orientation,
-    /// From 0 (left, top) to 1 (right, bottom) of the room that it has. Left out: at the right, or below if flat.
-    pub position: Option<DVec2>,
-}
-
-impl Default for Legend {
-    fn default() -> Self {
-        Self { visible: true, orientation: Orientation::Upright, position: None }
     }
 }
 
@@ -112,44 +90,6 @@ impl Tiles {
 }
 
 choice! {
-    /// Several looks in one picture.
-    pub enum Layout {
-        #[default]
-        Single = "single",
-        Split = "split",
-        Environments = "environments",
-        Filters = "filters",
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Compare {
-    pub layout: Layout,
-    /// Where the split layout changes from A to B, as a share of the width.
-    pub divider: f64,
-    /// Look A. The scene itself is B.
-    pub pinned: Option<Pinned>,
-}
-
-impl Default for Compare {
-    fn default() -> Self {
-        Self { layout: Layout::Single, divider: 0.5, pinned: None }
-    }
-}
-
-/// A copy of all that makes a scene's look, apart from the camera.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Pinned {
-    pub diagnostic: Diagnostic,
-    pub lighting: Lighting,
-    #[serde(default = "Light::default_rig")]
-    pub lights: Vec<Light>,
-    pub objects: Vec<Object>,
-}
-
-choice! {
     /// What the texture view shows of each texel.
     pub enum Channel {
         #[default]
@@ -182,12 +122,4 @@ impl Default for TextureView {
     fn default() -> Self {
         Self { visible: false, object: None, picture: 0, level: 0, channel: Channel::All, layout: true }
     }
-}
-
-/// A camera that the user kept.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct SavedView {
-    pub name: String,
-    pub camera: Camera,
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Table, Value};
 
-use super::{Invalid, Scene, ranges, walk_mut};
+use super::{Invalid, SavedView, Scene, ranges, walk_mut};
 use crate::assets;
 use crate::base::{Error, Result, write_atomically};
 use crate::formats::Source;
@@ -73,9 +73,15 @@ impl Scene {
     /// Visits every path that the document holds.
     pub fn for_each_path(&mut self, mut visit: impl FnMut(&mut PathBuf)) {
         let pinned = self.compare.pinned.iter_mut().map(|pinned| &mut pinned.objects);
-        for objects in pinned.chain([&mut self.objects]) {
+        for objects in pinned.chain(self.views.iter_mut().flat_map(SavedView::object_lists)).chain([&mut self.objects])
+        {
             walk_mut(objects, &mut |object| {
-                let textures = object.parts.iter_mut().map(|part| &mut part.texture).chain([&mut object.texture]);
+                let textures = object
+                    .parts
+                    .iter_mut()
+                    .map(|part| &mut part.texture)
+                    .chain([&mut object.texture])
+                    .chain(&mut object.layers);
                 let paths =
                     textures.flat_map(|texture| &mut texture.file).chain(&mut object.file).chain(&mut object.search);
                 paths.chain(object.columns.iter_mut().map(|column| &mut column.file)).for_each(&mut visit);

@@ -64,6 +64,7 @@ impl Scene {
             antialias,
             camera,
             lighting,
+            fog,
             display,
             legend,
             animation,
@@ -78,6 +79,7 @@ impl Scene {
             == (&other.version, &other.background, &other.antialias, &other.lighting, &other.display, &other.legend)
             && (tiles, lights, objects, views, compare)
                 == (&other.tiles, &other.lights, &other.objects, &other.views, &other.compare)
+            && *fog == other.fog
             && camera.fov == other.camera.fov
             && other.animation.standing_as(animation) == *animation
     }

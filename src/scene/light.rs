@@ -3,12 +3,20 @@
 use glam::{DVec3, DVec4};
 use serde::{Deserialize, Serialize};
 
-use super::Color;
+use super::check::{Checked, require, within};
+use super::{Color, ranges};
 use crate::base::choice;
 
 choice! {
     /// Where the lighting equation is worked out.
     pub enum Shading { Vertex = "vertex", #[default] Pixel = "pixel", Flat = "flat" }
+}
+
+impl Shading {
+    /// Whether a facet's normal must be in the mesh, since no fragment works it out.
+    pub fn is_at_vertices(self) -> bool {
+        self == Self::Vertex
+    }
 }
 
 choice! {
@@ -95,4 +103,11 @@ impl Default for Spot {
     fn default() -> Self {
         Self { direction: DVec3::NEG_Z, cutoff: Self::NO_CONE, exponent: 0.0 }
     }
+}
+
+pub(super) fn check_light(light: &Light) -> Checked {
+    require(light.attenuation.min_element() >= 0.0, "attenuation", "must not be negative")?;
+    let spot = light.spot.unwrap_or_default();
+    within(Some(spot.cutoff).filter(|&cutoff| cutoff != Spot::NO_CONE), ranges::SPOT_CUTOFF, "spot.cutoff")?;
+    within(spot.exponent, ranges::EXPONENT, "spot.exponent")
 }

@@ -9,31 +9,40 @@ mod band_set;
 mod camera;
 mod check;
 mod color;
+mod compare;
 mod contour;
 mod display;
+mod extract;
+mod figure;
 mod file;
+mod fog;
 mod history;
 mod light;
 mod object;
 pub mod ranges;
+mod result;
+mod saved_view;
 mod tree;
 mod view;
 
-pub use appearance::{Environment, MaterialSettings, PartSettings, TextureSettings, Texturing};
+pub use appearance::*;
 pub use assign::Assignment;
 pub use band_set::BandSet;
 pub use camera::{Camera, Projection, Subject};
 pub use check::Invalid;
 pub use color::Color;
+pub use compare::*;
 pub use contour::{Contour, DENSITY_FIELD, MIP_FIELD, Outside, RangeOver, STRETCH_FIELD};
-pub use display::{
-    Animation, Channel, Compare, Diagnostic, Display, Layout, Legend, Orientation, Pinned, SavedView, TextureView,
-    Tiles,
-};
+pub use display::{Animation, Channel, Diagnostic, Display, TextureView, Tiles};
+pub use extract::*;
+pub use figure::*;
 pub use file::{EXTENSION, VERSION, resolve};
+pub use fog::*;
 pub use history::History;
-pub use light::{Light, Lighting, Shading, Space, Spot};
+pub use light::*;
 pub use object::{Clip, Column, Cull, Deform, Edges, Identity, Object, ObjectId, Rotation, Spin, Style, Swing};
+pub use result::*;
+pub use saved_view::*;
 use serde::{Deserialize, Serialize};
 pub use tree::{walk, walk_mut};
 pub use view::View;
@@ -47,6 +56,7 @@ pub struct Scene {
     pub antialias: bool,
     pub camera: Camera,
     pub lighting: Lighting,
+    pub fog: Option<Fog>,
     pub display: Display,
     pub legend: Legend,
     pub animation: Animation,
@@ -69,6 +79,7 @@ impl Default for Scene {
             antialias: true,
             camera: Camera::default(),
             lighting: Lighting::default(),
+            fog: None,
             display: Display::default(),
             legend: Legend::default(),
             animation: Animation::default(),
@@ -83,10 +94,20 @@ impl Default for Scene {
 }
 
 impl Scene {
-    /// A copy of the present look, to compare later edits with.
-    pub fn pin(&self) -> Pinned {
-        let (lights, objects) = (self.lights.clone(), self.objects.clone());
-        Pinned { diagnostic: self.display.diagnostic, lighting: self.lighting, lights, objects }
+    /// Hands the results that rest on their last step to the clock, because it is about to be moved.
+    pub fn follow_clock(&mut self) {
+        walk_mut(&mut self.objects, &mut |object| _ = object.step.take_if(|step| *step == StepChoice::Last));
+    }
+
+    /// Readies the scene for playing its steps: they follow the clock, and a colour means one value in all of them
+    /// unless the scene says otherwise.
+    pub fn play_steps(&mut self) {
+        self.follow_clock();
+        walk_mut(&mut self.objects, &mut |object| {
+            if let Some(contour) = object.contour.as_mut().filter(|_| object.step.is_none()) {
+                contour.range_over.get_or_insert(RangeOver::AllSteps);
+            }
+        });
     }
 }
 

@@ -6,9 +6,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::{DAffine3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Contour, MaterialSettings, PartSettings, TextureSettings, is_default};
+use super::{
+    BlendFunction, Contour, Extract, FlowTexture, LineStyle, MaterialSettings, PartSettings, PointStyle, Skin,
+    StepChoice, TextureSettings, Threshold, is_default,
+};
 use crate::base::{Choice, choice};
 use crate::filters::{NormalMode, Shape};
+use crate::formats::TableAs;
 
 /// Tells an object from all others in this process, wherever it moves in the tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -58,6 +62,11 @@ pub struct Object {
     /// Where to look for the file's materials and pictures when they are not beside it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub search: Vec<PathBuf>,
+    /// Of a run of numbered files, whose `file` has `*` for the number: the only numbers to take. Empty: all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub numbers: Vec<u64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub table: TableAs,
     pub translate: DVec3,
     pub scale: DVec3,
     pub cull: Cull,
@@ -69,9 +78,14 @@ pub struct Object {
     pub show_normals: bool,
     /// Multiplies z in the drawing, but not in fields or areas.
     pub exaggeration: f64,
-    /// The time step, counted from 0. Left out, it follows the clock.
-    pub step: Option<usize>,
-    /// Points on the surface, in the file's coordinates, that are labelled with their value.
+    /// Left out, it follows the clock.
+    pub step: Option<StepChoice>,
+    /// Left out: shown, or a ghost once there is an extract.
+    pub skin: Option<Skin>,
+    /// Keeps the fragments whose alpha is greater.
+    pub alpha_test: Option<f64>,
+    pub blend: Option<BlendFunction>,
+    /// Points in the file's coordinates that are labelled with their value.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub probes: Vec<DVec3>,
     /// The ends of the line along which the value is plotted, in the file's coordinates.
@@ -85,7 +99,18 @@ pub struct Object {
     pub material: MaterialSettings,
     #[serde(skip_serializing_if = "is_default")]
     pub texture: TextureSettings,
+    /// More textures, applied in order after `texture`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub layers: Vec<TextureSettings>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub lines: LineStyle,
+    #[serde(skip_serializing_if = "is_default")]
+    pub points: PointStyle,
     pub contour: Option<Contour>,
+    pub threshold: Option<Threshold>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub extracts: Vec<Extract>,
+    pub flow_texture: Option<FlowTexture>,
     pub deform: Option<Deform>,
     pub clip: Option<Clip>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -114,6 +139,17 @@ impl Default for Object {
             show_normals: false,
             exaggeration: 1.0,
             step: None,
+            numbers: Vec::new(),
+            table: TableAs::default(),
+            skin: None,
+            alpha_test: None,
+            blend: None,
+            layers: Vec::new(),
+            lines: LineStyle::default(),
+            points: PointStyle::default(),
+            threshold: None,
+            extracts: Vec::new(),
+            flow_texture: None,
             probes: Vec::new(),
             line_plot: None,
             shape: None,
@@ -161,6 +197,16 @@ impl Object {
             turn(self.rotate.axis, self.rotate.degrees) * swing * spin,
             self.translate,
         )
+    }
+
+    /// Its own settings, which are all that its data depends on.
+    pub fn without_children(&self) -> Self {
+        Self { children: Vec::new(), ..self.clone() }
+    }
+
+    /// How its skin shows.
+    pub fn skin(&self) -> Skin {
+        self.skin.unwrap_or(if self.extracts.iter().any(Extract::is_inside) { Skin::Ghost } else { Skin::Shown })
     }
 
     /// Gives it a picture, which turns off contours that the user did not ask for.
@@ -244,6 +290,19 @@ pub struct Deform {
     pub scale: Option<f64>,
     /// Draws the undeformed outline too.
     pub outline: bool,
+    /// While the step is a mode, the shape swings with the clock.
+    #[serde(skip_serializing_if = "is_default")]
+    pub oscillate: bool,
+}
+
+impl Deform {
+    /// The seconds in which a mode shape swings there and back.
+    pub const PERIOD: f64 = 1.5;
+
+    /// The share of its full displacement that a mode shape has at `time`.
+    pub fn phase(&self, time: f64) -> f64 {
+        if self.oscillate { (std::f64::consts::TAU * time / Self::PERIOD).cos() } else { 1.0 }
+    }
 }
 
 /// A clipping plane, in the file's coordinates. The side that `normal` points to is removed.

@@ -21,3 +21,6 @@ pub const TILE_BUDGET_MB: RangeInclusive<u32> = 8..=16_384;
 pub const CELL_SIZES: [u32; 4] = crate::data::picture::CellGrid::CELL_SIZES;
 pub const STEPS_PER_SECOND: RangeInclusive<f64> = 0.01..=1000.0;
 pub const FRACTION: RangeInclusive<f64> = 0.0..=1.0;
+/// A line's width or a point's size.
+pub const STROKE_POINTS: RangeInclusive<f64> = 0.5..=64.0;
+pub const STREAK_POINTS: RangeInclusive<f64> = 4.0..=200.0;

@@ -70,7 +70,7 @@ impl App {
                 let views = &mut self.session.document.scene.views;
                 let mut names = (1..=views.len() + 1).map(|number| format!("View {number}"));
                 let name = names.find(|name| views.iter().all(|view| view.name != *name)).unwrap_or_default();
-                views.push(SavedView { name: name.clone(), camera });
+                views.push(SavedView { name: name.clone(), camera, look: None });
                 self.session.context().notify(format!("Saved the camera as {name}"));
             }
             Command::GoToView(index) => {

@@ -116,7 +116,7 @@ fn step_slider(ui: &mut Ui, animation: &mut scene::Animation, source: &Source) -
     let count = source.step_count();
     let mut step = animation.step_at(animation.time, count);
     // Through f32, so that 0.30000000000000004 reads as it was meant.
-    let time = source.first.timeline.as_ref().map_or(0.0, |timeline| timeline.steps[step].value as f32);
+    let time = source.opened.timeline.as_ref().map_or(0.0, |timeline| timeline.steps[step].value as f32);
     let readout = Label::new(format!("Step {step} of 0–{}  ·  t = {time:?}", count - 1)).truncate();
     ui.add_sized([(0.6 * ui.available_width()).min(190.0), ui.spacing().interact_size.y], readout);
     ui.spacing_mut().slider_width = ui.available_width();

@@ -66,11 +66,12 @@ impl Pane for Code {
         let stage = context.stage;
         let item = context.selected_item().or(stage.main_pane().items.first());
         let part = context.selection.as_ref().and_then(|selection| selection.part.as_ref());
-        let Some((item, outfit)) = item.and_then(|item| Some((item, item.content.outfit_for(part)?))) else {
+        let Some((item, slot)) = item.and_then(|item| Some((item, item.content.slot_for(part)?))) else {
             return note(ui, "There is no surface to show the OpenGL calls for.");
         };
-        let lines = item.looks[outfit].iter().flat_map(|look| calls_of_part(stage, item, look)).collect();
-        let reveal = self.update((item.id, outfit), lines);
+        let lines =
+            item.main.materials[slot].iter().flat_map(|resolved| calls_of_part(stage, &item.main, resolved)).collect();
+        let reveal = self.update((item.id, slot), lines);
 
         let title = |ui: &mut Ui| ui.weak(format!("OpenGL 1.x calls for {}", item.label));
         Sides::new().shrink_left().truncate().show(ui, title, |ui| {

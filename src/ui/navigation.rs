@@ -261,7 +261,7 @@ pub fn extent(item: &Item, view: &View, aspect: f64) -> Option<[DVec2; 2]> {
             view.project(point, aspect).map(|at| [low.min(at), high.max(at)])
         })
     };
-    let (surface, place) = (&item.content.surface, item.world_from_object);
+    let (surface, place) = (&item.main.surface, item.world_from_object);
     let of_box = around(&surface.bounds.corners().map(|corner| place.transform_point3(corner)))?;
     // The ball fits a round thing closer than its box does, and holds still while it spins.
     let ball = subject_of([(&*item.content, place)].into_iter());

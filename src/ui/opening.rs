@@ -41,11 +41,11 @@ pub fn model_extensions() -> Vec<&'static str> {
 
 /// Starts reading `paths`. The scene changes only if all of them can be used.
 pub fn read(workspace: &Workspace, paths: Vec<PathBuf>, intent: Intent) -> Task {
-    let library = workspace.library().clone();
+    let file_cache = workspace.file_cache().clone();
     let is_replaceable = matches!(intent, Intent::Launch(_) | Intent::Replace);
-    let read = move |_: &_| {
-        let mut opened = Opened::read(&paths, &library)?;
-        opened.read_ahead(&library);
+    let read = move |progress: &_| {
+        let mut opened = Opened::read(&paths, &file_cache, progress)?;
+        opened.read_ahead(&file_cache);
         Ok((opened, paths.iter().map(|path| workspace::locate(path)).collect::<Result<Vec<_>, _>>()?))
     };
     let mut task = Task::start(workspace.waker(), read, |app, (opened, paths)| app.take_up(opened, paths, intent));

@@ -115,7 +115,7 @@ impl Outliner {
         let (depth, is_under_hidden) =
             above.map_or((0, false), |it| (it.depth + 1, it.is_under_hidden || !it.object.visible));
         for object in objects {
-            let model = workspace.content(object.id()).map(|content| &*content.source.first);
+            let model = workspace.content(object.id()).map(|content| &*content.source.opened);
             let model = model.filter(|model| model.parts.len() > 1 && model.nodes.len() + model.materials.len() > 0);
             let is_unfolded = (model.is_some() || !object.children.is_empty()).then(|| self.is_unfolded(object));
             let icon = match (&object.file, &object.shape) {

@@ -74,9 +74,9 @@ impl App {
     /// The picture of each visible part, with its name.
     fn picture_states(&self) -> impl Iterator<Item = (ObjectId, String, Status)> {
         self.session.stage.main_pane().items.iter().flat_map(|item| {
-            item.content.wardrobe.outfits.iter().filter_map(|outfit| {
-                let status = Some(outfit.picture.as_ref()?.status()).filter(|it| !matches!(it, Status::Ready))?;
-                Some((item.id, name_of(outfit.source.as_ref()?.name()), status))
+            item.main.table.slots.iter().filter_map(|slot| {
+                let status = Some(slot.picture.as_ref()?.status()).filter(|it| !matches!(it, Status::Ready))?;
+                Some((item.id, name_of(slot.source.as_ref()?.name()), status))
             })
         })
     }
@@ -84,7 +84,7 @@ impl App {
     /// All that is going on in the background, by what it is called.
     fn activities(&self) -> Vec<(String, Progress)> {
         let tasks = self.tasks.iter().filter_map(|task| Some((task.label.clone()?, task.job.progress().clone())));
-        let reads = self.session.workspace.library().activities();
+        let reads = self.session.workspace.activities();
         let mut reads: Vec<_> =
             reads.into_iter().map(|it| (format!("Reading {}", name_of(&it.file)), it.progress)).collect();
         reads.sort_by(|a, b| a.0.cmp(&b.0));
@@ -109,8 +109,14 @@ impl App {
     pub(super) fn status_bar(&mut self, ui: &mut Ui) {
         let (activities, is_pending) = (self.activities(), self.session.stage.is_pending);
         let (problems, notice) = (self.problems(), self.messages.notice(ui.ctx()).or_else(|| self.canvas.notice()));
-        let triangles: usize =
-            self.session.stage.main_pane().items.iter().map(|it| it.content.surface.model.mesh.triangles.len()).sum();
+        let triangles: usize = self
+            .session
+            .stage
+            .main_pane()
+            .items
+            .iter()
+            .map(|it| it.content.main.surface.model.mesh.triangles.len())
+            .sum();
         let right = |ui: &mut Ui| match &activities[..] {
             [] if is_pending => _ = ui.weak("Working…"),
             [] if triangles == 0 => {}

@@ -126,7 +126,7 @@ impl Canvas {
         let pick = || session.workspace.pick(&session.stage, size, pixel, Patience::Until(deadline));
         let mut picks = pick();
         if picks.is_empty() && Instant::now() >= deadline {
-            if session.stage.main_pane().items.iter().any(|item| item.content.surface.is_indexing()) {
+            if session.stage.main_pane().items.iter().any(|item| item.main.surface.is_indexing()) {
                 return None;
             }
             picks = pick();

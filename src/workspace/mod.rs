@@ -2,74 +2,63 @@
 
 mod content;
 mod diagnostic;
-mod draft;
-mod library;
+mod drawable;
+mod file_cache;
 mod lines;
+mod lod;
+mod materials;
+mod object_data;
 mod open;
-mod outfit;
+mod pane;
 mod pick;
+mod pipeline;
 mod problem;
 mod recovery;
-mod request;
-mod slot;
-mod source;
 mod stage;
+mod stages;
 mod surface;
 mod values;
+mod variants;
 mod watch;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use content::Content;
+pub use content::{Content, Source};
 pub use diagnostic::{Sight, Survey, UvFault, UvField, colors as diagnostic_colors};
-pub use draft::{Draft, Drafts};
-use glam::DAffine3;
-pub use library::{Activity, Library, files_of};
+pub use drawable::{Banding, Drawable, DrawableData, Role};
+pub use file_cache::{Activity, FileCache, files_of};
+use glam::{DAffine3, DMat3};
 pub use lines::{LineKind, Lines};
+pub use lod::*;
+pub use materials::*;
+use object_data::ObjectData;
 pub use open::{Opened, locate};
-pub use outfit::{Look, Outfit, Wardrobe, names_of};
-pub use pick::Pick;
+pub use pane::*;
+pub use pick::*;
+use pipeline::Request;
 pub use problem::Problem;
 pub use recovery::{Orphan, Recovery, Unsaved};
-use request::Request;
-use slot::Slot;
-pub use source::Source;
-pub use stage::{Item, Pane, PaneArea, Plot, Stage, pane_grid, subject_of};
+pub use stage::{Item, Plot, Stage, subject_of};
 pub use surface::Surface;
 pub use values::{Packing, Values};
+use variants::SceneVariant;
 pub use watch::Watch;
 
 pub use crate::base::Patience;
-use crate::base::{Handle, Result, Waker};
+use crate::base::{Handle, Progress, Result, Waker};
+use crate::data::Step;
 use crate::image_cache::Purpose;
-use crate::scene::{self, Contour, Cull, Diagnostic, Layout, Light, Lighting, Object, ObjectId, Scene};
+use crate::scene::{self, Contour, Cull, Diagnostic, Object, ObjectId, Scene, StepChoice};
 
 /// Holds the data of whichever scene it is last given.
 pub struct Workspace {
-    library: Library,
-    slots: HashMap<(Side, ObjectId), Slot>,
-    generation: u64,
-    /// Keeps files that were just opened in the library until the scene has taken them up.
+    file_cache: FileCache,
+    /// By [`SceneVariant::key`] and object.
+    objects: HashMap<(usize, ObjectId), ObjectData>,
+    /// Keeps files that were just opened in the cache until the scene has taken them up.
     opened: Option<Opened>,
-}
-
-/// A pinned look has the same object ids as the scene that it was copied from.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Side {
-    Pinned,
-    Live,
-}
-
-/// The scene's own look, or the pinned one.
-#[derive(Clone, Copy)]
-struct Cast<'a> {
-    side: Side,
-    diagnostic: Diagnostic,
-    lighting: &'a Lighting,
-    lights: &'a [Light],
-    objects: &'a [Object],
 }
 
 /// What staging one scene gathers on the way.
@@ -84,7 +73,7 @@ struct Staging<'a> {
 impl Workspace {
     /// `waker` is called, from any thread, whenever there is something new to show.
     pub fn new(purpose: Purpose, waker: Waker) -> Self {
-        Self { library: Library::new(purpose, waker), slots: HashMap::new(), generation: 0, opened: None }
+        Self { file_cache: FileCache::new(purpose, waker), objects: HashMap::new(), opened: None }
     }
 
     /// For a command that waits for all of its data.
@@ -94,21 +83,21 @@ impl Workspace {
 
     /// Another workspace that starts with this one's data, for work that must not disturb it.
     pub fn fork(&self) -> Self {
-        let slots = self.slots.iter().map(|(key, slot)| (*key, slot.fork())).collect();
-        Self { library: self.library.clone(), slots, generation: self.generation, opened: None }
+        let objects = self.objects.iter().map(|(key, data)| (*key, data.fork())).collect();
+        Self { file_cache: self.file_cache.clone(), objects, opened: None }
     }
 
-    pub fn library(&self) -> &Library {
-        &self.library
+    pub fn file_cache(&self) -> &FileCache {
+        &self.file_cache
     }
 
     pub fn waker(&self) -> &Waker {
-        &self.library.waker
+        &self.file_cache.waker
     }
 
     /// Reads `inputs`, waiting for them, and makes a scene of them.
     pub fn open(&mut self, inputs: &[PathBuf]) -> Result<Scene> {
-        let opened = Opened::read(inputs, &self.library)?;
+        let opened = Opened::read(inputs, &self.file_cache, &Progress::default())?;
         let (scene, _) = opened.new_scene();
         self.keep(opened);
         Ok(scene)
@@ -121,136 +110,171 @@ impl Workspace {
 
     /// `scene` at `time`, with as much of its data as is built within `patience`.
     pub fn stage(&mut self, scene: &Scene, time: f64, patience: Patience) -> Stage {
-        let Scene { lighting, lights, objects, display, compare, .. } = scene;
-        let live = Cast { side: Side::Live, diagnostic: display.diagnostic, lighting, lights, objects };
-        let pinned = compare.pinned.as_ref().filter(|_| compare.layout == Layout::Split).map(|pinned| Cast {
-            side: Side::Pinned,
-            diagnostic: pinned.diagnostic,
-            lighting: &pinned.lighting,
-            lights: &pinned.lights,
-            objects: &pinned.objects,
-        });
-        let casts: Vec<_> = pinned.into_iter().chain([live]).collect();
+        let variants = SceneVariant::all(scene);
         let mut staging = Staging { scene, time, patience: Patience::none(), problems: Vec::new(), is_pending: false };
         // Every job is started before any is waited for.
-        let mut panes: Vec<_> = casts.iter().map(|cast| self.pane(cast, &mut staging)).collect();
+        let mut panes: Vec<_> = variants.iter().flat_map(|variant| self.panes(variant, &mut staging)).collect();
         if staging.is_pending {
             staging = Staging { patience, problems: Vec::new(), is_pending: false, ..staging };
-            panes = casts.iter().map(|cast| self.pane(cast, &mut staging)).collect();
+            panes = variants.iter().flat_map(|variant| self.panes(variant, &mut staging)).collect();
         }
-        let in_use: HashSet<_> =
-            casts.iter().flat_map(|cast| scene::walk(cast.objects).map(|object| (cast.side, object.id()))).collect();
-        self.slots.retain(|key, _| in_use.contains(key));
+        let in_use: HashSet<_> = variants
+            .iter()
+            .flat_map(|variant| scene::walk(&variant.objects).map(|object| (variant.key, object.id())))
+            .collect();
+        self.objects.retain(|key, _| in_use.contains(key));
         self.opened.take_if(|_| !staging.is_pending);
 
-        let at_rest = visible(objects, DAffine3::IDENTITY, 0.0);
+        let at_rest = visible(&scene.objects, DAffine3::IDENTITY, 0.0);
         let subject =
             subject_of(at_rest.iter().filter_map(|(object, place)| Some((&**self.content(object.id())?, *place))));
-        if let [a, b] = &mut panes[..] {
-            (a.label, b.label) = (Some("A".into()), Some("B".into()));
-        }
-        Stage {
-            panes: panes.into_iter().flat_map(|pane| pane.variants(compare.layout)).collect(),
-            layout: compare.layout,
-            divider: compare.divider,
+        let mut stage = Stage {
+            panes,
+            layout: scene.compare.layout,
+            divider: scene.compare.divider,
             camera: scene.camera,
             subject,
             background: scene.background,
             antialias: scene.antialias,
-            display: *display,
+            display: scene.display,
             legend: scene.legend,
+            legend_room: None,
             tiles: scene.tiles,
             problems: staging.problems,
             is_pending: staging.is_pending,
+        };
+        let Pane { diagnostic, items, .. } = stage.main_pane();
+        let has_legend = *diagnostic != Diagnostic::None || items.iter().any(|item| item.plot.is_some());
+        stage.legend_room =
+            (has_legend && scene.legend.visible && stage.panes.len() <= 2).then_some(scene.legend.orientation);
+        stage
+    }
+
+    /// `scene` at `time` with all of its data, unless `progress` is cancelled first.
+    pub fn complete_stage(&mut self, scene: &Scene, time: f64, progress: &Progress) -> Result<Stage> {
+        loop {
+            progress.check()?;
+            let stage = self.stage(scene, time, Patience::Until(std::time::Instant::now() + CANCEL_INTERVAL));
+            if !stage.is_pending {
+                return Ok(stage);
+            }
         }
     }
 
-    fn pane(&mut self, cast: &Cast<'_>, staging: &mut Staging<'_>) -> Pane {
-        let placed = visible(cast.objects, DAffine3::IDENTITY, staging.time);
-        let mut items: Vec<_> =
-            placed.into_iter().filter_map(|(object, place)| self.item(object, place, cast, staging)).collect();
-        diagnostic::settle_plots(&mut items);
-        Pane { label: None, lighting: *cast.lighting, lights: cast.lights.to_vec(), diagnostic: cast.diagnostic, items }
-    }
-
-    fn item(&mut self, object: &Object, place: DAffine3, cast: &Cast<'_>, staging: &mut Staging<'_>) -> Option<Item> {
-        let slot = self.slots.entry((cast.side, object.id())).or_default();
-        let step_for = |slot: &Slot| {
-            let count = slot.content.as_ref().map_or(1, |content| content.source.step_count());
-            object.step.unwrap_or_else(|| staging.scene.animation.step_at(staging.time, count))
-        };
-        // Only the loaded model knows how many steps there are, so the step may change once it is there.
-        let is_settled = loop {
-            let step = step_for(slot);
-            let request = Request::new(object, place.matrix3, cast, step, staging.scene.tiles.force, self.generation);
-            let is_settled = slot.settle(&request, &self.library, staging.patience);
-            if step == step_for(slot) {
-                break is_settled;
-            }
-        };
-        staging.is_pending |= !is_settled;
-        let problems = slot
-            .failure
+    fn panes(&mut self, variant: &SceneVariant<'_>, staging: &mut Staging<'_>) -> Vec<Pane> {
+        let placed = visible(&variant.objects, DAffine3::IDENTITY, staging.time);
+        let mut plotted: Vec<_> = placed
             .iter()
-            .map(|(_, problem)| problem)
-            .chain(slot.content.iter().flat_map(|content| &content.problems));
-        for problem in problems.filter(|_| cast.side == Side::Live || slot.content.is_none()) {
-            staging.problems.push((object.id(), problem.clone()));
-        }
-        staging.problems.dedup();
-
-        let content = slot.content.clone()?;
-        // Values that are still those of another view would be shown under the wrong legend.
-        let is_built = |contour: &Contour| {
-            UvField::named_by(contour) == content.request.contour.as_ref().and_then(UvField::named_by)
-        };
-        let contour = diagnostic::contour_in(cast.diagnostic, object).filter(is_built);
-        let plot = contour.as_ref().zip(content.values.as_ref()).map(|(contour, values)| {
-            let histogram = contour.needs_histogram().then(|| values.histogram(&self.library.waker, staging.patience));
-            staging.is_pending |= matches!(histogram, Some(None));
-            Plot {
-                contour: contour.clone(),
-                bands: contour.resolve(content.field_range.unwrap_or([0.0, 1.0]), histogram.flatten()),
+            .filter_map(|&(object, place)| Some((object, place, self.settle(object, place, variant, staging)?)))
+            .collect();
+        diagnostic::settle_plots(plotted.iter_mut().map(|(.., (content, plot))| (&**content, plot)).collect());
+        let item = |(object, place, (content, plot)): (&Object, _, _)| {
+            let mut item = Item::new(object, content, place, plot);
+            if variant.diagnostic == Diagnostic::BackFaces {
+                item.drawables.iter_mut().chain([&mut item.main]).for_each(|drawable| drawable.cull = Cull::None);
             }
-        });
-        let mut item = Item::new(object, content, place, plot);
-        if cast.diagnostic == Diagnostic::BackFaces {
-            item.cull = Cull::None;
+            item
+        };
+        variant.panes(plotted.into_iter().map(item).collect(), staging.scene.compare.layout)
+    }
+
+    /// Brings one object's content toward its settings, and gives the latest with its plot.
+    fn settle(
+        &mut self,
+        object: &Object,
+        place: DAffine3,
+        variant: &SceneVariant<'_>,
+        staging: &mut Staging<'_>,
+    ) -> Option<(Handle<Content>, Option<Plot>)> {
+        let (Staging { scene, time, .. }, files) = (&*staging, &self.file_cache);
+        let data = self.objects.entry((variant.key, object.id())).or_default();
+        let contour = diagnostic::contour_in(variant.diagnostic, object);
+        let counts_texels =
+            matches!(contour.as_ref().and_then(UvField::named_by), Some(UvField::Density | UvField::Stretch));
+        let step_and_phase = |data: &ObjectData| {
+            let source = data.content().map(|content| &content.source);
+            let by_clock = || StepChoice::Number(scene.animation.step_at(*time, source.map_or(1, Source::step_count)));
+            let deform =
+                object.deform.as_ref().filter(|_| source.and_then(Source::shown_step).is_some_and(Step::is_mode));
+            (object.step.unwrap_or_else(by_clock), deform.map_or(1.0, |deform| deform.phase(*time)))
+        };
+        // Only the loaded model knows its steps, so the request may change once it is there.
+        let (request, is_settled) = loop {
+            let (step, phase) = step_and_phase(data);
+            let request = Request {
+                object: object.without_children(),
+                step,
+                phase,
+                diagnostic: variant.diagnostic,
+                lit_at_vertices: variant.lighting.shading.is_at_vertices(),
+                force_tiles: scene.tiles.force,
+                stretch: if counts_texels { diagnostic::shape_of(place.matrix3) } else { DMat3::IDENTITY },
+                revision: data.revision,
+                files: files.clone(),
+            };
+            let is_settled = data.settle(&request, staging.patience);
+            if (step, phase) == step_and_phase(data) {
+                break (request, is_settled);
+            }
+        };
+        if is_settled {
+            let count = data.content().map_or(1, |content| content.source.step_count());
+            let plays = files.is_for_window() && scene.animation.playing && object.step.is_none() && count > 1;
+            let next = time + scene.animation.speed.signum() / scene.animation.steps_per_second;
+            data.read_ahead(request, plays.then(|| scene.animation.step_at(next, count)));
         }
-        Some(item)
+        staging.is_pending |= !is_settled;
+        if variant.key == 0 || data.content().is_none() {
+            let own = data.content().into_iter().flat_map(|content| content.problems.iter().cloned());
+            staging.problems.extend(data.failure().into_iter().chain(own).map(|problem| (object.id(), problem)));
+            staging.problems.dedup();
+        }
+
+        let content = data.content()?.clone();
+        // Values that are still those of another view would be shown under the wrong legend.
+        let is_built =
+            |contour: &Contour| UvField::named_by(contour) == content.contour.as_ref().and_then(UvField::named_by);
+        let plot = contour.filter(is_built).zip(content.main.values.as_ref()).map(|(contour, values)| {
+            let histogram = contour.needs_histogram().then(|| values.histogram(&files.waker, staging.patience));
+            staging.is_pending |= matches!(histogram, Some(None));
+            let bands = contour.resolve(content.field_range.unwrap_or([0.0, 1.0]), histogram.flatten());
+            Plot { contour: Contour { unit: contour.unit.or_else(|| content.unit.clone()), ..contour }, bands }
+        });
+        Some((content, plot))
     }
 
     /// An object's latest data. A hidden object keeps what it last had.
     pub fn content(&self, id: ObjectId) -> Option<&Handle<Content>> {
-        self.slots.get(&(Side::Live, id))?.content.as_ref()
+        self.objects.get(&(0, id))?.content()
     }
 
-    /// Starts simplifying the surfaces that are too large to draw smoothly, and waits for them within `patience`.
-    pub fn prepare_drafts(&self, stage: &Stage, patience: Patience) {
-        let count = |item: &Item| item.content.surface.model.mesh.triangles.len();
-        let total: usize = stage.main_pane().items.iter().map(count).sum();
-        for item in stage.panes.iter().flat_map(|pane| &pane.items).filter(|_| !stage.is_pending) {
-            let Content { drafts, surface, values, .. } = &*item.content;
-            drafts.prepare(surface, values.as_ref(), count(item) as f64 / total.max(1) as f64, patience);
-        }
-    }
-
-    /// Every file that the last stage was made from, or that it lacked.
+    /// Every file that the last stage was made from or lacked, and the folders in which new steps appear.
     pub fn files(&self) -> BTreeSet<PathBuf> {
-        let used = self.slots.values().flat_map(|slot| &slot.content).flat_map(|content| content.files());
-        let failed =
-            self.slots.values().flat_map(|slot| &slot.failure).flat_map(|(request, _)| request.source.file.as_deref());
-        used.chain(failed).map(Path::to_owned).collect()
+        self.objects.values().flat_map(ObjectData::files).map(Path::to_owned).collect()
+    }
+
+    /// The reading and building that is going on now.
+    pub fn activities(&self) -> Vec<Activity> {
+        let mut activities = self.file_cache.activities();
+        for (file, progress) in self.objects.values().filter_map(ObjectData::activity) {
+            if !activities.iter().any(|activity| activity.file == file) {
+                activities.push(Activity { file: file.to_owned(), progress: progress.clone() });
+            }
+        }
+        activities
     }
 
     /// Reads `path` again for the next stage. If that fails, the data from before stays.
     pub fn reload(&mut self, path: &Path) {
-        self.library.forget(path);
-        self.generation += 1;
+        self.file_cache.forget(path);
+        self.objects.values_mut().for_each(|data| data.revision.0 += u64::from(data.may_depend_on(path)));
     }
 }
 
-/// The visible objects that have a surface, each with its place in the world.
+/// How often a wait looks whether it has been cancelled.
+const CANCEL_INTERVAL: std::time::Duration = std::time::Duration::from_millis(50);
+
+/// The visible objects that have a model, each with its place in the world.
 fn visible(objects: &[Object], world_from_parent: DAffine3, time: f64) -> Vec<(&Object, DAffine3)> {
     let mut placed = Vec::new();
     for object in objects.iter().filter(|object| object.visible) {

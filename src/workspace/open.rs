@@ -4,30 +4,30 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 
-use super::Library;
-use super::library::{Loan, ModelFile};
+use super::FileCache;
+use super::file_cache::{LoadHandle, ModelFile, ModelOptions};
 use crate::assets::{self, EXAMPLES, Example};
 use crate::base::{Handle, Progress, Result};
 use crate::data::picture::Picture;
 use crate::data::{Field, Model, ModelKind, PictureSource, Wrap};
 use crate::filters::{Shape, ShapeKind};
 use crate::formats;
-use crate::scene::{self, Camera, Color, Contour, MaterialSettings, Object, ObjectId, Projection, Scene};
+use crate::scene::{self, Camera, Color, Contour, MaterialSettings, Object, ObjectId, Projection, Scene, StepChoice};
 
-/// Files that were all read without fault. Holding it keeps their data in the library.
+/// Files that were all read without fault. Holding it keeps their data in the cache.
 #[derive(Clone)]
 pub struct Opened {
     /// The scene file among them, if any.
     pub scene: Option<(PathBuf, Scene)>,
-    models: Vec<(PathBuf, Loan<ModelFile>)>,
-    pictures: Vec<(PathBuf, Loan<Handle<Picture>>)>,
+    models: Vec<(PathBuf, LoadHandle<ModelFile>)>,
+    pictures: Vec<(PathBuf, LoadHandle<Handle<Picture>>)>,
     /// What the scene file names, which may still be on its way or fail.
-    ahead: (Vec<Loan<ModelFile>>, Vec<Loan<Handle<Picture>>>),
+    ahead: (Vec<LoadHandle<ModelFile>>, Vec<LoadHandle<Handle<Picture>>>),
 }
 
 impl Opened {
     /// Reads scene, model and picture files and `example:NAME`, side by side, and waits for them.
-    pub fn read(inputs: &[PathBuf], library: &Library) -> Result<Self> {
+    pub fn read(inputs: &[PathBuf], file_cache: &FileCache, progress: &Progress) -> Result<Self> {
         let mut opened = Self { scene: None, models: Vec::new(), pictures: Vec::new(), ahead: Default::default() };
         for input in inputs {
             let path = locate(input)?;
@@ -42,24 +42,29 @@ impl Opened {
                     .into());
                 }
             } else if formats::is_picture(&path) {
-                opened.pictures.push((path.clone(), library.picture(&PictureSource::File(path), None, false)));
+                opened.pictures.push((path.clone(), file_cache.picture(&PictureSource::File(path), None, false)));
             } else {
-                opened.models.push((path.clone(), library.model(&path, &[])));
+                opened.models.push((path.clone(), file_cache.model(&path, &ModelOptions::default(), None)));
             }
         }
-        opened.models.iter().try_for_each(|(_, loan)| loan.wait().map(drop))?;
-        opened.pictures.iter().try_for_each(|(_, loan)| loan.wait().map(drop))?;
+        opened.models.iter().try_for_each(|(_, load)| load.wait_unless_cancelled(progress).map(drop))?;
+        opened.pictures.iter().try_for_each(|(_, load)| load.wait_unless_cancelled(progress).map(drop))?;
         Ok(opened)
     }
 
     /// Starts on the files that the scene names, without waiting for them.
-    pub fn read_ahead(&mut self, library: &Library) {
+    pub fn read_ahead(&mut self, file_cache: &FileCache) {
         let Some((_, scene)) = &self.scene else { return };
         for object in scene::walk(&scene.objects).filter(|object| object.visible) {
             let picture = |file: &PathBuf| {
-                library.picture(&PictureSource::File(file.clone()), object.texture.resample, scene.tiles.force)
+                file_cache.picture(&PictureSource::File(file.clone()), object.texture.resample, scene.tiles.force)
             };
-            self.ahead.0.extend(object.file.iter().map(|file| library.model(file, &object.search)));
+            let step = match object.step {
+                Some(StepChoice::Number(step)) => Some(step),
+                Some(StepChoice::Last) => None,
+                None => Some(0),
+            };
+            self.ahead.0.extend(object.file.iter().map(|file| file_cache.model(file, &ModelOptions::of(object), step)));
             self.ahead.1.extend(object.texture.file.iter().map(picture));
         }
     }
@@ -77,7 +82,7 @@ impl Opened {
             return (scene, added);
         }
         let mut scene = Scene::default();
-        let first = self.models.first().and_then(|(_, loan)| loan.value());
+        let first = self.models.first().and_then(|(_, load)| load.value());
         match first.map(|file| &file.model) {
             Some(model) => {
                 scene.camera.up = (model.kind != ModelKind::Surface).then_some(DVec3::Z);
@@ -100,7 +105,7 @@ impl Opened {
     ///
     /// Pictures go onto the models in turn, or with no models onto `selected`. Any left over lie on planes.
     pub fn add_to(&self, scene: &mut Scene, selected: Option<ObjectId>) -> Option<ObjectId> {
-        let mut pictures = self.pictures.iter().filter_map(|(path, loan)| Some((path, loan.value()?)));
+        let mut pictures = self.pictures.iter().filter_map(|(path, load)| Some((path, load.value()?)));
         let mut last = None;
         if let Some(object) =
             selected.and_then(|id| scene.object_mut(id)).filter(|object| self.models.is_empty() && !object.is_group())
@@ -109,7 +114,7 @@ impl Opened {
             last = selected;
         }
         let mut added = Vec::new();
-        for (path, model) in self.models.iter().filter_map(|(path, loan)| Some((path, &loan.value()?.model))) {
+        for (path, model) in self.models.iter().filter_map(|(path, load)| Some((path, &load.value()?.model))) {
             added.push(object_for_model(path, model, pictures.next().map(|(path, _)| path.as_path())));
         }
         let mut right_edge = None;

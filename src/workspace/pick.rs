@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, UVec2};
 
-use super::{Item, Sight, Stage, Workspace};
+use super::{Drawable, Item, Sight, Stage, Workspace};
 use crate::analysis::Hit;
 use crate::base::Patience;
 use crate::scene::Cull;
@@ -13,19 +13,20 @@ pub struct Pick<'a> {
     /// Into [`Stage::panes`].
     pub pane: usize,
     pub item: &'a Item,
+    pub drawable: &'a Drawable,
     pub hit: Hit,
     sight: Sight,
 }
 
 impl Pick<'_> {
     fn blend<T: std::ops::Mul<f64, Output = T> + std::iter::Sum>(&self, at_vertex: impl Fn(u32) -> T) -> T {
-        let vertices = self.item.content.surface.model.mesh.triangles[self.hit.triangle];
+        let vertices = self.drawable.surface.model.mesh.triangles[self.hit.triangle];
         vertices.into_iter().zip(self.hit.weights).map(|(vertex, weight)| at_vertex(vertex) * weight).sum()
     }
 
     /// In the object's own coordinates, as drawn.
     pub fn local_position(&self) -> DVec3 {
-        self.blend(|vertex| self.item.content.surface.model.mesh.point(vertex))
+        self.blend(|vertex| self.drawable.surface.model.mesh.point(vertex))
     }
 
     pub fn world_position(&self) -> DVec3 {
@@ -34,36 +35,36 @@ impl Pick<'_> {
 
     /// The name of its part, in a model that has several.
     pub fn part_name(&self) -> Option<String> {
-        let model = &self.item.content.surface.model;
-        let part = model.parts.get(self.item.part_of(self.hit.triangle)).filter(|_| model.parts.len() > 1)?;
+        let model = &self.drawable.surface.model;
+        let part = model.parts.get(self.drawable.part_of(self.hit.triangle)).filter(|_| model.parts.len() > 1)?;
         super::names_of(model, part).find(|name| !name.is_empty()).cloned()
     }
 
     /// The mesh's own uv, before the texture's transform.
     pub fn uv(&self) -> Option<DVec2> {
-        let uvs = self.item.content.surface.model.mesh.uvs.as_ref()?;
+        let uvs = self.drawable.surface.model.mesh.uvs.as_ref()?;
         Some(self.blend(|vertex| uvs[vertex as usize].as_dvec2()))
     }
 
     /// The contoured value, which is NaN where it is missing.
     pub fn value(&self) -> Option<f64> {
-        if Sight::matters_to(self.item) {
-            return Some(self.sight.level(self.item, self.hit.triangle, self.hit.weights));
+        if Sight::matters_to(self.drawable) {
+            return Some(self.sight.level(self.drawable, self.hit.triangle, self.hit.weights));
         }
-        Some(self.item.content.values.as_ref()?.at(self.hit.triangle, self.hit.weights))
+        Some(self.drawable.values.as_ref()?.at(self.hit.triangle, self.hit.weights))
     }
 
     /// False where the face is culled, or its part or band is hidden.
     fn is_drawn(&self) -> bool {
         let faces_eye = self.hit.is_front == (self.item.world_from_object.matrix3.determinant() > 0.0);
-        let is_culled = self.item.cull == if faces_eye { Cull::Front } else { Cull::Back };
+        let is_culled = self.drawable.cull == if faces_eye { Cull::Front } else { Cull::Back };
         let in_hidden_band = self
-            .item
+            .drawable
             .plot
             .as_ref()
             .zip(self.value())
             .is_some_and(|(plot, value)| plot.bands.is_hidden(plot.bands.classify(value)));
-        !is_culled && !in_hidden_band && self.item.look_of(self.hit.triangle).is_some()
+        !is_culled && !in_hidden_band && self.drawable.material_of(self.hit.triangle).is_some()
     }
 }
 
@@ -78,8 +79,11 @@ impl Workspace {
         let (origin, direction) =
             stage.view(size).ray(area.to_device(pixel), area.aspect(), stage.panes[pane].bounds());
         let (mut picks, sight) = (Vec::new(), Sight::of(stage, size));
-        for item in &stage.panes[pane].items {
-            let (surface, object_from_world) = (&item.content.surface, item.world_from_object.inverse());
+        let items = stage.panes[pane].items.iter();
+        for (item, drawable) in
+            items.flat_map(|item| item.drawables.iter().filter(|it| !it.is_ghost).map(move |it| (item, it)))
+        {
+            let (surface, object_from_world) = (&drawable.surface, item.world_from_object.inverse());
             let (origin, direction) =
                 (object_from_world.transform_point3(origin), object_from_world.transform_vector3(direction));
             let misses = (surface.bounds.center() - origin).reject_from(direction).length() > 1.001 * surface.radius;
@@ -87,7 +91,9 @@ impl Workspace {
                 (!misses && object_from_world.is_finite()).then(|| surface.picker(self.waker(), patience)).flatten()
             {
                 let hits = picker.hits(&surface.model.mesh, origin, direction);
-                picks.extend(hits.into_iter().map(|hit| Pick { pane, item, hit, sight }).filter(Pick::is_drawn));
+                picks.extend(
+                    hits.into_iter().map(|hit| Pick { pane, item, drawable, hit, sight }).filter(Pick::is_drawn),
+                );
             }
         }
         picks.sort_by(|a, b| a.hit.distance.total_cmp(&b.hit.distance));

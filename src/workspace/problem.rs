@@ -16,6 +16,10 @@ pub struct Problem {
 }
 
 impl Problem {
+    pub fn warning(message: String) -> Self {
+        Self { message, missing_file: None, is_error: false }
+    }
+
     /// An error that may be down to one of `files` being missing.
     pub fn error<'a>(message: impl ToString, files: impl IntoIterator<Item = &'a Path>) -> Self {
         Self {

@@ -2,18 +2,14 @@
 //!
 //! It is plain data that compares cheaply, which is how the renderer knows what to redo.
 
-use std::ops::Range;
+use glam::{DAffine3, DVec3, UVec2};
 
-use glam::{DAffine3, DVec2, DVec3, UVec2};
-
-use super::{Content, Look, Problem};
+use super::{Content, Drawable, DrawableData, Pane, Problem};
 use crate::analysis::Bands;
-use crate::base::{Choice, Handle};
-use crate::data::{Bounds, MinFilter, ModelKind};
-use crate::filters::ShapeKind;
+use crate::base::Handle;
+use crate::data::{Bounds, ModelKind};
 use crate::scene::{
-    Camera, Color, Contour, Cull, Diagnostic, Display, Environment, Layout, Legend, Light, Lighting, Object, ObjectId,
-    Orientation, Style, Subject, Tiles, View,
+    Camera, Color, Contour, Display, Layout, Legend, Object, ObjectId, Orientation, Subject, Tiles, View,
 };
 
 #[derive(Clone, PartialEq)]
@@ -29,100 +25,38 @@ pub struct Stage {
     pub antialias: bool,
     pub display: Display,
     pub legend: Legend,
+    /// The way that a legend runs, if a fitted camera leaves room for one.
+    pub legend_room: Option<Orientation>,
     pub tiles: Tiles,
     pub problems: Vec<(ObjectId, Problem)>,
     /// Some data is still being built, so this shows an earlier state of it.
     pub is_pending: bool,
 }
 
-/// One look at the scene.
-#[derive(Clone, PartialEq)]
-pub struct Pane {
-    pub label: Option<String>,
-    pub lighting: Lighting,
-    pub lights: Vec<Light>,
-    pub diagnostic: Diagnostic,
-    pub items: Vec<Item>,
-}
-
-/// One visible object that has a surface.
+/// One visible object that has a model.
 #[derive(Clone, PartialEq)]
 pub struct Item {
     pub id: ObjectId,
     pub label: String,
     pub content: Handle<Content>,
     pub world_from_object: DAffine3,
-    /// One for each of the content's outfits; `None` where it is hidden.
-    pub looks: Vec<Option<Look>>,
+    /// [`Content::main`] in its own look, even while the skin is a ghost or hidden.
+    pub main: Drawable,
+    /// What is drawn of it.
+    pub drawables: Vec<Drawable>,
     pub plot: Option<Plot>,
-    pub cull: Cull,
-    pub style: Style,
-    pub shape: Option<ShapeKind>,
     pub probes: Vec<DVec3>,
     pub line_plot: Option<[DVec3; 2]>,
 }
 
-/// An item's contours. Its values are in [`Content::values`].
+/// An item's contours.
 #[derive(Clone, PartialEq)]
 pub struct Plot {
     pub contour: Contour,
     pub bands: Bands,
 }
 
-/// Where a pane is in the picture, in pixels from the top left.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct PaneArea {
-    /// The rectangle that the camera's view fills.
-    pub origin: UVec2,
-    pub size: UVec2,
-    /// The columns of the picture in which it shows. In a split, that is one side of the divider.
-    pub columns: [u32; 2],
-}
-
-impl PaneArea {
-    pub fn aspect(&self) -> f64 {
-        f64::from(self.size.x) / f64::from(self.size.y)
-    }
-
-    pub fn contains(&self, pixel: DVec2) -> bool {
-        (f64::from(self.columns[0])..f64::from(self.columns[1])).contains(&pixel.x)
-            && self.to_device(pixel).y.abs() <= 1.0
-    }
-
-    /// From the picture's pixels to the pane's normalised device coordinates.
-    pub fn to_device(&self, pixel: DVec2) -> DVec2 {
-        ((pixel - self.origin.as_dvec2()) / self.size.as_dvec2() * 2.0 - 1.0) * DVec2::new(1.0, -1.0)
-    }
-
-    pub fn to_pixel(&self, device: DVec2) -> DVec2 {
-        self.origin.as_dvec2() + (device * DVec2::new(1.0, -1.0) + 1.0) / 2.0 * self.size.as_dvec2()
-    }
-}
-
 impl Stage {
-    /// Each pane's place in a picture of `size`.
-    pub fn areas(&self, size: UVec2) -> Vec<PaneArea> {
-        let (size, count) = (size.max(UVec2::ONE), self.panes.len() as u32);
-        let whole = PaneArea { origin: UVec2::ZERO, size, columns: [0, size.x] };
-        let divider = (self.divider * f64::from(size.x)).round() as u32;
-        match count {
-            1 => vec![whole],
-            2 => vec![PaneArea { columns: [0, divider], ..whole }, PaneArea { columns: [divider, size.x], ..whole }],
-            _ => {
-                let grid = pane_grid(size, count);
-                let (across, cell) = (grid.x, (size / grid).max(UVec2::ONE));
-                let area = |index: u32| {
-                    // A short last row is centred.
-                    let in_row = (count - index / across * across).min(across);
-                    let origin =
-                        cell * UVec2::new(index % across, index / across) + UVec2::X * (across - in_row) * cell.x / 2;
-                    PaneArea { origin, size: cell, columns: [origin.x, origin.x + cell.x] }
-                };
-                (0..count).map(area).collect()
-            }
-        }
-    }
-
     /// The view that all panes share in a picture of `size`.
     pub fn view(&self, size: UVec2) -> View {
         self.view_through(self.camera, size)
@@ -137,73 +71,63 @@ impl Stage {
     /// `view` moved to show the whole subject, with room for a legend on both sides so that it stays in the middle.
     pub fn fitted(&self, mut view: View, size: UVec2) -> View {
         let aspect = self.areas(size)[0].aspect();
-        let Pane { diagnostic, items, .. } = self.main_pane();
-        let has_legend = *diagnostic != Diagnostic::None || items.iter().any(|item| item.plot.is_some());
-        let [width, height] = match self.legend.orientation {
-            _ if !(has_legend && self.legend.visible && self.panes.len() <= 2) => [1.0, 1.0],
-            Orientation::Upright => [(1.0 - 0.24 / aspect.sqrt()).max(0.5), 1.0],
-            Orientation::Flat => [1.0, 0.82],
+        let [width, height] = match self.legend_room {
+            None => [1.0, 1.0],
+            Some(Orientation::Upright) => [(1.0 - 0.24 / aspect.sqrt()).max(0.5), 1.0],
+            Some(Orientation::Flat) => [1.0, 0.82],
         };
         view.fit(&self.subject, aspect * width / height);
         view.zoom(height, view.target);
         view
     }
 
-    /// The pane that shows the scene as it is set, or the nearest to that.
-    pub fn main_pane(&self) -> &Pane {
-        &self.panes[self.main_index()]
-    }
-
-    /// Of [`Stage::main_pane`].
-    pub fn main_index(&self) -> usize {
-        usize::from(self.panes.len() == 2)
-    }
-
     pub fn item(&self, id: ObjectId) -> Option<&Item> {
         self.main_pane().items.iter().find(|item| item.id == id)
     }
 
-    /// Whether the renderer draws the same for both, leaving aside legends and labels.
+    /// Without what only legends, labels and messages show. The live view both draws this and compares it with the
+    /// last, so it can draw nothing that it does not compare.
+    pub fn for_drawing(&self) -> Self {
+        let panes = self.panes.iter().map(Pane::for_drawing).collect();
+        let Self {
+            layout,
+            divider,
+            camera,
+            subject,
+            background,
+            antialias,
+            display,
+            legend_room,
+            tiles,
+            is_pending,
+            ..
+        } = *self;
+        let (legend, problems) = Default::default();
+        Self {
+            panes,
+            layout,
+            divider,
+            camera,
+            subject,
+            background,
+            antialias,
+            display,
+            legend,
+            legend_room,
+            tiles,
+            problems,
+            is_pending,
+        }
+    }
+
+    /// Whether the renderer draws the same for both.
     pub fn draws_as(&self, other: &Self) -> bool {
-        let settings = |stage: &Self| {
-            (stage.camera, stage.subject, stage.divider, stage.background, stage.antialias, stage.display, stage.tiles)
-        };
-        settings(self) == settings(other) && self.panes == other.panes
+        self.for_drawing() == Self { is_pending: self.is_pending, ..other.for_drawing() }
     }
 
     /// The first thing that the scene asks for and cannot have.
     pub fn error(&self) -> Option<&Problem> {
         self.problems.iter().map(|(_, problem)| problem).find(|problem| problem.is_error)
-    }
-}
-
-impl Pane {
-    /// The box around all that is drawn of the objects.
-    pub fn bounds(&self) -> Bounds {
-        self.items.iter().map(Item::drawn_bounds).fold(Bounds::EMPTY, Bounds::union)
-    }
-
-    /// This pane once for each value of the setting that `layout` compares.
-    pub(super) fn variants(self, layout: Layout) -> Vec<Self> {
-        fn each<C: Choice>(pane: &Pane, apply: impl Fn(&mut Look, C)) -> Vec<Pane> {
-            let variant = |&value: &C| {
-                let mut pane = Pane { label: Some(value.label()), ..pane.clone() };
-                pane.items
-                    .iter_mut()
-                    .flat_map(|item| item.looks.iter_mut().flatten())
-                    .for_each(|look| apply(look, value));
-                pane
-            };
-            C::ALL.iter().map(variant).collect()
-        }
-        match layout {
-            Layout::Single | Layout::Split => vec![self],
-            Layout::Environments => each(&self, |look, env: Environment| look.texturing.env = env),
-            Layout::Filters => each(&self, |look, filter: MinFilter| {
-                (look.texturing.sampler.min_filter, look.texturing.sampler.mag_filter) =
-                    (filter, filter.within_level());
-            }),
-        }
     }
 }
 
@@ -214,69 +138,44 @@ impl Item {
         world_from_object: DAffine3,
         plot: Option<Plot>,
     ) -> Self {
+        let drawable = |data: &DrawableData| Drawable::new(object, data, world_from_object, plot.as_ref());
+        let main = drawable(&content.main);
+        let all = [main.clone()].into_iter().chain(content.others.iter().map(drawable));
         Self {
             id: object.id(),
             label: object.label(),
-            looks: content.wardrobe.outfits.iter().map(|outfit| outfit.look(object)).collect(),
+            drawables: all.filter_map(|drawable| drawable.shown_as(object.skin())).collect(),
+            main,
             content,
             world_from_object,
             plot,
-            cull: object.cull,
-            style: object.style,
-            shape: object.shape.as_ref().map(|shape| shape.kind),
             probes: object.probes.clone(),
             line_plot: object.line_plot,
         }
     }
 
-    /// The box around its surface, in the world.
+    /// The box around all of its meshes, in the world.
     pub fn bounds(&self) -> Bounds {
-        self.content.surface.bounds.transformed(&self.world_from_object)
-    }
-
-    /// [`Item::bounds`] with room for normals and an undeformed outline.
-    fn drawn_bounds(&self) -> Bounds {
-        let lines = self.content.lines.iter().map(|lines| lines.bounds.transformed(&self.world_from_object));
-        lines.fold(self.bounds(), Bounds::union)
-    }
-
-    /// Each run of neighbouring parts that share a visible look, with that look's index.
-    pub fn runs(&self) -> impl Iterator<Item = (Range<usize>, usize, &Look)> {
-        let mut start = 0;
-        self.content.wardrobe.outfit_of_part.chunk_by(|a, b| a == b).filter_map(move |run| {
-            start += run.len();
-            Some((start - run.len()..start, run[0], self.looks[run[0]].as_ref()?))
-        })
-    }
-
-    /// The part that holds `triangle`.
-    pub fn part_of(&self, triangle: usize) -> usize {
-        self.content.surface.model.parts.partition_point(|part| part.triangles.end <= triangle)
-    }
-
-    pub fn look_of(&self, triangle: usize) -> Option<&Look> {
-        self.looks[*self.content.wardrobe.outfit_of_part.get(self.part_of(triangle))?].as_ref()
+        let boxes = self.content.drawables().map(|data| data.surface.bounds.transformed(&self.world_from_object));
+        boxes.fold(Bounds::EMPTY, Bounds::union)
     }
 }
 
-/// The columns and rows in which `count` panes, more than two, share a picture of `size`.
-pub fn pane_grid(size: UVec2, count: u32) -> UVec2 {
-    let across = if size.x >= size.y { 3 } else { 2 };
-    UVec2::new(across, count.div_ceil(across))
-}
-
-/// What a camera fits to show surfaces that are placed as given.
+/// What a camera fits to show objects that are placed as given. Extracts do not count, so that dragging one moves
+/// nothing else.
 pub fn subject_of<'a>(placed: impl Iterator<Item = (&'a Content, DAffine3)> + Clone) -> Subject {
-    let bounds = placed
-        .clone()
-        .map(|(content, place)| content.surface.bounds.transformed(&place))
-        .fold(Bounds::EMPTY, Bounds::union);
-    let reach = |(content, place): (&Content, DAffine3)| {
+    let own = |(content, place): (&'a Content, DAffine3)| {
+        let own = content.drawables().filter(|data| !matches!(data.role, super::Role::Extract(_)));
+        own.map(move |data| (&*data.surface, place)).filter(|(surface, _)| !surface.bounds.is_empty())
+    };
+    let surfaces = placed.clone().flat_map(own);
+    let bounds =
+        surfaces.clone().map(|(surface, place)| surface.bounds.transformed(&place)).fold(Bounds::EMPTY, Bounds::union);
+    let reach = |(surface, place): (&super::Surface, DAffine3)| {
         let stretch = [0, 1, 2].map(|axis| place.matrix3.col(axis).length()).into_iter().fold(0.0, f64::max);
-        place.transform_point3(content.surface.bounds.center()).distance(bounds.center())
-            + stretch * content.surface.radius
+        place.transform_point3(surface.bounds.center()).distance(bounds.center()) + stretch * surface.radius
     };
     let is_z_up = placed.clone().next().is_some_and(|(content, _)| content.source.model.kind != ModelKind::Surface);
-    let radius = placed.map(reach).fold(0.0, f64::max).min(bounds.diagonal() / 2.0);
+    let radius = surfaces.map(reach).fold(0.0, f64::max).min(bounds.diagonal() / 2.0);
     Subject { bounds, radius, up: if is_z_up { DVec3::Z } else { DVec3::Y } }
 }

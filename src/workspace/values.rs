@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{DMat3, DVec3};
 use rayon::prelude::*;
 
-use super::{Surface, Survey};
+use super::{Surface, Survey, UvField};
 use crate::analysis::{BandAreas, Histogram, Scalars};
 use crate::base::{Handle, Job, Patience, Waker};
 use crate::data::{Mesh, Shared};
@@ -87,6 +87,13 @@ impl Values {
     ) -> Self {
         let none = Self::new(Handle::new(Scalars::from_cell_values(title, Vec::new())), surface);
         Self { surface_range, packing: Packing::IDENTITY, ..none }
+    }
+
+    /// The range that bands span unless the scene gives one.
+    pub(super) fn default_range(&self) -> Option<[f64; 2]> {
+        self.scalars
+            .range
+            .or(self.survey.filter(|survey| survey.field == UvField::MipLevel).and_then(|survey| survey.bulk))
     }
 
     /// The value at the point of `triangle` that has the barycentric `weights`.

@@ -174,7 +174,7 @@ fn a_shape_is_rebuilt_moved_and_clipped() {
     window.visibly(|window| window.tick("Clip"));
     window.wait_until(|window| window.shows("Plane position"));
     window.visibly(|window| window.type_number("Plane position", "0.25"));
-    assert!((window.context().stage.main_pane().items[0].content.surface.bounds.max.x - 0.25).abs() < 1e-6);
+    assert!((window.context().stage.main_pane().items[0].content.main.surface.bounds.max.x - 0.25).abs() < 1e-6);
     window.type_number("Normal x", "0");
     assert_eq!(window.object().clip.unwrap().normal, DVec3::X);
     window.visibly(|window| window.pick("Style", "Wireframe"));

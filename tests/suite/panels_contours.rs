@@ -226,7 +226,7 @@ fn a_result_is_deformed_held_at_a_step_and_ranged_over_all_steps() {
     window.tab("Surface");
     window.visibly(|window| window.pick("Deform by", "flow"));
     window.type_number("Factor", "0.5");
-    assert_eq!(window.context().stage.main_pane().items[0].content.surface.bounds.max, DVec3::new(5.5, 10.0, 0.0));
+    assert_eq!(window.context().stage.main_pane().items[0].content.main.surface.bounds.max, DVec3::new(5.5, 10.0, 0.0));
     window.type_number("Held step", "7");
-    assert_eq!(window.object().step, Some(1));
+    assert_eq!(window.object().step, Some(drape::scene::StepChoice::Number(1)));
 }

@@ -108,7 +108,9 @@ fn mutated_files_are_refused_or_give_sound_models() {
                 refused += 1;
                 continue;
             };
-            for Model { mesh, links, fields, .. } in [clipped(&model, DVec3::splat(0.5), DVec3::ONE, true, &Default::default()).unwrap(), model] {
+            for Model { mesh, links, fields, .. } in
+                [clipped(&model, DVec3::splat(0.5), DVec3::ONE, true, &Default::default()).unwrap(), model]
+            {
                 assert!(mesh.area().is_finite());
                 assert!((0..mesh.positions.len()).all(|v| links.point(v) < links.point_count + links.blends.len()));
                 assert!(fields.iter().all(|f| f.location != Location::Point

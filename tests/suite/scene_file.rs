@@ -84,8 +84,9 @@ fn offered(assignment: String) -> BTreeSet<String> {
 
 #[test]
 fn the_reference_lists_every_key_value_and_default() {
-    let reference = include_str!("../../docs/scene.md");
-    let sections: Vec<_> = reference.split("\n##").skip(1).collect();
+    let page = |name| std::fs::read_to_string(format!("{}/docs/{name}.md", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let pages = ["scene", "scene-appearance", "scene-extracts", "scene-figure"].map(page);
+    let sections: Vec<_> = pages.iter().flat_map(|page| page.split("\n##").skip(1)).collect();
     let tables: Vec<_> = sections.iter().map(|section| quoted(section.lines().next().unwrap()).pop_first()).collect();
     for (section, table) in sections.iter().zip(&tables) {
         let prefix = table.map_or(String::new(), |table| format!("{table}."));

@@ -23,7 +23,7 @@ fn labels(window: &mut Window) -> Vec<String> {
 }
 
 fn triangles(window: &mut Window) -> usize {
-    window.context().stage.main_pane().items.iter().map(|item| item.content.surface.model.mesh.triangles.len()).sum()
+    window.context().stage.main_pane().items.iter().map(|item| item.main.surface.model.mesh.triangles.len()).sum()
 }
 
 #[test]

@@ -35,14 +35,14 @@ pub struct Data {
 
 impl Data {
     /// Defines an array, and returns `name`. C has no empty arrays, so an empty one is `NULL`.
-    fn array(&mut self, kind: &str, name: String, items: impl Iterator<Item = String>) -> String {
-        let mut items = items.enumerate().peekable();
-        if items.peek().is_none() {
+    fn array(&mut self, kind: &str, name: String, drawables: impl Iterator<Item = String>) -> String {
+        let mut drawables = drawables.enumerate().peekable();
+        if drawables.peek().is_none() {
             return "NULL".to_owned();
         }
         self.text += &format!("static const {kind} {name}[] = {{");
-        for (index, item) in items {
-            self.text.extend([if index % 9 == 0 { "\n    " } else { " " }, &item, ","]);
+        for (index, drawable) in drawables {
+            self.text.extend([if index % 9 == 0 { "\n    " } else { " " }, &drawable, ","]);
         }
         self.text += "\n};\n\n";
         name

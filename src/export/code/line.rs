@@ -26,11 +26,11 @@ impl Line {
         line
     }
 
-    fn list<'a>(&mut self, open: &str, items: impl Iterator<Item = &'a dyn Argument>, close: &str) {
+    fn list<'a>(&mut self, open: &str, drawables: impl Iterator<Item = &'a dyn Argument>, close: &str) {
         self.0.push((Kind::Plain, open.to_owned()));
-        for (index, item) in items.enumerate() {
+        for (index, drawable) in drawables.enumerate() {
             self.0.extend((index > 0).then(|| (Kind::Plain, ", ".to_owned())));
-            item.append_to(self);
+            drawable.append_to(self);
         }
         self.0.push((Kind::Plain, close.to_owned()));
     }

@@ -11,7 +11,7 @@ use crate::data::Channels;
 use crate::data::picture::Picture;
 use crate::render::{Opacity, has_lines_on_it, hides_bands, line_color};
 use crate::scene::{Diagnostic, Projection, Shading, Style, View};
-use crate::workspace::{Item, LineKind, Look, Stage};
+use crate::workspace::{Drawable, LineKind, ResolvedMaterial, Stage};
 
 /// Past these, the source is no longer something to read or to compile in a moment.
 const MAX_TRIANGLES: usize = 250_000;
@@ -40,9 +40,9 @@ impl Program {
         let (pane, view) = (stage.main_pane(), stage.view(size));
         let (data, textures, functions, parts) = Default::default();
         let mut writer = Writer { stage, view, data, textures, functions, parts };
-        for (index, item) in pane.items.iter().enumerate() {
-            progress.report(index as f32 / pane.items.len() as f32)?;
-            writer.item(index, item)?;
+        for (index, drawable) in pane.drawables.iter().enumerate() {
+            progress.report(index as f32 / pane.drawables.len() as f32)?;
+            writer.drawable(index, drawable)?;
         }
         let warnings = limits::warnings(stage);
         let mut differences: String = warnings.iter().map(|warning| format!(" * - {warning}\n")).collect();
@@ -78,14 +78,17 @@ impl Program {
 }
 
 fn check_size(stage: &Stage) -> Result<()> {
-    let items = &stage.main_pane().items;
-    let triangles: usize = items.iter().map(|item| item.content.surface.model.mesh.triangles.len()).sum();
+    let drawables = &stage.main_pane().drawables;
+    let triangles: usize = drawables.iter().map(|drawable| drawable.surface.model.mesh.triangles.len()).sum();
     if triangles > MAX_TRIANGLES {
         return Err(format!(
             "the scene has {triangles} triangles, and a C program holds at most {MAX_TRIANGLES}; hide some objects, or write a GLB"
         ).into());
     }
-    let pictures = items.iter().flat_map(|item| item.looks.iter().flatten()).flat_map(|look| &look.picture);
+    let pictures = drawables
+        .iter()
+        .flat_map(|drawable| drawable.materials.iter().flatten())
+        .flat_map(|resolved| &resolved.base.picture);
     let sizes: rustc_hash::FxHashMap<_, _> = pictures
         .map(|it| (std::sync::Arc::as_ptr(&it.0), embedded_patch(it).region.area() * it.channels().count() as u64))
         .collect();
@@ -131,23 +134,23 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn item(&mut self, index: usize, item: &Item) -> Result<()> {
-        let (pane, model) = (self.stage.main_pane(), &item.content.surface.model);
-        let bands = item.plot.as_ref().map(|plot| BandTexture::new(&plot.bands));
-        let mesh = self.mesh(index, item, bands.as_ref());
-        let contours = bands.map(|bands| state::contours(item, &self.data.texture(&bands.image(), Channels::Rgba)));
-        let runs: Vec<_> = item.runs().collect();
+    fn drawable(&mut self, index: usize, drawable: &Drawable) -> Result<()> {
+        let (pane, model) = (self.stage.main_pane(), &drawable.surface.model);
+        let bands = drawable.plot.as_ref().map(|plot| BandTexture::new(&plot.bands));
+        let mesh = self.mesh(index, drawable, bands.as_ref());
+        let contours = bands.map(|bands| state::contours(drawable, &self.data.texture(&bands.image(), Channels::Rgba)));
+        let runs: Vec<_> = drawable.runs().collect();
         let mut written = rustc_hash::FxHashSet::default();
-        for (parts, outfit, look) in runs {
-            let name = format!("set_look_{index}_{outfit}");
-            if written.insert(outfit) {
-                let mut lines = [state::material(pane, item, look), self.texture(look)?].concat();
+        for (parts, slot, resolved) in runs {
+            let name = format!("set_look_{index}_{slot}");
+            if written.insert(slot) {
+                let mut lines = [state::material(pane, drawable, resolved), self.texture(resolved)?].concat();
                 lines.extend(contours.iter().flatten().cloned());
-                lines.extend(has_lines_on_it(item).then(give_way_to_lines).into_iter().flatten());
-                self.define(&name, item, &lines);
+                lines.extend(has_lines_on_it(drawable).then(give_way_to_lines).into_iter().flatten());
+                self.define(&name, drawable, &lines);
             }
-            let (least_alpha, blends) = match Opacity::of(item, look) {
-                Opacity::Opaque => (if hides_bands(item) { LEAST_ALPHA } else { 0.0 }, false),
+            let (least_alpha, blends) = match Opacity::of(drawable, resolved) {
+                Opacity::Opaque => (if hides_bands(drawable) { LEAST_ALPHA } else { 0.0 }, false),
                 Opacity::Cut(cutoff) => (cutoff.max(LEAST_ALPHA), false),
                 Opacity::Mixed => (0.999, true),
                 Opacity::Translucent => (2.0, true),
@@ -155,49 +158,49 @@ impl Writer<'_> {
             let (first, end) = (model.parts[parts.start].triangles.start, model.parts[parts.end - 1].triangles.end);
             let range = format!("&{mesh}, {first}, {}", end - first);
             self.parts += &format!("    {{{name}, {range}, {}, {}}},\n", number(least_alpha), u8::from(blends));
-            if item.style == Style::WireframeOverSolid {
+            if drawable.style == Style::WireframeOverSolid {
                 self.parts += &format!("    {{set_wireframe_{index}, {range}, 0, 0}},\n");
             }
         }
-        if item.style == Style::WireframeOverSolid && !written.is_empty() {
+        if drawable.style == Style::WireframeOverSolid && !written.is_empty() {
             let lines = [
                 self.ink(LineKind::Edges),
-                state::culling(item),
+                state::culling(drawable),
                 vec![call!(glPolygonMode, "GL_FRONT_AND_BACK", "GL_LINE")],
             ];
-            self.define(&format!("set_wireframe_{index}"), item, &lines.concat());
+            self.define(&format!("set_wireframe_{index}"), drawable, &lines.concat());
         }
-        self.lines(index, item);
+        self.lines(index, drawable);
         Ok(())
     }
 
-    fn define(&mut self, name: &str, item: &Item, lines: &[Line]) {
-        self.functions += &format!("/* {} */\n{}", inert(&item.label), function(&format!("{name}(void)"), lines));
+    fn define(&mut self, name: &str, drawable: &Drawable, lines: &[Line]) {
+        self.functions += &format!("/* {} */\n{}", inert(&drawable.label), function(&format!("{name}(void)"), lines));
     }
 
     fn ink(&self, kind: LineKind) -> Vec<Line> {
         vec![call!(glColor3fv, line_color(kind, self.stage.background).to_array()), call!(glDepthFunc, "GL_LEQUAL")]
     }
 
-    fn texture(&mut self, look: &Look) -> Result<Vec<Line>> {
-        let Some(picture) = &look.picture else { return Ok(Vec::new()) };
-        let internal = state::internal_channels(picture.channels(), look.texturing.env);
+    fn texture(&mut self, resolved: &ResolvedMaterial) -> Result<Vec<Line>> {
+        let Some(picture) = &resolved.base.picture else { return Ok(Vec::new()) };
+        let internal = state::internal_channels(picture.channels(), resolved.base.texturing.env);
         let known = self.textures.iter().position(|known| (&known.0, known.1) == (picture, internal));
         if known.is_none() {
             let images = picture.read(&[embedded_patch(picture)])?;
             self.textures.push((picture.clone(), internal, self.data.texture(&images[0], internal)));
         }
-        Ok(state::texture(self.stage, look, &self.textures[known.unwrap_or(self.textures.len() - 1)].2))
+        Ok(state::texture(self.stage, resolved, &self.textures[known.unwrap_or(self.textures.len() - 1)].2))
     }
 
     /// Returns its name.
-    fn mesh(&mut self, index: usize, item: &Item, bands: Option<&BandTexture<'_>>) -> String {
-        let (mesh, name) = (&item.content.surface.model.mesh, format!("mesh_{index}"));
-        let is_flat = self.stage.main_pane().lighting.shading == Shading::Flat && item.style != Style::Wireframe;
+    fn mesh(&mut self, index: usize, drawable: &Drawable, bands: Option<&BandTexture<'_>>) -> String {
+        let (mesh, name) = (&drawable.surface.model.mesh, format!("mesh_{index}"));
+        let is_flat = self.stage.main_pane().lighting.shading == Shading::Flat && drawable.style != Style::Wireframe;
         let normals = mesh.normals.as_ref().filter(|_| !is_flat).map_or(&[][..], |it| bytemuck::cast_slice(it));
-        let uvs = mesh.uvs.as_ref().filter(|_| item.content.wardrobe.has_pictures());
+        let uvs = mesh.uvs.as_ref().filter(|_| drawable.table.has_pictures());
         let colors = mesh.colors.as_ref().filter(|_| bands.is_none()).map_or(&[][..], |it| it.as_flattened());
-        let values = bands.zip(item.content.values.as_ref());
+        let values = bands.zip(drawable.values.as_ref());
         let values: Vec<_> =
             values.iter().flat_map(|(bands, values)| values.exact.iter().map(|&it| bands.coordinate(it))).collect();
         let arrays = [
@@ -208,24 +211,25 @@ impl Writer<'_> {
             self.data.floats(format!("{name}_values"), &values),
             self.data.bytes(format!("{name}_colors"), colors),
         ];
-        self.place(&name, item, mesh.origin, 3, &arrays.join(", "));
+        self.place(&name, drawable, mesh.origin, 3, &arrays.join(", "));
         name
     }
 
-    fn lines(&mut self, index: usize, item: &Item) {
-        for (set, lines) in item.content.lines.iter().enumerate().filter(|(_, lines)| !lines.segments.is_empty()) {
+    fn lines(&mut self, index: usize, drawable: &Drawable) {
+        for (set, lines) in drawable.lines.iter().enumerate().filter(|(_, lines)| !lines.segments.is_empty()) {
             let name = format!("lines_{index}_{set}");
             let indices = self.data.indices(format!("{name}_indices"), lines.segments.as_flattened());
             let positions = self.data.floats(format!("{name}_positions"), bytemuck::cast_slice(&lines.positions));
-            self.place(&name, item, lines.origin, 2, &format!("{indices}, {positions}, NULL, NULL, NULL, NULL"));
-            self.define(&format!("set_{name}"), item, &self.ink(lines.kind));
+            self.place(&name, drawable, lines.origin, 2, &format!("{indices}, {positions}, NULL, NULL, NULL, NULL"));
+            self.define(&format!("set_{name}"), drawable, &self.ink(lines.kind));
             self.parts += &format!("    {{set_{name}, &{name}, 0, {}, 0, 0}},\n", lines.segments.len());
         }
     }
 
     /// Defines a `Mesh`. Its matrix is multiplied out in f64, so that a distant origin costs no digits.
-    fn place(&mut self, name: &str, item: &Item, origin: DVec3, corners: u8, arrays: &str) {
-        let eye_from_mesh = self.view.eye_from_world() * item.world_from_object * DAffine3::from_translation(origin);
+    fn place(&mut self, name: &str, drawable: &Drawable, origin: DVec3, corners: u8, arrays: &str) {
+        let eye_from_mesh =
+            self.view.eye_from_world() * drawable.world_from_object * DAffine3::from_translation(origin);
         let (is_mirrored, matrix) = (u8::from(eye_from_mesh.matrix3.determinant() < 0.0), matrix(eye_from_mesh));
         self.data.text +=
             &format!("static const Mesh {name} = {{\n    {matrix},\n    {is_mirrored}, {corners}, {arrays},\n}};\n\n");

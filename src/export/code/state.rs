@@ -10,7 +10,7 @@ use crate::base::Choice;
 use crate::data::{Channels, Wrap};
 use crate::render::sampler_of;
 use crate::scene::{Cull, Environment, Light, Shading, Space, Spot, Style, Texturing};
-use crate::workspace::{Item, Look, Pane, Stage};
+use crate::workspace::{Drawable, Pane, ResolvedMaterial, Stage};
 
 /// OpenGL's name for a setting. Scene files use the same words.
 fn constant(choice: impl Choice) -> String {
@@ -76,8 +76,8 @@ fn rounded(color: Vec4) -> [f32; 4] {
     ((color * 1e4).round() / 1e4).to_array()
 }
 
-pub fn material(pane: &Pane, item: &Item, look: &Look) -> Vec<Line> {
-    let (material, both) = (&look.material, "GL_FRONT_AND_BACK");
+pub fn material(pane: &Pane, drawable: &Drawable, resolved: &ResolvedMaterial) -> Vec<Line> {
+    let (material, both) = (&resolved.material, "GL_FRONT_AND_BACK");
     let mut lines = vec![Line::comment(format!("Material {}", material.name).trim_end())];
     if pane.lighting.enabled && !material.unlit {
         let color = |name: &str, color: Vec4| call!(glMaterialfv, both, name, rounded(color));
@@ -92,13 +92,13 @@ pub fn material(pane: &Pane, item: &Item, look: &Look) -> Vec<Line> {
     } else {
         lines.extend([call!(glDisable, "GL_LIGHTING"), call!(glColor4fv, rounded(material.diffuse))]);
     }
-    lines.extend(culling(item));
-    lines.extend((item.style == Style::Wireframe).then(|| call!(glPolygonMode, both, "GL_LINE")));
+    lines.extend(culling(drawable));
+    lines.extend((drawable.style == Style::Wireframe).then(|| call!(glPolygonMode, both, "GL_LINE")));
     lines
 }
 
-pub fn culling(item: &Item) -> Vec<Line> {
-    match item.cull {
+pub fn culling(drawable: &Drawable) -> Vec<Line> {
+    match drawable.cull {
         Cull::None => Vec::new(),
         face => vec![call!(glEnable, "GL_CULL_FACE"), call!(glCullFace, constant(face))],
     }
@@ -124,9 +124,9 @@ pub fn internal_channels(channels: Channels, env: Environment) -> Channels {
 }
 
 /// `name` is the program's name for the texture object that holds the look's picture.
-pub fn texture(stage: &Stage, look: &Look, name: &str) -> Vec<Line> {
-    let (Some(picture), texturing) = (&look.picture, &look.texturing) else { return Vec::new() };
-    let (sampler, target, [width, height]) = (sampler_of(look, stage), "GL_TEXTURE_2D", picture.size());
+pub fn texture(stage: &Stage, resolved: &ResolvedMaterial, name: &str) -> Vec<Line> {
+    let (Some(picture), texturing) = (&resolved.base.picture, &resolved.base.texturing) else { return Vec::new() };
+    let (sampler, target, [width, height]) = (sampler_of(resolved, stage), "GL_TEXTURE_2D", picture.size());
     let file = texturing.source.as_ref().and_then(|source| source.name().file_name()).unwrap_or_default();
     let format = format_of(internal_channels(picture.channels(), texturing.env));
     let mut lines = vec![
@@ -183,8 +183,8 @@ fn texture_matrix(texturing: &Texturing) -> Vec<Line> {
 }
 
 /// `name` is the program's name for the texture object that holds the bands' colours.
-pub fn contours(item: &Item, name: &str) -> Vec<Line> {
-    let Some((plot, values)) = item.plot.as_ref().zip(item.content.values.as_ref()) else { return Vec::new() };
+pub fn contours(drawable: &Drawable, name: &str) -> Vec<Line> {
+    let Some((plot, values)) = drawable.plot.as_ref().zip(drawable.values.as_ref()) else { return Vec::new() };
     let (target, count) = ("GL_TEXTURE_2D", plot.bands.colors.len());
     vec![
         Line::default(),
@@ -201,14 +201,14 @@ pub fn contours(item: &Item, name: &str) -> Vec<Line> {
 }
 
 /// All of the above for one part of an object.
-pub fn of_part(stage: &Stage, item: &Item, look: &Look) -> Vec<Line> {
+pub fn of_part(stage: &Stage, drawable: &Drawable, resolved: &ResolvedMaterial) -> Vec<Line> {
     let pane = stage.main_pane();
     let groups = [
         lights(pane),
         vec![Line::default()],
-        material(pane, item, look),
-        texture(stage, look, "picture"),
-        contours(item, "bands"),
+        material(pane, drawable, resolved),
+        texture(stage, resolved, "picture"),
+        contours(drawable, "bands"),
     ];
     groups.concat()
 }

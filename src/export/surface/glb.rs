@@ -29,16 +29,16 @@ impl Buffer {
         self.views.len() - 1
     }
 
-    fn accessor<T: bytemuck::Pod>(&mut self, kind: &str, items: impl Iterator<Item = T>) -> usize {
-        let items: Vec<T> = items.collect();
-        let view = self.view(bytemuck::cast_slice(&items));
+    fn accessor<T: bytemuck::Pod>(&mut self, kind: &str, drawables: impl Iterator<Item = T>) -> usize {
+        let drawables: Vec<T> = drawables.collect();
+        let view = self.view(bytemuck::cast_slice(&drawables));
         let (component, target) = match kind {
             "SCALAR" => (glow::UNSIGNED_INT, glow::ELEMENT_ARRAY_BUFFER),
             _ => (glow::FLOAT, glow::ARRAY_BUFFER),
         };
         self.views[view]["target"] = target.into();
         self.accessors
-            .push(json!({ "bufferView": view, "componentType": component, "count": items.len(), "type": kind }));
+            .push(json!({ "bufferView": view, "componentType": component, "count": drawables.len(), "type": kind }));
         self.accessors.len() - 1
     }
 

@@ -16,7 +16,7 @@ use crate::base::{Handle, Progress, Result};
 use crate::data::picture::{Patch, Picture, level_count};
 use crate::data::{Channels, Image, Material, Sampler};
 use crate::scene::Environment;
-use crate::workspace::{Item, Look, Stage};
+use crate::workspace::{Drawable, ResolvedMaterial, Stage};
 
 /// Viewers load a texture whole, and many stop at this size.
 const MAX_PICTURE_SIDE: u32 = 8192;
@@ -45,19 +45,19 @@ struct Finish {
 impl Baked {
     pub fn of(stage: &Stage, progress: &Progress) -> Result<Self> {
         let (mut baked, pane) = (Self::default(), stage.main_pane());
-        for (index, item) in pane.items.iter().enumerate() {
-            let palette = item.plot.as_ref().map(|plot| (Palette::new(&plot.bands), baked.images.len()));
+        for (index, drawable) in pane.drawables.iter().enumerate() {
+            let palette = drawable.plot.as_ref().map(|plot| (Palette::new(&plot.bands), baked.images.len()));
             baked.images.extend(palette.as_ref().map(|(palette, _)| palette.image()));
-            let mut runs: Vec<_> = item.runs().collect();
-            runs.sort_by_key(|(_, outfit, _)| *outfit);
+            let mut runs: Vec<_> = drawable.runs().collect();
+            runs.sort_by_key(|(_, slot, _)| *slot);
             for alike in runs.chunk_by(|a, b| a.1 == b.1) {
-                progress.report(index as f32 / pane.items.len() as f32)?;
-                let (look, parts) = (alike[0].2, &item.content.surface.model.parts);
+                progress.report(index as f32 / pane.drawables.len() as f32)?;
+                let (resolved, parts) = (alike[0].2, &drawable.surface.model.parts);
                 let triangles =
                     alike.iter().flat_map(|run| &parts[run.0.clone()]).flat_map(|part| part.triangles.clone());
-                let piece = Piece::new(item, look, triangles, palette.as_ref().map(|(palette, _)| palette));
+                let piece = Piece::new(drawable, resolved, triangles, palette.as_ref().map(|(palette, _)| palette));
                 if !piece.triangles.is_empty() {
-                    let mut finish = baked.finish(item, look, palette.as_ref())?;
+                    let mut finish = baked.finish(drawable, resolved, palette.as_ref())?;
                     finish.material.unlit |= !pane.lighting.enabled;
                     baked.pieces.push((piece, finish));
                 }
@@ -67,22 +67,27 @@ impl Baked {
         if baked.pieces.is_empty() { Err("the scene shows no surface to export".into()) } else { Ok(baked) }
     }
 
-    fn finish(&mut self, item: &Item, look: &Look, palette: Option<&(Palette, usize)>) -> Result<Finish> {
+    fn finish(
+        &mut self,
+        drawable: &Drawable,
+        resolved: &ResolvedMaterial,
+        palette: Option<&(Palette, usize)>,
+    ) -> Result<Finish> {
         let mut finish = Finish {
-            name: item.label.clone(),
-            material: look.material.clone(),
+            name: drawable.label.clone(),
+            material: resolved.material.clone(),
             image: None,
-            sampler: look.texturing.sampler,
-            is_two_sided: item.cull != crate::scene::Cull::Back,
+            sampler: resolved.base.texturing.sampler,
+            is_two_sided: drawable.cull != crate::scene::Cull::Back,
         };
-        let mut warn = |cause: &str| self.warnings.push(format!("{}: {cause}", item.label));
-        match (palette, &look.picture) {
+        let mut warn = |cause: &str| self.warnings.push(format!("{}: {cause}", drawable.label));
+        match (palette, &resolved.base.picture) {
             (Some((palette, image)), picture) => {
                 picture.iter().for_each(|_| warn("the bands take the place of its picture"));
                 (finish.image, finish.sampler) = (Some(*image), palette.sampler());
             }
             (None, Some(picture)) => {
-                match look.texturing.env {
+                match resolved.base.texturing.env {
                     Environment::Modulate => {}
                     Environment::Replace => {
                         finish.material = Material { diffuse: glam::Vec4::ONE, unlit: true, ..finish.material };

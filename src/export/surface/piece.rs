@@ -4,7 +4,7 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::palette::Palette;
-use crate::workspace::{Item, Look};
+use crate::workspace::{Drawable, ResolvedMaterial};
 
 pub struct Piece {
     /// Positions are offsets from here, in the world.
@@ -26,12 +26,17 @@ pub struct Vertex {
 }
 
 impl Piece {
-    pub fn new(item: &Item, look: &Look, triangles: impl Iterator<Item = usize>, palette: Option<&Palette>) -> Self {
-        let (mesh, linear) = (&item.content.surface.model.mesh, item.world_from_object.matrix3);
+    pub fn new(
+        drawable: &Drawable,
+        resolved: &ResolvedMaterial,
+        triangles: impl Iterator<Item = usize>,
+        palette: Option<&Palette>,
+    ) -> Self {
+        let (mesh, linear) = (&drawable.surface.model.mesh, drawable.world_from_object.matrix3);
         let (normal_matrix, picture_from_uv) =
-            (linear.inverse().transpose().as_mat3(), look.texturing.picture_from_uv());
+            (linear.inverse().transpose().as_mat3(), resolved.base.texturing.picture_from_uv());
         let mut piece = Self {
-            origin: item.world_from_object.transform_point3(mesh.origin),
+            origin: drawable.world_from_object.transform_point3(mesh.origin),
             vertices: Vec::new(),
             triangles: Vec::new(),
             has_normals: mesh.normals.is_some(),
@@ -65,7 +70,7 @@ impl Piece {
             piece.triangles.extend(ring[1..].windows(2).map(|side| [ring[0], side[second], side[third]]));
         };
         for corners in triangles.map(|triangle| mesh.triangles[triangle].map(|vertex| vertex as usize)) {
-            match palette.zip(item.content.values.as_ref()) {
+            match palette.zip(drawable.values.as_ref()) {
                 Some((palette, values)) => {
                     palette.polygons(corners.map(|at| values.exact[at])).for_each(|polygon| add(corners, &polygon));
                 }

@@ -8,7 +8,7 @@ use super::polygon::{Corner, fan, for_each_band, inside_all};
 use crate::data::Material;
 use crate::filters;
 use crate::scene::{Color, Cull, Projection, Shading, Space, Style, View};
-use crate::workspace::{Item, Pane, PaneArea};
+use crate::workspace::{Drawable, Pane, PaneArea};
 
 /// How a pane's world lands in the picture.
 pub struct Lens<'a> {
@@ -42,22 +42,24 @@ impl<'a> Lens<'a> {
     }
 
     /// A point of `item`, in clip space.
-    pub fn clip(&self, item: &Item, point: DVec3) -> DVec4 {
-        self.clip_from_world * item.world_from_object.transform_point3(point).extend(1.0)
+    pub fn clip(&self, drawable: &Drawable, point: DVec3) -> DVec4 {
+        self.clip_from_world * drawable.world_from_object.transform_point3(point).extend(1.0)
     }
 
     pub fn facets(&self) -> Vec<Facet> {
         let mut facets = Vec::new();
-        for (item, index) in self.pane.items.iter().zip(0..).filter(|(item, _)| item.style != Style::Wireframe) {
-            let (parts, cull) = (&item.content.surface.model.parts, self.cull(item));
-            let normal_matrix = filters::normal_matrix(item.world_from_object.matrix3);
-            for (run, _, look) in item.runs() {
-                let diffuse = look.material.diffuse.truncate();
+        for (drawable, index) in
+            self.pane.drawables.iter().zip(0..).filter(|(drawable, _)| drawable.style != Style::Wireframe)
+        {
+            let (parts, cull) = (&drawable.surface.model.parts, self.cull(drawable));
+            let normal_matrix = filters::normal_matrix(drawable.world_from_object.matrix3);
+            for (run, _, resolved) in drawable.runs() {
+                let diffuse = resolved.material.diffuse.truncate();
                 let tint = Color::from(diffuse / diffuse.max_element().max(1e-6)).to_rgb8();
                 let triangles = parts[run.start].triangles.start..parts[run.end - 1].triangles.end;
                 facets.par_extend(triangles.into_par_iter().flat_map_iter(|triangle| {
-                    let drawn = self.triangle(item, triangle, &look.material, cull, normal_matrix);
-                    drawn.into_iter().map(move |corners| Facet { corners, item: index, tint })
+                    let drawn = self.triangle(drawable, triangle, &resolved.material, cull, normal_matrix);
+                    drawn.into_iter().map(move |corners| Facet { corners, drawable: index, tint })
                 }));
             }
         }
@@ -65,46 +67,46 @@ impl<'a> Lens<'a> {
     }
 
     /// The back of a solid that is whole and seen from outside need not be looked at.
-    fn cull(&self, item: &Item) -> Cull {
-        let is_whole = item.looks.iter().all(Option::is_some) && !has_hidden_bands(item);
+    fn cull(&self, drawable: &Drawable) -> Cull {
+        let is_whole = drawable.materials.iter().all(Option::is_some) && !has_hidden_bands(drawable);
         let is_outside = self.view.projection == Projection::Orthographic
-            || item
+            || drawable
                 .bounds()
                 .corners()
                 .iter()
                 .all(|&at| self.window[0].dot(self.clip_from_world * at.extend(1.0)) > 0.0);
-        let is_closed = item.content.surface.is_solid && is_whole && is_outside;
-        if item.cull == Cull::None && is_closed { Cull::Back } else { item.cull }
+        let is_closed = drawable.surface.is_solid && is_whole && is_outside;
+        if drawable.cull == Cull::None && is_closed { Cull::Back } else { drawable.cull }
     }
 
     /// What is drawn of one triangle: the part that is in the window and in no hidden band.
     fn triangle(
         &self,
-        item: &Item,
+        drawable: &Drawable,
         triangle: usize,
         material: &Material,
         cull: Cull,
         normal_matrix: DMat3,
     ) -> Vec<[Corner; 3]> {
-        let mesh = &item.content.surface.model.mesh;
+        let mesh = &drawable.surface.model.mesh;
         let vertices = mesh.triangles[triangle];
         let points @ [a, b, c] = vertices.map(|vertex| mesh.point(vertex));
         let face = normal_matrix * (b - a).cross(c - a);
         let to_eye = match self.view.projection {
-            Projection::Perspective => self.view.eye - item.world_from_object.transform_point3(a),
+            Projection::Perspective => self.view.eye - drawable.world_from_object.transform_point3(a),
             Projection::Orthographic => self.view.eye - self.view.target,
         };
         let is_front = face.dot(to_eye) > 0.0;
         if cull == if is_front { Cull::Front } else { Cull::Back } {
             return Vec::new();
         }
-        let values = item.content.values.as_ref().filter(|_| item.plot.is_some());
+        let values = drawable.values.as_ref().filter(|_| drawable.plot.is_some());
         let values = DVec3::from(vertices.map(|vertex| values.map_or(0.0, |values| values.exact[vertex as usize])));
         let normals = mesh.normals.as_ref().filter(|_| self.pane.lighting.shading != Shading::Flat);
         let corners = [0, 1, 2].map(|k| {
             let normal = normals.map_or(face, |normals| normal_matrix * normals[vertices[k] as usize].as_dvec3());
             let normal = if is_front || !self.pane.lighting.two_sided { normal } else { -normal };
-            let position = item.world_from_object.transform_point3(points[k]);
+            let position = drawable.world_from_object.transform_point3(points[k]);
             Corner {
                 clip: self.clip_from_world * position.extend(1.0),
                 value: if values.is_finite() { values[k] } else { f64::NAN },
@@ -114,7 +116,7 @@ impl<'a> Lens<'a> {
         let is_within = self.window.iter().all(|&plane| corners.iter().all(|corner| corner.side(plane) >= 0.0));
         let polygon = if is_within { corners.to_vec() } else { inside_all(&corners, &self.window) };
         let mut drawn = Vec::new();
-        match item.plot.as_ref().filter(|_| has_hidden_bands(item) && !polygon.is_empty()) {
+        match drawable.plot.as_ref().filter(|_| has_hidden_bands(drawable) && !polygon.is_empty()) {
             Some(plot) => for_each_band(
                 &polygon,
                 |corner| corner.value,
@@ -157,8 +159,8 @@ impl<'a> Lens<'a> {
     }
 }
 
-fn has_hidden_bands(item: &Item) -> bool {
-    item.plot.as_ref().is_some_and(|plot| plot.bands.hidden.contains(&true))
+fn has_hidden_bands(drawable: &Drawable) -> bool {
+    drawable.plot.as_ref().is_some_and(|plot| plot.bands.hidden.contains(&true))
 }
 
 /// With positive area in the picture, unless it has none.

@@ -29,13 +29,14 @@ pub struct Fills {
 
 impl Fills {
     pub fn of(pane: &Pane, screen: &Screen, progress: &Progress) -> Result<Self> {
-        let bands: Vec<_> = pane.items.iter().map(|item| item.plot.as_ref().map(|plot| flat(&plot.bands))).collect();
+        let bands: Vec<_> =
+            pane.drawables.iter().map(|drawable| drawable.plot.as_ref().map(|plot| flat(&plot.bands))).collect();
         let steps: Vec<_> = (0..=SHADES).map(|step| (step as f64 - 0.5) / SHADES as f64).collect();
         let chunk_fills = |facets: &[Facet]| {
             let mut fills = Self::default();
             for facet in facets {
                 for piece in screen.visible_pieces(&facet.corners).iter().filter(|piece| !piece.is_empty()) {
-                    fills.add(piece, facet.tint, bands[facet.item as usize].as_ref(), &steps);
+                    fills.add(piece, facet.tint, bands[facet.drawable as usize].as_ref(), &steps);
                 }
             }
             fills

@@ -15,7 +15,7 @@ const LEAF: usize = 8;
 pub struct Facet {
     pub corners: [Corner; 3],
     /// Into the pane's items.
-    pub item: u32,
+    pub drawable: u32,
     /// The material's hue.
     pub tint: Rgb8,
 }

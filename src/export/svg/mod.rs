@@ -19,7 +19,7 @@ use super::Exporter;
 use crate::analysis::Rgb8;
 use crate::render::{ISOLINE_WIDTH, line_color};
 use crate::scene::{Color, Diagnostic, Style};
-use crate::workspace::{Item, LineKind, Stage};
+use crate::workspace::{Drawable, LineKind, Stage};
 use crate::{analysis, filters};
 
 fn hex(color: Rgb8) -> String {
@@ -28,12 +28,12 @@ fn hex(color: Rgb8) -> String {
 
 /// What the scene shows that vectors cannot.
 pub fn warnings(stage: &Stage) -> Vec<String> {
-    let items = || stage.panes.iter().flat_map(|pane| &pane.items);
-    let looks = || items().flat_map(|item| item.looks.iter().flatten());
+    let drawables = || stage.panes.iter().flat_map(|pane| &pane.drawables);
+    let looks = || drawables().flat_map(|drawable| drawable.materials.iter().flatten());
     let losses = [
-        (looks().any(|look| look.picture.is_some()), "pictures"),
-        (items().any(|item| item.content.surface.model.mesh.colors.is_some()), "vertex colours"),
-        (looks().any(|look| look.material.diffuse.w < 1.0), "translucency"),
+        (looks().any(|resolved| resolved.base.picture.is_some()), "pictures"),
+        (drawables().any(|drawable| drawable.surface.model.mesh.colors.is_some()), "vertex colours"),
+        (looks().any(|resolved| resolved.material.diffuse.w < 1.0), "translucency"),
         (stage.panes.iter().any(|pane| pane.diagnostic != Diagnostic::None), "the diagnostic view"),
         (stage.display.grid, "the grid"),
     ];
@@ -54,9 +54,9 @@ impl Exporter<'_> {
             let lens = Lens::new(pane, stage.view(size), &area);
             let screen = Screen::new(lens.facets());
             Fills::of(pane, &screen, self.progress).map_err(io::Error::other)?.write(out, index)?;
-            for item in &pane.items {
+            for drawable in &pane.drawables {
                 self.progress.report(1.0).map_err(io::Error::other)?;
-                let tracer = Tracer { lens: &lens, screen: &screen, item, scale: self.options.line_scale() };
+                let tracer = Tracer { lens: &lens, screen: &screen, drawable, scale: self.options.line_scale() };
                 tracer.write_isolines(out)?;
                 tracer.write_edges(out, stage.background)?;
             }
@@ -70,7 +70,7 @@ impl Exporter<'_> {
 struct Tracer<'a> {
     lens: &'a Lens<'a>,
     screen: &'a Screen,
-    item: &'a Item,
+    drawable: &'a Drawable,
     scale: f32,
 }
 
@@ -83,7 +83,7 @@ impl Tracer<'_> {
         origin: DVec3,
         segments: impl ParallelIterator<Item = [Vec3; 2]>,
     ) -> io::Result<()> {
-        let clip = |end: Vec3| self.lens.clip(self.item, origin + end.as_dvec3());
+        let clip = |end: Vec3| self.lens.clip(self.drawable, origin + end.as_dvec3());
         let visible = segments.flat_map_iter(|ends| self.screen.visible_stretches(ends.map(clip), &self.lens.window));
         let stretches: Vec<_> = visible.map(|ends| ends.map(|end: DVec4| end.xy() / end.w)).collect();
         let (color, width) = (color.to_hex(), width * self.scale);
@@ -95,8 +95,8 @@ impl Tracer<'_> {
     }
 
     fn write_isolines(&self, out: &mut dyn Write) -> io::Result<()> {
-        let plot = self.item.plot.as_ref().filter(|plot| plot.contour.isolines);
-        let Some((plot, values)) = plot.zip(self.item.content.values.as_ref()) else { return Ok(()) };
+        let plot = self.drawable.plot.as_ref().filter(|plot| plot.isolines.is_some());
+        let Some((plot, values)) = plot.zip(self.drawable.values.as_ref()) else { return Ok(()) };
         let (mesh, hidden) = (&values.surface.model.mesh, &plot.bands.hidden);
         let [least, greatest] = values.surface_range.unwrap_or_default();
         for (edge, &level) in plot.bands.edges.iter().enumerate() {
@@ -105,16 +105,21 @@ impl Tracer<'_> {
             if least < level && level < greatest && !is_in_a_gap {
                 let lines = analysis::isolines(mesh, &values.exact, level);
                 let segments = lines.par_iter().flat_map(|line| line.par_windows(2).map(|ends| [ends[0], ends[1]]));
-                self.write(out, ("isoline", plot.contour.isoline_color, ISOLINE_WIDTH), mesh.origin, segments)?;
+                self.write(
+                    out,
+                    ("isoline", plot.isolines.unwrap_or(Color::BLACK), ISOLINE_WIDTH),
+                    mesh.origin,
+                    segments,
+                )?;
             }
         }
         Ok(())
     }
 
     fn write_edges(&self, out: &mut dyn Write, background: Color) -> io::Result<()> {
-        let (content, mesh) = (&self.item.content, &self.item.content.surface.model.mesh);
-        let wires = if self.item.style == Style::Solid { Vec::new() } else { filters::triangle_edges(mesh) };
-        let wire_kind = if self.item.style == Style::Wireframe { LineKind::Outline } else { LineKind::Edges };
+        let (content, mesh) = (self.drawable, &self.drawable.surface.model.mesh);
+        let wires = if self.drawable.style == Style::Solid { Vec::new() } else { filters::triangle_edges(mesh) };
+        let wire_kind = if self.drawable.style == Style::Wireframe { LineKind::Outline } else { LineKind::Edges };
         let sets = content.lines.iter().map(|lines| (lines.kind, lines.origin, &lines.positions, &*lines.segments));
         for (kind, origin, positions, segments) in sets.chain([(wire_kind, mesh.origin, &mesh.positions, &wires)]) {
             let segments = segments.par_iter().map(|ends| ends.map(|end| positions[end as usize]));

@@ -20,7 +20,8 @@ pub fn trace(
     waits: bool,
 ) -> Result<Layer> {
     let (shot, batch) = (tracer.shot, &fragment.batch);
-    let is_lit = shot.pane.diagnostic == Diagnostic::None && shot.pane.lighting.enabled && !batch.look.material.unlit;
+    let is_lit =
+        shot.pane.diagnostic == Diagnostic::None && shot.pane.lighting.enabled && !batch.resolved.material.unlit;
     let slots = tracer.slots(fragment, if is_lit { shot.pane.lights.len() } else { 0 })?;
     let (texture, band) = (texturing(&slots, shot, batch, pick, waits)?, banding(&slots, batch, pick));
 
@@ -72,9 +73,9 @@ fn texturing(
     pick: &Pick<'_>,
     waits: bool,
 ) -> Result<Option<Texturing>> {
-    let Some(picture) = &batch.look.picture else { return Ok(None) };
-    let (settings, footprint, size) = (&batch.look.texturing, slots[Slot::Footprint], picture.size());
-    let sampler = textures::sampler(batch.look, shot.stage);
+    let Some(picture) = &batch.resolved.base.picture else { return Ok(None) };
+    let (settings, footprint, size) = (&batch.resolved.base.texturing, slots[Slot::Footprint], picture.size());
+    let sampler = textures::sampler(batch.resolved, shot.stage);
     let sample =
         Sample { picture, sampler, border: settings.border_color.rgba(), st: footprint.xy(), lod: footprint.z };
     let uv = settings.picture_from_uv().as_daffine2().transform_point2(pick.uv().unwrap_or_default());
@@ -112,10 +113,10 @@ fn banding(slots: &Slots, batch: &Batch<'_>, pick: &Pick<'_>) -> Option<Banding>
         _ => (BandClass::Missing, bands.missing),
     };
     // A mip level depends on the view, so only the shader knows it.
-    let value = if Sight::matters_to(batch.item) { Some(slots[Slot::Unbanded].w.into()) } else { pick.value() };
+    let value = if Sight::matters_to(batch.drawable) { Some(slots[Slot::Unbanded].w.into()) } else { pick.value() };
     Some(Banding {
-        field: plot.contour.title.as_ref().unwrap_or(&values.scalars.title).clone(),
-        unit: plot.contour.unit.clone(),
+        field: pick.item.plot.as_ref()?.contour.title.as_ref().unwrap_or(&values.scalars.title).clone(),
+        unit: pick.item.plot.as_ref()?.contour.unit.clone(),
         value: value.filter(|value| class != BandClass::Missing && !value.is_nan()),
         class,
         color,

@@ -18,7 +18,7 @@ use crate::analysis::Rgb8;
 use crate::base::{Patience, Result};
 use crate::gl::{Format, Framebuffer, Texture};
 use crate::scene::Style;
-use crate::workspace::{Item, Pick, Stage, Workspace};
+use crate::workspace::{Drawable, Pick, Stage, Workspace};
 
 /// The rasteriser snaps vertices to a grid, commonly of 1/256 of a pixel, so it may give a pixel to a triangle that
 /// the exact ray just misses.
@@ -56,8 +56,12 @@ impl Prober {
         let frame = if frame.size.max_element() > MAX_WHOLE_SIDE { around(PATCH) } else { frame };
         renderer.draw(stage, &frame)?;
         let drawn = renderer.pixel(pixel - frame.region()[0]);
-        let mut looks = stage.panes.iter().flat_map(|pane| &pane.items).flat_map(|item| item.looks.iter().flatten());
-        if looks.any(|look| textures::tiled_picture(look).is_some()) {
+        let mut looks = stage
+            .panes
+            .iter()
+            .flat_map(|pane| &pane.drawables)
+            .flat_map(|drawable| drawable.materials.iter().flatten());
+        if looks.any(|resolved| textures::tiled_picture(resolved).is_some()) {
             // A frame whose cells exceed the budget ends with only the last of them on the GPU.
             renderer.draw(stage, &around(4))?;
         }
@@ -131,7 +135,7 @@ fn trace_quarters(gpu: &mut Gpu, question: Question<'_>) -> Result<Option<[Vec3;
 /// Each triangle that may cover the point `within` the pixel, once, where it is nearest to that.
 fn candidates<'a>(question: Question<'a>, shot: &Shot<'_>, within: DVec2) -> Vec<Pick<'a>> {
     let Question { workspace, stage, frame, pixel, patience } = question;
-    let has_wireframe = shot.pane.items.iter().any(|item| item.style == Style::Wireframe);
+    let has_wireframe = shot.pane.drawables.iter().any(|drawable| drawable.style == Style::Wireframe);
     let round = |arm: DVec2| [arm, arm.perp(), -arm, -arm.perp()];
     // A line colours the pixels within half its width, on both sides of its triangle's edge.
     let to_lines =
@@ -141,14 +145,14 @@ fn candidates<'a>(question: Question<'a>, shot: &Shot<'_>, within: DVec2) -> Vec
         .flat_map(|offset| workspace.pick(stage, frame.size, pixel.as_dvec2() + within + offset, patience))
         .collect();
     let mut seen = rustc_hash::FxHashSet::default();
-    picks.retain(|pick| seen.insert((pick.item.id, pick.hit.triangle)));
+    picks.retain(|pick| seen.insert((pick.drawable.object, pick.hit.triangle)));
     picks
 }
 
 /// What the frame does that following the pixel's centre through the surfaces leaves out.
 fn cause_of_difference(shot: &Shot<'_>) -> String {
-    let has_lines = |item: &Item| item.style != Style::default() || !item.content.lines.is_empty();
-    let has_lines = shot.grid.is_some() || shot.pane.items.iter().any(has_lines);
+    let has_lines = |drawable: &Drawable| drawable.style != Style::default() || !drawable.lines.is_empty();
+    let has_lines = shot.grid.is_some() || shot.pane.drawables.iter().any(has_lines);
     match (shot.is_antialiased, has_lines) {
         (true, false) => "An edge crosses this pixel, and antialiasing mixes in what lies on its other side.",
         (true, true) => "A line or an edge crosses this pixel, and antialiasing mixes it in.",

@@ -57,7 +57,9 @@ impl<'a> Tracer<'a> {
     pub fn showing<'p>(&mut self, picks: &[Pick<'p>]) -> Result<Vec<(Fragment<'a>, Pick<'p>)>> {
         let mut found = Vec::new();
         for (order, batch) in Batch::all(self.shot).into_iter().enumerate() {
-            for pick in picks.iter().filter(|it| it.item.id == batch.item.id && batch.range.contains(&it.hit.triangle))
+            for pick in picks
+                .iter()
+                .filter(|it| it.drawable.object == batch.drawable.object && batch.range.contains(&it.hit.triangle))
             {
                 let alone = Batch { range: pick.hit.triangle..pick.hit.triangle + 1, ..batch.clone() };
                 found.extend(self.fragment(alone)?.map(|fragment| (fragment, *pick, order)));

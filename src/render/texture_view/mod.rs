@@ -18,7 +18,7 @@ use crate::base::{Handle, Result};
 use crate::data::Wrap;
 use crate::data::picture::{Picture, level_count, level_size};
 use crate::scene::{Camera, Channel, TextureView};
-use crate::workspace::{Item, Look, Stage, Surface};
+use crate::workspace::{Item, ResolvedMaterial, Stage, Surface};
 
 /// How many repeats of the picture a fitted view shows at most on either side of it.
 const MOST_REPEATS: f64 = 64.0;
@@ -37,15 +37,15 @@ pub struct Skin {
 impl Skin {
     /// Those with a picture come first. Parts without uv have none.
     pub fn all_of(item: &Item) -> Vec<Self> {
-        let (surface, mut skins) = (&item.content.surface, Vec::<Self>::new());
-        let (mut skin_of_look, mut known) = (vec![None; item.looks.len()], rustc_hash::FxHashMap::default());
-        for (parts, index, look) in item.runs() {
+        let (surface, mut skins) = (&item.main.surface, Vec::<Self>::new());
+        let (mut skin_of_look, mut known) = (vec![None; item.main.materials.len()], rustc_hash::FxHashMap::default());
+        for (parts, index, resolved) in item.main.runs() {
             for part in surface.model.parts[parts].iter().filter(|part| part.has_uvs) {
                 let skin = *skin_of_look[index].get_or_insert_with(|| {
-                    let picture = look.picture.as_ref().map(|picture| std::sync::Arc::as_ptr(&picture.0));
-                    let placement = look.texturing.picture_from_uv().to_cols_array().map(f32::to_bits);
+                    let picture = resolved.base.picture.as_ref().map(|picture| std::sync::Arc::as_ptr(&picture.0));
+                    let placement = resolved.base.texturing.picture_from_uv().to_cols_array().map(f32::to_bits);
                     *known.entry((picture, placement)).or_insert_with(|| {
-                        skins.push(Self::bare(surface, look));
+                        skins.push(Self::bare(surface, resolved));
                         skins.len() - 1
                     })
                 });
@@ -59,15 +59,15 @@ impl Skin {
         skins
     }
 
-    fn bare(surface: &Handle<Surface>, look: &Look) -> Self {
-        let file = look.texturing.source.as_ref().and_then(|source| source.name().file_name());
+    fn bare(surface: &Handle<Surface>, resolved: &ResolvedMaterial) -> Self {
+        let file = resolved.base.texturing.source.as_ref().and_then(|source| source.name().file_name());
         Self {
             name: file.map_or("No picture".into(), |name| name.to_string_lossy().into_owned()),
             surface: surface.clone(),
             triangles: Vec::new(),
-            picture: look.picture.clone(),
-            picture_from_uv: look.texturing.picture_from_uv().as_daffine2(),
-            wrap: look.texturing.sampler.wrap,
+            picture: resolved.base.picture.clone(),
+            picture_from_uv: resolved.base.texturing.picture_from_uv().as_daffine2(),
+            wrap: resolved.base.texturing.sampler.wrap,
         }
     }
 
@@ -98,8 +98,8 @@ pub fn shown_item<'a>(stage: &'a Stage, settings: &TextureView) -> Option<&'a It
     match &settings.object {
         Some(name) => items().find(|item| item.label == *name),
         None => items()
-            .find(|item| item.looks.iter().flatten().any(|look| look.picture.is_some()))
-            .or_else(|| items().find(|item| item.content.surface.model.mesh.uvs.is_some())),
+            .find(|item| item.main.materials.iter().flatten().any(|resolved| resolved.base.picture.is_some()))
+            .or_else(|| items().find(|item| item.main.surface.model.mesh.uvs.is_some())),
     }
 }
 

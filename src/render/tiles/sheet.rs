@@ -11,7 +11,7 @@ use crate::base::Result;
 use crate::data::picture::{Cell, CellGrid, Picture, level_count};
 use crate::data::{Channels, Filter, Sampler, Wrap};
 use crate::gl::{Format, Gl, Program, Texture};
-use crate::workspace::Look;
+use crate::workspace::ResolvedMaterial;
 
 /// Gutters depend on the wrap modes and the border, so a picture has a sheet for each that is in use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,10 +40,10 @@ pub struct Sheet {
     table: Texture,
 }
 
-fn edges_of(look: &Look, picture: &Picture) -> Edges {
-    let wrap = look.texturing.sampler.wrap;
+fn edges_of(resolved: &ResolvedMaterial, picture: &Picture) -> Edges {
+    let wrap = resolved.base.texturing.sampler.wrap;
     let [red, green, blue, alpha] =
-        look.texturing.border_color.rgba().saturate().to_array().map(|value| (value * 255.0).round() as u8);
+        resolved.base.texturing.border_color.rgba().saturate().to_array().map(|value| (value * 255.0).round() as u8);
     // The border has the picture's base format too.
     let border = match picture.channels() {
         _ if !wrap.contains(&Wrap::ClampToBorder) => [0; 4],
@@ -59,8 +59,8 @@ impl SheetKey {
         self.0
     }
 
-    pub fn new(look: &Look, picture: &Arc<Picture>) -> Self {
-        let Edges { wrap, border } = edges_of(look, picture);
+    pub fn new(resolved: &ResolvedMaterial, picture: &Arc<Picture>) -> Self {
+        let Edges { wrap, border } = edges_of(resolved, picture);
         Self(Arc::as_ptr(picture).addr(), wrap.map(|wrap| wrap as u8), border)
     }
 }
@@ -71,14 +71,14 @@ fn span(grid: CellGrid) -> u32 {
 }
 
 impl Sheet {
-    pub fn new(gl: &Gl, look: &Look, picture: &Arc<Picture>, cell_size: u32) -> Result<Self> {
+    pub fn new(gl: &Gl, resolved: &ResolvedMaterial, picture: &Arc<Picture>, cell_size: u32) -> Result<Self> {
         let grid = CellGrid::new(picture.size(), cell_size);
         let size = UVec2::new(span(grid) + level_count(grid.size()), grid.counts(0)[1]);
         let empty = vec![0; 2 * size.element_product() as usize];
         Ok(Self {
             picture: Arc::downgrade(picture),
             grid,
-            edges: edges_of(look, picture),
+            edges: edges_of(resolved, picture),
             residents: FxHashMap::default(),
             sightings: Vec::new(),
             needed: FxHashSet::default(),

@@ -15,7 +15,7 @@ use crate::data::picture::{Cell, Picture, Region, Status, level_size};
 use crate::data::{Image, Sampler};
 use crate::gl::{Gl, Program};
 use crate::scene::Tiles;
-use crate::workspace::Look;
+use crate::workspace::ResolvedMaterial;
 
 /// How long one of the window's frames may spend on bringing in cells.
 const UPLOAD_TIME: Duration = Duration::from_millis(8);
@@ -51,13 +51,13 @@ impl Store {
         &mut self,
         gl: &Gl,
         program: &Program,
-        look: &Look,
+        resolved: &ResolvedMaterial,
         picture: &Arc<Picture>,
         sampler: Sampler,
     ) -> Result<()> {
-        let sheet = match self.sheets.entry(SheetKey::new(look, picture)) {
+        let sheet = match self.sheets.entry(SheetKey::new(resolved, picture)) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(Sheet::new(gl, look, picture, self.settings.0)?),
+            Entry::Vacant(new) => new.insert(Sheet::new(gl, resolved, picture, self.settings.0)?),
         };
         sheet.bind(program, sampler);
         program.set_texture("u_atlas", &self.atlas.texture);

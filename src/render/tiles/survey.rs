@@ -16,7 +16,7 @@ use crate::render::gpu::Gpu;
 use crate::render::shaders::Variant;
 use crate::render::surfaces::{self, Pass};
 use crate::render::textures::{self, Textures};
-use crate::workspace::Content;
+use crate::workspace::Surface;
 
 /// A coarse survey looks at one pixel in this many along each side.
 const SPACING: u32 = 8;
@@ -33,7 +33,7 @@ pub struct Survey<'a> {
 #[derive(Clone)]
 pub struct Sighter {
     pub sheet: SheetKey,
-    content: std::sync::Weak<Content>,
+    surface: std::sync::Weak<Surface>,
     placing: (usize, Range<usize>, DAffine3, DMat4, UVec2, State),
     sampling: (Sampler, f64, Mat3),
     /// It hides what is behind it.
@@ -42,7 +42,7 @@ pub struct Sighter {
 
 impl PartialEq for Sighter {
     fn eq(&self, other: &Self) -> bool {
-        self.content.ptr_eq(&other.content)
+        self.surface.ptr_eq(&other.surface)
             && (self.sheet, &self.placing, self.sampling, self.is_solid)
                 == (other.sheet, &other.placing, other.sampling, other.is_solid)
     }
@@ -51,25 +51,36 @@ impl PartialEq for Sighter {
 impl<'a> Survey<'a> {
     pub fn new(shot: &'a Shot<'a>) -> Self {
         let with_sighter = |batch: Batch<'a>| {
-            let (Batch { item, look, .. }, clip_from_world) =
+            let (Batch { drawable, resolved, .. }, clip_from_world) =
                 (&batch, shot.clip_from_eye * DMat4::from(shot.eye_from_world));
-            let (picture, Handle(content)) = (textures::tiled_picture(look)?, &item.content);
+            let (picture, Handle(surface)) = (textures::tiled_picture(resolved)?, &drawable.surface);
             let (triangles, state) = (Arc::as_ptr(batch.triangles).addr(), surfaces::state(shot, &batch, Pass::Opaque));
             let sighter = Sighter {
-                sheet: SheetKey::new(look, picture),
-                content: Arc::downgrade(content),
-                placing: (triangles, batch.range.clone(), item.world_from_object, clip_from_world, shot.size, state),
-                sampling: (textures::sampler(look, shot.stage), look.texturing.anisotropy, textures::st_from_uv(look)),
-                is_solid: batch.opacity() == Opacity::Opaque && !batch::hides_bands(item),
+                sheet: SheetKey::new(resolved, picture),
+                surface: Arc::downgrade(surface),
+                placing: (
+                    triangles,
+                    batch.range.clone(),
+                    drawable.world_from_object,
+                    clip_from_world,
+                    shot.size,
+                    state,
+                ),
+                sampling: (
+                    textures::sampler(resolved, shot.stage),
+                    resolved.base.texturing.anisotropy,
+                    textures::st_from_uv(resolved),
+                ),
+                is_solid: batch.opacity() == Opacity::Opaque && !batch::hides_bands(drawable),
             };
             Some((batch, sighter))
         };
         let has_tiles = shot
             .pane
-            .items
+            .drawables
             .iter()
-            .flat_map(|item| item.looks.iter().flatten())
-            .any(|look| textures::tiled_picture(look).is_some());
+            .flat_map(|drawable| drawable.materials.iter().flatten())
+            .any(|resolved| textures::tiled_picture(resolved).is_some());
         let all = if has_tiles { Batch::all(shot) } else { Vec::new() };
         let mut batches: Vec<_> = all.into_iter().filter_map(with_sighter).take(u16::MAX.into()).collect();
         batches.sort_by_key(|(_, sighter)| !sighter.is_solid);
@@ -132,7 +143,7 @@ impl<'a> Survey<'a> {
         let triangles = gpu.triangles;
         for (index, (batch, _)) in indices.clone().zip(&self.batches[indices]) {
             let mut variant = Variant::new("surface.vert", "survey.frag");
-            Textures::specialize(batch.look, self.shot, &mut variant);
+            Textures::specialize(batch.resolved, self.shot, &mut variant);
             variant.set("SEEKS_MISSES", seeks_misses);
             let program = gpu.program(variant)?;
             surfaces::bind(gpu, &program, self.shot, batch, Pass::Opaque)?;

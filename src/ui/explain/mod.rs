@@ -55,7 +55,7 @@ fn has_indexes(context: &Context<'_>, pixel: glam::DVec2) -> bool {
     // Picking starts the indexes of only those surfaces that the ray may meet.
     context.workspace.pick(context.stage, context.viewport_size, pixel, patience);
     let mut items = context.stage.panes.iter().flat_map(|pane| &pane.items);
-    !items.any(|item| item.content.surface.is_indexing())
+    !items.any(|item| item.main.surface.is_indexing())
 }
 
 impl Explain {

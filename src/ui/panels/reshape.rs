@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, object: &mut Object, content: &Content, extent: &mut Ex
             .switch(ui, &mut object.clip, Clip::default());
         let Some(clip) = &mut object.clip else { return };
         direction(ui, clip);
-        if let Some((_, bounds)) = extent.get(&source.first, waker, |model| model.mesh.bounds()) {
+        if let Some((_, bounds)) = extent.get(&source.opened, waker, |model| model.mesh.bounds()) {
             let stretch = glam::DAffine3::from_scale(dvec3(1.0, 1.0, object.exaggeration));
             position(ui, clip, bounds.transformed(&stretch));
         }
@@ -41,13 +41,14 @@ pub fn show(ui: &mut Ui, object: &mut Object, content: &Content, extent: &mut Ex
 }
 
 fn time_step(ui: &mut Ui, object: &mut Object, source: &Source) {
+    let held = object.step.map(|_| source.step);
+    let mut chosen = held;
     Row::new("Step", "Holds this object at one step, counted from 0. Reset it to follow the clock again.")
         .named("Held step")
-        .slider(
-            ui,
-            Setting::over(&mut object.step, source.step),
-            Scale::linear(0.0..=(source.step_count() - 1) as f64),
-        );
+        .slider(ui, Setting::over(&mut chosen, source.step), Scale::linear(0.0..=(source.step_count() - 1) as f64));
+    if chosen != held {
+        object.step = chosen.map(crate::scene::StepChoice::Number);
+    }
     let time = source.time().map_or_else(String::new, format_value);
     Row::new("Time", "The simulation's time at this step.").fact(ui, &time);
 }
@@ -61,10 +62,10 @@ fn deformation(ui: &mut Ui, deform: &mut Option<Deform>, content: &Content) {
     let row = Row::new("Deform by", "Moves each point by a vector field, such as displacement.");
     if (options.len() > 1 || field.is_some()) && row.options(ui, &mut field, options) {
         let outline = deform.as_ref().is_none_or(|deform| deform.outline);
-        *deform = field.map(|field| Deform { field, scale: None, outline });
+        *deform = field.map(|field| Deform { field, scale: None, outline, oscillate: true });
     }
     let Some(deform) = deform else { return };
-    let in_use = content.surface.recipe.deformation.as_ref().map_or(1.0, |deformation| deformation.scale);
+    let in_use = content.main.surface.recipe.deformation.as_ref().map_or(1.0, |deformation| deformation.scale);
     Row::new(
         "Factor",
         "Multiplies the movement. Until you set it, it is a round number that makes the movement plain.",

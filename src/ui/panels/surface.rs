@@ -153,7 +153,7 @@ fn motion(ui: &mut Ui, object: &mut Object) {
 }
 
 fn counts(ui: &mut Ui, content: &Content) {
-    let (model, drawn) = (&content.source.model, &content.surface.model.mesh);
+    let (model, drawn) = (&content.source.model, &content.main.surface.model.mesh);
     Row::new("Triangles", "As drawn.").fact(ui, &grouped(drawn.triangles.len()));
     Row::new("Vertices", "As drawn: a point on a seam or crease counts once for each side.")
         .fact(ui, &grouped(drawn.positions.len()));
@@ -161,6 +161,6 @@ fn counts(ui: &mut Ui, content: &Content) {
         Row::new("Nodes", "In the file, those inside the volume too.").fact(ui, &grouped(model.links.point_count));
         Row::new("Elements", "In the file, those inside the volume too.").fact(ui, &grouped(cells.len()));
     }
-    let size = content.surface.bounds.size().to_array().map(|side| format_value(to_digits(side, 4)));
+    let size = content.main.surface.bounds.size().to_array().map(|side| format_value(to_digits(side, 4)));
     Row::new("Extent", "The box around what is drawn, before the transform.").fact(ui, &size.join(" × "));
 }

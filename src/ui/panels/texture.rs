@@ -16,8 +16,8 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, subject: &Selection, thumbna
     let Some(mut appearance) = Appearance::of(context, subject) else { return };
     ui.add_space(4.0);
     say_whose(ui, context, subject);
-    let (settings, inherited) = (&mut appearance.texture, &appearance.inherited.texturing);
-    let picture = appearance.inherited.picture.as_ref();
+    let (settings, inherited) = (&mut appearance.texture, &appearance.inherited.base.texturing);
+    let picture = appearance.inherited.base.picture.as_ref();
     let source = settings.file.clone().map(PictureSource::File).or(inherited.source.clone());
     let source = source.filter(|_| settings.enabled != Some(false));
     match &source {

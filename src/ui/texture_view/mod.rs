@@ -142,7 +142,7 @@ impl TexturePane {
         }
         if self.followed != *context.selection {
             self.followed = context.selection.clone();
-            let model = &item.content.surface.model;
+            let model = &item.main.surface.model;
             let name = self.followed.as_ref().filter(|it| it.object == item.id).and_then(|it| it.part.as_ref());
             let part =
                 name.and_then(|name| model.parts.iter().find(|part| names_of(model, part).any(|own| own == name)));

@@ -152,7 +152,7 @@ fn on_screen(seen: DVec2) -> Vec2 {
 impl ClipHandle {
     fn plane(&mut self, context: &Context<'_>) -> Option<Plane> {
         let (item, object) = Shown::from(context).subject()?;
-        let (clip, first) = (object.clip?, &item.content.source.first);
+        let (clip, first) = (object.clip?, &item.content.source.opened);
         let (measured, bounds) = self.extent.get(first, context.workspace.waker(), |model| model.mesh.bounds())?;
         let bounds = bounds.transformed(&DAffine3::from_scale(DVec3::new(1.0, 1.0, object.exaggeration)));
         let (middle, normal) = (bounds.center(), clip.normal.try_normalize()?);
@@ -252,7 +252,7 @@ pub fn toggle(context: &mut Context<'_>) {
 /// The item's own axis that is nearest to `direction`, leaving out one along which it is a mere sheet.
 fn axis_toward(item: &Item, direction: DVec3) -> DVec3 {
     let (size, toward) =
-        (item.content.surface.bounds.size(), item.world_from_object.inverse().transform_vector3(direction));
+        (item.main.surface.bounds.size(), item.world_from_object.inverse().transform_vector3(direction));
     let is_thick = size.cmpge(DVec3::splat(0.3 * size.max_element()));
     let axis = DVec3::select(is_thick, toward.abs(), DVec3::NEG_ONE).max_position();
     DVec3::AXES[axis] * if toward[axis] < 0.0 { -1.0 } else { 1.0 } + 0.0

@@ -83,7 +83,7 @@ impl ToolCommand {
         match self {
             Probe | Pin => !shown.items().is_empty(),
             ClearProbes => shown.any(|item| !item.probes.is_empty()),
-            Line => shown.any(|item| item.content.values.is_some()),
+            Line => shown.any(|item| item.main.values.is_some()),
             CopyLine | RemoveLine => shown.line().is_some(),
             Clip => shown.subject().is_some(),
             FlipClip => Clip.is_on(shown) == Some(true),
@@ -92,7 +92,7 @@ impl ToolCommand {
             FlatView | SpaceView => shown.plane().or(shown.lone(ShapeKind::Sphere)).is_some(),
             Globe => shown.lone(ShapeKind::Plane).or(shown.lone(ShapeKind::Sphere)).is_some(),
             SharpTexels => shown.target(|item| picture_of(item).is_some()).is_some(),
-            Graticule => shown.any(|item| item.shape == Some(ShapeKind::Sphere)),
+            Graticule => shown.any(|item| item.main.shape == Some(ShapeKind::Sphere)),
             Unpin => compare.pinned.is_some() || compare.layout != Layout::Single,
             CompareModes | CompareFilters => {
                 self.is_on(shown) == Some(true) || shown.any(|item| picture_of(item).is_some())
@@ -111,7 +111,11 @@ impl ToolCommand {
             SpaceView => shown.plane().is_some() && !scene.camera.flat,
             Globe => shown.lone(ShapeKind::Sphere).is_some() && !scene.camera.flat,
             SharpTexels => shown.target(|item| picture_of(item).is_some()).is_some_and(|item| {
-                item.looks.iter().flatten().all(|look| look.texturing.sampler.mag_filter == Filter::Nearest)
+                item.main
+                    .materials
+                    .iter()
+                    .flatten()
+                    .all(|resolved| resolved.base.texturing.sampler.mag_filter == Filter::Nearest)
             }),
             Graticule => scene.display.graticule,
             CompareModes => scene.compare.layout == Layout::Environments,

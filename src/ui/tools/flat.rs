@@ -31,11 +31,11 @@ pub struct Flat {
 impl Flat {
     /// `None` unless every texel has the same shape in the picture.
     pub fn of(item: &Item, view: View, area: PaneArea) -> Option<Self> {
-        let (surface, place) = (&item.content.surface, item.world_from_object);
+        let (surface, place) = (&item.main.surface, item.world_from_object);
         let (corner, size) = (surface.bounds.min, surface.bounds.size());
         let normal = place.matrix3.x_axis.cross(place.matrix3.y_axis).normalize_or_zero();
         let is_even = view.projection == Projection::Orthographic || normal.dot(view.axes().z_axis).abs() > 1.0 - 1e-9;
-        if item.shape != Some(ShapeKind::Plane)
+        if item.main.shape != Some(ShapeKind::Plane)
             || !is_even
             || !spans_uv_square(&surface.model.mesh, corner.xy(), size.xy())
         {
@@ -46,8 +46,8 @@ impl Flat {
         };
         let [origin, right, top, far] = [pixel(DVec2::ZERO)?, pixel(DVec2::X)?, pixel(DVec2::Y)?, pixel(DVec2::ONE)?];
         let pixel_from_uv = DAffine2::from_cols(right - origin, top - origin, origin);
-        let look = item.looks.first()?.as_ref()?;
-        let pixel_from_texel = pixel_from_uv * texel_from_uv(&look.texturing, picture_of(item)?).inverse();
+        let resolved = item.main.materials.first()?.as_ref()?;
+        let pixel_from_texel = pixel_from_uv * texel_from_uv(&resolved.base.texturing, picture_of(item)?).inverse();
         let extent = extent([origin, right, top, far]);
         (pixel_from_texel.is_finite() && pixel_from_texel.inverse().is_finite()).then_some(Self {
             view,

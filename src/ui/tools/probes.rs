@@ -42,7 +42,7 @@ struct Finder<'a, 'c> {
 impl<'c> Finder<'_, 'c> {
     fn is_ready(&self) -> bool {
         let (waker, items) = (self.context.workspace.waker(), &self.context.stage.main_pane().items);
-        items.iter().all(|item| item.content.surface.picker(waker, Patience::none()).is_some())
+        items.iter().all(|item| item.main.surface.picker(waker, Patience::none()).is_some())
     }
 
     fn at(&self, position: Pos2) -> Option<Pick<'c>> {

@@ -46,7 +46,7 @@ impl Tool for Readout {
         let Some(pointer) = viewport.response.hover_pos().filter(|_| !is_busy) else { return };
         let (stage, pixel) = (context.stage, viewport.pixel_under(pointer));
         // Picking builds an index of the mesh, which a surface with nothing to read should not cost.
-        let is_readable = |item: &Item| item.plot.is_some() || item.content.wardrobe.has_pictures() || is_globe(item);
+        let is_readable = |item: &Item| item.plot.is_some() || item.main.table.has_pictures() || is_globe(item);
         let mut rows = Vec::new();
         if stage.panes.iter().flat_map(|pane| &pane.items).any(is_readable) {
             let picks = context.workspace.pick(stage, viewport.size, pixel, Patience::none());
@@ -65,7 +65,7 @@ impl Tool for Readout {
 }
 
 fn value(pick: &Pick<'_>) -> Vec<Row> {
-    let (Some(plot), Some(values), Some(value)) = (&pick.item.plot, &pick.item.content.values, pick.value()) else {
+    let (Some(plot), Some(values), Some(value)) = (&pick.item.plot, &pick.drawable.values, pick.value()) else {
         return Vec::new();
     };
     let (contour, bands) = (&plot.contour, &plot.bands);
@@ -85,7 +85,7 @@ fn value(pick: &Pick<'_>) -> Vec<Row> {
     };
     let [red, green, blue] = bands.color(value);
     // Four or five digits of the model's own size, however far from the origin it lies.
-    let step = 10f64.powf((1e-4 * pick.item.content.surface.radius).max(1e-300).log10().floor());
+    let step = 10f64.powf((1e-4 * pick.drawable.surface.radius).max(1e-300).log10().floor());
     let decimals = (-step.log10()).round().clamp(0.0, 12.0) as usize;
     let position =
         file_position(pick).to_array().map(|along| format!("{:.decimals$}", (along / step).round() * step + 0.0));
@@ -97,13 +97,13 @@ fn value(pick: &Pick<'_>) -> Vec<Row> {
 }
 
 fn is_globe(item: &Item) -> bool {
-    item.shape == Some(ShapeKind::Sphere) && item.content.surface.recipe.projection.is_none()
+    item.main.shape == Some(ShapeKind::Sphere) && item.main.surface.recipe.projection.is_none()
 }
 
 /// Taken from uv, so that it agrees with the map and the graticule even on a sphere of few faces.
 fn place(pick: &Pick<'_>) -> Vec<Row> {
     let Some(uv) = pick.uv().filter(|_| is_globe(pick.item)) else { return Vec::new() };
-    let picture = pick.item.look_of(pick.hit.triangle).and_then(|look| look.picture.as_ref());
+    let picture = pick.drawable.material_of(pick.hit.triangle).and_then(|resolved| resolved.base.picture.as_ref());
     // Enough decimals to tell one texel from the next.
     let decimals = picture.map_or(1.0, |it| (f64::from(it.size()[0]) / 360.0).log10().ceil()).max(1.0) as usize + 1;
     let angle = |degrees: f64, [less, more]: [char; 2]| {
@@ -114,10 +114,11 @@ fn place(pick: &Pick<'_>) -> Vec<Row> {
 }
 
 fn texel(pick: &Pick<'_>) -> Vec<Row> {
-    let Some((look, uv)) = pick.item.look_of(pick.hit.triangle).zip(pick.uv()) else { return Vec::new() };
-    let Some(picture) = &look.picture else { return Vec::new() };
-    let (size, at) = (picture.size(), flat::texel_from_uv(&look.texturing, picture).transform_point2(uv).floor());
-    let [x, y] = [0, 1].map(|side| look.texturing.sampler.wrap[side].texel(at[side] as i64, size[side]));
+    let Some((resolved, uv)) = pick.drawable.material_of(pick.hit.triangle).zip(pick.uv()) else { return Vec::new() };
+    let Some(picture) = &resolved.base.picture else { return Vec::new() };
+    let (size, at) =
+        (picture.size(), flat::texel_from_uv(&resolved.base.texturing, picture).transform_point2(uv).floor());
+    let [x, y] = [0, 1].map(|side| resolved.base.texturing.sampler.wrap[side].texel(at[side] as i64, size[side]));
     let Some((x, y)) = x.zip(y) else { return vec![Row::strong("Outside the picture".to_owned())] };
     let value = match picture.texel(0, x, y) {
         Some([red, green, blue, alpha]) => {

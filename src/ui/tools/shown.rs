@@ -63,15 +63,15 @@ impl<'a> Shown<'a> {
     }
 
     pub fn line(self) -> Option<&'a Item> {
-        self.target(|item| item.line_plot.is_some() && item.content.values.is_some())
+        self.target(|item| item.line_plot.is_some() && item.main.values.is_some())
     }
 }
 
 /// The first picture that `item` wears.
 pub fn picture_of(item: &Item) -> Option<&Handle<Picture>> {
-    item.looks.iter().flatten().find_map(|look| look.picture.as_ref())
+    item.main.materials.iter().flatten().find_map(|resolved| resolved.base.picture.as_ref())
 }
 
 fn is_pictured(item: &Item, kind: ShapeKind) -> bool {
-    item.shape == Some(kind) && picture_of(item).is_some()
+    item.main.shape == Some(kind) && picture_of(item).is_some()
 }

@@ -47,7 +47,7 @@ pub fn wrap_globe(context: &mut Context<'_>) {
 fn plane(context: &mut Context<'_>) -> Option<(ObjectId, DVec3)> {
     let shown = Shown::from(&*context);
     if let Some(item) = shown.plane() {
-        return Some((item.id, item.content.surface.bounds.size() / 2.0));
+        return Some((item.id, item.main.surface.bounds.size() / 2.0));
     }
     let globe = shown.lone(ShapeKind::Sphere)?;
     let (id, [width, height]) = (globe.id, picture_of(globe)?.size().map(f64::from));

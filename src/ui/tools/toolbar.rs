@@ -31,7 +31,7 @@ fn groups(shown: Shown<'_>) -> Vec<Vec<ToolCommand>> {
             object.clip.is_some() || matches!(item.content.source.model.kind, ModelKind::Result | ModelKind::Heights)
         }),
         SharpTexels => FlatView.is_on(shown) == Some(true),
-        Graticule => shown.any(|item| item.shape == Some(ShapeKind::Sphere) && picture_of(item).is_some()),
+        Graticule => shown.any(|item| item.main.shape == Some(ShapeKind::Sphere) && picture_of(item).is_some()),
         _ => true,
     };
     let pin = if shown.scene.compare.layout == scene::Layout::Split { Unpin } else { Pin };

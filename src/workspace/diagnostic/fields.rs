@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use glam::{DMat3, DVec3, Vec2};
+use glam::{DMat3, DVec3, Mat2, Vec2};
 use rayon::prelude::*;
 
 use crate::analysis;
 use crate::analysis::{PictureSize, Quantity, Rgb8, Scalars};
-use crate::base::{Handle, Result, to_digits};
+use crate::base::{Handle, Progress, Result, Task, to_digits};
 use crate::data::picture::level_count;
 use crate::data::{Field, Location, Model};
-use crate::scene::{Contour, DENSITY_FIELD, Diagnostic, MIP_FIELD, STRETCH_FIELD, Texturing};
-use crate::workspace::request::Request;
-use crate::workspace::{Surface, Values, Wardrobe};
+use crate::scene::{Contour, DENSITY_FIELD, Diagnostic, MIP_FIELD, Object, STRETCH_FIELD};
+use crate::workspace::{MaterialTable, Surface, Values};
 
 /// Values within this factor of each other differ only by the rounding of their file's numbers.
 const EVEN: f64 = 1.005;
@@ -104,15 +103,52 @@ pub fn shape_of(world_from_object: DMat3) -> DMat3 {
     DMat3::from_cols(rounded(x_axis), rounded(y_axis), rounded(z_axis))
 }
 
-/// The values of `field`, and the range that bands span by default.
-/// Unless it is the mip level, each of the surface's triangles must be a cell with vertices of its own.
-pub fn surveyed(
+/// The stage that measures a [`UvField`]. Unless that is the mip level, each of the surface's triangles must be a cell
+/// with vertices of its own.
+#[derive(Clone, PartialEq)]
+pub struct MeasureUv {
     field: UvField,
-    surface: &Handle<Surface>,
-    wardrobe: &Wardrobe,
-    request: &Request,
-) -> Result<(Values, Option<[f64; 2]>)> {
-    let pictures = || wardrobe.outfits.iter().map(|outfit| outfit.picture.as_ref());
+    surface: Handle<Surface>,
+    table: Handle<MaterialTable>,
+    /// The linear part of each slot's texture matrix.
+    matrices: Vec<Mat2>,
+    stretch: DMat3,
+    averaged: bool,
+}
+
+impl MeasureUv {
+    pub fn new(
+        field: UvField,
+        surface: &Handle<Surface>,
+        table: &Handle<MaterialTable>,
+        object: &Object,
+        stretch: DMat3,
+    ) -> Self {
+        let counts_texels = matches!(field, UvField::Density | UvField::Stretch);
+        let slots = table.slots.iter().filter(|_| counts_texels);
+        let own_contour = object.contour.as_ref().filter(|contour| UvField::named_by(contour) == Some(field));
+        Self {
+            field,
+            surface: surface.clone(),
+            table: table.clone(),
+            matrices: slots.map(|slot| slot.texturing(object).picture_from_uv().matrix2).collect(),
+            stretch,
+            averaged: own_contour.is_some_and(|contour| contour.average),
+        }
+    }
+}
+
+impl Task for MeasureUv {
+    type Output = Values;
+
+    fn run(&self, progress: &Progress) -> Result<Values> {
+        measured(self, progress)
+    }
+}
+
+fn measured(input: &MeasureUv, progress: &Progress) -> Result<Values> {
+    let &MeasureUv { field, ref surface, ref table, averaged, .. } = input;
+    let pictures = || table.slots.iter().map(|slot| slot.picture.as_ref());
     let has_pictures = pictures().any(|picture| picture.is_some());
     let mut survey = Survey { field, has_pictures, bulk: None, fault_counts: Default::default() };
     let by_triangle = match field {
@@ -123,7 +159,7 @@ pub fn surveyed(
             let mut values = Values::without_vertex_values(field.name(), surface.clone(), range);
             values.missing.take_if(|_| pictures().all(|picture| picture.is_some()));
             values.survey = Some(survey);
-            return Ok((values, survey.bulk));
+            return Ok(values);
         }
         UvField::Faults => {
             let faults = faults(&surface.model);
@@ -131,7 +167,7 @@ pub fn surveyed(
             faults.into_iter().map(|fault| fault.map_or(f64::NAN, |fault| f64::from(fault as u8))).collect()
         }
         UvField::Density | UvField::Stretch => {
-            let (model, sizes) = as_pictured(&surface.model, wardrobe, request);
+            let (model, sizes) = as_pictured(input);
             let measure = if field == UvField::Density { analysis::texel_density } else { analysis::uv_stretch };
             let values = measure(&model, &sizes);
             let summary = analysis::summarize(&model, &values);
@@ -148,11 +184,8 @@ pub fn surveyed(
         }
     };
     let own = Field::new(field.name(), Location::Cell, 1, by_triangle);
-    let averaged = request.contour.as_ref().is_some_and(|contour| contour.average);
     let quantity = Quantity { field: own.name.clone(), averaged, ..Quantity::default() };
-    let scalars =
-        Scalars::evaluate(&Model { fields: vec![own], ..surface.model.clone() }, &quantity, &Default::default())?;
-    let range = scalars.range;
+    let scalars = Scalars::evaluate(&Model { fields: vec![own], ..surface.model.clone() }, &quantity, progress)?;
     let mut values = Values::new(Handle::new(scalars), surface.clone());
     // Triangles without area, as at a sphere's poles, have no value, but nobody can see that they lack one.
     let mesh = &surface.model.mesh;
@@ -161,7 +194,7 @@ pub fn surveyed(
     };
     values.missing.take_if(|missing| !mesh.triangles.par_iter().any(|&triangle| shows(missing, triangle)));
     values.survey = Some(survey);
-    Ok((values, range))
+    Ok(values)
 }
 
 /// To four digits, or else triangles that have a band's edge as their value would fall on both sides of it.
@@ -189,23 +222,23 @@ fn faults(model: &Model) -> Vec<Option<UvFault>> {
     (analysis::texel_density(model, &[]), flipped, overlapping).into_par_iter().map(fault).collect()
 }
 
-/// `model` at its size in the world and with each part's texture matrix applied, and each part's picture's size.
-fn as_pictured(model: &Model, wardrobe: &Wardrobe, request: &Request) -> (Model, Vec<PictureSize>) {
+/// The model at its size in the world and with each part's texture matrix applied, and each part's picture's size.
+fn as_pictured(input: &MeasureUv) -> (Model, Vec<PictureSize>) {
+    let (model, table) = (&input.surface.model, &input.table);
     let mut placed = model.clone();
-    if request.shape != DMat3::IDENTITY {
-        let shape = request.shape.as_mat3();
+    if input.stretch != DMat3::IDENTITY {
+        let shape = input.stretch.as_mat3();
         placed.mesh.positions = Arc::new(model.mesh.positions.par_iter().map(|&point| shape * point).collect());
     }
-    let outfits = || wardrobe.outfit_of_part.iter().map(|&outfit| &wardrobe.outfits[outfit]);
-    for (part, outfit) in model.parts.iter().zip(outfits()) {
-        let layers = [&request.texture].into_iter().chain(outfit.applying(&request.parts).map(|part| &part.texture));
-        let matrix = Texturing::resolve(&outfit.material, layers).picture_from_uv().matrix2;
-        if let Some(uvs) = placed.mesh.uvs.as_mut().filter(|_| matrix != glam::Mat2::IDENTITY) {
+    let slots = || table.slot_of_part.iter().map(|&slot| &table.slots[slot]);
+    for (part, &slot) in model.parts.iter().zip(&table.slot_of_part) {
+        let matrix = input.matrices[slot];
+        if let Some(uvs) = placed.mesh.uvs.as_mut().filter(|_| matrix != Mat2::IDENTITY) {
             let own: &mut [Vec2] = &mut Arc::make_mut(uvs)[3 * part.triangles.start..3 * part.triangles.end];
             own.iter_mut().for_each(|uv| *uv = matrix * *uv);
         }
     }
-    (placed, outfits().map(|outfit| Some(outfit.picture.as_ref()?.size().map(f64::from))).collect())
+    (placed, slots().map(|slot| Some(slot.picture.as_ref()?.size().map(f64::from))).collect())
 }
 
 #[cfg(test)]

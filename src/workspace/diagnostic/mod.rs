@@ -4,11 +4,11 @@ pub mod colors;
 mod fields;
 mod sight;
 
+pub(super) use fields::{MeasureUv, shape_of};
 pub use fields::{Survey, UvFault, UvField};
-pub(super) use fields::{shape_of, surveyed};
 pub use sight::Sight;
 
-use super::{Item, Plot};
+use super::{Content, Plot};
 use crate::analysis::ColorMap;
 use crate::data::range_union;
 use crate::scene::{Color, Contour, Diagnostic, Object, Outside};
@@ -40,15 +40,15 @@ pub(super) fn contour_in(view: Diagnostic, object: &Object) -> Option<Contour> {
 }
 
 /// Gives the views' own plots their bands. Objects share them, so that their colours can be compared.
-pub(super) fn settle_plots(items: &mut [Item]) {
-    let survey_of = |item: &Item| item.content.values.as_ref()?.survey.filter(|_| item.plot.is_some());
-    let surveys: Vec<_> = items.iter().map(survey_of).collect();
+pub(super) fn settle_plots(plots: Vec<(&Content, &mut Option<Plot>)>) {
+    let surveys: Vec<_> =
+        plots.iter().map(|(content, plot)| content.main.values.as_ref()?.survey.filter(|_| plot.is_some())).collect();
     let shared = [false, true].map(|has_pictures| {
         let alike = surveys.iter().flatten().filter(|survey| survey.has_pictures == has_pictures);
         alike.filter_map(|survey| survey.bulk).reduce(range_union)
     });
-    for (item, survey) in items.iter_mut().zip(surveys) {
-        let Some((plot, survey)) = item.plot.as_mut().zip(survey) else { continue };
+    for ((_, plot), survey) in plots.into_iter().zip(surveys) {
+        let Some((plot, survey)) = plot.as_mut().zip(survey) else { continue };
         if plot.contour.automatic {
             let range =
                 if survey.field == UvField::Density { shared[usize::from(survey.has_pictures)] } else { shared[1] };

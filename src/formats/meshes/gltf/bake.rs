@@ -12,7 +12,8 @@ use super::primitive::{Pose, Primitive};
 use super::schema::{self, Document, Flaw, with_entry};
 use crate::data::Node;
 use crate::formats::limits::MAX_INSTANCED;
-use crate::formats::meshes::builder::{ModelBuilder, check_size};
+use crate::formats::meshes::Undrawn;
+use crate::formats::meshes::draft::{Draft, check_size};
 use crate::formats::meshes::points::Points;
 
 /// The translations, rotations and scales of a node's copies of its mesh.
@@ -39,17 +40,21 @@ impl<'a> Instances<'a> {
 /// A mesh's primitives, and the sum of their costs.
 type OpenMesh<'a> = (Vec<Primitive<'a>>, usize);
 
-fn open_mesh<'a>(mesh: &schema::Mesh, materials: &mut Materials<'a>) -> Result<OpenMesh<'a>, Flaw> {
+fn open_mesh<'a>(
+    mesh: &schema::Mesh,
+    materials: &mut Materials<'a>,
+    undrawn: &mut Undrawn,
+) -> Result<OpenMesh<'a>, Flaw> {
     let mut primitives = Vec::new();
     for primitive in &mesh.primitives {
         let material = primitive.material.map(|index| materials.get(index)).transpose()?;
-        primitives.extend(Primitive::open(primitive, material, materials.buffers)?);
+        primitives.extend(Primitive::open(primitive, material, materials.buffers, undrawn)?);
     }
     let cost = primitives.iter().map(Primitive::cost).fold(1, usize::saturating_add);
     Ok((primitives, cost))
 }
 
-pub fn bake(document: &Document, materials: &mut Materials) -> Result<ModelBuilder, Flaw> {
+pub fn bake(document: &Document, materials: &mut Materials, undrawn: &mut Undrawn) -> Result<Draft, Flaw> {
     let (hierarchy, buffers) = (Hierarchy::of(document)?, materials.buffers);
     // Everything is counted before anything is copied, since a tiny file can ask for any amount.
     let limit = MAX_INSTANCED + 2 * buffers.total_bytes;
@@ -58,7 +63,7 @@ pub fn bake(document: &Document, materials: &mut Materials) -> Result<ModelBuild
         with_entry("nodes", &document.nodes, index, |node| {
             let Some(mesh) = node.mesh else { return Ok(()) };
             if let Entry::Vacant(slot) = meshes.entry(mesh) {
-                slot.insert(with_entry("meshes", &document.meshes, mesh, |mesh| open_mesh(mesh, materials))?);
+                slot.insert(with_entry("meshes", &document.meshes, mesh, |mesh| open_mesh(mesh, materials, undrawn))?);
             }
             let instances = Instances::of(node, buffers)?;
             total = total.saturating_add(meshes[&mesh].1.saturating_mul(instances.count()));
@@ -72,9 +77,8 @@ pub fn bake(document: &Document, materials: &mut Materials) -> Result<ModelBuild
         })?;
     }
 
-    let (mut builder, mut points) =
-        (ModelBuilder { flat_by_default: true, ..ModelBuilder::default() }, Points::default());
-    let numbers = add_nodes(document, &hierarchy, &mut builder);
+    let (mut draft, mut points) = (Draft { flat_by_default: true, ..Draft::default() }, Points::default());
+    let numbers = add_nodes(document, &hierarchy, &mut draft);
     let (mut skins, mut done) = (HashMap::new(), 0);
     for (index, mesh, instances) in placed {
         let (node, (primitives, cost)) = (&document.nodes[index], &meshes[&mesh]);
@@ -92,19 +96,19 @@ pub fn bake(document: &Document, materials: &mut Materials) -> Result<ModelBuild
                 joints: node.skin.map(|skin| &skins[&skin][..]),
             };
             with_entry("meshes", &document.meshes, mesh, |_| {
-                primitives.iter().try_for_each(|primitive| primitive.bake(&pose, &mut points, &mut builder))
+                primitives.iter().try_for_each(|primitive| primitive.bake(&pose, &mut points, &mut draft))
             })?;
-            check_size(points.len(), builder.faces.triangles.len())?;
+            check_size(points.len(), draft.faces.triangles.len())?;
             done += cost;
             materials.context.progress.report(done as f32 / total as f32)?;
         }
     }
     let count = points.len();
-    (builder.origin, builder.positions) = points.finish();
-    pad(&mut builder.normals, count, Vec3::ZERO);
-    pad(&mut builder.uvs, count, Vec2::ZERO);
-    pad(&mut builder.colors, count, [255; 4]);
-    Ok(builder)
+    (draft.origin, draft.positions) = points.finish();
+    pad(&mut draft.normals, count, Vec3::ZERO);
+    pad(&mut draft.uvs, count, Vec2::ZERO);
+    pad(&mut draft.colors, count, [255; 4]);
+    Ok(draft)
 }
 
 /// Fills in for the last primitives, if they lack what others have.
@@ -115,7 +119,7 @@ fn pad<T: Copy>(values: &mut Vec<T>, count: usize, value: T) {
 }
 
 /// Adds the nodes with a mesh at or below them, which leaves out bones, cameras and lights. Gives their new numbers.
-fn add_nodes(document: &Document, hierarchy: &Hierarchy, builder: &mut ModelBuilder) -> HashMap<usize, usize> {
+fn add_nodes(document: &Document, hierarchy: &Hierarchy, draft: &mut Draft) -> HashMap<usize, usize> {
     let mut holds_mesh: Vec<_> = document.nodes.iter().map(|node| node.mesh.is_some()).collect();
     for &node in hierarchy.shown.iter().rev() {
         if let Some(parent) = hierarchy.parents[node] {
@@ -129,8 +133,8 @@ fn add_nodes(document: &Document, hierarchy: &Hierarchy, builder: &mut ModelBuil
         let name = node.name.as_deref().filter(|name| !name.is_empty()).or_else(mesh_name);
         // Any number of nodes may take one mesh's name, so it must not be huge.
         let name = name.map_or_else(|| format!("Node {index}"), |name| name.chars().take(256).collect());
-        numbers.insert(index, builder.nodes.len());
-        builder
+        numbers.insert(index, draft.nodes.len());
+        draft
             .nodes
             .push(Node { name, parent: hierarchy.parents[index].and_then(|parent| numbers.get(&parent).copied()) });
     }

@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, contour: &mut 
     });
     Section::open("Lines and marks").show(ui, |ui| {
         Row::new("Isolines", "Draws a line along each band edge.").checkbox(ui, &mut contour.isolines);
-        let values = context.stage.item(id).and_then(|item| item.content.values.as_ref());
+        let values = context.stage.item(id).and_then(|item| item.main.values.as_ref());
         if contour.isolines && values.is_some_and(|values| values.scalars.location == Location::Cell) {
             note(ui, "A cell has one value, so no line crosses it. Tick Average to get isolines.");
         }

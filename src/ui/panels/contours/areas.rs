@@ -12,7 +12,7 @@ use crate::scene::ObjectId;
 use crate::ui::panels::latest::Latest;
 use crate::ui::widgets::{buttons, color32, note, strip};
 use crate::ui::{Context, FileChoice};
-use crate::workspace::{Item, Sight};
+use crate::workspace::{Drawable, Item, Sight};
 
 const HEADINGS: [&str; 4] = ["From", "To", "Area", "Share"];
 /// Where the columns end, as shares of the width.
@@ -33,9 +33,17 @@ impl Areas {
         let Some(item) = context.stage.item(id) else { return note(ui, "This object is hidden.") };
         // Spinning and a change of look leave the areas as they are, unless they are those of mip levels.
         let world_from_object = context.scene.world_from_object(id, 0.0);
-        let item = match Sight::matters_to(item) {
+        let item = match Sight::matters_to(&item.main) {
             true => (item.clone(), Some(Sight::of(context.stage, context.viewport_size))),
-            false => (Item { world_from_object, looks: Vec::new(), ..item.clone() }, None),
+            false => (
+                Item {
+                    world_from_object,
+                    main: Drawable { world_from_object, materials: Vec::new(), ..item.main.clone() },
+                    drawables: Vec::new(),
+                    ..item.clone()
+                },
+                None,
+            ),
         };
         // A drag further up the panel need not pay for a table that is out of sight.
         let is_wanted = ui.cursor().top() < ui.clip_rect().bottom() || !ui.input(|input| input.pointer.any_down());

@@ -105,12 +105,12 @@ fn fidelity(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, contour: &Cont
         return;
     }
     let Some((item, object)) = context.stage.item(id).zip(context.scene.object_mut(id)) else { return };
-    let looks = || item.looks.iter().flatten();
-    let is_unlit = item.content.wardrobe.outfits.iter().all(|outfit| outfit.material.unlit);
+    let looks = || item.main.materials.iter().flatten();
+    let is_unlit = item.main.table.slots.iter().all(|slot| slot.material.unlit);
     Row::new("Unlit", "Without shading, every pixel has exactly its colour in the legend.\nglDisable(GL_LIGHTING)")
         .checkbox(ui, Setting::over(&mut object.material.unlit, is_unlit));
-    let has_picture = looks().any(|look| look.picture.is_some());
-    if has_picture || looks().any(|look| look.material.diffuse.truncate() != glam::Vec3::ONE) {
+    let has_picture = looks().any(|resolved| resolved.base.picture.is_some());
+    if has_picture || looks().any(|resolved| resolved.material.diffuse.truncate() != glam::Vec3::ONE) {
         note(ui, if has_picture { "The picture tints the bands." } else { "The material's colour tints the bands." });
         if let [true] =
             buttons(ui, [("Show true colours", "Makes the material white and turns the picture off.", true)])

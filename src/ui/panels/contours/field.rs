@@ -17,7 +17,8 @@ const NAMES_IN_TIP: usize = 40;
 pub fn show(ui: &mut Ui, contour: &mut Contour, content: &Content) {
     let model = &content.source.model;
     let current = contour.quantity(model).field;
-    let of_pictures = [DENSITY_FIELD, STRETCH_FIELD, MIP_FIELD].into_iter().filter(|_| content.wardrobe.has_pictures());
+    let of_pictures =
+        [DENSITY_FIELD, STRETCH_FIELD, MIP_FIELD].into_iter().filter(|_| content.main.table.has_pictures());
     let built_in = XYZ.into_iter().chain(of_pictures).filter(|name| model.field(name).is_none());
     let names: Vec<_> = model.fields.iter().map(|field| field.name.as_str()).chain(built_in).collect();
     let labels = [&names[..], &["Formula"]].concat();
@@ -34,7 +35,7 @@ pub fn show(ui: &mut Ui, contour: &mut Contour, content: &Content) {
         Some(text) => formula(ui, contour, model, &text),
         None => component(ui, contour, model),
     }
-    let has_cells = content.values.as_ref().is_some_and(|values| values.scalars.location != Location::Point);
+    let has_cells = content.main.values.as_ref().is_some_and(|values| values.scalars.location != Location::Point);
     if contour.average || (has_cells && current != MIP_FIELD) {
         Row::new("Average", "Averages the elements' values at the nodes, which gives smooth bands and lower peaks.")
             .checkbox(ui, &mut contour.average);
@@ -90,7 +91,7 @@ pub fn columns(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, contour: &m
             ui.place(button, Button::new("Detach")).accessible_name(format!("Detach {name}")).clicked()
         })
     });
-    let first = &content.source.first;
+    let first = &content.source.opened;
     let is_attached = |name: &String| first.field(name).is_none() && content.source.model.field(name).is_some();
     if object.columns.len() < attached && contour.field.as_ref().is_some_and(is_attached) {
         let name = Contour::default().quantity(first).field;

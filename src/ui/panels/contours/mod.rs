@@ -64,7 +64,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, state: &mut St
     };
     let mut contour = before.clone();
     field::show(ui, &mut contour, content);
-    match &content.values {
+    match &content.main.values {
         Some(values) => {
             let histogram = values.histogram(workspace.waker(), Patience::none());
             let data = Data { range: content.field_range.unwrap_or([0.0, 1.0]), histogram };
@@ -105,11 +105,11 @@ fn switch(ui: &mut Ui, object: &mut Object, content: &Content, shelved: &mut Has
         return;
     }
     // Bands multiply the lit colour, so OpenGL's grey would dull them.
-    let is_grey = content.wardrobe.outfits.iter().all(|outfit| outfit.material.diffuse == Material::default().diffuse);
+    let is_grey = content.main.table.slots.iter().all(|slot| slot.material.diffuse == Material::default().diffuse);
     match object.contour.take() {
         Some(contour) => {
             shelved.insert(object.id(), contour);
-            if is_grey && object.material == MaterialSettings::white() && !content.wardrobe.has_pictures() {
+            if is_grey && object.material == MaterialSettings::white() && !content.main.table.has_pictures() {
                 object.material = MaterialSettings::default();
             }
         }

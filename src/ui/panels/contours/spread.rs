@@ -36,11 +36,12 @@ pub fn show(ui: &mut Ui, contour: &mut Contour, data: Data<'_>, has_steps: bool,
     range(ui, contour, data);
     if has_steps && contour.chosen_range().is_none() {
         let options = [(RangeOver::Step, "This step"), (RangeOver::AllSteps, "All steps")];
-        Row::new("Range over", "With all steps, a colour means the same value throughout.").options(
-            ui,
-            &mut contour.range_over,
-            options,
-        );
+        let mut over = contour.range_over.unwrap_or_default();
+        if Row::new("Range over", "With all steps, a colour means the same value throughout.")
+            .options(ui, &mut over, options)
+        {
+            contour.range_over = Some(over);
+        }
     }
     list(ui, contour, data);
 }

@@ -1,0 +1,111 @@
+//! The lighter meshes that stand in for a large one while it moves.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering};
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use super::{Drawable, Stage, Surface, Values, Workspace};
+use crate::base::{Handle, Job, Patience};
+use crate::data::Shared;
+use crate::filters;
+
+/// The triangles of a whole scene at each grade. A software rasteriser draws the first in a few milliseconds. Past the
+/// last, a truer draft would be too slow to steer by.
+const BUDGETS: [usize; 6] = [8_000, 30_000, 90_000, 270_000, 810_000, 2_430_000];
+/// The grade to start from, before any draft has been judged.
+const FIRST_GRADE: usize = 1;
+/// However small its share of the budget, a surface keeps this many.
+const MIN_TRIANGLES: usize = 64;
+
+/// Threads of its own, so that loading and reshaping never queue behind this slow work.
+static THREADS: LazyLock<rayon::ThreadPool> =
+    LazyLock::new(|| rayon::ThreadPoolBuilder::new().build().expect("the system can start threads"));
+
+/// Fewer triangles over a surface's own vertices.
+pub struct LodMesh {
+    pub triangles: Shared<[u32; 3]>,
+    /// Each part's triangles.
+    pub part_ranges: Vec<Range<usize>>,
+}
+
+/// One surface's drafts, each built when its grade is first wanted. Clones share them.
+#[derive(Clone, Default)]
+pub struct Lods(Arc<Grades>);
+
+#[derive(Default)]
+struct Grades {
+    /// The wanted grade, counted from [`FIRST_GRADE`].
+    steps: AtomicIsize,
+    lightest_failed: AtomicBool,
+    /// `None` where the surface itself is about as light.
+    jobs: [OnceLock<Option<Job<LodMesh>>>; BUDGETS.len()],
+}
+
+impl Lods {
+    /// Starts on the wanted grade for a surface that has `share` of its scene's triangles.
+    pub(super) fn prepare(
+        &self,
+        surface: &Handle<Surface>,
+        values: Option<&Handle<Values>>,
+        share: f64,
+        patience: Patience,
+    ) {
+        let grade = self.grade();
+        let target = ((BUDGETS[grade] as f64 * share) as usize).max(MIN_TRIANGLES);
+        let start = || {
+            let (surface, values) = (surface.clone(), values.cloned());
+            // Nobody is woken: the draft is simply there for the next frame that moves.
+            Job::start(Arc::new(|| {}), move |progress| {
+                let (model, values) = (&surface.model, values.map(|values| values.normalized()));
+                let simplify = || filters::simplified(&model.mesh, &model.parts, values.as_deref(), target, progress);
+                let simplified = THREADS.install(simplify)?;
+                Ok(LodMesh { triangles: Arc::new(simplified.triangles), part_ranges: simplified.part_ranges })
+            })
+        };
+        if let Some(job) =
+            self.0.jobs[grade].get_or_init(|| (surface.model.mesh.triangles.len() > 2 * target).then(start))
+        {
+            job.result(patience);
+        }
+    }
+
+    fn grade(&self) -> usize {
+        FIRST_GRADE.saturating_add_signed(self.0.steps.load(Ordering::Relaxed))
+    }
+
+    /// Wants a draft that is `step` grades finer, or coarser if negative.
+    ///
+    /// The grade below the first is only for drafts that are judged exactly, and is not tried again once it has failed.
+    pub fn regrade(&self, step: isize, is_judged_exactly: bool) {
+        let has_failed = self.0.lightest_failed.fetch_or(step > 0, Ordering::Relaxed) || step > 0;
+        let grade = self
+            .grade()
+            .saturating_add_signed(step)
+            .clamp(if is_judged_exactly && !has_failed { 0 } else { FIRST_GRADE }, BUDGETS.len() - 1);
+        self.0.steps.store(grade as isize - FIRST_GRADE as isize, Ordering::Relaxed);
+    }
+
+    /// Whether [`Drafts::best`] is of the wanted grade.
+    pub fn is_current(&self) -> bool {
+        self.0.jobs[self.grade()].get().is_some_and(|job| job.as_ref().is_none_or(|job| !job.is_running()))
+    }
+
+    /// The wanted grade, or the nearest to it while that is being built. `None`: draw the surface itself.
+    pub fn best(&self) -> Option<&LodMesh> {
+        let (lighter, finer) = self.0.jobs.split_at(self.grade() + 1);
+        let started = lighter.iter().rev().chain(finer).filter_map(OnceLock::get);
+        started.map_while(Option::as_ref).find_map(Job::value)
+    }
+}
+
+impl Workspace {
+    /// Starts simplifying the surfaces that are too large to draw smoothly, and waits for them within `patience`.
+    pub fn prepare_drafts(&self, stage: &Stage, patience: Patience) {
+        let count = |drawable: &Drawable| drawable.surface.model.mesh.triangles.len();
+        let total: usize = stage.main_pane().drawables.iter().map(count).sum();
+        for drawable in stage.panes.iter().flat_map(|pane| &pane.drawables).filter(|_| !stage.is_pending) {
+            let share = count(drawable) as f64 / total.max(1) as f64;
+            drawable.lods.prepare(&drawable.surface, drawable.values.as_ref(), share, patience);
+        }
+    }
+}
