@@ -27,7 +27,7 @@ pub fn cells_of(model: &Model) -> Cow<'_, Cells> {
         add_primitives(mesh, links, &mut elements);
     }
     let topology = Topology::Listed(Arc::new(elements));
-    Cow::Owned(Cells { origin: model.mesh.origin, points: Points::Listed(points.into()), topology })
+    Cow::Owned(Cells::new(model.mesh.origin, Points::Listed(points.into()), topology))
 }
 
 /// Adds a cell for each run of primitives that has one number.
