@@ -10,7 +10,7 @@ use crate::data::Tuples;
 choice! {
     /// Which number a tuple is shown as.
     pub enum Measure {
-        /// A scalar's own value, or the Euclidean norm of the stored components.
+        /// A scalar's own value, a vector's length, or else the Euclidean norm of the stored components.
         #[default]
         Magnitude = "magnitude",
         X = "x",
@@ -30,37 +30,42 @@ choice! {
 }
 
 impl Measure {
-    /// The measures of a field with so many components, in menu order.
-    pub fn available(components: usize) -> Vec<Self> {
-        let (vector, tensor) = Self::ALL[1..].split_at(3);
-        let others = match components {
-            2 | 3 => &vector[..components],
-            6 | 9 => tensor,
-            _ => &[],
-        };
-        [&[Self::Magnitude], others].concat()
-    }
+    /// The measures of a tensor that do not depend on the axes.
+    pub const INVARIANTS: [Self; 4] = [Self::VonMises, Self::MaxPrincipal, Self::MidPrincipal, Self::MinPrincipal];
 
     /// How it reads after a field's name.
     pub fn words(self) -> String {
         if self == Self::VonMises { "von Mises".into() } else { self.key().replace('_', " ") }
     }
+}
 
-    /// This measure of one tuple. It must be [`Measure::available`] for the field.
-    pub fn of(self, field: &Tuples, tuple: usize) -> f64 {
-        let stored = |in_six, in_nine| field.component(tuple, if field.components == 9 { in_nine } else { in_six });
-        match self {
-            Self::Magnitude => field.magnitude(tuple),
-            Self::X | Self::Xx => stored(0, 0),
-            Self::Y | Self::Yy => stored(1, 4),
-            Self::Z | Self::Zz => stored(2, 8),
-            Self::Xy => stored(3, 1),
-            Self::Yz => stored(4, 5),
-            Self::Xz => stored(5, 2),
-            Self::VonMises => Tensor::of(field, tuple).von_mises(),
-            Self::MaxPrincipal => Tensor::of(field, tuple).principal(0.0),
-            Self::MidPrincipal => Tensor::of(field, tuple).principal(2.0),
-            Self::MinPrincipal => Tensor::of(field, tuple).principal(1.0),
+/// How one number is got from a tuple.
+#[derive(Clone, Copy, Debug)]
+pub enum Reduction {
+    Stored(usize),
+    /// Of all the stored components.
+    Norm,
+    Length([Option<usize>; 3]),
+    Invariant(Measure, [[Option<usize>; 3]; 3]),
+}
+
+impl Reduction {
+    #[inline]
+    pub fn of(&self, field: &Tuples, tuple: usize) -> f64 {
+        let vector = |parts: [Option<usize>; 3]| field.vector(tuple, parts);
+        match *self {
+            Self::Stored(index) => field.component(tuple, index),
+            Self::Norm => field.magnitude(tuple),
+            Self::Length(parts) => vector(parts).length(),
+            Self::Invariant(measure, [x, y, z]) => {
+                let tensor = Tensor::of(DMat3::from_cols(vector(x), vector(y), vector(z)));
+                match measure {
+                    Measure::MaxPrincipal => tensor.principal(0.0),
+                    Measure::MidPrincipal => tensor.principal(2.0),
+                    Measure::MinPrincipal => tensor.principal(1.0),
+                    _ => tensor.von_mises(),
+                }
+            }
         }
     }
 }
@@ -72,9 +77,7 @@ struct Tensor {
 }
 
 impl Tensor {
-    fn of(field: &Tuples, tuple: usize) -> Self {
-        let order = if field.components == 6 { [0, 3, 5, 3, 1, 4, 5, 4, 2] } else { [0, 1, 2, 3, 4, 5, 6, 7, 8] };
-        let full = DMat3::from_cols_array(&order.map(|component| field.component(tuple, component)));
+    fn of(full: DMat3) -> Self {
         let mean = (full.x_axis.x + full.y_axis.y + full.z_axis.z) / 3.0;
         Self { mean, deviator: (full + full.transpose()) * 0.5 - DMat3::IDENTITY * mean }
     }
@@ -99,13 +102,16 @@ mod tests {
     use glam::DVec3;
 
     use super::*;
+    use crate::analysis::Component;
+    use crate::data::{Field, Location};
 
     #[test]
     fn invariants_survive_rotation_in_both_layouts() {
         let turn = DMat3::from_axis_angle(DVec3::new(1.0, 2.0, 3.0).normalize(), 0.7);
         let full = (turn * DMat3::from_diagonal(DVec3::new(20.0, -50.0, 100.0)) * turn.transpose()).to_cols_array();
         for values in [full.to_vec(), [0, 4, 8, 1, 5, 2].map(|index| full[index]).to_vec()] {
-            let field = Tuples { components: values.len(), values: values.into() };
+            let field = Field::new("s", Location::Cell, values.len(), values);
+            let tuples = field.read(&Default::default()).unwrap();
             for (measure, expected) in [
                 (Measure::MaxPrincipal, 100.0),
                 (Measure::MidPrincipal, 20.0),
@@ -114,7 +120,8 @@ mod tests {
                 (Measure::Yz, full[7]),
                 (Measure::Zz, full[8]),
             ] {
-                assert!((measure.of(&field, 0) - expected).abs() < 1e-9, "{measure:?}");
+                let reduction = Component::Measure(measure).reduction(&field).unwrap();
+                assert!((reduction.of(&tuples, 0) - expected).abs() < 1e-9, "{measure:?}");
             }
         }
     }

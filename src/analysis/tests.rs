@@ -43,7 +43,7 @@ fn solid() -> Model {
     elements.push(cell_type::TETRAHEDRON, 0..4);
     elements.push(cell_type::TETRAHEDRON, 1..5);
     let (points, topology) = (Points::Listed(mesh.positions.clone()), Topology::Listed(elements.into()));
-    let cells = Cells { origin: DVec3::ZERO, points, topology };
+    let cells = Cells::new(DVec3::ZERO, points, topology);
     let fields = vec![
         field("heat", Location::Point, 1, &[1.0, 2.0, f64::INFINITY, 1.0, 9.0]),
         field("flow", Location::Cell, 2, &[3.0, 4.0, 6.0, 8.0]),

@@ -4,9 +4,10 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::Quantity;
-use super::sites::{for_each_corner, moved, on_surface, point_finder};
-use crate::base::{Progress, Result};
-use crate::data::{Blend, Links, Location, Model, Numbers, finite_range};
+use super::sites::{for_each_corner, on_surface, point_finder, shown_tuples};
+use crate::base::{CHUNK, Progress, Result};
+use crate::data::{Blend, Links, Location, Model, Numbers, range_union};
+use crate::filters::skin;
 
 /// A [`Quantity`] worked out over a whole data set, interior included. Cloning shares the values.
 #[derive(Clone, Debug)]
@@ -40,11 +41,16 @@ impl Scalars {
     /// `model` is the data set as read from its file.
     pub fn evaluate(model: &Model, quantity: &Quantity, progress: &Progress) -> Result<Self> {
         let (title, location, values) = quantity.read(model, progress)?;
-        if quantity.averaged && location != Location::Point {
-            let means = moved(model, |tuple| values.get(tuple), location, Location::Point);
-            return Ok(Self::new(title, Location::Point, means.into()));
-        }
-        Ok(Self::new(title, location, values))
+        let scalars = Self::new(title, location, values);
+        // The control points of Bézier cells are not on them, and their values are not the solution's.
+        let is_subdivided = model.cells.as_ref().is_some_and(|cells| cells.element_sides.is_some());
+        Ok(if is_subdivided { scalars.restricted_to(model) } else { scalars })
+    }
+
+    /// The same values, with the range of what `model` shows, as [`crate::filters::selected`] gives it.
+    pub fn restricted_to(&self, model: &Model) -> Self {
+        let Some(is_shown) = shown_tuples(model, self.location, self.values.len()) else { return self.clone() };
+        Self { range: range_where(&self.values, |tuple| is_shown[tuple]), ..self.clone() }
     }
 
     pub fn from_cell_values(title: impl Into<String>, values: Vec<f64>) -> Self {
@@ -52,8 +58,7 @@ impl Scalars {
     }
 
     fn new(title: String, location: Location, values: Numbers) -> Self {
-        let range = finite_range((0..values.len()).into_par_iter().with_min_len(1 << 14).map(|at| values.get(at)));
-        Self { title, location, range, values }
+        Self { title, location, range: range_where(&values, |_| true), values }
     }
 
     /// One number for each tuple at [`Scalars::location`].
@@ -67,30 +72,42 @@ impl Scalars {
         if value.is_finite() { value } else { f64::NAN }
     }
 
-    /// The least and the greatest value in `model`, which it was evaluated on. Of equal values, one on the surface wins.
+    /// Where `model`, which it was evaluated on or restricted to, has the ends of the range. Of equal values, one on the
+    /// surface wins.
     pub fn extremes(&self, model: &Model) -> Option<[Extreme; 2]> {
         let range = self.range?;
         let is_cell_data = self.location == Location::Cell;
         let count = if is_cell_data { self.values.len() } else { model.links.point_count };
         let is_outside = on_surface(model, self.location, count);
+        let is_shown = model.cells.as_ref().and_then(|_| shown_tuples(model, self.location, self.values.len()));
         let mut found: [Option<usize>; 2] = [None; 2];
-        let mut consider = |value: f64, index: usize| {
+        let mut consider = |tuple: usize, index: usize| {
             for (best, end) in found.iter_mut().zip(range) {
-                if value == end && best.is_none_or(|best| is_outside[index] && !is_outside[best]) {
+                if self.value(tuple) == end
+                    && is_shown.as_ref().is_none_or(|is_shown| is_shown[tuple])
+                    && best.is_none_or(|best| is_outside[index] && !is_outside[best])
+                {
                     *best = Some(index);
                 }
             }
         };
         match self.location {
-            Location::Corner => for_each_corner(model, |at| consider(self.value(at.tuple(self.location)), at.point)),
-            _ => (0..count).for_each(|tuple| consider(self.value(tuple), tuple)),
+            Location::Corner => {
+                for_each_corner(model, &Progress::default(), |at| consider(at.tuple(self.location), at.point)).ok()?;
+            }
+            _ => (0..count).for_each(|tuple| consider(tuple, tuple)),
         }
         let position = point_finder(model);
+        // A patch that only repeats the value of the cell beneath it is not where that value is from.
+        let source = |cell: usize| {
+            let carrier = model.cells.as_ref().and_then(|cells| cells.carrier(cell).filter(|&cell| !cells.is_hidden(cell)));
+            carrier.filter(|&carrier| self.value(carrier) == self.value(cell)).unwrap_or(cell)
+        };
         let extreme = |value, index: usize| Extreme {
             value,
-            position: if is_cell_data { cell_center(model, index, &position) } else { position(index) },
-            site: if is_cell_data { Site::Cell(index) } else { Site::Point(index) },
-            is_interior: model.cells.is_some() && !is_outside[index],
+            position: if is_cell_data { cell_center(model, source(index), &position) } else { position(index) },
+            site: if is_cell_data { Site::Cell(source(index)) } else { Site::Point(index) },
+            is_interior: model.cells.as_ref().is_some_and(skin::has_volume) && !is_outside[index],
         };
         Some([extreme(range[0], found[0]?), extreme(range[1], found[1]?)])
     }
@@ -112,10 +129,11 @@ impl Scalars {
             return vertices.map(|vertex| at(&blended, links.point(vertex))).collect();
         }
         let mut values = vec![f64::NAN; vertex_count];
-        for (triangle, vertices) in prepared.mesh.triangles.iter().enumerate() {
-            let cell = links.cell(triangle);
-            for vertex in vertices.map(|vertex| vertex as usize) {
-                values[vertex] = match prepared.cells.as_ref().filter(|_| self.location == Location::Corner) {
+        let cells = prepared.cells.as_ref().filter(|_| self.location == Location::Corner);
+        for primitive in 0..prepared.mesh.primitive_count() {
+            let cell = links.cell(primitive);
+            for vertex in prepared.mesh.vertices(primitive).iter().map(|&vertex| vertex as usize) {
+                values[vertex] = match cells.filter(|cells| cell < cells.len()) {
                     Some(cells) => {
                         self.in_cell(links, &cells.nodes(cell), cells.corners(cell).start, links.point(vertex))
                     }
@@ -135,6 +153,17 @@ impl Scalars {
     }
 }
 
+/// The least and greatest finite value among the tuples that count.
+fn range_where(values: &Numbers, counts: impl Fn(usize) -> bool + Sync) -> Option<[f64; 2]> {
+    let run_range = |start: usize| {
+        let counted = (start..values.len().min(start + CHUNK)).filter(|&tuple| counts(tuple));
+        let finite = counted.map(|tuple| values.get(tuple)).filter(|value| value.is_finite());
+        finite.fold([f64::INFINITY, f64::NEG_INFINITY], |range, value| range_union(range, [value; 2]))
+    };
+    let range = (0..values.len()).into_par_iter().step_by(CHUNK).map(run_range).reduce_with(range_union);
+    range.filter(|[low, high]| low <= high)
+}
+
 fn mix(blend: &Blend, value: impl Fn(usize) -> f64) -> f64 {
     let from = value(blend.from as usize);
     from + (value(blend.to as usize) - from) * blend.t
@@ -142,6 +171,11 @@ fn mix(blend: &Blend, value: impl Fn(usize) -> f64) -> f64 {
 
 fn cell_center(model: &Model, cell: usize, position: impl Fn(usize) -> DVec3) -> DVec3 {
     let mut points = Vec::new();
-    for_each_corner(model, |corner| points.extend((corner.cell == cell).then_some(corner.point)));
+    if let Some(cells) = model.cells.as_ref().filter(|cells| cell < cells.len()) {
+        points.extend(cells.nodes(cell).iter().map(|&point| point as usize));
+    } else {
+        let gather = |corner: super::sites::Corner| points.extend((corner.cell == cell).then_some(corner.point));
+        for_each_corner(model, &Progress::default(), gather).ok();
+    }
     points.iter().map(|&point| position(point)).sum::<DVec3>() / points.len() as f64
 }

@@ -87,15 +87,20 @@ impl Formula {
 
     /// Its value, given a value for each of the names that it was parsed with.
     pub fn evaluate(&self, values: &[f64]) -> f64 {
-        self.root.evaluate(values)
+        self.evaluate_with(&|index| values[index])
+    }
+
+    /// Its value, given a way to get those of its [`Formula::variables`].
+    pub fn evaluate_with(&self, value: &impl Fn(usize) -> f64) -> f64 {
+        self.root.evaluate(value)
     }
 }
 
 impl Term {
-    fn evaluate(&self, values: &[f64]) -> f64 {
+    fn evaluate(&self, values: &impl Fn(usize) -> f64) -> f64 {
         match self {
             Self::Number(number) => *number,
-            Self::Variable(index) => values[*index],
+            Self::Variable(index) => values(*index),
             Self::Unary(function, term) => function(term.evaluate(values)),
             Self::Binary(function, terms) => function(terms[0].evaluate(values), terms[1].evaluate(values)),
         }

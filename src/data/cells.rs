@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
 
-use super::Shared;
+use super::{Boundary, Shared};
 
 /// VTK's numbers for the cell types that are named in code.
 pub mod cell_type {
     /// Also stands for blanked and ghost cells.
     pub const EMPTY: u8 = 0;
     pub const POLY_VERTEX: u8 = 2;
+    pub const LINE: u8 = 3;
     pub const POLY_LINE: u8 = 4;
     pub const TRIANGLE: u8 = 5;
     pub const STRIP: u8 = 6;
@@ -19,6 +20,8 @@ pub mod cell_type {
     pub const QUAD: u8 = 9;
     pub const TETRAHEDRON: u8 = 10;
     pub const HEXAHEDRON: u8 = 12;
+    pub const WEDGE: u8 = 13;
+    pub const PYRAMID: u8 = 14;
     pub const QUADRATIC_POLYGON: u8 = 36;
     pub const POLYHEDRON: u8 = 42;
     pub const LAGRANGE_HEXAHEDRON: u8 = 72;
@@ -33,29 +36,35 @@ pub struct Cells {
     pub origin: DVec3,
     pub points: Points,
     pub topology: Topology,
+    /// For each cell, whether a selection leaves it out. Only [`Cells::cell_type`] knows this, and not the topology.
+    pub hidden: Option<Shared<bool>>,
+    /// Where elements of high order were subdivided: for each corner, a bit for each face of its element that it lies
+    /// on, or for each side if the element is a surface.
+    pub element_sides: Option<Shared<u8>>,
+    boundary: Option<Arc<Boundary>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Points {
     Listed(Shared<Vec3>),
     Lattice(Arc<Lattice>),
 }
 
 /// A point at every combination of three axes' coordinates, the first axis running fastest.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Lattice {
     pub axes: [Vec<f64>; 3],
     pub point_from_axes: DAffine3,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Topology {
     Listed(Arc<Elements>),
     Grid(Grid),
 }
 
 /// Cells that each name their nodes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Elements {
     /// A VTK cell type for each cell.
     pub types: Vec<u8>,
@@ -70,7 +79,7 @@ pub struct Elements {
 pub type Polyhedron = (u32, Box<[u32]>);
 
 /// The hexahedra of a structured grid, or its quadrilaterals where it is one point thick.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     /// Points along each axis, the first running fastest. None is 0.
     pub size: [usize; 3],
@@ -99,7 +108,26 @@ impl Deref for Nodes<'_> {
 
 impl Cells {
     pub fn new(origin: DVec3, points: Points, topology: Topology) -> Self {
-        Self { origin, points, topology }
+        Self { origin, points, topology, hidden: None, element_sides: None, boundary: None }
+    }
+
+    /// Known once the skin has been found.
+    pub fn boundary(&self) -> Option<&Arc<Boundary>> {
+        self.boundary.as_ref()
+    }
+
+    pub fn with_boundary(self, boundary: Arc<Boundary>) -> Self {
+        Self { boundary: Some(boundary), ..self }
+    }
+
+    pub fn with_hidden(&self, hidden: Option<Shared<bool>>) -> Self {
+        Self { hidden, ..self.clone() }
+    }
+
+    /// Whether a selection leaves the cell out.
+    #[inline]
+    pub fn is_hidden(&self, cell: usize) -> bool {
+        self.hidden.as_ref().is_some_and(|hidden| hidden[cell])
     }
 
     pub fn len(&self) -> usize {
@@ -131,9 +159,10 @@ impl Cells {
         Self { points: Points::Listed(points.into()), ..self.clone() }
     }
 
+    /// [`cell_type::EMPTY`] for a hidden cell, so that every filter skips it.
     #[inline]
     pub fn cell_type(&self, cell: usize) -> u8 {
-        self.topology.cell_type(cell)
+        if self.is_hidden(cell) { cell_type::EMPTY } else { self.topology.cell_type(cell) }
     }
 
     #[inline]
@@ -142,6 +171,7 @@ impl Cells {
     }
 
     /// The tuples of a corner field that belong to a cell's nodes.
+    #[inline]
     pub fn corners(&self, cell: usize) -> Range<usize> {
         match &self.topology {
             Topology::Listed(elements) => elements.corners(cell),
@@ -172,6 +202,14 @@ impl Topology {
 
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// How many tuples a corner field has.
+    pub fn corner_count(&self) -> usize {
+        match self {
+            Self::Listed(elements) => elements.connectivity.len(),
+            Self::Grid(grid) => self.len() << grid.dimension(),
+        }
     }
 
     #[inline]
@@ -239,6 +277,7 @@ impl Grid {
         self.size.iter().filter(|&&points| points > 1).count()
     }
 
+    #[inline]
     pub fn is_hidden(&self, cell: usize) -> bool {
         self.hidden.as_ref().is_some_and(|hidden| hidden[cell])
     }

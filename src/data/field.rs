@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use glam::DVec3;
 use rayon::prelude::*;
 
 use super::Shared;
@@ -37,6 +38,7 @@ impl Numbers {
         self.len() == 0
     }
 
+    #[inline]
     pub fn get(&self, index: usize) -> f64 {
         match self {
             Self::F32(values) => f64::from(values[index]),
@@ -62,8 +64,7 @@ impl From<Vec<f64>> for Numbers {
 pub struct Field {
     pub name: String,
     pub location: Location,
-    /// How many numbers a tuple has. Never 0. Without names, 2 or 3 are a vector, 6 a symmetric tensor
-    /// (xx yy zz xy yz xz) and 9 a full one.
+    /// How many numbers a tuple has. Never 0. [`Field::kind`] tells what they mean.
     pub components: usize,
     /// As the file spells them: one for each component, or none.
     pub component_names: Vec<String>,
@@ -97,6 +98,21 @@ impl Storage {
     /// or corner, and name its file in an error.
     pub fn deferred(read: impl Fn(&Progress) -> Result<Numbers> + Send + Sync + 'static) -> Self {
         Self::Deferred(Arc::new(Deferred { read: Box::new(read), numbers: OnceLock::new() }))
+    }
+
+    pub fn is_read(&self) -> bool {
+        match self {
+            Self::Read(_) => true,
+            Self::Deferred(deferred) => deferred.numbers.get().is_some(),
+        }
+    }
+
+    /// The numbers, for making others from them. Deferred ones are not kept, which would hold them twice.
+    pub fn fetch(&self, progress: &Progress) -> Result<Numbers> {
+        match self {
+            Self::Read(numbers) => Ok(numbers.clone()),
+            Self::Deferred(deferred) => deferred.numbers.get().cloned().map_or_else(|| (deferred.read)(progress), Ok),
+        }
     }
 }
 
@@ -141,8 +157,15 @@ impl Tuples {
         self.values.len() / self.components
     }
 
+    #[inline]
     pub fn component(&self, tuple: usize, component: usize) -> f64 {
         self.values.get(tuple * self.components + component)
+    }
+
+    /// The vector of the components in `parts`, as [`super::TupleKind`] gives them.
+    #[inline]
+    pub fn vector(&self, tuple: usize, parts: [Option<usize>; 3]) -> DVec3 {
+        parts.map(|part| part.map_or(0.0, |component| self.component(tuple, component))).into()
     }
 
     /// A scalar's value, or the Euclidean norm of several components.

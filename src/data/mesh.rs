@@ -6,6 +6,7 @@ use glam::{DVec3, Vec2, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::Bounds;
+use super::cells::Nodes;
 use crate::base::CHUNK;
 
 /// An immutable array. Derived meshes share the arrays that they leave alone, and the renderer uploads each one once.
@@ -83,6 +84,16 @@ impl Mesh {
             Primitive::Triangles => self.triangles.len(),
             Primitive::Lines => self.segments.len(),
             Primitive::Points => self.positions.len(),
+        }
+    }
+
+    /// The vertices of one triangle, segment or point.
+    #[inline]
+    pub fn vertices(&self, primitive: usize) -> Nodes<'_> {
+        match self.primitive {
+            Primitive::Triangles => Nodes::Listed(&self.triangles[primitive]),
+            Primitive::Lines => Nodes::Listed(&self.segments[primitive]),
+            Primitive::Points => Nodes::Computed { nodes: [primitive as u32; 8], count: 1 },
         }
     }
 

@@ -1,5 +1,6 @@
 //! Immutable models, fields and pictures. Nothing here touches a file or the GPU.
 
+mod boundary;
 mod bounds;
 pub mod cells;
 mod field;
@@ -7,11 +8,14 @@ mod image;
 mod material;
 mod mesh;
 mod model;
+mod patches;
 pub mod picture;
 mod polygon;
 mod sets;
 mod timeline;
+mod tuple_kind;
 
+pub use boundary::{Boundary, CellFace, Cover, Neighbours};
 pub use bounds::Bounds;
 pub use cells::Cells;
 pub use field::{Field, Location, Numbers, Storage, Tuples, finite_range, range_union};
@@ -23,4 +27,5 @@ pub use mesh::{Mesh, Primitive, Shared};
 pub use model::{Blend, Geometry, Links, Model, ModelKind, Node, Part, Warning};
 pub use polygon::triangulate_polygon;
 pub use sets::{Labels, Members, NamedSet, SetKind};
+pub use tuple_kind::TupleKind;
 pub use timeline::{Step, StepKind, Timeline};

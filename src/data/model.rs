@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Bounds, Cells, Field, Labels, Material, Mesh, NamedSet, Shared, Timeline};
+use super::{Bounds, Cells, Field, Labels, Location, Material, Mesh, NamedSet, Shared, Timeline, Tuples};
 use crate::base::{Progress, Result};
 
 /// One mesh in the file's coordinates, with its parts, materials and fields. Cloning shares the arrays.
@@ -27,7 +27,7 @@ pub struct Model {
     /// The field that the file marks as active, if any, comes first.
     pub fields: Vec<Field>,
     pub links: Links,
-    /// The elements behind a result's skin.
+    /// A result's elements, unless it is a bare cloud.
     pub cells: Option<Cells>,
     pub sets: Arc<Vec<NamedSet>>,
     pub labels: Labels,
@@ -77,6 +77,34 @@ impl Model {
 
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// Whether a field of the same name is at another location.
+    pub fn has_namesake(&self, field: &Field) -> bool {
+        self.fields.iter().any(|other| other.location != field.location && other.name == field.name)
+    }
+
+    /// A field's name for lists and messages, such as "p (cells)" where the points have a p too.
+    pub fn field_label(&self, field: &Field) -> String {
+        let place = match field.location {
+            _ if !self.has_namesake(field) => return field.name.clone(),
+            Location::Point => "points",
+            Location::Cell => "cells",
+            Location::Corner => "corners",
+        };
+        format!("{} ({place})", field.name)
+    }
+
+    /// A field's numbers as they are shown: where a patch has none, it has those of the volume beneath it.
+    pub fn read_field(&self, field: &Field, progress: &Progress) -> Result<Tuples> {
+        let tuples = field.read(progress)?;
+        Ok(self.cells.iter().fold(tuples, |tuples, cells| cells.with_patches_filled(tuples, field.location)))
+    }
+
+    /// Its mesh, lines and points, each with its links.
+    pub fn geometries(&self) -> impl Iterator<Item = (&Mesh, &Links)> {
+        let others = self.lines.iter().chain(&self.points).map(|geometry| (&geometry.mesh, &geometry.links));
+        [(&self.mesh, &self.links)].into_iter().chain(others)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Shared;
+use super::{Location, Shared};
 
 /// A block, patch, set, zone or physical group. The window and the scene file call them all parts. They may overlap.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +47,11 @@ pub struct Labels {
 }
 
 impl Labels {
+    /// Those of the points, or else of the cells.
+    pub fn at(&self, location: Location) -> Option<&Shared<i64>> {
+        if location == Location::Point { self.points.as_ref() } else { self.cells.as_ref() }
+    }
+
     pub fn point(&self, point: usize) -> i64 {
         label(self.points.as_ref(), point)
     }

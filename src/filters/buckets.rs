@@ -33,6 +33,11 @@ impl<T: Copy + Default> Buckets<T> {
         }
     }
 
+    #[inline]
+    pub fn get(&self, bucket: usize) -> &[T] {
+        &self.items[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
+    }
+
     pub fn into_items(self) -> Vec<T> {
         self.items
     }

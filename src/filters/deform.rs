@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
-use rayon::prelude::*;
 
-use crate::base::{CHUNK, Progress, Result};
-use crate::data::{Location, Mesh, Model, Tuples};
+use super::{skin, tabulated};
+use crate::base::{Progress, Result};
+use crate::data::cells::Points;
+use crate::data::{Field, Location, Mesh, Model, Primitive, TupleKind, Tuples};
 
 /// Each point moves by `scale` times a vector field.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,20 +16,64 @@ pub struct Deformation {
     pub scale: f64,
 }
 
-fn displacements(model: &Model, name: &str, progress: &Progress) -> Result<Tuples> {
-    let mut vectors =
-        model.fields.iter().filter(|field| field.location == Location::Point && matches!(field.components, 2 | 3));
-    let names: Vec<_> = vectors.clone().map(|field| format!("\"{}\"", field.name)).collect();
-    let field = vectors.find(|field| field.name == name).ok_or_else(|| {
-        let others = if names.is_empty() { "none".into() } else { names.join(", ") };
-        format!("cannot deform by \"{name}\": that needs a vector field on the points, and the model has {others}")
-    })?;
-    field.read(progress)
+impl Deformation {
+    /// Whether a model can be deformed by `field`.
+    pub fn accepts(field: &Field) -> bool {
+        axes(field).is_some()
+    }
+}
+
+fn axes(field: &Field) -> Option<[Option<usize>; 3]> {
+    match field.kind() {
+        _ if field.location != Location::Point => None,
+        TupleKind::Vector(parts) => Some(parts),
+        TupleKind::List if field.components <= 3 => Some([0, 1, 2].map(|axis| (axis < field.components).then_some(axis))),
+        _ => None,
+    }
+}
+
+/// How far each point moves. One with a missing displacement stays where it is.
+pub struct Shifts {
+    field: Tuples,
+    axes: [Option<usize>; 3],
+    scale: f64,
+    /// Those of the model's blends.
+    blended: Vec<DVec3>,
+    point_count: usize,
+}
+
+impl Shifts {
+    pub fn new(model: &Model, Deformation { field: name, scale }: &Deformation, progress: &Progress) -> Result<Self> {
+        let mut vectors = model.fields.iter().filter_map(|field| Some((field, axes(field)?)));
+        let names: Vec<_> = vectors.clone().map(|(field, _)| format!("\"{}\"", field.name)).collect();
+        let (field, axes) = vectors.find(|(field, _)| field.name == *name).ok_or_else(|| {
+            let others = if names.is_empty() { "none".into() } else { names.join(", ") };
+            format!("cannot deform by \"{name}\": that needs a vector field on the points, and the model has {others}")
+        })?;
+        let (field, point_count) = (model.read_field(field, progress)?, model.links.point_count);
+        let mut shifts = Self { field, axes, scale: *scale, blended: Vec::new(), point_count };
+        for blend in model.links.blends.iter() {
+            progress.check()?;
+            shifts.blended.push(shifts.of(blend.from as usize).lerp(shifts.of(blend.to as usize), blend.t));
+        }
+        Ok(shifts)
+    }
+
+    #[inline]
+    pub fn of(&self, point: usize) -> DVec3 {
+        if let Some(blend) = point.checked_sub(self.point_count) {
+            return self.blended[blend];
+        }
+        let shift = self.field.vector(point, self.axes) * self.scale;
+        if shift.as_vec3().is_finite() { shift } else { DVec3::ZERO }
+    }
 }
 
 /// A round scale that makes the largest displacement about a tenth of the model's diagonal.
 pub fn automatic_deformation_scale(model: &Model, field: &str, progress: &Progress) -> Result<Option<f64>> {
-    Ok(displacements(model, field, progress)?.range().and_then(|[_, largest]| round_scale(model, largest)))
+    let shifts = Shifts::new(model, &Deformation { field: field.into(), scale: 1.0 }, progress)?;
+    let longest = |run: std::ops::Range<usize>| run.map(|point| shifts.of(point).length()).fold(0.0, f64::max);
+    Ok(round_scale(model, super::in_runs(shifts.point_count, progress, longest)?.into_iter().fold(0.0, f64::max)))
 }
 
 fn round_scale(model: &Model, largest: f64) -> Option<f64> {
@@ -40,42 +85,24 @@ fn round_scale(model: &Model, largest: f64) -> Option<f64> {
     round.into_iter().min_by(|a, b| (a / exact).ln().abs().total_cmp(&(b / exact).ln().abs()))
 }
 
-/// A point with a missing displacement stays where it is. The normals are dropped.
-pub fn deformed(model: &Model, deformation: &Deformation, progress: &Progress) -> Result<Model> {
-    let (field, links) = (displacements(model, &deformation.field, progress)?, &model.links);
-    let shift = |point: usize, blended: &[DVec3]| match point.checked_sub(links.point_count) {
-        Some(blend) => blended[blend],
-        None => {
-            let z = if field.components == 3 { field.component(point, 2) } else { 0.0 };
-            let shift = DVec3::new(field.component(point, 0), field.component(point, 1), z) * deformation.scale;
-            if shift.as_vec3().is_finite() { shift } else { DVec3::ZERO }
-        }
+/// Moves the mesh by `shifts` and then scales z about 0. The normals are dropped.
+///
+/// The cells' points move too where the mesh is their main geometry, and not a slice or the lines beside a surface.
+pub fn moved(model: &Model, shifts: Option<&Shifts>, exaggeration: f64, is_skin: bool, progress: &Progress) -> Result<Model> {
+    let (mesh, scale) = (&model.mesh, DVec3::new(1.0, 1.0, exaggeration));
+    let place = |point: usize, at: Vec3| {
+        ((at.as_dvec3() + shifts.map_or(DVec3::ZERO, |shifts| shifts.of(point))) * scale).as_vec3()
     };
-    let mut blended = Vec::with_capacity(links.blends.len());
-    for blend in links.blends.iter() {
-        blended.push(shift(blend.from as usize, &blended).lerp(shift(blend.to as usize, &blended), blend.t));
+    let vertex = |vertex: usize| place(model.links.point(vertex), mesh.positions[vertex]);
+    let positions = Arc::new(tabulated(mesh.positions.len(), progress, vertex)?);
+    let mut cells = model.cells.clone();
+    if let Some(cells) = cells.as_mut().filter(|cells| is_skin && (mesh.primitive == Primitive::Triangles || !skin::has_volume(cells))) {
+        cells.points = Points::Listed(match &cells.points {
+            Points::Listed(points) if Arc::ptr_eq(points, &mesh.positions) => positions.clone(),
+            _ => tabulated(cells.point_count(), progress, |point| place(point, cells.point(point)))?.into(),
+        });
+        cells.origin *= scale;
     }
-
-    Ok(moved(model, |point, at| at + shift(point, &blended)))
-}
-
-/// Scales z about 0. The normals are dropped.
-pub fn exaggerated(model: &Model, factor: f64) -> Model {
-    let scale = DVec3::new(1.0, 1.0, factor);
-    let mut result = moved(model, |_, at| at * scale);
-    result.mesh.origin *= scale;
-    result.cells.iter_mut().for_each(|cells| cells.origin *= scale);
-    result
-}
-
-/// `place` gives a point's new offset from the origin, from its number and its old offset.
-fn moved(model: &Model, place: impl Fn(usize, DVec3) -> DVec3 + Sync) -> Model {
-    let place = |point: usize, at: Vec3| place(point, at.as_dvec3()).as_vec3();
-    let vertices = model.mesh.positions.par_iter().enumerate().with_min_len(CHUNK);
-    let positions = Arc::new(vertices.map(|(vertex, &at)| place(model.links.point(vertex), at)).collect());
-    let cells = model.cells.as_ref().map(|cells| {
-        let points = (0..cells.point_count()).into_par_iter().with_min_len(CHUNK);
-        cells.with_points(points.map(|point| place(point, cells.point(point))).collect())
-    });
-    Model { mesh: Mesh { positions, normals: None, ..model.mesh.clone() }, cells, ..model.clone() }
+    let mesh = Mesh { origin: mesh.origin * scale, positions, normals: None, ..mesh.clone() };
+    Ok(Model { mesh, cells, ..model.clone() })
 }

@@ -9,6 +9,7 @@ pub(crate) mod normals;
 pub(crate) mod order;
 mod prepare;
 mod projection;
+mod select;
 mod sets;
 mod shape;
 mod simplify;
@@ -27,12 +28,35 @@ pub use deform::{Deformation, automatic_deformation_scale};
 pub use edges::{border_edges, element_edges, feature_edges, triangle_edges, uv_seams};
 pub use normals::{NormalMode, normal_matrix};
 pub use prepare::{Recipe, prepare};
+use rayon::prelude::*;
 pub use projection::UvProjection;
+pub use select::{Selection, Threshold, selected};
 pub use shape::{Shape, ShapeKind};
 pub use simplify::{Simplified, simplified};
 pub use solid::is_solid;
 
-use crate::base::CHUNK;
+use crate::base::{CHUNK, Progress, Result};
+
+/// Does `work` on runs of the numbers below `count`, side by side, and stops soon once it is cancelled.
+pub(crate) fn in_runs<T: Send>(
+    count: usize,
+    progress: &Progress,
+    work: impl Fn(Range<usize>) -> T + Sync,
+) -> Result<Vec<T>> {
+    let starts = (0..count).into_par_iter().step_by(CHUNK);
+    starts.map(|start| progress.check().map(|()| work(start..count.min(start + CHUNK)))).collect()
+}
+
+/// `value` of each number below `count`, worked out side by side. It stops soon once it is cancelled.
+pub(crate) fn tabulated<T: Send>(count: usize, progress: &Progress, value: impl Fn(usize) -> T + Sync) -> Result<Vec<T>> {
+    const BATCH: usize = 16 * CHUNK;
+    let mut values = Vec::with_capacity(count);
+    for start in (0..count).step_by(BATCH) {
+        progress.check()?;
+        values.par_extend((start..count.min(start + BATCH)).into_par_iter().with_min_len(CHUNK / 4).map(&value));
+    }
+    Ok(values)
+}
 
 /// How many vertices a thread owns. Each thread reads every triangle and writes only to its own vertices,
 /// which needs no atomics and gives the same sums on any number of cores.

@@ -10,8 +10,8 @@ use super::buckets::Buckets;
 use super::sets::Sets;
 use super::split::{unwelded, with_copies};
 use super::weld::{first_at_same_position, seals};
-use super::{thread_ranges, vertices_per_thread};
-use crate::base::{CHUNK, choice};
+use super::{tabulated, thread_ranges, vertices_per_thread};
+use crate::base::{CHUNK, Progress, Result, choice};
 use crate::data::{Mesh, Model};
 
 choice! {
@@ -63,33 +63,29 @@ pub fn with_normals(model: &Model, normals: Option<Vec<Vec3>>) -> Model {
 }
 
 /// Each triangle has vertices of its own, which carry its normal.
-pub fn faceted(model: &Model) -> Model {
+pub fn faceted(model: &Model, progress: &Progress) -> Result<Model> {
     let mesh = &model.mesh;
-    let normal = |&triangle: &[u32; 3]| [Vec3::from(face_normal(mesh.corners(triangle))).normalize_or(ANY_NORMAL); 3];
-    let normals = mesh.triangles.par_iter().with_min_len(CHUNK).map(normal).collect::<Vec<_>>().into_flattened();
-    with_normals(&unwelded(&with_normals(model, None)), Some(normals))
-}
-
-pub fn smooth_normals(mesh: &Mesh) -> Vec<Vec3> {
-    Fans::of(mesh).normals()
+    let normal = |triangle: usize| [Vec3::from(face_normal(mesh.corners(mesh.triangles[triangle]))).normalize_or(ANY_NORMAL); 3];
+    let normals = tabulated(mesh.triangles.len(), progress, normal)?.into_flattened();
+    Ok(with_normals(&unwelded(&with_normals(model, None)), Some(normals)))
 }
 
 /// The model with its vertices split along creases, and a normal for each vertex of that.
-pub fn creased(model: &Model, degrees: f32) -> (Model, Vec<Vec3>) {
+pub fn creased(model: &Model, degrees: f32, progress: &Progress) -> Result<(Model, Vec<Vec3>)> {
     let mesh = &model.mesh;
-    let fans = Fans::of(mesh);
+    let fans = Fans::of(mesh, progress)?;
     let mut normals = fans.normals();
-    let Some(suspects) = fans.suspects(degrees) else { return (model.clone(), normals) };
+    let Some(suspects) = fans.suspects(degrees) else { return Ok((model.clone(), normals)) };
     let least_cosine = least_cosine(degrees);
     let ranges = thread_ranges(mesh.positions.len());
     let shares: Vec<_> =
-        ranges.into_par_iter().map(|range| Creases::find(mesh, &suspects, range, least_cosine)).collect();
+        ranges.into_par_iter().map(|range| Creases::find(mesh, &suspects, range, least_cosine, progress)).collect::<Result<_>>()?;
 
     for &(vertex, normal) in shares.iter().flat_map(|share| &share.changed) {
         normals[vertex as usize] = normal;
     }
     if shares.iter().all(|share| share.copies.is_empty()) {
-        return (model.clone(), normals);
+        return Ok((model.clone(), normals));
     }
     let mut triangles = mesh.triangles.to_vec();
     let mut copies = Vec::new();
@@ -100,7 +96,8 @@ pub fn creased(model: &Model, degrees: f32) -> (Model, Vec<Vec3>) {
         copies.extend(share.copies.iter().map(|&(vertex, _)| vertex));
         normals.extend(share.copies.iter().map(|&(_, normal)| normal));
     }
-    (with_copies(model, mesh.positions.len(), &copies, triangles), normals)
+    progress.check()?;
+    Ok((with_copies(model, mesh.positions.len(), &copies, triangles), normals))
 }
 
 /// The faces around one vertex.
@@ -112,18 +109,18 @@ struct Fan {
 }
 
 /// The fans of all vertices. Those on a border are joined with others at the same position.
-struct Fans {
+pub struct Fans {
     fans: Vec<Fan>,
     /// Each border vertex, and the first at its position.
     joined: Vec<(u32, u32)>,
 }
 
 impl Fans {
-    fn of(mesh: &Mesh) -> Self {
+    pub fn of(mesh: &Mesh, progress: &Progress) -> Result<Self> {
         let count = mesh.positions.len();
         let mut fans: Vec<_> = rayon::iter::repeat_n(Fan::default(), count).with_min_len(CHUNK).collect();
         fans.par_chunks_mut(vertices_per_thread(count)).zip(thread_ranges(count)).for_each(|(fans, range)| {
-            for &triangle in mesh.triangles.iter() {
+            for &triangle in mesh.triangles.chunks(CHUNK).take_while(|_| !progress.is_cancelled()).flatten() {
                 let slot = |corner: usize| triangle[corner].wrapping_sub(range.start) as usize;
                 let slots = [slot(0), slot(1), slot(2)];
                 if slots.iter().all(|&slot| slot >= fans.len()) {
@@ -141,8 +138,10 @@ impl Fans {
             }
         });
 
+        progress.check()?;
         let border: Vec<u32> = (0..count as u32).filter(|&vertex| fans[vertex as usize].seal != 0).collect();
         let firsts = first_at_same_position(&mesh.positions, &border);
+        progress.check()?;
         let joined: Vec<_> = border.into_iter().zip(firsts).filter(|(vertex, first)| vertex != first).collect();
         for &(vertex, first) in &joined {
             let fan = fans[vertex as usize];
@@ -152,10 +151,10 @@ impl Fans {
         for &(vertex, first) in &joined {
             fans[vertex as usize] = fans[first as usize];
         }
-        Self { fans, joined }
+        Ok(Self { fans, joined })
     }
 
-    fn normals(&self) -> Vec<Vec3> {
+    pub fn normals(&self) -> Vec<Vec3> {
         self.fans.par_iter().with_min_len(CHUNK).map(|fan| fan.normal_sum.normalize_or(ANY_NORMAL)).collect()
     }
 
@@ -199,16 +198,18 @@ struct Wedge {
 }
 
 impl Creases {
-    fn find(mesh: &Mesh, suspects: &Suspects, range: Range<u32>, least_cosine: f32) -> Self {
+    fn find(mesh: &Mesh, suspects: &Suspects, range: Range<u32>, least_cosine: f32, progress: &Progress) -> Result<Self> {
         let corners = mesh.triangles.as_flattened().iter().zip(0u32..);
         let owned: Vec<_> = corners
             .filter(|&(&vertex, _)| suspects.is_suspect[vertex as usize])
             .map(|(&vertex, corner)| (suspects.first[vertex as usize].wrapping_sub(range.start), corner))
             .filter(|&(slot, _)| (slot as usize) < range.len())
             .collect();
+        progress.check()?;
         let mut creases = Self::default();
         let (mut wedges, mut spokes, mut patches, mut sums) = (Vec::new(), Vec::new(), Sets::new(0), Vec::new());
         for corners in Buckets::new(range.len(), owned.iter().copied()).iter().filter(|corners| corners.len() > 1) {
+            progress.check()?;
             wedges.clear();
             spokes.clear();
             for &corner in corners {
@@ -231,7 +232,7 @@ impl Creases {
                 creases.split(&mut wedges, &sums);
             }
         }
-        creases
+        Ok(creases)
     }
 
     /// A vertex stays with the first patch that uses it, and the others get copies.

@@ -3,13 +3,13 @@
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-use super::deform::{deformed, exaggerated};
-use super::normals::{creased, faceted, smooth_normals, with_normals};
+use super::deform::{Shifts, moved};
+use super::normals::{Fans, creased, faceted, with_normals};
 use super::projection::projected;
 use super::split::cells_separated;
-use super::{Deformation, NormalMode, UvProjection};
+use super::{Deformation, NormalMode, UvProjection, skin};
 use crate::base::{CHUNK, Progress, Result};
-use crate::data::{Model, ModelKind};
+use crate::data::{Model, ModelKind, Primitive};
 use crate::filters::clipped;
 
 /// Everything that changes a model's vertices or triangles before it is drawn.
@@ -54,19 +54,26 @@ impl Default for Recipe {
     }
 }
 
+/// Prepares the model's mesh, which may be of lines or points, and leaves [`Model::lines`] and [`Model::points`] alone.
+///
 /// The result shares every array that the recipe leaves alone. Unless it is clipped, its triangles keep their order.
 pub fn prepare(model: &Model, recipe: &Recipe, progress: &Progress) -> Result<Model> {
-    let mut model = model.clone();
-    if recipe.projection.is_some() || recipe.uvs_needed {
-        model = projected(&model, recipe.projection);
+    let has_triangles = model.mesh.primitive == Primitive::Triangles;
+    let deformation = recipe.deformation.as_ref().filter(|deformation| deformation.scale != 0.0);
+    let shifts = deformation.map(|deformation| Shifts::new(model, deformation, progress)).transpose()?;
+    let mut model = match &shifts {
+        Some(shifts) if has_triangles && recipe.is_skin => skin::with_open_cracks(model, |point| shifts.of(point), progress)?,
+        _ => model.clone(),
+    };
+    if has_triangles && (recipe.projection.is_some() || recipe.uvs_needed) {
+        model = projected(&model, recipe.projection, progress)?;
     }
-    if let Some(deformation) = recipe.deformation.as_ref().filter(|deformation| deformation.scale != 0.0) {
-        model = deformed(&model, deformation, progress)?;
+    if shifts.is_some() || recipe.exaggeration != 1.0 {
+        model = moved(&model, shifts.as_ref(), recipe.exaggeration, recipe.is_skin, progress)?;
     }
-    if recipe.exaggeration != 1.0 {
-        model = exaggerated(&model, recipe.exaggeration);
+    if has_triangles {
+        model = shaded(&model, recipe, progress)?;
     }
-    model = shaded(&model, recipe);
     // After the normals, so that moving the plane changes no shading and the filled cut stays flat.
     if let Some((point, normal)) = recipe.clip {
         model = clipped(&model, point, normal, recipe.is_skin, progress)?;
@@ -75,30 +82,30 @@ pub fn prepare(model: &Model, recipe: &Recipe, progress: &Progress) -> Result<Mo
         (model.cells, model.links.cell_of_primitive) = (None, None);
     }
     if recipe.separate_cells || recipe.separate_triangles {
-        model = cells_separated(&model);
+        model = cells_separated(&model, progress)?;
     }
     Ok(model)
 }
 
-fn shaded(model: &Model, recipe: &Recipe) -> Model {
-    match (recipe.normals, &model.mesh.normals, model.kind) {
+fn shaded(model: &Model, recipe: &Recipe, progress: &Progress) -> Result<Model> {
+    Ok(match (recipe.normals, &model.mesh.normals, model.kind) {
         (NormalMode::File, Some(normals), _) if normals.par_iter().with_min_len(CHUNK).all(is_usable) => model.clone(),
-        (NormalMode::File, Some(_), _) => with_missing_normals_filled(model, recipe.crease_degrees),
+        (NormalMode::File, Some(_), _) => with_missing_normals_filled(model, recipe.crease_degrees, progress)?,
         (NormalMode::Flat, ..) | (NormalMode::File, None, ModelKind::Facets) => {
             if recipe.facet_normals_needed {
-                faceted(model)
+                faceted(model, progress)?
             } else {
                 with_normals(model, None)
             }
         }
         (NormalMode::Smooth, ..) | (NormalMode::File, None, ModelKind::Heights) => {
-            with_normals(model, Some(smooth_normals(&model.mesh)))
+            with_normals(model, Some(Fans::of(&model.mesh, progress)?.normals()))
         }
         (NormalMode::Crease | NormalMode::File, ..) => {
-            let (split, normals) = creased(model, recipe.crease_degrees);
+            let (split, normals) = creased(model, recipe.crease_degrees, progress)?;
             with_normals(&split, Some(normals))
         }
-    }
+    })
 }
 
 fn is_usable(normal: &Vec3) -> bool {
@@ -106,9 +113,9 @@ fn is_usable(normal: &Vec3) -> bool {
 }
 
 /// For files that give normals to only some of their faces.
-fn with_missing_normals_filled(model: &Model, crease_degrees: f32) -> Model {
-    let (split, mut normals) = creased(model, crease_degrees);
+fn with_missing_normals_filled(model: &Model, crease_degrees: f32, progress: &Progress) -> Result<Model> {
+    let (split, mut normals) = creased(model, crease_degrees, progress)?;
     let given = split.mesh.normals.iter().flat_map(|given| given.iter());
     normals.iter_mut().zip(given).filter(|(_, given)| is_usable(given)).for_each(|(normal, given)| *normal = *given);
-    with_normals(&split, Some(normals))
+    Ok(with_normals(&split, Some(normals)))
 }

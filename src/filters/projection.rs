@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::normals::face_normal;
 use super::split::with_copies;
 use super::surfaces::right_and_up;
-use crate::base::{CHUNK, choice};
+use crate::base::{CHUNK, Progress, Result, choice};
 use crate::data::{Mesh, Model, ModelKind, Part};
 
 choice! {
@@ -29,11 +29,11 @@ choice! {
 }
 
 /// Projects onto all parts or, given `None`, onto those without uv in the way that suits their shape.
-pub fn projected(model: &Model, projection: Option<UvProjection>) -> Model {
+pub fn projected(model: &Model, projection: Option<UvProjection>, progress: &Progress) -> Result<Model> {
     let mesh = &model.mesh;
     let keeps_uvs = |part: &Part| projection.is_none() && part.has_uvs && mesh.uvs.is_some();
     if model.parts.iter().all(keeps_uvs) {
-        return model.clone();
+        return Ok(model.clone());
     }
     let mut bare = mesh.clone();
     if model.parts.iter().any(keeps_uvs) {
@@ -50,6 +50,7 @@ pub fn projected(model: &Model, projection: Option<UvProjection>) -> Model {
             None => projector.corner_uvs(triangle),
         };
         for batch in mesh.triangles[part.triangles.clone()].chunks(8 * CHUNK) {
+            progress.check()?;
             let uvs: Vec<_> = batch.par_iter().with_min_len(CHUNK).map(corner_uvs).collect();
             batch.iter().zip(uvs).for_each(|(&triangle, uvs)| layout.add(triangle, uvs));
         }
@@ -61,7 +62,7 @@ pub fn projected(model: &Model, projection: Option<UvProjection>) -> Model {
     };
     result.mesh.uvs = Some(Arc::new(layout.uvs));
     result.parts = Arc::new(model.parts.iter().map(|part| Part { has_uvs: true, ..part.clone() }).collect());
-    result
+    Ok(result)
 }
 
 /// Triangles over vertices that have one uv each: a vertex is copied where its corners disagree.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::base::CHUNK;
-use crate::data::{Links, Mesh, Model, Shared};
+use crate::base::{CHUNK, Progress, Result};
+use crate::data::{Links, Mesh, Model, Primitive, Shared};
 
 /// The same triangles in the same order over new vertices: the first `kept` of the old ones, then `copies` of any.
 pub fn with_copies(model: &Model, kept: usize, copies: &[u32], triangles: Vec<[u32; 3]>) -> Model {
@@ -30,6 +30,11 @@ pub fn with_copies(model: &Model, kept: usize, copies: &[u32], triangles: Vec<[u
     }
 }
 
+/// The `values` at `indices`.
+pub fn gathered<T: Copy + Send + Sync>(values: &[T], indices: &[u32]) -> Shared<T> {
+    copied(values, 0, indices)
+}
+
 fn copied<T: Copy + Send + Sync>(values: &[T], kept: usize, copies: &[u32]) -> Shared<T> {
     let mut all = Vec::with_capacity(kept + copies.len());
     all.extend_from_slice(&values[..kept]);
@@ -47,17 +52,28 @@ pub fn unwelded(model: &Model) -> Model {
     with_copies(model, 0, corners, triangles.collect())
 }
 
-/// Each vertex belongs to the triangles of one cell.
-pub fn cells_separated(model: &Model) -> Model {
-    let Some(cells) = &model.links.cell_of_primitive else { return unwelded(model) };
+/// Each vertex belongs to the primitives of one cell.
+pub fn cells_separated(model: &Model, progress: &Progress) -> Result<Model> {
+    let cells = match (model.mesh.primitive, &model.links.cell_of_primitive) {
+        (Primitive::Points, _) => return Ok(model.clone()),
+        (Primitive::Lines, _) => {
+            let mut separate = with_copies(model, 0, model.mesh.segments.as_flattened(), Vec::new());
+            separate.mesh.segments = Arc::new((0..model.mesh.segments.len() as u32).map(|k| [2 * k, 2 * k + 1]).collect());
+            return Ok(separate);
+        }
+        (Primitive::Triangles, None) => return Ok(unwelded(model)),
+        (Primitive::Triangles, Some(cells)) => cells,
+    };
     let mut triangles = model.mesh.triangles.to_vec();
-    let copies: Vec<Vec<u32>> = triangles.par_chunks_mut(CHUNK).zip(cells.par_chunks(CHUNK)).map(separate).collect();
+    let runs = triangles.par_chunks_mut(CHUNK).zip(cells.par_chunks(CHUNK));
+    let copies: Vec<Vec<u32>> = runs.map(|run| progress.check().map(|()| separate(run))).collect::<Result<_>>()?;
     let mut first = 0;
     for (chunk, copies) in triangles.chunks_mut(CHUNK).zip(&copies) {
         chunk.as_flattened_mut().iter_mut().for_each(|vertex| *vertex += first);
         first += copies.len() as u32;
     }
-    with_copies(model, 0, &copies.concat(), triangles)
+    progress.check()?;
+    Ok(with_copies(model, 0, &copies.concat(), triangles))
 }
 
 /// Renumbers `triangles` from 0, so that only a run with one cell shares vertices, and returns the old numbers.

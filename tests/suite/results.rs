@@ -177,12 +177,10 @@ fn a_compression_bomb_is_refused_before_it_is_unpacked() {
 }
 
 #[test]
-fn points_and_lines_are_reported() {
-    let error = parse("vtk", legacy(&format!("{SQUARE}LINES 1 3\n2 0 1"))).unwrap_err().to_string();
-    assert!(error.contains("no surface or volume to draw; point and line cells are not drawn"), "{error}");
+fn lines_are_drawn_beside_polygons() {
     let body = "POLYGONS 1 5\n4 0 1 2 3\nLINES 1 3\n2 0 2\nCELL_DATA 2\nSCALARS c int\nLOOKUP_TABLE default\n10 20";
     let model = parse("vtk", legacy(&format!("{SQUARE}{body}"))).unwrap();
-    assert_eq!(model.warnings.len(), 1);
+    assert_eq!(model.lines.as_ref().unwrap().mesh.segments.len(), 1);
     // Cell data counts lines before polygons, whatever their order in the file.
     assert_eq!(values(&model, "c")[model.links.cell(0)], 20.0);
 }
@@ -192,7 +190,7 @@ fn normals_texture_coordinates_and_colours_dress_the_surface() {
     let body = "POLYGONS 2 8\n3 0 1 2\n3 0 2 3\nCELL_DATA 2\nCOLOR_SCALARS rgb 3\n1 0 0 0 0.2 1\n\
         POINT_DATA 4\nNORMALS n float\n0 0 2 0 0 2 0 0 2 0 0 2\nTEXTURE_COORDINATES uv 2 float\n0 0 1 0 1 1 0 1";
     let Model { mesh, fields, cells, .. } = parse("vtk", legacy(&format!("{SQUARE}{body}"))).unwrap();
-    assert!(fields.is_empty() && cells.is_none());
+    assert!(fields.is_empty() && cells.is_some());
     assert_eq!(*mesh.normals.unwrap(), [Vec3::Z; 6]);
     assert_eq!(*mesh.uvs.unwrap(), mesh.positions.iter().map(|position| position.truncate()).collect::<Vec<Vec2>>());
     assert_eq!(*mesh.colors.unwrap(), [[[255, 0, 0, 255]; 3], [[0, 51, 255, 255]; 3]].concat());

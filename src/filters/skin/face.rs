@@ -3,9 +3,12 @@
 use glam::DVec3;
 
 use super::Form;
+use crate::base::{Progress, Result};
 use crate::data::cells::{Topology, cell_type};
-use crate::data::{Cells, triangulate_polygon};
+use crate::data::{CellFace, Cells, triangulate_polygon};
+use crate::filters::in_runs;
 
+#[inline]
 pub fn form(cells: &Cells, cell: usize) -> Form {
     Form::of(cells.cell_type(cell), cells.corners(cell).len())
 }
@@ -29,6 +32,71 @@ pub fn each_ring(cells: &Cells, cell: usize, mut visit: impl FnMut(usize, &[u32]
         }
         _ => {}
     }
+}
+
+/// What `visit` makes of the corners of one face, as [`each_ring`] gives them.
+#[inline]
+pub fn with_ring<T>(cells: &Cells, face: CellFace, visit: impl FnOnce(&[u32]) -> T) -> T {
+    let (cell, index) = (face.cell as usize, face.face as usize);
+    let nodes = cells.nodes(cell);
+    match (Form::of(cells.topology.cell_type(cell), nodes.len()), &cells.topology) {
+        (Form::Fixed(shape) | Form::Corners(shape), _) => {
+            let (mut ring, corners) = ([0; 6], shape.outline.faces[index]);
+            ring.iter_mut().zip(corners).for_each(|(node, &corner)| *node = nodes[usize::from(corner)]);
+            visit(&ring[..corners.len()])
+        }
+        (Form::QuadraticPolygon, _) => visit(&nodes[..nodes.len() / 2]),
+        (Form::Polyhedron, Topology::Listed(elements)) => {
+            visit(elements.polyhedron_faces(cell).nth(index).unwrap_or_default())
+        }
+        _ => visit(&nodes),
+    }
+}
+
+/// A vector as long as the face's area, on the side from which it runs counter-clockwise once it is turned.
+#[inline]
+pub fn outward_area(cells: &Cells, face: CellFace) -> DVec3 {
+    let position = |point: u32| cells.point(point as usize).as_dvec3();
+    let twice = with_ring(cells, face, |ring| match *ring {
+        [a, b, c, d] => (position(c) - position(a)).cross(position(d) - position(b)),
+        [a, ref rest @ ..] => rest.array_windows().map(|&[b, c]| (position(b) - position(a)).cross(position(c) - position(a))).sum(),
+        [] => DVec3::ZERO,
+    });
+    twice * if face.is_reversed { -0.5 } else { 0.5 }
+}
+
+/// Marks those faces of volume cells that must be reversed to look outward.
+pub fn turn_outward(cells: &Cells, faces: Vec<CellFace>, progress: &Progress) -> Result<Vec<CellFace>> {
+    let runs = in_runs(faces.len(), progress, |run| {
+        let (mut faces, mut inward) = (faces[run].to_vec(), Vec::new());
+        for of_cell in faces.chunk_by_mut(|a, b| a.cell == b.cell) {
+            let cell = of_cell[0].cell as usize;
+            if let Some(is_inverted) = is_inverted(cells, cell) {
+                of_cell.iter_mut().for_each(|face| face.is_reversed = is_inverted);
+            } else {
+                find_inward_faces(cells, cell, &mut inward);
+                of_cell.iter_mut().for_each(|face| face.is_reversed = inward[face.face as usize]);
+            }
+        }
+        faces
+    })?;
+    Ok(runs.concat())
+}
+
+/// For the commonest cells, whether the Jacobian at the centre is negative.
+#[inline]
+fn is_inverted(cells: &Cells, cell: usize) -> Option<bool> {
+    let nodes = cells.nodes(cell);
+    let position = |node: usize| cells.point(nodes[node] as usize).as_dvec3();
+    let [u, v, w] = match cells.cell_type(cell) {
+        cell_type::TETRAHEDRON => [1, 2, 3].map(|node| position(node) - position(0)),
+        cell_type::HEXAHEDRON => {
+            let [a, b, c, d] = [(6, 0), (7, 1), (4, 2), (5, 3)].map(|(to, from)| position(to) - position(from));
+            [a - b - c + d, a + b - c - d, a + b + c + d]
+        }
+        _ => return None,
+    };
+    Some(u.cross(v).dot(w) < 0.0)
 }
 
 /// Each item of a ring with the one after it.

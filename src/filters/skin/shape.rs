@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::data::cells::Elements;
-use crate::data::cells::cell_type::QUADRATIC_POLYGON;
+use crate::data::cells::cell_type::{POLY_VERTEX, QUADRATIC_POLYGON};
 
 /// How a cell's nodes make faces.
 #[derive(Clone, Copy, Debug)]
@@ -145,6 +145,16 @@ impl Form {
             (73 | 80, _) => corners(&WEDGE),
             (74 | 81, _) => corners(&PYRAMID),
             _ => Self::Unknown,
+        }
+    }
+
+    /// 0 for points, up to 3 for solids. Empty and unknown cells have none.
+    #[inline]
+    pub fn dimension(cell_type: u8) -> Option<usize> {
+        match Self::of(cell_type, 0) {
+            Self::Empty | Self::Unknown => None,
+            Self::Wire => Some(usize::from(cell_type > POLY_VERTEX)),
+            form => Some(if form.is_volume() { 3 } else { 2 }),
         }
     }
 

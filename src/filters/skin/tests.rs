@@ -5,18 +5,16 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec2, Vec3, dvec3, vec3};
 
-use super::extract;
 use super::face::{each_ring, sides};
 use crate::data::cells::{Elements, Grid, Lattice, Points, Topology, cell_type, unflatten};
 use crate::data::{Cells, Mesh, Model, ModelKind, Part};
 
 fn model_of(cells: Cells) -> Model {
-    let (mesh, links) = extract(&cells, &[0]);
-    Model { links, cells: Some(cells), ..Model::from_mesh(ModelKind::Result, mesh) }
+    super::model_of(cells, &Default::default()).unwrap()
 }
 
 fn listed(points: Vec<Vec3>, elements: Elements) -> Cells {
-    Cells { origin: DVec3::ZERO, points: Points::Listed(points.into()), topology: Topology::Listed(Arc::new(elements)) }
+    Cells::new(DVec3::ZERO, Points::Listed(points.into()), Topology::Listed(Arc::new(elements)))
 }
 
 /// The unit cube as an implicit grid of `n` cells a side.
@@ -24,7 +22,7 @@ fn lattice(n: usize, hidden: Option<Vec<bool>>) -> Cells {
     let axis: Vec<_> = (0..=n).map(|k| k as f64 / n as f64).collect();
     let lattice = Lattice { axes: [axis.clone(), axis.clone(), axis], point_from_axes: DAffine3::IDENTITY };
     let topology = Topology::Grid(Grid { size: [n + 1; 3], hidden: hidden.map(Arc::new) });
-    Cells { origin: DVec3::ZERO, points: Points::Lattice(lattice.into()), topology }
+    Cells::new(DVec3::ZERO, Points::Lattice(lattice.into()), topology)
 }
 
 /// The unit cube with each of its hexahedra replaced, in a shuffled order.
@@ -183,7 +181,7 @@ fn a_blanked_grid_has_the_skin_of_its_other_cells() {
     let grid = lattice(5, Some(hidden));
     let mut elements = Elements::default();
     (0..125).for_each(|cell| elements.push(grid.cell_type(cell), grid.nodes(cell).to_vec()));
-    let explicit = model_of(Cells { topology: Topology::Listed(elements.into()), ..grid.clone() });
+    let explicit = model_of(Cells::new(grid.origin, grid.points.clone(), Topology::Listed(elements.into())));
     let model = model_of(grid);
     assert_near(volume(&model.mesh), shown as f64 / 125.0, "blanked");
     assert_eq!(model.mesh.triangles, explicit.mesh.triangles);
@@ -198,7 +196,7 @@ fn surface_cells_show_only_where_they_lie_on_no_volume() {
         elements.push(cell_type::HEXAHEDRON, grid.nodes(cell).to_vec());
     }
     elements.push(cell_type::TRIANGLE, [0, 2, 26]);
-    let model = model_of(Cells { topology: Topology::Listed(elements.into()), ..grid });
+    let model = model_of(Cells::new(grid.origin, grid.points, Topology::Listed(elements.into())));
     assert_near(model.mesh.area(), 6.0 + 0.5_f64.sqrt(), "with a fin");
 }
 

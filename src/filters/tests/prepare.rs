@@ -131,7 +131,7 @@ fn a_stretched_hexahedron_is_clipped_where_it_is_drawn_and_the_cut_stays_flat() 
     model.links.point_of_vertex = Some(Arc::new(model.mesh.positions.iter().map(point_at).collect()));
     (model.links.point_count, model.links.cell_of_primitive) = (8, Some(Arc::new(vec![0; 12])));
     let topology = Topology::Listed(Arc::new(elements));
-    model.cells = Some(Cells { origin: DVec3::ZERO, points: Points::Listed(Arc::new(points)), topology });
+    model.cells = Some(Cells::new(DVec3::ZERO, Points::Listed(Arc::new(points)), topology));
 
     let clip = Some((DVec3::Z * 3.0, DVec3::Z));
     let recipe = Recipe { exaggeration: 4.0, clip, separate_cells: true, ..Recipe::default() };

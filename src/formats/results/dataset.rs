@@ -9,7 +9,7 @@ use super::numbers::Scalar;
 use super::reading::Allowance;
 use crate::base::Result;
 use crate::data::cells::{Elements, Grid, Lattice, Topology, cell_type};
-use crate::data::{Field, Location, Numbers};
+use crate::data::{Field, Labels, Location, Members, NamedSet, Numbers, SetKind};
 use crate::filters::skin::Form;
 use crate::formats::limits::MAX_POINTS;
 
@@ -18,23 +18,27 @@ const MAX_COORDINATE: f64 = 1e37;
 /// What a quadrilateral of the skin takes while it is built.
 pub const FACE_BYTES: usize = 80;
 
+#[derive(Clone)]
 pub struct DataSet {
     pub coordinates: Coordinates,
     pub topology: Topology,
     /// Where a grid's first point is in the grid that it is a piece of.
     pub grid_start: [i64; 3],
     pub arrays: Vec<Array>,
-    /// The first cell of each piece that was joined into this one.
-    pub piece_starts: Vec<u32>,
+    /// Several may share a name, and then become one.
+    pub sets: Vec<NamedSet>,
+    pub labels: Labels,
     pub warnings: Vec<String>,
 }
 
+#[derive(Clone)]
 pub enum Coordinates {
     /// x, y and z of one point after another.
     Listed(Numbers),
     Lattice(Lattice),
 }
 
+#[derive(Clone)]
 pub struct Array {
     pub field: Field,
     pub role: Role,
@@ -118,7 +122,8 @@ impl DataSet {
             topology,
             grid_start: [0; 3],
             arrays: Vec::new(),
-            piece_starts: vec![0],
+            sets: Vec::new(),
+            labels: Labels::default(),
             warnings: Vec::new(),
         }
     }
@@ -127,9 +132,20 @@ impl DataSet {
         Self::new(Coordinates::Listed(Vec::<f32>::new().into()), Topology::Listed(Arc::default()))
     }
 
-    /// How many tuples a point or cell array has.
+    /// Makes all of its cells a block.
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        let members = Members::Cells(std::iter::once(0..self.topology.len() as u32).collect());
+        self.sets.insert(0, NamedSet { name: name.into(), kind: SetKind::Block, members });
+        self
+    }
+
+    /// How many tuples an array has.
     pub fn count(&self, location: Location) -> usize {
-        if location == Location::Point { self.coordinates.len() } else { self.topology.len() }
+        match location {
+            Location::Point => self.coordinates.len(),
+            Location::Cell => self.topology.len(),
+            Location::Corner => self.topology.corner_count(),
+        }
     }
 
     pub fn skip_text_array(&mut self, name: &str) {

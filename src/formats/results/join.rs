@@ -1,15 +1,13 @@
 //! Making one data set of several pieces.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
-use super::dataset::{self, Array, Coordinates, DataSet};
+use super::dataset::{self, Coordinates, DataSet};
+use super::layout::{Layout, Placement};
 use super::reading::Allowance;
-use crate::base::{Progress, Result};
-use crate::data::cells::{Elements, Grid, Lattice, Topology, flatten, unflatten};
-use crate::data::{Field, Location, Numbers};
+use crate::base::Result;
+use crate::data::cells::{Elements, Grid, Lattice, Topology};
+use crate::data::{Location, Members};
 use crate::formats::limits::MAX_POINTS;
 
 /// Joins the pieces of one data set. Those of a grid stay a grid, unless much of it is absent.
@@ -31,30 +29,29 @@ pub fn join(mut pieces: Vec<DataSet>, allowance: &Allowance) -> Result<DataSet> 
 }
 
 fn concatenate(pieces: Vec<DataSet>, allowance: &Allowance) -> Result<DataSet> {
-    let starts = |location| {
-        let mut starts = vec![0];
-        pieces.iter().for_each(|piece| starts.push(starts[starts.len() - 1] + piece.count(location)));
-        starts
-    };
-    let (point_starts, cell_starts) = (starts(Location::Point), starts(Location::Cell));
-    if point_starts[pieces.len()] > MAX_POINTS {
+    let (mut starts, mut counts) = (Vec::new(), [0; 3]);
+    for piece in &pieces {
+        starts.push(counts);
+        counts = [Location::Point, Location::Cell, Location::Corner].map(|at| counts[at as usize] + piece.count(at));
+    }
+    if counts[0] > MAX_POINTS {
         return Err(format!("the pieces have more than {MAX_POINTS} points").into());
     }
-    let layout = Layout {
-        pieces: &pieces,
-        point_count: point_starts[pieces.len()],
-        cell_count: cell_starts[pieces.len()],
-        place: |piece: usize, location, tuple: usize| {
-            tuple + if location == Location::Point { point_starts[piece] } else { cell_starts[piece] }
-        },
-    };
+    let placements = starts.iter().map(|&starts| Placement::From(starts)).collect();
+    let layout = Layout { pieces: &pieces, counts, placements };
     let mut whole =
         layout.data_set(layout.listed_coordinates(allowance)?, Topology::Listed(Arc::default()), allowance)?;
-    whole.piece_starts.clear();
     let mut elements = Elements::default();
-    for (index, piece) in pieces.into_iter().enumerate() {
-        whole.piece_starts.extend(piece.piece_starts.iter().map(|start| start + cell_starts[index] as u32));
-        dataset::append(&mut elements, listed_cells(piece.topology, allowance)?, point_starts[index] as u32)?;
+    for (piece, starts) in pieces.into_iter().zip(starts) {
+        let [first_point, first_cell, _] = starts.map(|start| start as u32);
+        dataset::append(&mut elements, listed_cells(piece.topology, allowance)?, first_point)?;
+        for mut set in piece.sets {
+            match &mut set.members {
+                Members::Cells(runs) => runs.iter_mut().for_each(|run| *run = run.start + first_cell..run.end + first_cell),
+                Members::Points(points) => points.iter_mut().for_each(|point| *point += first_point),
+            }
+            whole.sets.push(set);
+        }
     }
     Ok(DataSet { topology: Topology::Listed(Arc::new(elements)), ..whole })
 }
@@ -67,105 +64,6 @@ fn listed_cells(topology: Topology, allowance: &Allowance) -> Result<Elements> {
     let mut elements = Elements::default();
     (0..topology.len()).for_each(|cell| elements.push(topology.cell_type(cell), topology.nodes(cell).iter().copied()));
     Ok(elements)
-}
-
-/// Where the pieces' points and cells go in the whole.
-struct Layout<'a, Place> {
-    pieces: &'a [DataSet],
-    point_count: usize,
-    cell_count: usize,
-    place: Place,
-}
-
-impl<Place: Fn(usize, Location, usize) -> usize + Sync> Layout<'_, Place> {
-    fn data_set(&self, coordinates: Coordinates, topology: Topology, allowance: &Allowance) -> Result<DataSet> {
-        let mut group_of = HashMap::new();
-        let mut groups: Vec<(&Array, Vec<(usize, Numbers)>)> = Vec::new();
-        for (piece, data) in self.pieces.iter().enumerate() {
-            for array @ Array { field, .. } in &data.arrays {
-                let group = *group_of.entry((&field.name, field.location, field.components)).or_insert(groups.len());
-                if group == groups.len() {
-                    groups.push((array, Vec::new()));
-                }
-                groups[group].1.push((piece, field.read(&Progress::default())?.values));
-            }
-        }
-        let merge = |(Array { field, role }, sources): &(&Array, Vec<_>)| {
-            let values = self.merge(sources, field.location, field.components, allowance)?;
-            Ok(Array { field: Field { values: values.into(), ..field.clone() }, role: *role })
-        };
-        let arrays = groups.par_iter().map(merge).collect::<Result<_>>()?;
-        let warnings = self.pieces.iter().flat_map(|piece| piece.warnings.clone()).collect();
-        Ok(DataSet { arrays, warnings, ..DataSet::new(coordinates, topology) })
-    }
-
-    fn listed_coordinates(&self, allowance: &Allowance) -> Result<Coordinates> {
-        let numbers = |(piece, data): (usize, &DataSet)| match &data.coordinates {
-            Coordinates::Listed(numbers) => Ok((piece, numbers.clone())),
-            Coordinates::Lattice(lattice) => {
-                allowance.spend(data.coordinates.len(), size_of::<[f64; 3]>())?;
-                let points = (0..data.coordinates.len()).flat_map(|point| lattice.point(point).to_array());
-                Ok((piece, points.collect::<Vec<_>>().into()))
-            }
-        };
-        let sources = self.pieces.iter().enumerate().map(numbers).collect::<Result<Vec<_>>>()?;
-        let mut merged = self.merge(&sources, Location::Point, 3, allowance)?;
-        // The points in a grid's gaps belong to no cell, but must lie somewhere.
-        let first = [0, 1, 2].map(|axis| sources[0].1.get(axis));
-        match &mut merged {
-            Numbers::F32(values) => fill_gaps(Arc::<Vec<_>>::make_mut(values), first.map(|value| value as f32)),
-            Numbers::F64(values) => fill_gaps(Arc::<Vec<_>>::make_mut(values), first),
-        }
-        Ok(Coordinates::Listed(merged))
-    }
-
-    fn merge(
-        &self,
-        sources: &[(usize, Numbers)],
-        location: Location,
-        components: usize,
-        allowance: &Allowance,
-    ) -> Result<Numbers> {
-        let count = if location == Location::Point { self.point_count } else { self.cell_count };
-        let len = count.saturating_mul(components);
-        let is_narrow = sources.iter().all(|(_, numbers)| matches!(numbers, Numbers::F32(_)));
-        // The pieces' own values, which these replace, are paid for.
-        let paid: usize = sources.iter().map(|(_, numbers)| numbers.len()).sum();
-        allowance.spend(len.saturating_sub(paid), if is_narrow { 4 } else { 8 })?;
-        Ok(if is_narrow {
-            self.scatter(sources, location, components, len, |value| value as f32).into()
-        } else {
-            self.scatter(sources, location, components, len, |value| value).into()
-        })
-    }
-
-    fn scatter<T: Copy>(
-        &self,
-        sources: &[(usize, Numbers)],
-        location: Location,
-        components: usize,
-        len: usize,
-        convert: impl Fn(f64) -> T,
-    ) -> Vec<T> {
-        let mut merged = vec![convert(f64::NAN); len];
-        for (piece, numbers) in sources {
-            for tuple in 0..numbers.len() / components {
-                let start = (self.place)(*piece, location, tuple) * components;
-                for (component, slot) in merged[start..start + components].iter_mut().enumerate() {
-                    // Where pieces overlap, a ghost's missing value must not replace the real one.
-                    let value = numbers.get(tuple * components + component);
-                    if !value.is_nan() {
-                        *slot = convert(value);
-                    }
-                }
-            }
-        }
-        merged
-    }
-}
-
-fn fill_gaps<T: Copy + Into<f64>>(coordinates: &mut [T], filler: [T; 3]) {
-    coordinates.as_chunks_mut().0.iter_mut().filter(|point| point[0].into().is_nan()).for_each(|point| *point = filler);
 }
 
 /// Grids that fill a larger one.
@@ -182,6 +80,10 @@ impl<'a> Tiling<'a> {
             Topology::Grid(grid) => Some(grid),
             Topology::Listed(_) => None,
         };
+        let has_corner_data = |piece: &DataSet| piece.arrays.iter().any(|array| array.field.location == Location::Corner);
+        if pieces.iter().any(|piece| !piece.sets.is_empty() || has_corner_data(piece)) {
+            return None;
+        }
         let grids = pieces.iter().map(grid).collect::<Option<Vec<_>>>()?;
         let start = pieces.iter().map(|piece| piece.grid_start).reduce(|a, b| [0, 1, 2].map(|k| a[k].min(b[k])))?;
         let corners = pieces.iter().map(|piece| [0, 1, 2].map(|k| (piece.grid_start[k] - start[k]) as usize));
@@ -197,25 +99,18 @@ impl<'a> Tiling<'a> {
         (is_filled && is_alike && is_distinct).then_some(Self { start, whole: Grid { size, hidden: None }, tiles })
     }
 
-    fn place(&self, piece: usize, location: Location, tuple: usize) -> usize {
-        let (grid, corner) = self.tiles[piece];
-        let size = |grid: &Grid| if location == Location::Point { grid.size } else { grid.cell_size() };
-        let place = unflatten(tuple, size(grid));
-        flatten([0, 1, 2].map(|axis| place[axis] + corner[axis]), size(&self.whole))
-    }
-
     fn assemble(&self, pieces: &[DataSet], allowance: &Allowance) -> Result<DataSet> {
-        let layout = Layout {
-            pieces,
-            point_count: self.whole.size.iter().product(),
-            cell_count: self.whole.cell_size().iter().product(),
-            place: |piece, location, tuple| self.place(piece, location, tuple),
+        let counts = [self.whole.size.iter().product(), self.whole.cell_size().iter().product(), 0];
+        let placement = |&(grid, corner): &(&Grid, _)| Placement::Tile {
+            sizes: [grid, &self.whole].map(|grid| [grid.size, grid.cell_size()]),
+            corner,
         };
-        allowance.spend(layout.cell_count, 1)?;
-        let mut hidden = vec![true; layout.cell_count];
+        let layout = Layout { pieces, counts, placements: self.tiles.iter().map(placement).collect() };
+        allowance.spend(counts[1], 1)?;
+        let mut hidden = vec![true; counts[1]];
         for (piece, (grid, _)) in self.tiles.iter().enumerate() {
             for cell in (0..pieces[piece].topology.len()).filter(|&cell| !grid.is_hidden(cell)) {
-                hidden[self.place(piece, Location::Cell, cell)] = false;
+                hidden[layout.placements[piece].place(Location::Cell, cell)] = false;
             }
         }
         let grid = Grid { size: self.whole.size, hidden: hidden.contains(&true).then(|| hidden.into()) };

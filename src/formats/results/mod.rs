@@ -5,10 +5,13 @@ mod ghosts;
 mod gmsh;
 mod input;
 mod join;
+mod layout;
 mod legacy;
+mod looks;
 mod model;
 mod numbers;
 mod reading;
+mod sets;
 pub mod solvers;
 mod xml;
 
@@ -44,16 +47,17 @@ fn read_vtk(source: &Source, context: &ReadContext) -> Result<Model> {
     let allowance = Allowance::default();
     let reading = Reading::new(context, &allowance);
     match read_content(source, reading)? {
-        Content::Data(data) => model::build(*data).and_then(model::require_surface),
+        Content::Data(data) => model::build(*data, &context.progress).and_then(model::require_geometry),
         Content::Series(times, files) => {
             let steps =
                 times.iter().zip(&files).map(|(&time, files)| Step { files: files.clone(), ..Step::at_time(time) });
+            let cache = model::MeshCache::default();
             let model = context.read_steps(steps.collect(), Vec::new(), move |step, context| {
                 let allowance = Allowance::default();
                 let parts = read_files(&files[step], Reading::new(context, &allowance).nested()?)?;
-                join::join(parts, &allowance).and_then(model::build).map_err(|fault| fault.in_file(&files[step][0]))
+                join::join(parts, &allowance).and_then(|data| cache.build(data, &context.progress)).map_err(|fault| fault.in_file(&files[step][0]))
             })?;
-            if times.len() == 1 { model::require_surface(Model { timeline: None, ..model }) } else { Ok(model) }
+            if times.len() == 1 { model::require_geometry(Model { timeline: None, ..model }) } else { Ok(model) }
         }
     }
 }

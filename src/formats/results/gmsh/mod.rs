@@ -35,7 +35,7 @@ pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
     let topology = dataset::listed(mesh.elements, coordinates.len())?;
     let arrays = fields.into_iter().map(|field| Array { field, role: Role::Plain }).collect();
     let model =
-        model::require_surface(model::build(DataSet { arrays, warnings, ..DataSet::new(coordinates, topology) })?)?;
+        model::require_geometry(model::build(DataSet { arrays, warnings, ..DataSet::new(coordinates, topology) }, &context.progress)?)?;
     if timeline.is_empty() {
         return Ok(model);
     }

@@ -1,0 +1,116 @@
+//! Hanging nodes: a face that several smaller ones cover from the other side.
+
+use glam::{DVec3, Vec3};
+use rustc_hash::FxHashSet;
+
+use super::contacts::Places;
+use super::face::{outward_area, sides, with_ring};
+use crate::base::{Progress, Result};
+use crate::data::{Boundary, CellFace, Cells};
+use crate::filters::buckets::Buckets;
+use crate::filters::in_runs;
+
+/// The cosine below which two faces look at each other. It leaves room for a warped face.
+const OPPOSITE: f32 = -0.8;
+/// How far a smaller face may lie off a face, for the size of that. Refining a curved mesh moves the new nodes.
+const MAX_GAP: f64 = 0.1;
+/// How near a corner of a smaller face must be to each corner of a face, for its shortest side.
+const MAX_CORNER_GAP: f64 = 1e-3;
+/// The share of a face that the smaller ones must cover.
+const MIN_COVERED: f64 = 0.95;
+/// Looking at no more of the faces around a point keeps the work linear.
+const MAX_FAN: usize = 64;
+
+/// Turns each outer face that others cover, and those others, into seams.
+///
+/// The smaller faces must reach all of its corners. So a narrow gap stays open, and so does a sharp notch.
+pub fn bury(places: &Places, boundary: &mut Boundary, progress: &Progress) -> Result<()> {
+    let faces = Faces::new(places, &boundary.outer, progress)?;
+    let seams = in_runs(boundary.outer.len(), progress, |run| {
+        let seams_of = |large: usize| faces.covering(large).into_iter().flatten().map(move |small| [small, large]);
+        run.filter(|&face| faces.opposite(face, face).next().is_some()).flat_map(seams_of).collect::<Vec<_>>()
+    })?
+    .concat();
+    let mut is_buried = vec![false; boundary.outer.len()];
+    seams.as_flattened().iter().for_each(|&face| is_buried[face] = true);
+    boundary.seams.extend(seams.iter().map(|seam| seam.map(|face| boundary.outer[face])));
+    let mut is_buried = is_buried.into_iter();
+    boundary.outer.retain(|_| is_buried.next() == Some(false));
+    Ok(())
+}
+
+struct Faces<'a> {
+    cells: &'a Cells,
+    faces: &'a [CellFace],
+    normals: Vec<Vec3>,
+    /// A number for the place of each of a face's first corners. Places may share one, which only costs a test.
+    places: Vec<[u32; 4]>,
+    at_place: Buckets<u32>,
+}
+
+impl<'a> Faces<'a> {
+    const NO_PLACE: u32 = u32::MAX;
+
+    fn new(places: &Places<'a>, faces: &'a [CellFace], progress: &Progress) -> Result<Self> {
+        let (cells, place_count) = (places.cells, (2 * faces.len()).next_power_of_two());
+        let describe = |&face: &CellFace| {
+            let place = |&point: &u32| (places.print(point) as usize & (place_count - 1)) as u32;
+            let corners = with_ring(cells, face, |ring| [0, 1, 2, 3].map(|k| ring.get(k).map_or(Self::NO_PLACE, place)));
+            (outward_area(cells, face).normalize_or_zero().as_vec3(), corners)
+        };
+        let runs = in_runs(faces.len(), progress, |run| faces[run].iter().map(describe).collect::<Vec<_>>())?;
+        let (normals, places): (Vec<_>, Vec<_>) = runs.into_iter().flatten().unzip();
+        let corners = places.as_flattened().iter().enumerate().filter(|&(_, &place)| place != Self::NO_PLACE);
+        let at_place = Buckets::new(place_count, corners.map(|(corner, &place)| (place, (corner / 4) as u32)));
+        Ok(Self { cells, faces, normals, places, at_place })
+    }
+
+    /// The faces of other cells at the corners of `around` that look at `face`.
+    fn opposite(&self, face: usize, around: usize) -> impl Iterator<Item = usize> {
+        let places = self.places[around].into_iter().filter(|&place| place != Self::NO_PLACE);
+        let near = places.flat_map(|place| self.at_place.get(place as usize).iter().take(MAX_FAN));
+        near.map(|&other| other as usize).filter(move |&other| {
+            self.normals[other].dot(self.normals[face]) < OPPOSITE && self.faces[other].cell != self.faces[face].cell
+        })
+    }
+
+    fn corners(&self, face: usize) -> Vec<DVec3> {
+        let position = |&point: &u32| self.cells.point(point as usize).as_dvec3();
+        let mut corners: Vec<_> = with_ring(self.cells, self.faces[face], |ring| ring.iter().map(position).collect());
+        if self.faces[face].is_reversed {
+            corners.reverse();
+        }
+        corners
+    }
+
+    /// The faces that together cover `large`, if there are such.
+    fn covering(&self, large: usize) -> Option<Vec<usize>> {
+        let (outline, area) = (self.corners(large), outward_area(self.cells, self.faces[large]));
+        let (normal, middle) = (area.normalize(), mean(&outline));
+        let shortest = sides(&outline).map(|(a, b)| a.distance(b)).filter(|&side| side > 0.0).fold(f64::MAX, f64::min);
+        let height = |point: DVec3| (point - middle).dot(normal).abs();
+        let max_height = outline.iter().map(|&corner| height(corner)).fold(0.0, f64::max) + MAX_GAP * shortest;
+        let is_over = |point: DVec3| sides(&outline).all(|(a, b)| (b - a).cross(point - a).dot(normal) >= 0.0);
+
+        let (mut found, mut covered, mut unmet) = (Vec::new(), 0.0, outline.clone());
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![large];
+        while let Some(around) = pending.pop() {
+            for small in self.opposite(large, around).filter(|&small| seen.insert(small)) {
+                let (corners, share) = (self.corners(small), -outward_area(self.cells, self.faces[small]).dot(normal));
+                let is_near = corners.iter().all(|&corner| height(corner) <= max_height);
+                if share <= area.length() / MIN_COVERED && is_near && is_over(mean(&corners)) {
+                    unmet.retain(|own| corners.iter().all(|corner| corner.distance(*own) > MAX_CORNER_GAP * shortest));
+                    covered += share;
+                    found.push(small);
+                    pending.push(small);
+                }
+            }
+        }
+        (unmet.is_empty() && covered >= MIN_COVERED * area.length()).then_some(found)
+    }
+}
+
+fn mean(points: &[DVec3]) -> DVec3 {
+    points.iter().sum::<DVec3>() / points.len() as f64
+}
