@@ -51,6 +51,12 @@ impl<'a> SideFiles<'a> {
         tails.find_map(|tail| folders.iter().find_map(|folder| self.follow(folder, tail)))
     }
 
+    /// The file right beside the model that is called `name` in any letter case.
+    pub fn beside(&mut self, name: &std::ffi::OsStr) -> Option<PathBuf> {
+        let exact = self.model.with_file_name(name);
+        if Source::exists(&exact) { Some(exact) } else { self.follow(self.model.parent()?, &[name.to_str()?]) }
+    }
+
     fn follow(&mut self, folder: &Path, parts: &[&str]) -> Option<PathBuf> {
         let mut path = folder.to_owned();
         path.extend(parts);

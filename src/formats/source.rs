@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::assets;
-use crate::base::{Error, Result};
+use crate::base::{Error, Progress, Result};
 
 /// An open file, an embedded asset or bytes in memory, which any number of threads may read at once.
 ///
@@ -90,6 +90,17 @@ impl Source {
 
     pub fn read_all(&self) -> Result<Vec<u8>> {
         self.read_range(0, self.len)
+    }
+
+    /// [`Source::read_all`] in pieces, between which it can be cancelled.
+    pub fn read_all_unless_cancelled(&self, progress: &Progress) -> Result<Vec<u8>> {
+        const PIECE: usize = 1 << 24;
+        let mut bytes = vec![0; self.len as usize];
+        for (index, piece) in bytes.chunks_mut(PIECE).enumerate() {
+            progress.check()?;
+            self.read_at((index * PIECE) as u64, piece)?;
+        }
+        Ok(bytes)
     }
 
     /// A buffered stream with a position of its own.

@@ -15,7 +15,7 @@ use super::cache::{Cache, Stamp};
 use super::memory::TileMemory;
 use super::overview::Overview;
 use super::pass::Pass;
-use super::spill::{Layout, Spill, SpillWriter};
+use super::spill::{Spill, SpillLayout, SpillWriter};
 use crate::base::{Error, Progress, Result, Waker, lock};
 use crate::data::picture::{Glimpse, Patch, Region, Status, level_count};
 use crate::data::{Channels, Image};
@@ -30,7 +30,7 @@ pub struct Pyramid {
     stamp: Option<Stamp>,
     cache: Cache,
     purpose: Purpose,
-    layout: Layout,
+    layout: SpillLayout,
     overview: Mutex<Overview>,
     tiles: Mutex<TileMemory>,
     is_translucent: AtomicBool,
@@ -58,7 +58,7 @@ struct State {
 impl Pyramid {
     pub fn start(name: PathBuf, file: ImageFile, stamp: Option<Stamp>, cache: Cache, purpose: Purpose) -> Arc<Self> {
         let (size, channels) = (file.raster.size(), file.raster.channels());
-        let layout = Layout { size, channels, coarsest: Overview::first_level(size) };
+        let layout = SpillLayout { size, channels, coarsest: Overview::first_level(size) };
         let spill = stamp.as_ref().and_then(|stamp| Spill::find(&cache, stamp.key, layout));
         let pyramid = Arc::new(Self {
             name,
@@ -220,7 +220,7 @@ impl Pyramid {
     }
 
     fn build(&self, progress: &Progress, spills: bool) -> Result<()> {
-        let Layout { size, channels, coarsest } = self.layout;
+        let SpillLayout { size, channels, coarsest } = self.layout;
         let found = lock(&self.state).spill.clone();
         let mut writer = if spills && found.is_none() { self.create_spill().map(SpillWriter::new) } else { None };
         let finest = writer.as_ref().map_or(coarsest, |writer| writer.spill.finest());

@@ -24,13 +24,13 @@ const CHECKSUM_LEN: usize = 4;
 
 /// Where the blocks of a picture's levels, up to the coarsest that is spilled, lie in the file.
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct SpillLayout {
     pub size: [u32; 2],
     pub channels: Channels,
     pub coarsest: u32,
 }
 
-impl Layout {
+impl SpillLayout {
     fn level(self, level: u32) -> Region {
         Patch::whole_level(self.size, level).region
     }
@@ -62,7 +62,7 @@ fn checksum(texels: &[u8]) -> [u8; CHECKSUM_LEN] {
 }
 
 pub struct Spill {
-    layout: Layout,
+    layout: SpillLayout,
     levels: RangeInclusive<u32>,
     file: Mutex<File>,
     /// By level.
@@ -75,7 +75,7 @@ pub struct Spill {
 
 impl Spill {
     /// The levels that an earlier run left.
-    pub fn find(cache: &Cache, key: u64, layout: Layout) -> Option<Arc<Self>> {
+    pub fn find(cache: &Cache, key: u64, layout: SpillLayout) -> Option<Arc<Self>> {
         let file = cache.find(key)?;
         let len = file.metadata().ok()?.len();
         let finest = (0..=layout.coarsest).find(|&level| layout.file_len(level) == len)?;
@@ -85,7 +85,7 @@ impl Spill {
     }
 
     /// An empty file for the levels from `finest` on, or for as many of the coarser ones as the cache has room for.
-    pub fn create(cache: &Cache, key: Option<u64>, layout: Layout, finest: u32) -> io::Result<Arc<Self>> {
+    pub fn create(cache: &Cache, key: Option<u64>, layout: SpillLayout, finest: u32) -> io::Result<Arc<Self>> {
         let lengths: Vec<_> = (finest..=layout.coarsest).map(|level| layout.file_len(level)).collect();
         let (left_out, file) = cache.create(&lengths)?;
         let (file, temporary) = file.into_parts();

@@ -1,12 +1,13 @@
 //! ESRI's ASCII grid: a header of keys and numbers, then the rows from north to south.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 
 use glam::{DAffine2, DVec2};
 use rayon::prelude::*;
 
 use super::grid::{Grid, NO_DATA_MAGNITUDE, check_size};
+use super::voids::mask_voids;
+use crate::base::number_text::with_decimal_points;
 use crate::base::{Error, Progress, Result};
 use crate::formats::text::{Scanner, quoted};
 
@@ -30,10 +31,7 @@ const MAX_TITLE_LINES: usize = 20;
 pub fn read(text: &[u8], progress: &Progress) -> Result<Option<Grid>> {
     let Some(start) = header_start(text) else { return Ok(None) };
     // ArcGIS writes decimal commas where the system's language has them.
-    let text: Cow<[u8]> = match memchr::memchr(b',', text) {
-        Some(_) => text.iter().map(|&byte| if byte == b',' { b'.' } else { byte }).collect(),
-        None => text.into(),
-    };
+    let text = with_decimal_points(text);
     let mut scanner = Scanner::new(&text);
     scanner.bytes(start);
     let header = read_header(&mut scanner)?;
@@ -47,14 +45,15 @@ pub fn read(text: &[u8], progress: &Progress) -> Result<Option<Grid>> {
     check_size(columns, rows)?;
 
     let no_data = get("nodata_value").or(get("nodata")).unwrap_or(-9999.0);
-    let heights = read_heights(&text, scanner.offset(), no_data, progress)?;
+    let mut heights = read_heights(&text, scanner.offset(), no_data, progress)?;
     if heights.len() != columns * rows {
         let cause = format!("there are {} heights, but the header says {columns} by {rows}", heights.len());
         return Err(Error::in_text(&text, text.trim_ascii_end().len(), cause));
     }
     let north_west = south_west + DVec2::Y * size * (rows - 1) as f64;
     let map_from_grid = DAffine2::from_scale_angle_translation(size.with_y(-size.y), 0.0, north_west);
-    Ok(Some(Grid::raster(columns, heights.into(), map_from_grid)))
+    let warnings = mask_voids(&mut heights).into_iter().collect();
+    Ok(Some(Grid { warnings, ..Grid::raster(columns, heights.into(), map_from_grid) }))
 }
 
 fn key_at(scanner: &mut Scanner) -> Option<&'static str> {

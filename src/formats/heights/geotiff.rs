@@ -1,14 +1,16 @@
-//! Heights in a TIFF, placed by GeoTIFF's tags and masked by GDAL's.
+//! Heights in a TIFF, placed by GeoTIFF's tags or a world file, and masked and scaled as GDAL does it.
 
 use glam::{DAffine2, DVec2};
 use rayon::prelude::*;
-use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
+use tiff::decoder::Decoder;
 use tiff::tags::Tag;
-use tiff::{ColorType, TiffError, TiffResult};
+use tiff::{TiffError, TiffResult};
 
 use super::grid::{Grid, NO_DATA_MAGNITUDE, check_size, degrees_warning};
+use super::voids::mask_voids;
 use crate::base::{Error, Progress, Result};
-use crate::data::{Model, Numbers};
+use crate::data::{Field, Location, Model, Numbers, Warning};
+use crate::formats::images::{Bands, world_file};
 use crate::formats::{Cursor, ReadContext, Source};
 
 type Tiff = Decoder<std::io::BufReader<Cursor>>;
@@ -18,62 +20,184 @@ const GDAL_METADATA: Tag = Tag::Unknown(42112);
 const GEOGRAPHIC_MODEL: (u16, u16) = (1024, 2);
 /// GTRasterTypeGeoKey, and its value when raster coordinates count from a pixel's centre and not its corner.
 const PIXEL_IS_POINT: (u16, u16) = (1025, 2);
+/// The keys of a vertical coordinate system: its code, citation, datum and units.
+const VERTICAL_KEYS: std::ops::RangeInclusive<u16> = 4096..=4099;
+/// Each band takes as much memory as the heights do.
+const MAX_BANDS: usize = 16;
 
-/// Whether a file is a TIFF of heights, and not a picture: one channel that is float, signed or georeferenced.
+/// Whether a file is a TIFF of heights, and not a picture: grey, and float, signed or georeferenced.
 pub fn is_height_tiff(source: &Source) -> bool {
-    open(source).and_then(|mut tiff| holds_heights(&mut tiff)).unwrap_or(false)
+    Decoder::new(source.reader()).and_then(|mut tiff| holds_heights(&mut tiff, source)).unwrap_or(false)
 }
 
-fn open(source: &Source) -> TiffResult<Tiff> {
-    Decoder::new(source.reader())
+fn holds_heights(tiff: &mut Tiff, source: &Source) -> TiffResult<bool> {
+    let mut first = |tag| {
+        Ok::<_, TiffError>(
+            tiff.find_tag_unsigned_vec::<u16>(tag)?.and_then(|values| values.first().copied()).unwrap_or(1),
+        )
+    };
+    let (is_grey, bits, count) =
+        (first(Tag::PhotometricInterpretation)? <= 1, first(Tag::BitsPerSample)?, first(Tag::SamplesPerPixel)?);
+    let is_signed_or_float = matches!(first(Tag::SampleFormat)?, 2 | 3);
+    // Bytes with alpha or a world file are a scanned map, and several unsigned bands are a satellite's picture.
+    let mut is_placed = || match (bits, count) {
+        (8, 1) => has_placing_tags(tiff),
+        (16.., 1 | 2) => has_placing_tags(tiff) || world_file::find(source.path()).is_some(),
+        _ => false,
+    };
+    Ok(is_grey && (is_signed_or_float || is_placed()))
 }
 
-fn holds_heights(tiff: &mut Tiff) -> TiffResult<bool> {
-    let is_signed_or_float = matches!(tiff.find_tag_unsigned::<u16>(Tag::SampleFormat)?, Some(2 | 3));
+fn has_placing_tags(tiff: &mut Tiff) -> bool {
     let placing = [Tag::ModelPixelScaleTag, Tag::ModelTiepointTag, Tag::ModelTransformationTag];
-    let is_placed = placing.into_iter().any(|tag| tiff.image_ifd().find_entry(tag).is_some());
-    Ok(matches!(tiff.colortype()?, ColorType::Gray(8 | 16 | 32 | 64)) && (is_signed_or_float || is_placed))
+    placing.into_iter().any(|tag| tiff.image_ifd().find_entry(tag).is_some())
 }
 
 pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
     let in_header = |error: TiffError| Error::new(format!("the TIFF's header cannot be read: {error}"));
-    let mut tiff = open(source).map_err(in_header)?;
-    if !holds_heights(&mut tiff).map_err(in_header)? {
-        return Err(Error::new("it is a picture; heights have one channel that is float, signed or georeferenced"));
+    let mut tiff = Decoder::new(source.reader()).map_err(in_header)?;
+    if !holds_heights(&mut tiff, source).map_err(in_header)? {
+        return Err(Error::new("it is a picture; heights are grey, and float, signed or georeferenced"));
     }
     let (columns, rows) = tiff.dimensions().map_err(in_header)?;
     check_size(columns as usize, rows as usize)?;
-    let keys = tiff.find_tag_unsigned_vec::<u16>(Tag::GeoKeyDirectoryTag).map_err(in_header)?.unwrap_or_default();
-    let has_key = |(key, value)| keys.chunks_exact(4).skip(1).any(|entry| entry == [key, 0, 1, value]);
-    let to_center = DAffine2::from_translation(DVec2::splat(if has_key(PIXEL_IS_POINT) { 0.0 } else { 0.5 }));
-    let map_from_grid = map_from_raster(&mut tiff, rows).map_err(in_header)? * to_center;
+    let tags = GeoTags::read(&mut tiff).map_err(in_header)?;
+    let world_file = if has_placing_tags(&mut tiff) { None } else { world_file::find(source.path()) };
+    let map_from_grid = world_file.map_or(Ok(tags.map_from_grid(rows)), |path| world_file::read(&path, context))?;
 
-    let samples = Samples::of(&mut tiff, source).map_err(in_header)?;
-    let heights: Numbers = if samples.fit_f32 {
-        samples.read(|height| height as f32, &context.progress)?.into()
-    } else {
-        samples.read(|height| height, &context.progress)?.into()
-    };
-    let mut grid = Grid::raster(columns as usize, heights, map_from_grid);
-    grid.warnings.extend(has_key(GEOGRAPHIC_MODEL).then(degrees_warning));
-    grid.into_model(&context.progress)
+    let (bands, progress) = (Bands::open(source)?, &context.progress);
+    let mut warnings: Vec<_> = tags.has_key(GEOGRAPHIC_MODEL).then(degrees_warning).into_iter().collect();
+    let heights = read_band(&bands, 0, &tags, &mut warnings, progress)?;
+    let mut fields = Vec::new();
+    for band in (1..bands.count().min(MAX_BANDS)).filter(|&band| Some(band) != bands.alpha) {
+        let is_free =
+            |name: &&str| !["", "height"].contains(name) && !fields.iter().any(|field: &Field| field.name == *name);
+        let name =
+            tags.item(band, "description").filter(is_free).map_or_else(|| format!("band {}", band + 1), Into::into);
+        fields.push(Field::new(name, Location::Point, 1, read_band(&bands, band, &tags, &mut Vec::new(), progress)?));
+    }
+    if bands.count() > MAX_BANDS {
+        warnings.push(Warning::new(format!("only the first {MAX_BANDS} of {} bands were read", bands.count())));
+    }
+    let mut model = Grid { warnings, ..Grid::raster(columns as usize, heights, map_from_grid) }.into_model(context)?;
+    model.fields.extend(fields);
+    Ok(model)
 }
 
-/// Without tags, a pixel is one unit and the first row is north.
-fn map_from_raster(tiff: &mut Tiff, rows: u32) -> TiffResult<DAffine2> {
-    let mut numbers = |tag| tiff.find_tag(tag)?.map_or(Ok(Vec::new()), |value| value.into_f64_vec());
-    if let [xx, xy, _, x, yx, yy, _, y, ..] = numbers(Tag::ModelTransformationTag)?[..] {
-        return Ok(DAffine2::from_cols_array(&[xx, yx, xy, yy, x, y]));
+/// A band's values, with NaN where there is no data.
+fn read_band(
+    bands: &Bands,
+    band: usize,
+    tags: &GeoTags,
+    warnings: &mut Vec<Warning>,
+    progress: &Progress,
+) -> Result<Numbers> {
+    let (scale, offset) = tags.scale_and_offset(band);
+    let is_scaled = (scale, offset) != (1.0, 0.0);
+    if bands.fit_f32() && !is_scaled {
+        return Ok(read_samples(bands, band, tags.no_data, |sample| sample as f32, warnings, progress)?.into());
     }
-    let ties = numbers(Tag::ModelTiepointTag)?;
-    let ties: Vec<_> = ties.chunks_exact(6).map(|tie| (DVec2::from_slice(tie), DVec2::from_slice(&tie[3..]))).collect();
-    let scale = match numbers(Tag::ModelPixelScaleTag)?[..] {
-        [x, y, ..] => DVec2::new(x, -y),
-        _ if ties.len() >= 3 => return Ok(fit(&ties)),
-        _ => DVec2::new(1.0, -1.0),
-    };
-    let (raster, map) = ties.first().copied().unwrap_or((DVec2::Y * f64::from(rows), DVec2::ZERO));
-    Ok(DAffine2::from_scale_angle_translation(scale, 0.0, map - raster * scale))
+    let mut values = read_samples(bands, band, tags.no_data, |sample| sample, warnings, progress)?;
+    if is_scaled {
+        values.par_iter_mut().for_each(|value| *value = *value * scale + offset);
+    }
+    Ok(values.into())
+}
+
+fn read_samples<T: bytemuck::Pod + Into<f64> + From<f32> + Send + Sync>(
+    bands: &Bands,
+    band: usize,
+    no_data: f64,
+    narrow: impl Fn(f64) -> T + Sync,
+    warnings: &mut Vec<Warning>,
+    progress: &Progress,
+) -> Result<Vec<T>> {
+    // The tag is text, which for f32 samples may match only once it is rounded as they were.
+    let rounded = f64::from(no_data as f32);
+    let is_no_data = |sample: f64| sample == no_data || sample == rounded || sample.abs() >= NO_DATA_MAGNITUDE;
+    let mut samples = vec![T::zeroed(); bands.size().iter().map(|&side| side as usize).product()];
+    let store = |target: &mut T, sample: f64| *target = narrow(if is_no_data(sample) { f64::NAN } else { sample });
+    bands.read(band, &mut samples, store, progress)?;
+    bands.mask(&mut samples, |target| *target = narrow(f64::NAN), progress)?;
+    warnings.extend(mask_voids(&mut samples));
+    Ok(samples)
+}
+
+/// The tags of GeoTIFF and of GDAL. One that is absent is empty.
+struct GeoTags {
+    keys: Vec<u16>,
+    transformation: Vec<f64>,
+    pixel_scale: Vec<f64>,
+    ties: Vec<f64>,
+    no_data: f64,
+    metadata: String,
+}
+
+impl GeoTags {
+    fn read(tiff: &mut Tiff) -> TiffResult<Self> {
+        let keys = tiff.find_tag_unsigned_vec(Tag::GeoKeyDirectoryTag)?.unwrap_or_default();
+        let mut text = |tag| tiff.find_tag(tag)?.map_or(Ok(String::new()), |value| value.into_string());
+        let (no_data, metadata) = (text(Tag::GdalNodata)?.trim().parse().unwrap_or(f64::NAN), text(GDAL_METADATA)?);
+        let mut numbers = |tag| tiff.find_tag(tag)?.map_or(Ok(Vec::new()), |value| value.into_f64_vec());
+        Ok(Self {
+            keys,
+            transformation: numbers(Tag::ModelTransformationTag)?,
+            pixel_scale: numbers(Tag::ModelPixelScaleTag)?,
+            ties: numbers(Tag::ModelTiepointTag)?,
+            no_data,
+            metadata,
+        })
+    }
+
+    fn key_entries(&self) -> impl Iterator<Item = &[u16; 4]> {
+        self.keys.as_chunks().0.iter().skip(1)
+    }
+
+    fn has_key(&self, (key, value): (u16, u16)) -> bool {
+        self.key_entries().any(|entry| *entry == [key, 0, 1, value])
+    }
+
+    /// GDAL writes `<Item name="SCALE" sample="0" role="scale">0.1</Item>`.
+    fn item(&self, band: usize, role: &str) -> Option<&str> {
+        let wanted = [format!("sample=\"{band}\""), format!("role=\"{role}\"")];
+        let mut items = self.metadata.split('<').filter_map(|element| element.split_once('>'));
+        items.find(|(attributes, _)| wanted.iter().all(|word| attributes.contains(word))).map(|(_, text)| text.trim())
+    }
+
+    /// With a vertical coordinate system, GDAL keeps these in the z of the pixel scale and of the tie point.
+    fn scale_and_offset(&self, band: usize) -> (f64, f64) {
+        let [scale, offset] = ["scale", "offset"].map(|role| self.item(band, role)?.parse().ok());
+        let is_vertical = band == 0 && self.key_entries().any(|entry| VERTICAL_KEYS.contains(&entry[0]));
+        match (&self.pixel_scale[..], &self.ties[..]) {
+            (&[_, _, z_scale, ..], &[_, _, raster, _, _, map, ..])
+                if is_vertical && z_scale != 0.0 && scale.or(offset).is_none() =>
+            {
+                (z_scale, map - raster * z_scale)
+            }
+            _ => (scale.unwrap_or(1.0), offset.unwrap_or(0.0)),
+        }
+    }
+
+    fn map_from_grid(&self, rows: u32) -> DAffine2 {
+        let to_center = DVec2::splat(if self.has_key(PIXEL_IS_POINT) { 0.0 } else { 0.5 });
+        self.map_from_raster(rows) * DAffine2::from_translation(to_center)
+    }
+
+    /// Without tags, a pixel is one unit and the first row is north.
+    fn map_from_raster(&self, rows: u32) -> DAffine2 {
+        if let [xx, xy, _, x, yx, yy, _, y, ..] = self.transformation[..] {
+            return DAffine2::from_cols_array(&[xx, yx, xy, yy, x, y]);
+        }
+        let ties = self.ties.as_chunks::<6>().0.iter();
+        let ties: Vec<_> = ties.map(|tie| (DVec2::from_slice(tie), DVec2::from_slice(&tie[3..]))).collect();
+        let scale = match self.pixel_scale[..] {
+            [x, y, ..] => DVec2::new(x, -y),
+            _ if ties.len() >= 3 => return fit(&ties),
+            _ => DVec2::new(1.0, -1.0),
+        };
+        let (raster, map) = ties.first().copied().unwrap_or((DVec2::Y * f64::from(rows), DVec2::ZERO));
+        DAffine2::from_scale_angle_translation(scale, 0.0, map - raster * scale)
+    }
 }
 
 /// The least-squares map from each tie point's raster position to its map position.
@@ -85,99 +209,4 @@ fn fit(ties: &[(DVec2, DVec2)]) -> DAffine2 {
     let spread: glam::DMat2 = ties.iter().map(|tie| outer(tie.0 - raster, tie.0 - raster)).sum();
     let linear = cross * spread.inverse();
     DAffine2::from_mat2_translation(linear, map - linear * raster)
-}
-
-/// Where the samples are stored, and what they mean.
-struct Samples<'a> {
-    source: &'a Source,
-    size: (u32, u32),
-    chunk_size: (u32, u32),
-    /// The offset and length of each strip or tile.
-    chunks: Vec<(u64, u64)>,
-    no_data: f64,
-    scale: f64,
-    offset: f64,
-    fit_f32: bool,
-}
-
-impl<'a> Samples<'a> {
-    fn of(tiff: &mut Tiff, source: &'a Source) -> TiffResult<Self> {
-        let mut text = |tag| tiff.find_tag(tag)?.map_or(Ok(String::new()), |value| value.into_string());
-        let (no_data, metadata) = (text(Tag::GdalNodata)?.trim().parse().unwrap_or(f64::NAN), text(GDAL_METADATA)?);
-        // GDAL writes <Item name="SCALE" sample="0" role="scale">0.1</Item>.
-        let item = |role| metadata.split_once(role)?.1.split(['>', '<']).nth(1)?.trim().parse::<f64>().ok();
-        let (scale, offset) = (item("role=\"scale\"").unwrap_or(1.0), item("role=\"offset\"").unwrap_or(0.0));
-        let (offsets, lengths) = match tiff.get_chunk_type() {
-            ChunkType::Strip => (Tag::StripOffsets, Tag::StripByteCounts),
-            ChunkType::Tile => (Tag::TileOffsets, Tag::TileByteCounts),
-        };
-        let chunks = tiff.get_tag_u64_vec(offsets)?.into_iter().zip(tiff.get_tag_u64_vec(lengths)?).collect();
-        let is_float = tiff.find_tag_unsigned::<u16>(Tag::SampleFormat)? == Some(3);
-        let fit_f32 = tiff.colortype()?.bit_depth() <= if is_float { 32 } else { 16 } && (scale, offset) == (1.0, 0.0);
-        let (size, chunk_size) = (tiff.dimensions()?, tiff.chunk_dimensions());
-        Ok(Self { source, size, chunk_size, chunks, no_data, scale, offset, fit_f32 })
-    }
-
-    fn read<T: bytemuck::Pod + Send>(&self, narrow: impl Fn(f64) -> T + Sync, progress: &Progress) -> Result<Vec<T>> {
-        let (columns, rows) = (self.size.0 as usize, self.size.1 as usize);
-        let (width, height) =
-            ((self.chunk_size.0 as usize).clamp(1, columns), (self.chunk_size.1 as usize).clamp(1, rows));
-        let across = columns.div_ceil(width);
-        if self.chunks.len() < across * rows.div_ceil(height) {
-            return Err(Error::new("it has fewer strips or tiles than its size needs"));
-        }
-        if self.chunks.iter().any(|&(offset, length)| offset.saturating_add(length) > self.source.len()) {
-            return Err(Error::at_byte(self.source.len(), "the file ends early"));
-        }
-        // The library's default refuses a large grid that is stored as one strip.
-        let mut limits = Limits::default();
-        limits.decoding_buffer_size = limits.decoding_buffer_size.max(columns * rows * 8);
-        limits.intermediate_buffer_size = usize::try_from(self.source.len()).unwrap_or(usize::MAX);
-        let decoder = || open(self.source).map(|tiff| tiff.with_limits(limits.clone())).map_err(Error::new);
-        let mut heights = vec![T::zeroed(); columns * rows];
-        let bands = heights.par_chunks_mut(columns * height).enumerate().with_min_len(rows / height / 16);
-        bands.try_for_each_init(decoder, |tiff, (band, heights)| {
-            let tiff = tiff.as_mut().map_err(|fault| fault.clone())?;
-            for index in band * across..(band + 1) * across {
-                progress.report(progress.fraction() + 0.6 / self.chunks.len() as f32)?;
-                let (left, (offset, length)) = (index % across * width, self.chunks[index]);
-                let span = left..columns.min(left + width);
-                let targets = heights.chunks_mut(columns).flat_map(|row| &mut row[span.clone()]);
-                // GDAL leaves out tiles that hold no data.
-                if length == 0 {
-                    targets.for_each(|target| *target = narrow(f64::NAN));
-                    continue;
-                }
-                let chunk = tiff.read_chunk(index as u32).map_err(|error| Error::at_byte(offset, error))?;
-                targets.zip(widened(&chunk)).for_each(|(target, sample)| *target = narrow(self.height(sample)));
-            }
-            Ok::<_, Error>(())
-        })?;
-        Ok(heights)
-    }
-
-    fn height(&self, sample: f64) -> f64 {
-        // The tag is text, which for f32 samples may match only once it is rounded as they were.
-        let is_no_data = sample == self.no_data || sample == f64::from(self.no_data as f32);
-        if is_no_data || sample.abs() >= NO_DATA_MAGNITUDE { f64::NAN } else { sample * self.scale + self.offset }
-    }
-}
-
-fn widened(chunk: &DecodingResult) -> Box<dyn Iterator<Item = f64> + '_> {
-    fn exactly<T: Copy + Into<f64>>(samples: &[T]) -> Box<dyn Iterator<Item = f64> + '_> {
-        Box::new(samples.iter().map(|&sample| sample.into()))
-    }
-    match chunk {
-        DecodingResult::U8(samples) => exactly(samples),
-        DecodingResult::U16(samples) => exactly(samples),
-        DecodingResult::U32(samples) => exactly(samples),
-        DecodingResult::I8(samples) => exactly(samples),
-        DecodingResult::I16(samples) => exactly(samples),
-        DecodingResult::I32(samples) => exactly(samples),
-        DecodingResult::F16(samples) => exactly(samples),
-        DecodingResult::F32(samples) => exactly(samples),
-        DecodingResult::F64(samples) => exactly(samples),
-        DecodingResult::U64(samples) => Box::new(samples.iter().map(|&sample| sample as f64)),
-        DecodingResult::I64(samples) => Box::new(samples.iter().map(|&sample| sample as f64)),
-    }
 }

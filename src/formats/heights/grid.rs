@@ -6,8 +6,11 @@ use glam::{DAffine2, DVec2, DVec3, Vec2};
 use rayon::prelude::*;
 
 use crate::base::{Error, Progress, Result};
-use crate::data::{Bounds, Field, Location, Mesh, Model, ModelKind, Numbers, Warning, finite_range};
+use crate::data::{
+    Bounds, Field, Geometry, Links, Location, Mesh, Model, ModelKind, Numbers, Primitive, Warning, finite_range,
+};
 use crate::formats::limits::MAX_TRIANGLES;
+use crate::formats::{ReadContext, TableAs};
 
 /// Heights this large stand for no data: programs write the limits of f32, often without declaring them.
 pub const NO_DATA_MAGNITUDE: f64 = 1e38;
@@ -59,7 +62,8 @@ impl Grid {
         Self { xs, ys, heights, map_from_grid, margin: 0.5, warnings: Vec::new() }
     }
 
-    pub fn into_model(self, progress: &Progress) -> Result<Model> {
+    pub fn into_model(self, context: &ReadContext) -> Result<Model> {
+        let progress = &context.progress;
         let Self { xs, ys, heights, map_from_grid, margin, warnings } = self;
         let (columns, rows) = (xs.len(), ys.len());
         let (first, last) = (DVec2::new(xs[0], ys[0]), DVec2::new(xs[columns - 1], ys[rows - 1]));
@@ -72,8 +76,11 @@ impl Grid {
         let place = |at: usize| map_from_grid.transform_point2(DVec2::new(xs[at % columns], ys[at / columns]));
         let mesh = vertices(&corners, place, &heights)?;
         progress.report(0.8)?;
+        if context.table == TableAs::Points {
+            return Ok(Model { warnings, ..point_model(mesh, heights) });
+        }
         let vertex = |at: usize| (!heights.get(at).is_nan()).then_some(at as u32);
-        let (triangles, diagonals) = lattice_triangles(columns, rows, handedness < 0.0, vertex);
+        let (triangles, diagonals) = lattice_triangles(columns, rows, handedness < 0.0, vertex, progress)?;
         if triangles.is_empty() {
             return Err(Error::new("no three neighbouring cells have heights, so there is no surface"));
         }
@@ -85,6 +92,23 @@ impl Grid {
 pub fn height_model(mesh: Mesh, heights: Numbers) -> Model {
     let field = Field::new("height", Location::Point, 1, heights);
     Model { fields: vec![field], ..Model::from_mesh(ModelKind::Heights, mesh) }
+}
+
+/// The vertices that have a height, as a cloud.
+fn point_model(vertices: Mesh, heights: Numbers) -> Model {
+    let kept: Vec<u32> = (0..heights.len() as u32).filter(|&at| !heights.get(at as usize).is_nan()).collect();
+    let positions = Arc::new(kept.iter().map(|&at| vertices.positions[at as usize]).collect());
+    let (links, origin) = (Links { point_count: heights.len(), ..Links::default() }, vertices.origin);
+    let points = Geometry {
+        mesh: Mesh { origin, positions, primitive: Primitive::Points, ..Mesh::default() },
+        links: Links { point_of_vertex: Some(kept.into()), ..links.clone() },
+    };
+    Model {
+        kind: ModelKind::Survey,
+        points: Some(points),
+        links,
+        ..height_model(Mesh { origin, ..Mesh::default() }, heights)
+    }
 }
 
 /// A vertex for each height, with uv across the box around `extent`. Those without a height lie on the floor.
@@ -119,18 +143,20 @@ pub fn lattice_triangles(
     rows: usize,
     is_mirrored: bool,
     vertex: impl Fn(usize) -> Option<u32> + Sync,
-) -> (Vec<[u32; 3]>, Vec<u8>) {
+    progress: &Progress,
+) -> Result<(Vec<[u32; 3]>, Vec<u8>)> {
     let (second, fourth) = if is_mirrored { (columns, 1) } else { (1, columns) };
     let ring = |at: usize| [vertex(at), vertex(at + second), vertex(at + columns + 1), vertex(at + fourth)];
     let rings = |row: usize| (row * columns..(row + 1) * columns - 1).map(ring);
     let count_in = |row| rings(row).map(|ring| ring.iter().flatten().count().saturating_sub(2)).sum::<usize>();
-    let counts: Vec<usize> = (0..rows - 1).into_par_iter().map(count_in).collect();
+    let counts: Vec<usize> =
+        (0..rows - 1).into_par_iter().map(|row| progress.check().map(|()| count_in(row))).collect::<Result<_>>()?;
     let total = counts.iter().sum();
     let (mut triangles, mut diagonals) = (vec![[0; 3]; total], vec![0; total]);
     let mut rest = (&mut triangles[..], &mut diagonals[..]);
     let share = |&count: &usize| rest.0.split_off_mut(..count).zip(rest.1.split_off_mut(..count));
     let shares: Vec<_> = counts.iter().filter_map(share).collect();
-    shares.into_par_iter().enumerate().for_each(|(row, (triangles, diagonals))| {
+    shares.into_par_iter().enumerate().try_for_each(|(row, (triangles, diagonals))| {
         let mut next = 0;
         let mut add = |triangle, diagonal| {
             (triangles[next], diagonals[next]) = (triangle, diagonal);
@@ -149,6 +175,7 @@ pub fn lattice_triangles(
                 _ => {}
             }
         }
-    });
-    (triangles, diagonals)
+        progress.check()
+    })?;
+    Ok((triangles, diagonals))
 }

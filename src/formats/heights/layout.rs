@@ -12,7 +12,7 @@ const SAMPLE_BYTES: usize = 1 << 17;
 const SEPARATORS: [u8; 5] = *b"\t;| ,";
 const UNITS: [&str; 12] = ["m", "km", "cm", "mm", "ft", "in", "deg", "degrees", "°", "metres", "meters", "feet"];
 
-pub struct Layout {
+pub struct TableLayout {
     pub separator: u8,
     /// A name for each column, or none.
     pub names: Vec<String>,
@@ -83,7 +83,7 @@ fn explained(separator: u8, rows: &[Row]) -> usize {
     cells.filter(|(cell, _)| cell.is_number()).map(|(_, text)| weight * (text.len() + 1)).sum()
 }
 
-impl Layout {
+impl TableLayout {
     pub fn of(text: &[u8]) -> Result<Self> {
         let head = &text[..text.len().min(SAMPLE_BYTES * 32)];
         let candidates = SEPARATORS.into_iter().map(|separator| (separator, rows(head, separator)));
@@ -147,7 +147,9 @@ fn header(preamble: &[u8], separator: u8, width: usize, numeric_count: usize) ->
         let mut names: Vec<_> = cells.iter().map(|cell| tidy(cell).trim_matches(['"', '\'']).to_owned()).collect();
         let named = names.iter().filter(|name| !name.is_empty()).count();
         let fits = names.len() + 1 >= width && (separator != b' ' || names.len() <= width);
-        if fits && named + 1 >= numeric_count && named >= width.min(2) && !names.iter().all(is_unit) {
+        // One word is a title, unless it stands over the values beside a column of row numbers, as pandas puts it.
+        let is_enough = named >= width.min(2) || matches!(&names[..], [first, _] if width == 2 && first.is_empty());
+        if fits && named + 1 >= numeric_count && is_enough && !names.iter().all(is_unit) {
             // R leaves the name of its first column out. A separator that ends every row leaves the last out.
             if names.len() < width {
                 names.insert(

@@ -5,7 +5,8 @@ use rayon::prelude::*;
 
 use super::cell::Cell;
 use super::grid::{Grid, check_size, counting};
-use super::table::{Table, counts_up, mask_no_data};
+use super::table::{Table, counts_up};
+use super::voids::mask_voids;
 use crate::base::{Error, Result};
 use crate::data::Warning;
 
@@ -68,7 +69,7 @@ pub fn read(table: Table, warnings: &mut Vec<Warning>) -> Result<Grid> {
         let rows = heights.par_chunks(width).skip(first_row);
         heights = rows.flat_map_iter(|row| &row[first_column..right]).copied().collect();
     }
-    let warnings = mask_no_data(&mut heights).into_iter().collect();
+    let warnings = mask_voids(&mut heights).into_iter().collect();
     Ok(Grid { xs, ys, heights: heights.into(), map_from_grid: DAffine2::IDENTITY, margin: 0.0, warnings })
 }
 

@@ -1,6 +1,7 @@
 //! Height grids and tables.
 
 mod cell;
+mod cloud;
 mod column;
 mod esri;
 mod geotiff;
@@ -9,9 +10,12 @@ mod layout;
 mod matrix;
 mod points;
 mod relief;
+mod scattered;
+mod sort;
 mod table;
 #[cfg(test)]
 mod tests;
+mod voids;
 
 pub use column::read_column;
 pub use geotiff::is_height_tiff;
@@ -24,24 +28,25 @@ use crate::data::Model;
 
 pub const FORMATS: &[Format] = &[
     Format { name: "ESRI grid", extensions: &["asc"], read: read_text },
-    Format { name: "Height table", extensions: &["csv", "tsv", "txt", "xyz"], read: read_text },
-    Format { name: "Height TIFF", extensions: &["tif", "tiff"], read: geotiff::read },
+    Format { name: "Table of heights or points", extensions: &["csv", "tsv", "txt", "xyz", "pts"], read: read_text },
+    Format { name: "Height TIFF", extensions: &["tif", "tiff", "cog"], read: geotiff::read },
 ];
 
 /// Text goes by its content, since ArcGIS saves grids as .txt and scanners save tables as .asc.
 fn read_text(source: &Source, context: &ReadContext) -> Result<Model> {
-    let bytes = source.read_all()?;
+    let bytes = source.read_all_unless_cancelled(&context.progress)?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     if let Some(grid) = esri::read(text.as_bytes(), &context.progress)? {
         drop(bytes);
-        return grid.into_model(&context.progress);
+        return grid.into_model(context);
     }
     let table = Table::parse(text.as_bytes(), &context.progress)?;
     drop(bytes);
     let mut warnings = table.warnings.clone();
-    let mut model = match points::Roles::of(&table, super::extension(source.path()) == "xyz") {
-        Some(roles) => points::read(&table, &roles, &context.progress)?,
-        None => matrix::read(table, &mut warnings)?.into_model(&context.progress)?,
+    let is_list_file = ["xyz", "pts"].contains(&super::extension(source.path()).as_str());
+    let mut model = match points::Roles::of(&table, is_list_file, context.table) {
+        Some(roles) => points::read(&table, roles, context)?,
+        None => matrix::read(table, &mut warnings)?.into_model(context)?,
     };
     model.warnings.append(&mut warnings);
     Ok(model)

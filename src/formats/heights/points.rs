@@ -1,15 +1,17 @@
 //! A table with one point in each row.
 
 use glam::DVec2;
-use rayon::prelude::*;
-use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
+use rustc_hash::FxHashSet;
 
 use super::cell::Cell;
-use super::grid::{degrees_warning, height_model, lattice_triangles, vertices};
+use super::grid::degrees_warning;
 use super::layout::stem;
-use super::table::{Table, counts_up, mask_no_data};
-use crate::base::{Error, Progress, Result};
-use crate::data::{Field, Location, Mesh, Model, Numbers, Warning};
+use super::table::{Table, counts_up};
+use super::voids::mask_voids;
+use super::{cloud, scattered};
+use crate::base::{Error, Result, mix_bits};
+use crate::data::{Field, Location, Model, ModelKind, Numbers, Warning};
+use crate::formats::{ReadContext, TableAs};
 
 /// For each axis, the names that mean it, in order of preference.
 const X_NAMES: [&str; 7] = ["x", "easting", "east", "lon", "long", "longitude", "lng"];
@@ -27,7 +29,7 @@ pub struct Roles {
 
 impl Roles {
     /// `None` if the table does not list points.
-    pub fn of(table: &Table, is_xyz_file: bool) -> Option<Self> {
+    pub fn of(table: &Table, is_xyz_file: bool, wanted: TableAs) -> Option<Self> {
         let columns = &table.columns;
         let mut numeric: Vec<usize> = (0..columns.len()).filter(|&column| columns[column].is_numeric()).collect();
         let named = |names: &[&str], axis| names.iter().find_map(|name| column_named(table, name, axis));
@@ -39,13 +41,16 @@ impl Roles {
 
         let is_guess = x.is_none() || y.is_none();
         if is_guess {
-            let is_tall = numeric.len() <= MAX_POINT_COLUMNS && table.row_count() > 4 * numeric.len();
+            let is_narrow = (3..=MAX_POINT_COLUMNS).contains(&numeric.len());
+            let is_tall = is_narrow && table.row_count() > 4 * numeric.len();
             let has_axes = !table.has_header
                 && table.values.first().is_some_and(|corner| corner.is_nan())
                 && columns[0].numbers + 1 == table.row_count();
             let is_list = is_xyz_file
                 || numeric.len() == 3
-                || if table.has_header { !has_serial_names(table, &numeric) } else { is_tall };
+                || is_narrow && wanted == TableAs::Points
+                || if table.has_header { !has_serial_names(table, &numeric) } else { is_tall }
+                || is_narrow && has_unlike_columns(table, &numeric);
             if numeric.len() < 3 || !is_list || (has_axes && !is_xyz_file && !is_tall) {
                 return None;
             }
@@ -57,7 +62,7 @@ impl Roles {
         };
         let (x, y) = (x.or_else(|| take(0))?, y.or_else(|| take(0))?);
         let z = z.or_else(|| take(x.max(y)))?;
-        Some(Self { axes: [x, y, z], is_guess: is_guess && !numeric.is_empty(), extras: numeric })
+        Some(Self { axes: [x, y, z], is_guess, extras: numeric })
     }
 }
 
@@ -84,45 +89,77 @@ fn has_serial_names(table: &Table, columns: &[usize]) -> bool {
     columns.len() > 2 * MAX_POINT_COLUMNS || others.windows(2).all(|pair| letters(&pair[0]) == letters(&pair[1]))
 }
 
-/// Each row becomes a vertex, in order, so that more columns can be attached later.
-pub fn read(table: &Table, roles: &Roles, progress: &Progress) -> Result<Model> {
-    let [x, y, z] = roles.axes;
+/// Whether the first columns hold different things, as x, y and z do. Those of a grid are like their neighbours.
+fn has_unlike_columns(table: &Table, numeric: &[usize]) -> bool {
+    let rows = table.row_count();
+    let columns: Vec<Vec<f64>> = numeric.iter().take(4).map(|&column| table.column(column)).collect();
+    let count_distinct = |of: &[Vec<f64>]| {
+        let key = |row: usize| of.iter().fold(0, |key, column| mix_bits(key ^ column[row].to_bits()));
+        (0..rows).map(key).collect::<FxHashSet<_>>().len()
+    };
+    if rows < numeric.len()
+        || columns[..3].iter().flatten().any(|value| value.is_nan())
+        || count_distinct(&columns[..2]) < rows
+    {
+        return false;
+    }
+    let stops = [count_distinct(&columns[..1]), count_distinct(&columns[1..2])];
+    if stops.contains(&1) {
+        return false;
+    }
+    let means: Vec<f64> = columns.iter().map(|column| column.iter().sum::<f64>() / rows as f64).collect();
+    let covariance = |a: usize, b: usize| {
+        columns[a].iter().zip(&columns[b]).map(|(p, q)| (p - means[a]) * (q - means[b])).sum::<f64>() / rows as f64
+    };
+    let spread = |column: usize| covariance(column, column).sqrt();
+    let steps: Vec<f64> = means.array_windows().map(|[a, b]| b - a).collect();
+    // The columns of a steep ramp are far apart too, but each by about as much as the last.
+    let is_ramp = steps.array_windows().all(|[a, b]| (0.25..=4.0).contains(&(a / b)));
+    let is_far_apart = |k: usize| steps[k].abs() > 10.0 * (spread(k) + spread(k + 1));
+    let is_unrelated = |k: usize| covariance(k, k + 1).abs() < 0.7 * spread(k) * spread(k + 1);
+    let lists_lattice = stops[0] * stops[1] == rows;
+    lists_lattice
+        || !is_ramp && (0..steps.len()).any(is_far_apart)
+        || rows >= 2 * numeric.len() && (0..2).all(is_unrelated)
+}
+
+/// A surface if the table is a height field, and otherwise a cloud, unless the context asks for either.
+pub fn read(table: &Table, mut roles: Roles, context: &ReadContext) -> Result<Model> {
+    let ([x, y, z], progress) = (roles.axes, &context.progress);
     table.columns[x].require_no_gaps("a number for x")?;
     table.columns[y].require_no_gaps("a number for y")?;
     table.columns[z].require_numbers()?;
-    let [xs, ys, mut heights] = roles.axes.map(|column| table.column(column));
-    let mut warnings: Vec<_> = mask_no_data(&mut heights).into_iter().collect();
-    if roles.is_guess {
+    let mut heights = table.column(z);
+    let mut warnings: Vec<_> = mask_voids(&mut heights).into_iter().collect();
+    progress.check()?;
+    let places: Vec<_> = table.values.chunks_exact(table.columns.len()).map(|row| DVec2::new(row[x], row[y])).collect();
+    let heights = Numbers::from(heights);
+    let is_in_degrees = stem(&table.columns[y].name).starts_with("lat");
+    let wants_surface = match context.table {
+        TableAs::Automatic => cloud::is_height_field(&places, &heights, is_in_degrees),
+        wanted => wanted == TableAs::Heights,
+    };
+    let surface = if wants_surface { scattered::surface(&places, &heights, progress)? } else { None };
+    let mut model = match surface {
+        Some(model) => model,
+        None if context.table == TableAs::Heights => {
+            return Err(Error::new("the points make no surface; it takes three with heights that are not in one line"));
+        }
+        None => cloud::read(table, &places, &heights, &mut roles.extras, progress)?,
+    };
+
+    if roles.is_guess && !roles.extras.is_empty() {
         let [x, y, z] = roles.axes.map(|column| table.name(column));
         warnings
             .push(Warning::new(format!("no columns are named x and y, so {x}, {y} and {z} were taken as x, y and z")));
     }
-    warnings.extend(stem(&table.columns[y].name).starts_with("lat").then(degrees_warning));
-
+    warnings.extend((is_in_degrees && model.kind == ModelKind::Heights).then(degrees_warning));
     let is_spoilt = |&column: &usize| table.columns[column].numbers > 0 && !table.columns[column].is_numeric();
     let spoilt = (0..table.columns.len()).filter(is_spoilt).map(|column| table.name(column));
     warnings.extend(spoilt.map(|name| Warning::new(format!("{name} is mostly text, and was left out"))));
-
-    let places: Vec<DVec2> = xs.iter().zip(&ys).map(|(&x, &y)| DVec2::new(x, y)).collect();
-    let heights = Numbers::from(heights);
-    let mesh = vertices(&places, |row| places[row], &heights)?;
-    let (kept, conflicts) = distinct(&places, &heights);
-    if conflicts > 0 {
-        warnings.push(Warning::new(format!(
-            "{conflicts} points repeat an earlier x and y with another height, and were left out"
-        )));
-    }
-    progress.report(0.7)?;
-    let (triangles, diagonals) = match on_lattice(&places, &kept, &heights) {
-        Some((triangles, diagonals)) => (triangles, Some(diagonals.into())),
-        None => (delaunay(&places, &kept, &heights)?, None),
-    };
-    if triangles.is_empty() {
-        return Err(Error::new("the points make no surface; it takes three with heights that are not in one line"));
-    }
-
-    let mut model = height_model(Mesh { triangles: triangles.into(), diagonals, ..mesh }, heights);
+    warnings.append(&mut model.warnings);
     for &column in &roles.extras {
+        progress.check()?;
         let mut name = table.name(column);
         if let Err(fault) = table.columns[column].require_numbers() {
             warnings.push(Warning::new(format!("{fault}; such cells of {name} count as missing")));
@@ -133,66 +170,4 @@ pub fn read(table: &Table, roles: &Roles, progress: &Progress) -> Result<Model> 
         model.fields.push(Field::new(name, Location::Point, 1, table.column(column)));
     }
     Ok(Model { warnings, ..model })
-}
-
-/// The first row at each place, in order of y and then x, and how many later ones disagree with it.
-fn distinct(places: &[DVec2], heights: &Numbers) -> (Vec<u32>, usize) {
-    let mut rows: Vec<u32> = (0..places.len() as u32).collect();
-    let key = |row: u32| places[row as usize] + DVec2::ZERO;
-    rows.par_sort_by(|&a, &b| key(a).y.total_cmp(&key(b).y).then(key(a).x.total_cmp(&key(b).x)));
-    let mut conflicts = 0;
-    rows.dedup_by(|later, first| {
-        let is_repeat = key(*later) == key(*first);
-        conflicts +=
-            usize::from(is_repeat && heights.get(*later as usize).total_cmp(&heights.get(*first as usize)).is_ne());
-        is_repeat
-    });
-    (rows, conflicts)
-}
-
-/// The triangles of points that fill a lattice, or whole regions of one. Places that are not listed stay open.
-fn on_lattice(places: &[DVec2], rows: &[u32], heights: &Numbers) -> Option<(Vec<[u32; 3]>, Vec<u8>)> {
-    let [xs, ys] = [0, 1].map(|axis| {
-        let mut stops: Vec<f64> = rows.iter().map(|&row| places[row as usize][axis]).collect();
-        stops.par_sort_unstable_by(f64::total_cmp);
-        stops.dedup();
-        stops
-    });
-    if xs.len() < 2 || ys.len() < 2 || xs.len().saturating_mul(ys.len()) > 8 * rows.len() {
-        return None;
-    }
-    let mut lattice = vec![None; xs.len() * ys.len()];
-    for &row in rows {
-        let DVec2 { x, y } = places[row as usize];
-        lattice[ys.partition_point(|&stop| stop < y) * xs.len() + xs.partition_point(|&stop| stop < x)] = Some(row);
-    }
-    // Scattered points with whole coordinates also lie on a lattice, but few of them have all their neighbours.
-    let is_whole =
-        |at: usize| [1, xs.len(), xs.len() + 1].iter().all(|step| lattice.get(at + step).is_some_and(Option::is_some));
-    let whole_cells = (0..lattice.len()).filter(|&at| lattice[at].is_some() && is_whole(at)).count();
-    let vertex = |at: usize| lattice[at].filter(|&row| !heights.get(row as usize).is_nan());
-    let is_lattice = rows.len() == lattice.len() || whole_cells * 10 >= rows.len() * 7;
-    is_lattice.then(|| lattice_triangles(xs.len(), ys.len(), false, vertex))
-}
-
-struct Sample {
-    place: Point2<f64>,
-    row: u32,
-}
-
-impl HasPosition for Sample {
-    type Scalar = f64;
-
-    fn position(&self) -> Point2<f64> {
-        self.place
-    }
-}
-
-/// Points without a height take part, and then leave a hole.
-fn delaunay(places: &[DVec2], rows: &[u32], heights: &Numbers) -> Result<Vec<[u32; 3]>> {
-    let sample = |&row: &u32| Sample { place: spade::mitigate_underflow(places[row as usize].to_array().into()), row };
-    let triangulation =
-        DelaunayTriangulation::<Sample>::bulk_load(rows.iter().map(sample).collect()).map_err(Error::new)?;
-    let triangles = triangulation.inner_faces().map(|face| face.vertices().map(|vertex| vertex.data().row));
-    Ok(triangles.filter(|triangle| triangle.iter().all(|&row| !heights.get(row as usize).is_nan())).collect())
 }

@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::cell::{Cell, Mark};
-use super::layout::{Layout, for_each_row, stem};
+use super::cell::Cell;
+use super::layout::{TableLayout, for_each_row, stem};
+use crate::base::number_text::DecimalMark;
 use crate::base::{Error, Progress, Result};
 use crate::data::Warning;
 use crate::formats::text::quoted;
@@ -77,24 +78,27 @@ impl Table {
         if let Some(offset) = memchr::memchr(0, text) {
             return Err(Error::at_byte(offset as u64, "it is not text; save it as CSV in UTF-8"));
         }
-        let layout = Layout::of(text)?;
+        let layout = TableLayout::of(text)?;
         let has_quotes = memchr::memchr(b'"', &text[layout.start..]).is_some();
-        let mark = decimal_mark(text, &layout, has_quotes)?;
+        let mark = decimal_mark(text, &layout, has_quotes, progress)?;
         // A line end within quotes ends no row, so quoted text is read in one piece.
         let runs = super::runs(text, layout.start, |byte| byte == b'\n' && !has_quotes);
         let read = |(offset, run): (usize, &[u8])| {
             progress.report(progress.fraction() + 0.6 * run.len() as f32 / text.len() as f32)?;
-            read_part(run, offset, &layout, mark).map_err(|(offset, cause)| Error::in_text(text, offset, cause))
+            let part = read_part(run, offset, &layout, mark, progress);
+            progress.check()?;
+            part.map_err(|(offset, cause)| Error::in_text(text, offset, cause))
         };
         let parts: Vec<_> = runs.into_par_iter().map(read).collect();
-        Self::join(parts.into_iter().collect::<Result<_, _>>()?, &layout, text)
+        Self::join(parts.into_iter().collect::<Result<_, _>>()?, &layout, text, progress)
     }
 
-    fn join(parts: Vec<Part>, layout: &Layout, text: &[u8]) -> Result<Self> {
+    fn join(parts: Vec<Part>, layout: &TableLayout, text: &[u8], progress: &Progress) -> Result<Self> {
         let mut columns = vec![Column::default(); layout.width];
         columns.iter_mut().zip(&layout.names).for_each(|(column, name)| column.name.clone_from(name));
         let (mut values, mut note) = (Vec::with_capacity(parts.iter().map(|part| part.values.len()).sum()), None);
         for part in parts {
+            progress.check()?;
             let before = values.len() / layout.width;
             let placed = |blemish: Option<Blemish>| blemish.map(|found| Blemish { row: found.row + before, ..found });
             for (column, more) in columns.iter_mut().zip(part.columns) {
@@ -151,28 +155,29 @@ fn number_lines(columns: &mut [Column], text: &[u8]) {
 }
 
 /// The first cell that is a number with only one of the marks settles it.
-fn decimal_mark(text: &[u8], layout: &Layout, has_quotes: bool) -> Result<Mark> {
+fn decimal_mark(text: &[u8], layout: &TableLayout, has_quotes: bool, progress: &Progress) -> Result<DecimalMark> {
     let body = &text[layout.start..];
     if (layout.separator == b',' && !has_quotes) || memchr::memchr(b',', body).is_none() {
-        return Ok(Mark::Point);
+        return Ok(DecimalMark::Point);
     }
     let (mut mark, mut doubt) = (None, None);
     for_each_row(body, layout.separator, |offset, cells| {
         for cell in cells.iter().filter(|cell| cell.contains(&b',') || cell.contains(&b'.')) {
-            match [Mark::Point, Mark::Comma].map(|mark| Cell::parse(cell, mark).is_number()) {
-                [true, false] => mark = mark.or(Some(Mark::Point)),
-                [false, true] => mark = mark.or(Some(Mark::Comma)),
+            match [DecimalMark::Point, DecimalMark::Comma].map(|mark| Cell::parse(cell, mark).is_number()) {
+                [true, false] => mark = mark.or(Some(DecimalMark::Point)),
+                [false, true] => mark = mark.or(Some(DecimalMark::Comma)),
                 [true, true] if cell.contains(&b',') && doubt.is_none() => doubt = Some((offset, quoted(cell))),
                 _ => {}
             }
         }
-        mark.is_none()
+        mark.is_none() && !progress.is_cancelled()
     });
+    progress.check()?;
     match (mark, doubt, layout.separator) {
         (Some(mark), ..) => Ok(mark),
-        (None, None, _) => Ok(Mark::Point),
+        (None, None, _) => Ok(DecimalMark::Point),
         // Spreadsheets choose semicolons because the comma is their decimal mark.
-        (None, Some(_), b';') if layout.width > 1 => Ok(Mark::Comma),
+        (None, Some(_), b';') if layout.width > 1 => Ok(DecimalMark::Comma),
         (None, Some((offset, cell)), _) => {
             let cause = format!("the comma in {cell} may mark decimals or thousands; save the numbers without commas");
             Err(Error::in_text(text, layout.start + offset, cause))
@@ -180,8 +185,14 @@ fn decimal_mark(text: &[u8], layout: &Layout, has_quotes: bool) -> Result<Mark> 
     }
 }
 
-/// A fault is an offset and a cause.
-fn read_part(run: &[u8], start: usize, layout: &Layout, mark: Mark) -> Result<Part, (usize, String)> {
+/// A fault is an offset and a cause. It stops short once it is cancelled.
+fn read_part(
+    run: &[u8],
+    start: usize,
+    layout: &TableLayout,
+    mark: DecimalMark,
+    progress: &Progress,
+) -> Result<Part, (usize, String)> {
     let mut part = Part { columns: vec![Column::default(); layout.width], values: Vec::new(), note: None };
     let (mut fault, mut parsed) = (None, Vec::new());
     for_each_row(run, layout.separator, |offset, cells| {
@@ -227,21 +238,7 @@ fn read_part(run: &[u8], start: usize, layout: &Layout, mark: Mark) -> Result<Pa
                 }
             });
         }
-        true
+        !progress.is_cancelled()
     });
     fault.map_or(Ok(part), Err)
-}
-
-/// Makes holes of the values that stand for no data in tables, which cannot declare one.
-pub fn mask_no_data(heights: &mut [f64]) -> Option<Warning> {
-    const STAND_INS: [f64; 4] = [-9999.0, -99999.0, -32767.0, -32768.0];
-    let is_stand_in = |height: f64| height.abs() >= super::grid::NO_DATA_MAGNITUDE || STAND_INS.contains(&height);
-    let example = *heights.par_iter().find_first(|&&height| is_stand_in(height))?;
-    // Among other values that deep, -9999 is a real depth.
-    let is_deep = heights.par_iter().any(|&height| height < -9000.0 && !is_stand_in(height));
-    if is_deep && example.abs() < super::grid::NO_DATA_MAGNITUDE {
-        return None;
-    }
-    heights.par_iter_mut().filter(|height| is_stand_in(**height)).for_each(|height| *height = f64::NAN);
-    Some(Warning::new(format!("heights of {} were taken to mean no data", crate::base::format_value(example))))
 }

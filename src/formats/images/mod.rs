@@ -7,9 +7,11 @@ mod raster;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod tga;
 mod tiff;
 mod turn;
 mod whole;
+pub(super) mod world_file;
 
 use std::sync::Arc;
 
@@ -19,12 +21,13 @@ pub use raster::{BandSink, Raster};
 pub use summary::{ImageSummary, summarize};
 pub use turn::Turn;
 
+pub(super) use self::tiff::Bands;
 use super::Source;
 use super::limits::MAX_IMAGE_SIDE;
 use crate::base::{Error, Progress, Result};
 use crate::data::{Image, Warning};
 
-pub const EXTENSIONS: &[&str] = &["bmp", "png", "jpg", "jpeg", "tga", "tif", "tiff", "webp"];
+pub const EXTENSIONS: &[&str] = &["bmp", "png", "jpg", "jpeg", "tga", "tif", "tiff", "cog", "webp"];
 
 /// The most texels in an image that cannot be streamed and so is decoded whole.
 pub const MAX_UNSTREAMED_TEXELS: u64 = 1 << 28;
@@ -125,6 +128,14 @@ fn truncated(source: &Source) -> Error {
 /// The nearest 8-bit value to a 16-bit one.
 fn narrow(sample: u16) -> u8 {
     ((u32::from(sample) + 128) / 257) as u8
+}
+
+/// The colour that was multiplied by `alpha`.
+fn straight(color: [u8; 3], alpha: u8) -> [u8; 3] {
+    match u32::from(alpha) {
+        0 => color,
+        alpha => color.map(|value| ((u32::from(value) * 255 + alpha / 2) / alpha).min(255) as u8),
+    }
 }
 
 /// Sample `index` of a row that packs `bits` (up to 16) for each, highest bit first.

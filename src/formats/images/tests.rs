@@ -160,6 +160,25 @@ fn a_jpeg_is_turned_upright_and_may_have_a_trailer() {
 }
 
 #[test]
+fn a_tgas_fourth_channel_is_alpha_only_where_the_file_says_so() {
+    let texel = |alpha_bits: u8, fourth: u8, attributes_type: Option<u8>| {
+        let mut bytes = vec![0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 32, alpha_bits, 10, 20, 30, fourth];
+        if let Some(kind) = attributes_type {
+            bytes.extend(
+                [&[0xef, 1][..], &[0; 492], &[kind], &[22, 0, 0, 0, 0, 0, 0, 0], b"TRUEVISION-XFILE.\0"].concat(),
+            );
+        }
+        let file = ImageFile::open(&Source::from_bytes("a.tga", bytes)).unwrap();
+        file.decode(&Progress::default()).unwrap().rgba(0, 0)
+    };
+    for opaque in [texel(0, 0, None), texel(0, 51, None), texel(8, 0, None), texel(8, 51, Some(2))] {
+        assert_eq!(opaque, [30, 20, 10, 255]);
+    }
+    assert_eq!([texel(8, 51, None), texel(0, 51, Some(3))], [[30, 20, 10, 51]; 2]);
+    assert_eq!(texel(8, 51, Some(4)), [150, 100, 50, 51]);
+}
+
+#[test]
 fn bmp_palettes_runs_and_masks() {
     let blues = |bytes: Vec<u8>| decode(&bytes).unwrap().pixels.into_iter().skip(2).step_by(3).collect::<Vec<_>>();
     let palette = [10, 11, 12, 13];

@@ -26,7 +26,9 @@ pub fn open(source: &Source, format: ImageFormat) -> Result<ImageFile> {
     check_unstreamed(size, kind)?;
     check_length(source, size, least_bytes)?;
     let exif = decoder.exif_metadata().unwrap_or_default();
-    Ok(ImageFile::new(decode(decoder).map_err(fault)?).with_exif(exif.as_deref()))
+    let image = decode(decoder).map_err(fault)?;
+    let image = if format == ImageFormat::Tga { super::tga::with_meant_alpha(image, source)? } else { image };
+    Ok(ImageFile::new(image).with_exif(exif.as_deref()))
 }
 
 /// The upright size, without decoding.

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
+use crate::base::number_text::with_decimal_points;
 use crate::base::{Error, Place, Progress, Result};
 use crate::formats::Source;
 use crate::formats::limits::MAX_LINE_BYTES;
@@ -121,7 +122,11 @@ fn unusual_number(scanner: &mut Scanner) -> Option<f64> {
     let mut ahead = *scanner;
     let word = str::from_utf8(ahead.word()?).ok()?;
     let is_nan = ["1.#", "nan("].iter().any(|start| word.trim_start_matches('-').starts_with(start));
-    let value = if is_nan { f64::NAN } else { word.trim_end_matches(',').replace(',', ".").parse().ok()? };
+    let value = if is_nan {
+        f64::NAN
+    } else {
+        fast_float2::parse(with_decimal_points(word.trim_end_matches(',').as_bytes())).ok()?
+    };
     *scanner = ahead;
     Some(value)
 }

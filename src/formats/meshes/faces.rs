@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::base::{Progress, Result};
 use crate::data::triangulate_polygon;
 
 /// Polygons as fans. A fan has as many triangles as any other triangulation, which can so replace it in place.
@@ -40,13 +41,14 @@ impl Faces {
     }
 
     /// The final triangles, with their [`crate::data::Mesh::diagonals`].
-    pub fn triangulate(mut self, positions: &[Vec3]) -> (Vec<[u32; 3]>, Option<Vec<u8>>) {
+    pub fn triangulate(mut self, positions: &[Vec3], progress: &Progress) -> Result<(Vec<[u32; 3]>, Option<Vec<u8>>)> {
         if self.are_all_triangles() {
-            return (self.triangles, None);
+            return Ok((self.triangles, None));
         }
         let mut diagonals = vec![0; self.triangles.len()];
-        triangulate_fans(&mut self.triangles, &mut diagonals, &self.continues, positions);
-        (self.triangles, Some(diagonals))
+        triangulate_fans(&mut self.triangles, &mut diagonals, &self.continues, positions, progress);
+        progress.check()?;
+        Ok((self.triangles, Some(diagonals)))
     }
 }
 
@@ -58,21 +60,31 @@ fn fans<'a>(mut triangles: &'a mut [[u32; 3]], mut continues: &[u8]) -> impl Ite
     })
 }
 
-fn triangulate_fans(triangles: &mut [[u32; 3]], diagonals: &mut [u8], continues: &[u8], positions: &[Vec3]) {
+/// Leaves the rest undone once it is cancelled.
+fn triangulate_fans(
+    triangles: &mut [[u32; 3]],
+    diagonals: &mut [u8],
+    continues: &[u8],
+    positions: &[Vec3],
+    progress: &Progress,
+) {
+    if progress.is_cancelled() {
+        return;
+    }
     if continues.len() > 1 << 14
         && let Some(middle) = (continues.len() / 2..continues.len()).find(|&triangle| continues[triangle] == 0)
     {
         let (triangles, diagonals) = (triangles.split_at_mut(middle), diagonals.split_at_mut(middle));
         rayon::join(
-            || triangulate_fans(triangles.0, diagonals.0, &continues[..middle], positions),
-            || triangulate_fans(triangles.1, diagonals.1, &continues[middle..], positions),
+            || triangulate_fans(triangles.0, diagonals.0, &continues[..middle], positions, progress),
+            || triangulate_fans(triangles.1, diagonals.1, &continues[middle..], positions, progress),
         );
         return;
     }
     let (mut ring, mut diagonals) = (Vec::new(), diagonals.iter_mut());
     for fan in fans(triangles, continues) {
         ring.clear();
-        ring.extend(fan[0][..2].iter().copied().chain(fan.iter().map(|triangle| triangle[2])));
+        ring.extend(corners(fan));
         let mut slots = fan.iter_mut().zip(&mut diagonals);
         let store = |triangle, bits| {
             let slot = slots.next().expect("a polygon gives as many triangles as its fan has");
@@ -80,6 +92,11 @@ fn triangulate_fans(triangles: &mut [[u32; 3]], diagonals: &mut [u8], continues:
         };
         triangulate_polygon(&ring, |vertex| positions[vertex as usize], store);
     }
+}
+
+/// The corners of the polygon that a fan stands for.
+pub fn corners(fan: &[[u32; 3]]) -> impl Iterator<Item = u32> + Clone {
+    fan[0][..2].iter().copied().chain(fan.iter().map(|triangle| triangle[2]))
 }
 
 /// The triangles of a strip, all wound as the first is.

@@ -1,18 +1,25 @@
-//! Polygon models: OBJ, PLY, STL and glTF.
+//! Models and clouds: OBJ, PLY, STL, glTF and LAS.
 
 mod blocks;
-mod draft;
+mod builder;
+mod color;
 mod faces;
 mod gltf;
+mod las;
+mod loose;
 mod obj;
 mod ply;
 mod points;
 mod stl;
+mod twins;
 mod variants;
 mod weld;
 
+pub(super) use builder::ModelBuilder;
+pub(super) use color::colors_to_bytes;
+pub(super) use points::{NOT_FINITE, Points, is_finite};
+
 use super::Format;
-use crate::base::Error;
 use crate::data::Warning;
 
 pub const FORMATS: &[Format] = &[
@@ -20,34 +27,8 @@ pub const FORMATS: &[Format] = &[
     Format { name: "PLY", extensions: &["ply"], read: ply::read },
     Format { name: "STL", extensions: &["stl"], read: stl::read },
     Format { name: "glTF", extensions: &["gltf", "glb"], read: gltf::read },
+    Format { name: "Lidar cloud", extensions: &["las", "laz"], read: las::read },
 ];
-
-/// What a file holds besides surfaces.
-#[derive(Clone, Copy, Default)]
-struct Undrawn {
-    points: usize,
-    lines: usize,
-}
-
-impl Undrawn {
-    fn describe(self) -> Option<String> {
-        let counts = [(self.points, "point"), (self.lines, "line")].into_iter().filter(|&(count, _)| count > 0);
-        let counts = counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
-        counts.reduce(|points, lines| format!("{points} and {lines}"))
-    }
-
-    fn warning(self) -> Option<Warning> {
-        self.describe().map(|what| Warning::new(format!("not drawn: {what}")))
-    }
-
-    /// The fault of a file that holds nothing else.
-    fn no_faces(self) -> Error {
-        match self.describe() {
-            Some(what) => Error::new(format!("the file has no faces, only {what}, and Drape draws surfaces")),
-            None => Error::new("the file has no faces"),
-        }
-    }
-}
 
 /// The names of things that a reader passed over, for one short warning.
 #[derive(Default)]

@@ -32,6 +32,11 @@ impl Points {
         points.finish()
     }
 
+    /// Makes room for `count` points, which spares copying them as they grow.
+    pub fn with_capacity(count: usize) -> Self {
+        Self { near: Vec::with_capacity(count), ..Self::default() }
+    }
+
     pub fn len(&self) -> usize {
         self.near.len() + self.far.len()
     }

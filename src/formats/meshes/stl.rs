@@ -7,9 +7,9 @@ use std::hash::Hash;
 
 use glam::{DVec3, Vec3, Vec4};
 
-use super::Undrawn;
 use super::blocks::{BLOCK_BYTES, Lines, number, parse_in_order, report, without_byte_order_mark};
-use super::draft::{Draft, check_size, to_bytes};
+use super::builder::{ModelBuilder, check_size};
+use super::color::to_bytes;
 use super::points::{self, Points};
 use super::weld::Welder;
 use crate::base::{Error, Progress, Result};
@@ -27,15 +27,15 @@ pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
     // A binary header may hold anything, "solid" and byte order marks included. A count that fits the length tells.
     let fits = count.is_some_and(|count| HEADER_BYTES as u64 + u64::from(count) * FACET_BYTES as u64 == source.len());
     let text = if fits { None } else { Some(without_byte_order_mark(source)?) };
-    let draft = match (text, count) {
+    let builder = match (text, count) {
         (Some(text), _) if is_text(&start(&text)?) => read_ascii(&text, &context.progress)?,
         (_, Some(count)) => read_binary(source, &header[..80], count.into(), &context.progress)?,
         (_, None) => return Err(Error::at_byte(source.len(), "the file ends within its header")),
     };
-    if draft.faces.triangles.is_empty() {
-        Err(Undrawn::default().no_faces())
+    if builder.faces.triangles.is_empty() {
+        Err(Error::new("the file has no faces"))
     } else {
-        Ok(draft.finish(ModelKind::Facets))
+        builder.finish(ModelKind::Facets, &context.progress)
     }
 }
 
@@ -64,8 +64,8 @@ impl<Point: Copy + Eq + Hash> Corners<Point> {
     }
 }
 
-fn read_binary(source: &Source, header: &[u8], declared: u64, progress: &Progress) -> Result<Draft> {
-    let mut draft = Draft::default();
+fn read_binary(source: &Source, header: &[u8], declared: u64, progress: &Progress) -> Result<ModelBuilder> {
+    let mut builder = ModelBuilder::default();
     let body = source.len() - HEADER_BYTES as u64;
     let held = body / FACET_BYTES as u64;
     if declared > held {
@@ -75,7 +75,9 @@ fn read_binary(source: &Source, header: &[u8], declared: u64, progress: &Progres
     let count = if declared == 0 && body.is_multiple_of(FACET_BYTES as u64) { held } else { declared } as usize;
     check_size(0, count)?;
     if held > count as u64 {
-        draft.warnings.push(Warning::new(format!("the file goes on after the {count} facets that its header counts")));
+        builder
+            .warnings
+            .push(Warning::new(format!("the file goes on after the {count} facets that its header counts")));
     }
 
     let per_block = BLOCK_BYTES / FACET_BYTES;
@@ -101,19 +103,19 @@ fn read_binary(source: &Source, header: &[u8], declared: u64, progress: &Progres
     let mut attributes = Vec::new();
     parse_in_order((0..count).step_by(per_block).map(Ok), parse, |(corners, block_attributes)| {
         if block_attributes.iter().any(|&attribute| attribute != 0) {
-            attributes.resize(draft.faces.triangles.len(), 0);
+            attributes.resize(builder.faces.triangles.len(), 0);
             attributes.extend(block_attributes);
         }
-        draft.faces.triangles.extend_from_slice(corners.merge(&mut welder).as_chunks().0);
+        builder.faces.triangles.extend_from_slice(corners.merge(&mut welder).as_chunks().0);
         Ok(())
     })?;
-    (draft.origin, draft.positions) =
+    (builder.origin, builder.positions) =
         Points::rebase(&welder.points, |bits| Vec3::from(bits.map(f32::from_bits)).as_dvec3());
-    draft.end_run(None, None, false);
+    builder.end_run(None, None, false);
     if let Some(colors) = facet_colors(header, attributes, count) {
-        draft.paint_faces(&colors);
+        builder.paint_faces(&colors);
     }
-    Ok(draft)
+    Ok(builder)
 }
 
 /// The colours that two programs keep in the facets' spare bytes, five bits a channel.
@@ -193,8 +195,8 @@ fn parse_ascii(scanner: &mut Scanner, mut line: u64) -> Result<(Corners<[u64; 3]
     Ok((Corners::new(&corners), marks))
 }
 
-fn read_ascii(source: &Source, progress: &Progress) -> Result<Draft> {
-    let (mut draft, mut welder) = (Draft::default(), Welder::with_capacity(0));
+fn read_ascii(source: &Source, progress: &Progress) -> Result<ModelBuilder> {
+    let (mut builder, mut welder) = (ModelBuilder::default(), Welder::with_capacity(0));
     let (mut ring, mut node, mut nodes_by_name) = (Vec::new(), None, HashMap::new());
     let (mut last_line, mut is_closed) = (1, false);
     let parse = |lines: Lines| lines.scan(|scanner| parse_ascii(scanner, lines.first_line));
@@ -205,26 +207,26 @@ fn read_ascii(source: &Source, progress: &Progress) -> Result<Draft> {
             match ring.len() {
                 0 => {}
                 1 | 2 => return Err(Error::at_line(line, "a facet has fewer than three vertices")),
-                _ => draft.faces.push(&ring),
+                _ => builder.faces.push(&ring),
             }
             ring.clear();
             (taken, last_line, is_closed) = (corners_before, line, matches!(kind, MarkKind::EndSolid));
             if let MarkKind::Solid(name) = kind {
-                draft.end_run(node, None, false);
-                let name = if name.is_empty() { format!("Solid {}", draft.nodes.len() + 1) } else { name };
+                builder.end_run(node, None, false);
+                let name = if name.is_empty() { format!("Solid {}", builder.nodes.len() + 1) } else { name };
                 node = Some(*nodes_by_name.entry(name).or_insert_with_key(|name| {
-                    draft.nodes.push(Node { name: name.clone(), parent: None });
-                    draft.nodes.len() - 1
+                    builder.nodes.push(Node { name: name.clone(), parent: None });
+                    builder.nodes.len() - 1
                 }));
             }
         }
         ring.extend(vertices);
-        check_size(welder.points.len(), draft.faces.triangles.len())
+        check_size(welder.points.len(), builder.faces.triangles.len())
     })?;
     if !is_closed || !ring.is_empty() {
         return Err(Error::at_line(last_line, "the file ends early, with no endsolid"));
     }
-    draft.end_run(node, None, false);
-    (draft.origin, draft.positions) = Points::rebase(&welder.points, |bits| bits.map(f64::from_bits).into());
-    Ok(draft)
+    builder.end_run(node, None, false);
+    (builder.origin, builder.positions) = Points::rebase(&welder.points, |bits| bits.map(f64::from_bits).into());
+    Ok(builder)
 }

@@ -46,7 +46,7 @@ fn bad_obj_files_are_refused() {
         ("v 1 2\nf 1 2 3\n", "line 5: expected a number, but the line ends"),
         ("v 1 nan 2\n", "line 5: a coordinate is infinite"),
         ("v 1 1e39 2\n", "line 5: a coordinate is infinite"),
-        ("", "no faces, only 4 points"),
+        ("l 1 2\nl 2 7\n", "line 6: vertex index 7 is out of range"),
     ];
     assert_refused("bad.obj", cases.map(|(rest, expected)| (format!("{}{rest}", obj::SQUARE).into_bytes(), expected)));
 }
@@ -61,7 +61,7 @@ fn bad_ply_files_are_refused() {
             (b"PK".to_vec(), "line 1: a PLY file begins with"),
             (b"ply\nformat ascii 1.0\nelement vertex 3\n".to_vec(), "line 4: the header has no end_header"),
             (ply::file("ascii", "element vertex -1", ""), "line 3: expected a count"),
-            (ply::file("ascii", VERTICES, ply::SQUARE), "no faces, only 4 points"),
+            (ply::file("ascii", "element vertex 0", ""), "no vertices"),
             (with_face("ascii", 2, "3 0 1 2;;3 0 1 4"), "line 16: vertex index 4 is out of range"),
             (with_face("ascii", 1, "-3 0 1 2"), "line 14: a list cannot have -3 entries"),
             (with_face("ascii", 2, "3 0 1 2;3 0"), "line 15: the file ends after 1 of the 2 records"),

@@ -2,9 +2,12 @@
 
 mod bad_input;
 mod gltf;
+mod las;
+mod lines_and_points;
 mod mtl;
 mod obj;
 mod ply;
+mod sides;
 mod sound;
 mod stl;
 

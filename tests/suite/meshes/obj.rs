@@ -128,5 +128,5 @@ fn a_scan_in_the_millions_keeps_its_millimetres() {
 #[test]
 fn what_is_not_drawn_is_reported() {
     let model = parse("a.obj", format!("{SQUARE}p 1 2\nl 1 2 3\nf 1 2\ncurv 0 1 1 2\nf 1 2 3\n"));
-    assert_eq!(messages(&model), ["not drawn: 2 points and 2 lines", "statements that are not drawn: \"curv\""]);
+    assert_eq!(messages(&model), ["statements that are not drawn: \"curv\""]);
 }

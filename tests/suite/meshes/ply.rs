@@ -78,7 +78,8 @@ fn fields_follow_triangles_and_split_vertices() {
         );
         assert_eq!(flow.read(&Default::default()).unwrap().magnitude(model.links.cell(2)), 10.0);
         assert_eq!(at_corners(&model, &model.mesh.uvs, 2), [Vec2::splat(0.5), Vec2::X, Vec2::new(0.25, 0.0)]);
-        assert_eq!((model.mesh.positions.len(), messages(&model)), (6, vec!["not drawn: 1 line"]));
+        assert_eq!((model.mesh.positions.len(), messages(&model)), (6, vec![]));
+        assert_eq!(model.lines.unwrap().links.cell(0), 1);
     }
 }
 

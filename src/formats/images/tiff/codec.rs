@@ -14,6 +14,11 @@ use crate::base::{Error, Result};
 use crate::formats::Source;
 use crate::formats::images::{MAX_UNSTREAMED_TEXELS, jpeg, whole};
 
+/// A version, and the compression around each blob.
+const LERC_PARAMETERS: Tag = Tag::Unknown(50674);
+/// Four times what the strongest preset needs.
+const MAX_LZMA_KILOBYTES: u32 = 1 << 18;
+
 type Stream = Box<dyn Read + Send>;
 
 pub enum Codec {
@@ -28,6 +33,9 @@ pub enum Codec {
         is_ycbcr: bool,
     },
     Deflate,
+    /// Within a second compression, or `Plain`.
+    Lerc(Box<Codec>),
+    Lzma,
     PackBits,
     Zstd,
     WebP,
@@ -46,6 +54,12 @@ impl Codec {
             },
             8 | 32946 => Self::Deflate,
             32773 => Self::PackBits,
+            34887 => Self::Lerc(Box::new(match tags.list(LERC_PARAMETERS)?.get(1) {
+                Some(1) => Self::Deflate,
+                Some(2) => Self::Zstd,
+                _ => Self::Plain,
+            })),
+            34925 => Self::Lzma,
             50000 => Self::Zstd,
             50001 => Self::WebP,
             code => {
@@ -57,7 +71,7 @@ impl Codec {
     }
 
     pub fn decodes_whole_chunks(&self) -> bool {
-        matches!(self, Self::Fax { .. } | Self::Jpeg { .. } | Self::WebP)
+        matches!(self, Self::Fax { .. } | Self::Jpeg { .. } | Self::WebP | Self::Lerc(_))
     }
 
     /// The rows of the chunk that lies at `range` and has `size`.
@@ -71,6 +85,13 @@ impl Codec {
         let len = range.end - range.start;
         let bytes = BufReader::with_capacity(len.min(1 << 15) as usize, cursor.take(len));
         let stream: Stream = match self {
+            Self::Lzma => Box::new(lzma_rust2::XzReader::new_mem_limit(bytes, false, MAX_LZMA_KILOBYTES)),
+            Self::Lerc(around) => {
+                // A blob is at worst a little larger than the samples of a whole tile, which is seldom very tall.
+                let most = 2 * samples.row_bytes(size[0]) as u64 * u64::from(size[1].max(4096)) + 4096;
+                let blob = all(around.open(source, range, size, samples)?.take(most))?;
+                Box::new(Cursor::new(super::lerc::decode(&blob, size, samples)?))
+            }
             Self::Plain => Box::new(bytes),
             Self::Deflate => Box::new(flate2::bufread::ZlibDecoder::new(bytes)),
             Self::Zstd => Box::new(zstd::Decoder::with_buffer(bytes)?),

@@ -94,7 +94,7 @@ impl Directories {
         self.all.len()
     }
 
-    fn tags(&mut self, index: usize) -> Tags<'_> {
+    pub fn tags(&mut self, index: usize) -> Tags<'_> {
         let is_big_endian = self.decoder.byte_order() == ByteOrder::BigEndian;
         Tags { decoder: self.decoder.read_directory_tags(&self.all[index]), source: &self.source, is_big_endian }
     }

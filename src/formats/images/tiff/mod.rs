@@ -3,8 +3,10 @@
 //! The `tiff` crate reads the directories. Its texel reader is not used: it has no palettes or subsampled YCbCr,
 //! and it must hold a whole strip, which may be the whole image.
 
+mod bands;
 mod codec;
 mod directory;
+mod lerc;
 mod samples;
 
 use std::collections::HashMap;
@@ -14,6 +16,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+pub use self::bands::Bands;
 use self::codec::Codec;
 use self::directory::Directories;
 use self::samples::Samples;

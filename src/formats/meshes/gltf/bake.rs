@@ -12,8 +12,7 @@ use super::primitive::{Pose, Primitive};
 use super::schema::{self, Document, Flaw, with_entry};
 use crate::data::Node;
 use crate::formats::limits::MAX_INSTANCED;
-use crate::formats::meshes::Undrawn;
-use crate::formats::meshes::draft::{Draft, check_size};
+use crate::formats::meshes::builder::{ModelBuilder, check_size};
 use crate::formats::meshes::points::Points;
 
 /// The translations, rotations and scales of a node's copies of its mesh.
@@ -40,21 +39,17 @@ impl<'a> Instances<'a> {
 /// A mesh's primitives, and the sum of their costs.
 type OpenMesh<'a> = (Vec<Primitive<'a>>, usize);
 
-fn open_mesh<'a>(
-    mesh: &schema::Mesh,
-    materials: &mut Materials<'a>,
-    undrawn: &mut Undrawn,
-) -> Result<OpenMesh<'a>, Flaw> {
+fn open_mesh<'a>(mesh: &schema::Mesh, materials: &mut Materials<'a>) -> Result<OpenMesh<'a>, Flaw> {
     let mut primitives = Vec::new();
     for primitive in &mesh.primitives {
         let material = primitive.material.map(|index| materials.get(index)).transpose()?;
-        primitives.extend(Primitive::open(primitive, material, materials.buffers, undrawn)?);
+        primitives.extend(Primitive::open(primitive, material, materials.buffers)?);
     }
     let cost = primitives.iter().map(Primitive::cost).fold(1, usize::saturating_add);
     Ok((primitives, cost))
 }
 
-pub fn bake(document: &Document, materials: &mut Materials, undrawn: &mut Undrawn) -> Result<Draft, Flaw> {
+pub fn bake(document: &Document, materials: &mut Materials) -> Result<ModelBuilder, Flaw> {
     let (hierarchy, buffers) = (Hierarchy::of(document)?, materials.buffers);
     // Everything is counted before anything is copied, since a tiny file can ask for any amount.
     let limit = MAX_INSTANCED + 2 * buffers.total_bytes;
@@ -63,7 +58,7 @@ pub fn bake(document: &Document, materials: &mut Materials, undrawn: &mut Undraw
         with_entry("nodes", &document.nodes, index, |node| {
             let Some(mesh) = node.mesh else { return Ok(()) };
             if let Entry::Vacant(slot) = meshes.entry(mesh) {
-                slot.insert(with_entry("meshes", &document.meshes, mesh, |mesh| open_mesh(mesh, materials, undrawn))?);
+                slot.insert(with_entry("meshes", &document.meshes, mesh, |mesh| open_mesh(mesh, materials))?);
             }
             let instances = Instances::of(node, buffers)?;
             total = total.saturating_add(meshes[&mesh].1.saturating_mul(instances.count()));
@@ -77,8 +72,9 @@ pub fn bake(document: &Document, materials: &mut Materials, undrawn: &mut Undraw
         })?;
     }
 
-    let (mut draft, mut points) = (Draft { flat_by_default: true, ..Draft::default() }, Points::default());
-    let numbers = add_nodes(document, &hierarchy, &mut draft);
+    let (mut builder, mut points) =
+        (ModelBuilder { flat_by_default: true, ..ModelBuilder::default() }, Points::default());
+    let numbers = add_nodes(document, &hierarchy, &mut builder);
     let (mut skins, mut done) = (HashMap::new(), 0);
     for (index, mesh, instances) in placed {
         let (node, (primitives, cost)) = (&document.nodes[index], &meshes[&mesh]);
@@ -96,19 +92,19 @@ pub fn bake(document: &Document, materials: &mut Materials, undrawn: &mut Undraw
                 joints: node.skin.map(|skin| &skins[&skin][..]),
             };
             with_entry("meshes", &document.meshes, mesh, |_| {
-                primitives.iter().try_for_each(|primitive| primitive.bake(&pose, &mut points, &mut draft))
+                primitives.iter().try_for_each(|primitive| primitive.bake(&pose, &mut points, &mut builder))
             })?;
-            check_size(points.len(), draft.faces.triangles.len())?;
+            check_size(points.len(), builder.faces.triangles.len())?;
             done += cost;
             materials.context.progress.report(done as f32 / total as f32)?;
         }
     }
     let count = points.len();
-    (draft.origin, draft.positions) = points.finish();
-    pad(&mut draft.normals, count, Vec3::ZERO);
-    pad(&mut draft.uvs, count, Vec2::ZERO);
-    pad(&mut draft.colors, count, [255; 4]);
-    Ok(draft)
+    (builder.origin, builder.positions) = points.finish();
+    pad(&mut builder.normals, count, Vec3::ZERO);
+    pad(&mut builder.uvs, count, Vec2::ZERO);
+    pad(&mut builder.colors, count, [255; 4]);
+    Ok(builder)
 }
 
 /// Fills in for the last primitives, if they lack what others have.
@@ -119,7 +115,7 @@ fn pad<T: Copy>(values: &mut Vec<T>, count: usize, value: T) {
 }
 
 /// Adds the nodes with a mesh at or below them, which leaves out bones, cameras and lights. Gives their new numbers.
-fn add_nodes(document: &Document, hierarchy: &Hierarchy, draft: &mut Draft) -> HashMap<usize, usize> {
+fn add_nodes(document: &Document, hierarchy: &Hierarchy, builder: &mut ModelBuilder) -> HashMap<usize, usize> {
     let mut holds_mesh: Vec<_> = document.nodes.iter().map(|node| node.mesh.is_some()).collect();
     for &node in hierarchy.shown.iter().rev() {
         if let Some(parent) = hierarchy.parents[node] {
@@ -133,8 +129,8 @@ fn add_nodes(document: &Document, hierarchy: &Hierarchy, draft: &mut Draft) -> H
         let name = node.name.as_deref().filter(|name| !name.is_empty()).or_else(mesh_name);
         // Any number of nodes may take one mesh's name, so it must not be huge.
         let name = name.map_or_else(|| format!("Node {index}"), |name| name.chars().take(256).collect());
-        numbers.insert(index, draft.nodes.len());
-        draft
+        numbers.insert(index, builder.nodes.len());
+        builder
             .nodes
             .push(Node { name, parent: hierarchy.parents[index].and_then(|parent| numbers.get(&parent).copied()) });
     }

@@ -121,7 +121,7 @@ impl Materials<'_> {
             // Walter et al. 2007: a Phong exponent of 2/α² - 2 matches a microfacet roughness α, which is glTF's squared.
             shininess: (2.0 / roughness.powi(4) - 2.0).clamp(1.0, 128.0),
             unlit: extensions.unlit.is_some() || only_glows,
-            single_sided: false,
+            single_sided: !material.double_sided,
             alpha_mode,
             texture: picture.as_ref().map(|picture| self.texture(picture)).transpose()?.flatten(),
         };

@@ -16,8 +16,8 @@ use serde_json::value::RawValue;
 use self::buffers::Buffers;
 use self::materials::{Found, Materials};
 use self::schema::{Document, EXTENSIONS, Flaw, Preamble};
+use super::Skipped;
 use super::blocks::without_byte_order_mark;
-use super::{Skipped, Undrawn};
 use crate::base::{Error, Result};
 use crate::data::{Model, ModelKind, Warning};
 use crate::formats::side_files::SideFiles;
@@ -41,24 +41,24 @@ pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
         model: source.path(),
         found: Found::default(),
     };
-    let mut undrawn = Undrawn::default();
-    let mut draft = bake::bake(&document, &mut materials, &mut undrawn).map_err(|flaw| json.locate(flaw))?;
-    if draft.faces.triangles.is_empty() {
-        return Err(undrawn.no_faces());
-    }
+    let baked = bake::bake(&document, &mut materials);
+    // A flaw is only text, and so cannot say that the work was cancelled.
+    context.progress.check()?;
+    let mut builder = baked.map_err(|flaw| json.locate(flaw))?;
     let Found { materials, warnings, other_maps, .. } = materials.found;
     drop(buffers);
-    (draft.materials, draft.warnings) = (materials, warnings);
-    draft.warnings.extend(undrawn.warning());
-    draft.warnings.extend(other_maps.warning("material maps that are not drawn"));
-    draft.warnings.extend(unknown_extensions.warning("extensions that are not followed"));
+    (builder.materials, builder.warnings) = (materials, warnings);
+    builder.warnings.extend(other_maps.warning("material maps that are not drawn"));
+    builder.warnings.extend(unknown_extensions.warning("extensions that are not followed"));
     if !document.animations.is_empty() {
-        draft.warnings.push(Warning::new("animations are not played: the model is shown at rest"));
+        builder.warnings.push(Warning::new("animations are not played: the model is shown at rest"));
     }
     if document.scenes.len() > 1 {
-        draft.warnings.push(Warning::new(format!("only one of the file's {} scenes is shown", document.scenes.len())));
+        builder
+            .warnings
+            .push(Warning::new(format!("only one of the file's {} scenes is shown", document.scenes.len())));
     }
-    Ok(draft.finish(ModelKind::Surface))
+    builder.finish(ModelKind::Surface, &context.progress)
 }
 
 /// Refuses a file that cannot be drawn right, and gives the extensions that it can do without.

@@ -8,8 +8,8 @@ use super::materials::MaterialUse;
 use super::schema::{self, Attributes, Flaw};
 use crate::base::color::to_srgb;
 use crate::filters::normal_matrix;
-use crate::formats::meshes::Undrawn;
-use crate::formats::meshes::draft::{Draft, to_bytes};
+use crate::formats::meshes::builder::ModelBuilder;
+use crate::formats::meshes::color::to_bytes;
 use crate::formats::meshes::faces::strip;
 use crate::formats::meshes::points::{self, Points};
 
@@ -18,12 +18,16 @@ const MIN_JOB: usize = 1 << 13;
 
 #[derive(Clone, Copy)]
 enum Topology {
+    Points,
+    Lines,
+    LineLoop,
+    LineStrip,
     Triangles,
     Strip,
     Fan,
 }
 
-/// A primitive with a surface, whose accessors have been checked.
+/// A primitive whose accessors have been checked.
 pub struct Primitive<'a> {
     topology: Topology,
     indices: Option<Accessor<'a>>,
@@ -49,23 +53,20 @@ pub struct Pose<'a> {
 }
 
 impl<'a> Primitive<'a> {
-    /// `None` for points and lines, which are counted in `undrawn`.
+    /// `None` for one without positions, which the specification says to skip.
     pub fn open(
         primitive: &schema::Primitive,
         material: Option<MaterialUse>,
         buffers: &'a Buffers,
-        undrawn: &mut Undrawn,
     ) -> Result<Option<Self>, Flaw> {
         let Some(&positions) = primitive.attributes.get("POSITION") else { return Ok(None) };
         let positions = buffers.accessor(positions, &[3])?;
         let indices = primitive.indices.map(|index| buffers.accessor(index, &[1])).transpose()?;
-        let count = indices.as_ref().unwrap_or(&positions).count;
         let topology = match primitive.mode.unwrap_or(4) {
-            mode @ 0..=3 => {
-                let tally = if mode == 0 { &mut undrawn.points } else { &mut undrawn.lines };
-                *tally = tally.saturating_add([count, count / 2, count, count.saturating_sub(1)][mode as usize]);
-                return Ok(None);
-            }
+            0 => Topology::Points,
+            1 => Topology::Lines,
+            2 => Topology::LineLoop,
+            3 => Topology::LineStrip,
             4 => Topology::Triangles,
             5 => Topology::Strip,
             6 => Topology::Fan,
@@ -111,7 +112,8 @@ impl<'a> Primitive<'a> {
         let triangles = if matches!(self.topology, Topology::Triangles) { corners / 3 } else { corners };
         let vertices = self.positions.count.min(corners);
         let work = vertices.saturating_mul((self.targets.len() + self.influences.len()) / 8);
-        let vertices = if self.normals.is_some() { vertices } else { triangles.saturating_mul(3) };
+        let has_faces = matches!(self.topology, Topology::Triangles | Topology::Strip | Topology::Fan);
+        let vertices = if self.normals.is_some() || !has_faces { vertices } else { triangles.saturating_mul(3) };
         triangles.saturating_add(vertices).saturating_add(work).saturating_add(32 + self.targets.len())
     }
 
@@ -158,7 +160,7 @@ impl<'a> Primitive<'a> {
         (total > 0.0).then(|| DAffine3::from_mat4(sum / total))
     }
 
-    pub fn bake(&self, pose: &Pose, points: &mut Points, draft: &mut Draft) -> Result<(), Flaw> {
+    pub fn bake(&self, pose: &Pose, points: &mut Points, builder: &mut ModelBuilder) -> Result<(), Flaw> {
         let (corners, used) = self.corners()?;
         let first = points.len();
         let vertices = || {
@@ -178,23 +180,23 @@ impl<'a> Primitive<'a> {
 
         if let Some(normals) = &self.normals {
             let rigid = normal_matrix(pose.world_from_mesh.matrix3);
-            draft.normals.resize(first, Vec3::ZERO);
-            draft.normals.par_extend(vertices().map(|vertex| {
+            builder.normals.resize(first, Vec3::ZERO);
+            builder.normals.par_extend(vertices().map(|vertex| {
                 let matrix = self.skinned(vertex, pose).map_or(rigid, |transform| normal_matrix(transform.matrix3));
                 (matrix * self.morphed(normals, 1, vertex, pose)).normalize_or_zero().as_vec3()
             }));
         }
         if let Some(uvs) = &self.uvs {
-            draft.uvs.resize(first, Vec2::ZERO);
-            draft.uvs.par_extend(
+            builder.uvs.resize(first, Vec2::ZERO);
+            builder.uvs.par_extend(
                 vertices().map(|vertex| uvs.get(vertex)).map(|[u, v]| Vec2::new(u as f32, (1.0 - v) as f32)),
             );
         }
         if let Some(colors) = &self.colors {
             let color =
                 |vertex| if colors.width == 3 { colors.vector(vertex).with_w(1.0) } else { colors.vector(vertex) };
-            draft.colors.resize(first, [255; 4]);
-            draft.colors.par_extend(vertices().map(|vertex| to_bytes(to_srgb(color(vertex).as_vec4()))));
+            builder.colors.resize(first, [255; 4]);
+            builder.colors.par_extend(vertices().map(|vertex| to_bytes(to_srgb(color(vertex).as_vec4()))));
         }
 
         let a_transform = used.as_ref().map_or(Some(0), |used| used.first().map(|&vertex| vertex as usize));
@@ -203,15 +205,25 @@ impl<'a> Primitive<'a> {
         let is_mirrored = a_transform.unwrap_or(pose.world_from_mesh).matrix3.determinant() < 0.0;
         let wind =
             |[a, b, c]: [u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|corner| first as u32 + corner);
-        let triangles = &mut draft.faces.triangles;
+        let triangles = &mut builder.faces.triangles;
+        let (lines, own_vertices) = (&mut builder.lines, || corners.iter().map(|corner| first as u32 + corner));
         match self.topology {
+            Topology::Points => builder.points.add_points(&own_vertices().collect::<Vec<_>>()),
+            Topology::Lines => lines.items.extend_from_slice(own_vertices().collect::<Vec<_>>().as_chunks().0),
+            Topology::LineStrip => lines.add_polyline(&own_vertices().collect::<Vec<_>>()),
+            Topology::LineLoop => {
+                let closing = own_vertices().take(usize::from(corners.len() > 2));
+                lines.add_polyline(&own_vertices().chain(closing).collect::<Vec<_>>());
+            }
             Topology::Triangles => triangles.extend(corners.as_chunks().0.iter().copied().map(wind)),
             Topology::Strip => triangles.extend(strip(&corners).map(wind)),
             Topology::Fan => {
                 triangles.extend(corners.windows(2).skip(1).map(|side| wind([corners[0], side[0], side[1]])))
             }
         }
-        draft.end_run(Some(pose.node), self.material, self.uvs.is_some());
+        builder.lines.end_run(self.material);
+        builder.points.end_run(self.material);
+        builder.end_run(Some(pose.node), self.material, self.uvs.is_some());
         Ok(())
     }
 }

@@ -80,6 +80,7 @@ objects! {
         emissive_texture: Option<TextureUse>,
         normal_texture: Option<TextureUse>,
         occlusion_texture: Option<TextureUse>,
+        double_sided: bool,
         alpha_mode: String,
         alpha_cutoff: Option<f32>,
         extensions: MaterialExtensions,

@@ -11,7 +11,7 @@ use crate::data::{Material, MaterialTexture, PictureSource, Warning};
 use crate::formats::ReadContext;
 use crate::formats::meshes::Skipped;
 use crate::formats::meshes::blocks::{Lines, without_byte_order_mark};
-use crate::formats::meshes::draft::Draft;
+use crate::formats::meshes::builder::ModelBuilder;
 use crate::formats::side_files::{self, SideFiles};
 use crate::formats::text::quoted;
 
@@ -108,7 +108,7 @@ impl<'a> Library<'a> {
     }
 
     /// Gives the parts their materials, keeping only those that are used.
-    pub fn apply(mut self, draft: &mut Draft) {
+    pub fn apply(mut self, builder: &mut ModelBuilder) {
         // A model and its library are often renamed together, which leaves the statement behind.
         if self.entries.is_empty()
             && !(self.selected.is_empty() && self.statements.is_empty())
@@ -119,15 +119,16 @@ impl<'a> Library<'a> {
         }
         if self.entries.len() == 1 && self.selected.is_empty() {
             self.selected.extend(self.entries.keys().map(|name| (name.clone(), 0)));
-            draft.parts.iter_mut().for_each(|part| part.material = Some(0));
+            builder.parts.iter_mut().for_each(|part| part.material = Some(0));
         }
         let names: HashMap<_, _> = self.selected.iter().map(|(name, &number)| (number, name)).collect();
         let by_loose_name: HashMap<_, _> = self.entries.keys().map(|name| (loosely(name), name.clone())).collect();
         let (mut undefined, mut other_maps) = (Skipped::default(), Skipped::default());
         let mut materials = HashMap::new();
-        for part in &mut draft.parts {
-            let Some(name) = part.material.map(|number| names[&number]) else { continue };
-            part.material = *materials.entry(part.material).or_insert_with(|| {
+        let mut used = Vec::new();
+        for material in builder.material_uses() {
+            let Some(name) = material.map(|number| names[&number]) else { continue };
+            *material = *materials.entry(*material).or_insert_with(|| {
                 let key = self.entries.contains_key(name).then_some(name).or_else(|| by_loose_name.get(&loosely(name)));
                 let Some(entry) = key.and_then(|key| self.entries.get_mut(key)) else {
                     undefined.add(quoted(name));
@@ -139,20 +140,21 @@ impl<'a> Library<'a> {
                 // The texture modulates ambient light too, which is all that an ambient map beside it asks for.
                 let is_drawn = |map: &str| map == "map_ka" && texture.is_some();
                 entry.definition.other_maps.iter().filter(|map| !is_drawn(map)).for_each(|map| other_maps.add(map));
-                draft.materials.push(Material { texture, ..entry.definition.material() });
-                Some(draft.materials.len() - 1)
+                used.push(Material { texture, ..entry.definition.material() });
+                Some(used.len() - 1)
             });
         }
+        builder.materials = used;
         if !self.entries.is_empty() || self.warnings.is_empty() {
             self.warnings.extend(undefined.warning("materials that no library defines"));
         }
         self.warnings.extend(other_maps.warning("material maps that are not drawn"));
         let mut told = HashSet::new();
-        draft.warnings.extend(self.warnings.into_iter().filter(|warning| told.insert(warning.message.clone())));
-        draft.prefer_pictures_to_colors();
+        builder.warnings.extend(self.warnings.into_iter().filter(|warning| told.insert(warning.message.clone())));
+        builder.prefer_pictures_to_colors();
         // Exporters add a grey material to a coloured scan. Where only some vertices have colours, materials matter.
-        if !draft.colors.is_empty() && draft.materials.len() == 1 {
-            let material = &mut draft.materials[0];
+        if !builder.colors.is_empty() && builder.materials.len() == 1 {
+            let material = &mut builder.materials[0];
             (material.ambient, material.diffuse) = (Vec3::ONE, Vec3::ONE.extend(material.diffuse.w));
         }
     }

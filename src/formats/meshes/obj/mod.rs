@@ -12,11 +12,13 @@ use rayon::prelude::*;
 use self::library::Library;
 use self::parse::{Block, Corner, Run, Statement};
 use super::blocks::{Lines, parse_in_order, without_byte_order_mark};
-use super::draft::{Draft, area_normal, check_size, colors_to_bytes};
+use super::builder::{ModelBuilder, area_normal, check_size};
+use super::color::colors_to_bytes;
+use super::faces::corners;
 use super::points::Points;
 use super::variants::Variants;
-use super::{Skipped, Undrawn};
-use crate::base::{Error, Result};
+use super::{Skipped, twins};
+use crate::base::{Error, Progress, Result};
 use crate::data::{Model, ModelKind, Node};
 use crate::formats::{ReadContext, Source};
 
@@ -36,8 +38,11 @@ pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
         waiting.push((block, before));
         Ok(())
     })?;
-    waiting.into_iter().try_for_each(|(block, before)| reader.add_statements(block, before, &mut library))?;
-    reader.finish(library)
+    for (block, before) in waiting {
+        context.progress.check()?;
+        reader.add_statements(block, before, &mut library)?;
+    }
+    reader.finish(library, &context.progress)
 }
 
 /// What sets a corner apart from others at its point. Both count from 1, with 0 for none.
@@ -57,7 +62,7 @@ struct Reader {
     uvs: Vec<Vec2>,
     normals: Vec<Vec3>,
     variants: Variants<Attributes>,
-    draft: Draft,
+    builder: ModelBuilder,
     /// The names in force, which become nodes only when a face follows.
     object: Vec<u8>,
     group: Vec<u8>,
@@ -67,7 +72,6 @@ struct Reader {
     /// [`Attributes::normal`] for a corner without one.
     smoothing: u32,
     smoothing_groups: HashMap<u32, u32>,
-    undrawn: Undrawn,
     unknown: Skipped,
 }
 
@@ -86,9 +90,7 @@ impl Reader {
         self.points.extend(std::mem::take(&mut block.points).into_iter());
         self.uvs.extend(std::mem::take(&mut block.uvs));
         self.normals.extend(std::mem::take(&mut block.normals));
-        self.undrawn.points += block.undrawn.points;
-        self.undrawn.lines += block.undrawn.lines;
-        check_size(self.counts().into_iter().fold(0, usize::max), self.draft.faces.triangles.len())?;
+        check_size(self.counts().into_iter().fold(0, usize::max), self.builder.faces.triangles.len())?;
         self.variants.cover(self.points.len());
         Ok(before)
     }
@@ -96,17 +98,26 @@ impl Reader {
     fn add_statements(&mut self, block: Block, before: [usize; 3], library: &mut Library) -> Result<()> {
         let (mut corners, mut ring) = (&block.corners[..], Vec::new());
         for statement in block.statements {
+            let mut corners_of =
+                |run: &Run| corners.split_off(..run.face_count * run.sides).expect("a run has its corners");
             match statement {
-                Statement::Faces(run) => {
-                    let corners = corners.split_off(..run.face_count * run.sides).expect("a run has its corners");
-                    self.add_faces(&run, corners, before, &mut ring)?;
+                Statement::Faces(run) => self.add_faces(&run, corners_of(&run), before, &mut ring)?,
+                Statement::Lines(run) => {
+                    let points = self.points_of(&run, corners_of(&run), before)?;
+                    points.chunks_exact(run.sides).for_each(|polyline| self.builder.lines.add_polyline(polyline));
+                    self.builder.lines.end_run(self.material);
+                }
+                Statement::Points(run) => {
+                    let points = self.points_of(&run, corners_of(&run), before)?;
+                    self.builder.points.add_points(&points);
+                    self.builder.points.end_run(self.material);
                 }
                 Statement::Object(name) => (self.object, self.group, self.node) = (name, Vec::new(), None),
                 Statement::Group(name) => (self.group, self.node) = (name, None),
                 Statement::Library(names) => library.load(&names),
                 Statement::Material(name) => self.material = library.select(name),
                 Statement::Smoothing(group) => {
-                    self.draft.flat_by_default = true;
+                    self.builder.flat_by_default = true;
                     let next = SMOOTHED | self.smoothing_groups.len() as u32;
                     self.smoothing = if group == 0 { 0 } else { *self.smoothing_groups.entry(group).or_insert(next) };
                 }
@@ -114,6 +125,16 @@ impl Reader {
             }
         }
         Ok(())
+    }
+
+    /// The point of each corner, counted from 0.
+    fn points_of(&self, run: &Run, corners: &[Corner], before: [usize; 3]) -> Result<Vec<u32>> {
+        let seen = [0, 1, 2].map(|k| before[k] + run.seen[k]);
+        let point = |(index, corner): (usize, &Corner)| match resolve([corner[0], 0, 0], seen, self.counts()) {
+            Ok([point, ..]) => Ok(point - 1),
+            Err(cause) => Err(Error::at_line(run.first_line + (index / run.sides) as u64, cause)),
+        };
+        corners.iter().enumerate().map(point).collect()
     }
 
     fn add_faces(&mut self, run: &Run, corners: &[Corner], before: [usize; 3], ring: &mut Vec<u32>) -> Result<()> {
@@ -124,7 +145,7 @@ impl Reader {
         ring.resize(run.sides, 0);
         for (face, line) in corners.chunks_exact(run.sides).zip(run.first_line..) {
             if has_uvs != (face[0][1] != 0) {
-                self.draft.end_run(self.node, self.material, has_uvs);
+                self.builder.end_run(self.node, self.material, has_uvs);
                 has_uvs = !has_uvs;
             }
             for (vertex, &corner) in ring.iter_mut().zip(face) {
@@ -132,9 +153,9 @@ impl Reader {
                 let normal = if normal == 0 { self.smoothing } else { normal };
                 *vertex = self.variants.vertex(point - 1, Attributes { uv, normal });
             }
-            self.draft.faces.push(ring);
+            self.builder.faces.push(ring);
         }
-        self.draft.end_run(self.node, self.material, has_uvs);
+        self.builder.end_run(self.node, self.material, has_uvs);
         Ok(())
     }
 
@@ -145,40 +166,42 @@ impl Reader {
         let mut node = None;
         for name in names.into_iter().flatten().filter(is_named) {
             node = Some(*self.nodes_by_name.entry((node, name.clone())).or_insert_with(|| {
-                self.draft.nodes.push(Node { name: String::from_utf8_lossy(name).into(), parent: node });
-                self.draft.nodes.len() - 1
+                self.builder.nodes.push(Node { name: String::from_utf8_lossy(name).into(), parent: node });
+                self.builder.nodes.len() - 1
             }));
         }
         node
     }
 
-    fn finish(self, library: Library) -> Result<Model> {
-        let Self { mut draft, mut colors, variants, uvs, normals, .. } = self;
-        if draft.faces.triangles.is_empty() {
-            return Err(Undrawn { points: self.points.len(), ..self.undrawn }.no_faces());
-        }
+    fn finish(self, library: Library, progress: &Progress) -> Result<Model> {
+        let Self { mut builder, mut colors, variants, uvs, normals, .. } = self;
         if !colors.is_empty() {
             colors.resize(self.points.len(), Vec4::NAN);
-            draft.colors = colors_to_bytes(colors, 1.0);
+            builder.colors = colors_to_bytes(colors, 1.0);
         }
-        (draft.origin, draft.positions) = self.points.finish();
-        draft.split(&variants);
-        if draft.parts.iter().any(|part| part.has_uvs) {
-            draft.uvs = variants.keys().map(|key| counted_from_one(&uvs, key.uv)).collect();
+        (builder.origin, builder.positions) = self.points.finish();
+        builder.split(&variants);
+        if builder.parts.iter().any(|part| part.has_uvs) {
+            builder.uvs = variants.keys().map(|key| counted_from_one(&uvs, key.uv)).collect();
         }
         drop(uvs);
-        if !normals.is_empty() || draft.flat_by_default {
-            draft.normals = variants.keys().map(|key| counted_from_one(&normals, key.normal)).collect();
+        progress.check()?;
+        if builder.faces.triangles.is_empty() {
+            // A cloud's normals are listed in the order of its points.
+            builder.normals = if normals.len() == builder.positions.len() { normals.clone() } else { Vec::new() };
+        } else if !normals.is_empty() || builder.flat_by_default {
+            builder.normals = variants.keys().map(|key| counted_from_one(&normals, key.normal)).collect();
         }
         drop(normals);
         if !self.smoothing_groups.is_empty() && variants.keys().any(|key| key.normal >= SMOOTHED) {
-            smooth(&mut draft, &variants.keys().map(|key| key.normal).collect::<Vec<_>>());
+            smooth(&mut builder, &variants.keys().map(|key| key.normal).collect::<Vec<_>>());
         }
         drop(variants);
-        library.apply(&mut draft);
-        draft.warnings.extend(self.undrawn.warning());
-        draft.warnings.extend(self.unknown.warning("statements that are not drawn"));
-        Ok(draft.finish(ModelKind::Surface))
+        library.apply(&mut builder);
+        progress.check()?;
+        twins::separate_sides(&mut builder);
+        builder.warnings.extend(self.unknown.warning("statements that are not drawn"));
+        builder.finish(ModelKind::Surface, progress)
     }
 }
 
@@ -208,20 +231,20 @@ fn out_of_range(kind: usize, index: i32, count: usize) -> String {
 }
 
 /// Gives each vertex in a smoothing group the mean normal of that group's faces around its point, across uv seams.
-fn smooth(draft: &mut Draft, groups: &[u32]) {
-    let point_count = draft.positions.len() - draft.copied_points.len();
+fn smooth(builder: &mut ModelBuilder, groups: &[u32]) {
+    let point_count = builder.positions.len() - builder.copied_points.len();
     let mut variants = Variants::default();
     variants.cover(point_count);
-    let points = (0..point_count as u32).chain(draft.copied_points.iter().copied());
+    let points = (0..point_count as u32).chain(builder.copied_points.iter().copied());
     let mut slots: Vec<_> = points.zip(groups).map(|(point, &group)| variants.vertex(point, group)).collect();
     let mut sums = vec![DVec3::ZERO; point_count + variants.settle(&mut slots).len()];
-    for fan in draft.faces.fans() {
-        let normal = area_normal(&draft.positions, fan);
-        for &vertex in fan[0][..2].iter().chain(fan.iter().map(|triangle| &triangle[2])) {
+    for fan in builder.faces.fans() {
+        let normal = area_normal(&builder.positions, fan);
+        for vertex in corners(fan) {
             sums[slots[vertex as usize] as usize] += normal;
         }
     }
-    for (vertex, normal) in draft.normals.iter_mut().enumerate().filter(|&(vertex, _)| groups[vertex] >= SMOOTHED) {
+    for (vertex, normal) in builder.normals.iter_mut().enumerate().filter(|&(vertex, _)| groups[vertex] >= SMOOTHED) {
         *normal = sums[slots[vertex] as usize].normalize_or_zero().as_vec3();
     }
 }

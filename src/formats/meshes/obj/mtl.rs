@@ -91,11 +91,13 @@ impl Definition {
     /// The material without its picture.
     pub fn material(&self) -> Material {
         let default = Material::default();
-        let diffuse = match self.diffuse {
-            // Exporters for which a map replaces the colour leave it black.
-            None | Some(Vec3::ZERO) if self.color_map.is_some() => Vec3::ONE,
-            diffuse => diffuse.unwrap_or(default.diffuse.truncate()),
-        };
+        let is_grey = |color: Vec3| color.max_element() - color.min_element() < 0.005;
+        // For most exporters a map replaces the colour, which they leave black or at some grey of their own.
+        let is_replaced = self.color_map.is_some() && self.diffuse.is_none_or(is_grey);
+        let diffuse = if is_replaced { Vec3::ONE } else { self.diffuse.unwrap_or(default.diffuse.truncate()) };
+        // Blender writes `Ka 1 1 1` to mean all of the diffuse colour. As white it would wash every colour out.
+        let follows_diffuse =
+            |ambient: Vec3| ambient == Vec3::ONE || ambient != Vec3::ZERO && Some(ambient) == self.diffuse;
         // `Tr` is transparency, but nobody means a material to be invisible: old exporters wrote opacity there.
         let opacity = self.dissolve.unwrap_or(if self.transparency < 1.0 { 1.0 - self.transparency } else { 1.0 });
         // An exponent of 0 would spread the highlight over every lit face, and models 0 and 1 have none.
@@ -104,10 +106,9 @@ impl Definition {
         let glows = !self.other_maps.iter().any(|map| map == "map_ke");
         Material {
             name: String::from_utf8_lossy(&self.name).into(),
-            // Blender writes `Ka 1 1 1` to mean all of the diffuse colour. As white it would wash every colour out.
             ambient: self
                 .ambient
-                .map_or(default.ambient, |ambient| if ambient == Vec3::ONE { diffuse } else { ambient }),
+                .map_or(default.ambient, |ambient| if follows_diffuse(ambient) { diffuse } else { ambient }),
             diffuse: diffuse.extend(opacity.clamp(0.0, 1.0)),
             specular: if is_shiny { self.specular } else { Vec3::ZERO },
             emission: if glows { self.emission } else { Vec3::ZERO },

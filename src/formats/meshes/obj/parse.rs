@@ -4,7 +4,7 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use crate::base::Result;
 use crate::formats::meshes::blocks::{Lines, number};
-use crate::formats::meshes::{Undrawn, points};
+use crate::formats::meshes::points;
 use crate::formats::text::{Scanner, quoted};
 
 /// An object's name is looked up again for each of its groups.
@@ -13,7 +13,7 @@ const MAX_NAME_BYTES: usize = 1024;
 /// A face's point, uv and normal as written: counted from 1, or back from -1, with 0 for none.
 pub type Corner = [i32; 3];
 
-/// Neighbouring faces with no other statement between them, one to a line.
+/// Neighbouring faces, polylines or lists of points with no other statement between them, one to a line.
 pub struct Run {
     pub first_line: u64,
     pub face_count: usize,
@@ -25,6 +25,9 @@ pub struct Run {
 
 pub enum Statement {
     Faces(Run),
+    /// A run of polylines.
+    Lines(Run),
+    Points(Run),
     Object(Vec<u8>),
     Group(Vec<u8>),
     Library(String),
@@ -43,7 +46,6 @@ pub struct Block {
     pub normals: Vec<Vec3>,
     pub corners: Vec<Corner>,
     pub statements: Vec<Statement>,
-    pub undrawn: Undrawn,
     line: u64,
 }
 
@@ -65,7 +67,7 @@ impl Block {
 
     fn statement(&mut self, keyword: &[u8], scanner: &mut Scanner) -> Result<()> {
         match keyword {
-            b"f" | b"fo" => self.face(scanner)?,
+            b"f" | b"fo" | b"l" | b"p" => self.element(keyword[0], scanner)?,
             b"v" => self.point(scanner)?,
             b"vt" => {
                 let uv = [self.required(scanner)?, self.number(scanner).unwrap_or(0.0)];
@@ -91,11 +93,6 @@ impl Block {
             b"mtllib" => Statement::Library(String::from_utf8_lossy(rest).into()),
             b"s" if rest.eq_ignore_ascii_case(b"on") => Statement::Smoothing(1),
             b"s" => Statement::Smoothing(Scanner::new(rest).integer().unwrap_or(0)),
-            b"l" => return self.undrawn.lines += 1,
-            b"p" => {
-                return self.undrawn.points +=
-                    rest.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
-            }
             _ if self.statements.len() > 64 && matches!(self.statements.last(), Some(Statement::Unknown(_))) => return,
             _ => Statement::Unknown(quoted(keyword)),
         };
@@ -149,7 +146,8 @@ impl Block {
         Ok(())
     }
 
-    fn face(&mut self, scanner: &mut Scanner) -> Result<()> {
+    /// Reads a face, polyline or list of points, which `kind` names by its first letter.
+    fn element(&mut self, kind: u8, scanner: &mut Scanner) -> Result<()> {
         let (start, first_line) = (self.corners.len(), self.line);
         while !scanner.at_line_end() {
             match corner(scanner) {
@@ -161,19 +159,24 @@ impl Block {
         }
         let sides = self.corners.len() - start;
         let seen = [self.points.len(), self.uvs.len(), self.normals.len()];
-        match self.statements.last_mut() {
-            _ if sides < 3 && scanner.rest().is_empty() => return Err(scanner.expected("three corners")),
-            _ if sides < 3 => {
-                self.corners.truncate(start);
-                self.undrawn.points += usize::from(sides == 1);
-                self.undrawn.lines += usize::from(sides == 2);
-            }
-            Some(Statement::Faces(run))
+        // A face of two corners is a line, and of one a point.
+        let dimension = match kind {
+            b'f' if sides < 3 && scanner.rest().is_empty() => return Err(scanner.expected("three corners")),
+            _ if sides == 0 => return Ok(()),
+            b'f' => sides.min(3) - 1,
+            b'l' => sides.min(2) - 1,
+            _ => 0,
+        };
+        match (self.statements.last_mut(), dimension) {
+            (Some(Statement::Faces(run)), 2) | (Some(Statement::Lines(run)), 1) | (Some(Statement::Points(run)), 0)
                 if run.sides == sides && run.first_line + run.face_count as u64 == first_line =>
             {
                 run.face_count += 1;
             }
-            _ => self.statements.push(Statement::Faces(Run { first_line, face_count: 1, sides, seen })),
+            _ => {
+                let statement = [Statement::Points, Statement::Lines, Statement::Faces][dimension];
+                self.statements.push(statement(Run { first_line, face_count: 1, sides, seen }));
+            }
         }
         Ok(())
     }

@@ -103,7 +103,32 @@ impl Cutter<'_> {
     }
 }
 
-/// Decodes runs of packed numbers. The type is matched once, outside the loops.
+/// Runs `$decode!` with the Rust type of a scalar, so that the type is matched once, outside the loops.
+macro_rules! with_type {
+    ($scalar:expr, $decode:ident) => {
+        match $scalar {
+            Scalar::I8 => $decode!(i8),
+            Scalar::U8 => $decode!(u8),
+            Scalar::I16 => $decode!(i16),
+            Scalar::U16 => $decode!(u16),
+            Scalar::I32 => $decode!(i32),
+            Scalar::U32 => $decode!(u32),
+            Scalar::I64 => $decode!(i64),
+            Scalar::U64 => $decode!(u64),
+            Scalar::F32 => $decode!(f32),
+            Scalar::F64 => $decode!(f64),
+        }
+    };
+}
+
+macro_rules! number {
+    ($type:ty, $encoding:expr, $bytes:expr) => {
+        (if $encoding == Encoding::BigEndian { <$type>::from_be_bytes($bytes) } else { <$type>::from_le_bytes($bytes) })
+            as f64
+    };
+}
+
+/// Decodes runs of packed numbers.
 #[inline]
 fn for_each_value<'a>(
     scalar: Scalar,
@@ -115,34 +140,42 @@ fn for_each_value<'a>(
         ($type:ty) => {
             for run in runs {
                 for &bytes in run.as_chunks().0 {
-                    let is_big = encoding == Encoding::BigEndian;
-                    take(if is_big { <$type>::from_be_bytes(bytes) } else { <$type>::from_le_bytes(bytes) } as f64);
+                    take(number!($type, encoding, bytes));
                 }
             }
         };
     }
-    match scalar {
-        Scalar::I8 => decode!(i8),
-        Scalar::U8 => decode!(u8),
-        Scalar::I16 => decode!(i16),
-        Scalar::U16 => decode!(u16),
-        Scalar::I32 => decode!(i32),
-        Scalar::U32 => decode!(u32),
-        Scalar::I64 => decode!(i64),
-        Scalar::U64 => decode!(u64),
-        Scalar::F32 => decode!(f32),
-        Scalar::F64 => decode!(f64),
+    with_type!(scalar, decode)
+}
+
+/// The number at byte `at` of each record, where all are `stride` long.
+fn strided(scalar: Scalar, encoding: Encoding, records: &[u8], at: usize, stride: usize) -> Vec<f64> {
+    macro_rules! decode {
+        ($type:ty) => {
+            records.chunks_exact(stride).map(|record| number!($type, encoding, record[at..].as_chunks().0[0])).collect()
+        };
     }
+    with_type!(scalar, decode)
 }
 
 /// Decodes a property at a time, with a cursor in each record.
 fn decode(block: &Block, header: &Header) -> Rows {
+    let (properties, count) = (&header.elements[block.element].properties, block.starts.len());
+    if properties.iter().all(|property| property.length.is_none()) {
+        let (stride, mut at) = (properties.iter().map(|property| property.scalar.width()).sum(), 0);
+        let columns = properties.iter().map(|property| {
+            let values = strided(property.scalar, header.encoding, &block.bytes[..count * stride], at, stride);
+            at += property.scalar.width();
+            Column { values, lengths: Vec::new() }
+        });
+        return Rows { element: block.element, count, columns: columns.collect() };
+    }
     let mut cursors = block.starts.clone();
     let advance = |cursor: &mut usize, size: usize| {
         *cursor += size;
         &block.bytes[*cursor - size..*cursor]
     };
-    let columns = header.elements[block.element].properties.iter().map(|property| {
+    let columns = properties.iter().map(|property| {
         let (mut column, size) = (Column::default(), property.scalar.width());
         if let Some(scalar) = property.length {
             column.lengths.reserve(cursors.len());
@@ -156,5 +189,5 @@ fn decode(block: &Block, header: &Header) -> Rows {
         for_each_value(property.scalar, header.encoding, runs, |value| values.push(value));
         Column { values, ..column }
     });
-    Rows { element: block.element, count: block.starts.len(), columns: columns.collect() }
+    Rows { element: block.element, count, columns: columns.collect() }
 }

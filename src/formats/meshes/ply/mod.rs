@@ -2,6 +2,7 @@
 
 mod ascii;
 mod binary;
+mod edges;
 mod header;
 mod polygons;
 mod roles;
@@ -9,14 +10,15 @@ mod rows;
 
 use glam::{Affine2, DVec3};
 
+use self::edges::Edges;
 use self::header::{Element, Encoding, Header};
 use self::polygons::Polygons;
 use self::roles::{Colors, FieldColumn, Unclaimed};
 use self::rows::{BadRow, Rows};
+use super::Skipped;
 use super::blocks::without_byte_order_mark;
-use super::draft::{Draft, check_size, white};
+use super::builder::{ModelBuilder, check_size, white};
 use super::points::{self, Points};
-use super::{Skipped, Undrawn};
 use crate::base::{Error, Result};
 use crate::data::{Location, Material, MaterialTexture, Model, ModelKind, PictureSource, Sampler, Warning};
 use crate::formats::side_files::{self, SideFiles};
@@ -27,51 +29,58 @@ pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
     let header = Header::read(source)?;
     let named = |name: &str| header.elements.iter().position(|element| element.name == name && element.count > 0);
     let count = |name: &str| named(name).map_or(0, |index| header.elements[index].count);
-    let undrawn = Undrawn { points: count("vertex"), lines: count("edge") };
-    let (Some(vertex), Some(face)) = (named("vertex"), named("face").or(named("tristrips"))) else {
-        return Err(if count("face") > 0 {
-            Error::new("the file has faces but no vertices")
+    let (face, edge) = (named("face").or(named("tristrips")), named("edge"));
+    let Some(vertex) = named("vertex") else {
+        return Err(Error::new(if face.is_some() {
+            "the file has faces but no vertices"
         } else {
-            undrawn.no_faces()
-        });
+            "the file has no vertices"
+        }));
     };
-    check_size(count("vertex"), count("face"))?;
+    let point_count = count("vertex");
+    check_size(point_count, count("face").saturating_add(count("edge")))?;
 
-    let mut draft = Draft::default();
-    let mut vertices = Vertices::new(&header.elements[vertex], &header)?;
-    let mut faces = Polygons::new(&header.elements[face], &header, count("vertex"))?;
-    add_materials(&mut draft, &header, source, context);
-    let sink = |rows: &Rows| match rows.element {
-        element if element == vertex => vertices.add(rows, &mut draft),
-        element if element == face => faces.add(rows, &mut draft),
+    let mut builder = ModelBuilder::default();
+    let mut faces = face.map(|face| Polygons::new(&header.elements[face], &header, point_count)).transpose()?;
+    let mut edges = edge.and_then(|edge| Edges::new(&header.elements[edge], &header, point_count));
+    let edge = edge.filter(|_| edges.is_some());
+    let mut vertices = Vertices::new(&header.elements[vertex], &header, face.or(edge).is_none())?;
+    if face.is_some() {
+        add_materials(&mut builder, &header, source, context);
+    }
+    let sink = |rows: &Rows| match (Some(rows.element), &mut faces, &mut edges) {
+        (element, Some(faces), _) if element == face => faces.add(rows, &mut builder),
+        (element, _, Some(edges)) if element == edge => edges.add(rows),
+        _ if rows.element == vertex => vertices.add(rows, &mut builder),
         _ => Ok(()),
     };
     let goes_on = match header.encoding {
         Encoding::Ascii => ascii::read(source, &header, &context.progress, sink),
         _ => binary::read(source, &header, &context.progress, sink),
     }?;
-    if draft.faces.triangles.is_empty() {
-        return Err(undrawn.no_faces());
-    }
-    check_size(0, draft.faces.triangles.len())?;
+    check_size(0, builder.faces.triangles.len())?;
 
     let mut skipped = Skipped::default();
     for (index, element) in header.elements.iter().enumerate() {
-        if element.count > 0 && ![vertex, face].contains(&index) && element.name != "edge" {
+        if element.count > 0 && ![Some(vertex), face, edge].contains(&Some(index)) {
             skipped.add(&element.name);
         }
     }
-    draft.warnings.extend(Undrawn { points: 0, lines: undrawn.lines + draft.skipped_faces.len() }.warning());
-    vertices.finish(&mut draft, &mut skipped);
-    faces.finish(&mut draft, &mut skipped);
-    draft.prefer_pictures_to_colors();
-    draft.warnings.extend(skipped.warning("data that is not drawn"));
-    draft.warnings.extend(goes_on.then(|| Warning::new("the file holds more than its header declares")));
-    Ok(draft.finish(ModelKind::Surface))
+    vertices.finish(&mut builder, &mut skipped);
+    if let Some(faces) = faces {
+        faces.finish(&mut builder, &mut skipped);
+    }
+    if let Some(edges) = edges {
+        edges.finish(&mut builder, face.map_or(0, |face| header.elements[face].count), &mut skipped);
+    }
+    builder.prefer_pictures_to_colors();
+    builder.warnings.extend(skipped.warning("data that is not drawn"));
+    builder.warnings.extend(goes_on.then(|| Warning::new("the file holds more than its header declares")));
+    builder.finish(ModelKind::Surface, &context.progress)
 }
 
 /// A material for each `TextureFile` comment.
-fn add_materials(draft: &mut Draft, header: &Header, source: &Source, context: &ReadContext) {
+fn add_materials(builder: &mut ModelBuilder, header: &Header, source: &Source, context: &ReadContext) {
     let mut files = SideFiles::new(source.path(), context);
     let stem = source.path().file_stem().unwrap_or_default().to_string_lossy();
     for name in &header.textures {
@@ -80,14 +89,14 @@ fn add_materials(draft: &mut Draft, header: &Header, source: &Source, context: &
         let picture = files.find(&name).map(PictureSource::File);
         match &picture {
             Some(picture) => context.announce(picture),
-            None => draft.warnings.push(side_files::missing("texture", &name)),
+            None => builder.warnings.push(side_files::missing("texture", &name)),
         }
         let texture = picture.map(|picture| MaterialTexture {
             picture,
             sampler: Sampler::default(),
             uv_transform: Affine2::IDENTITY,
         });
-        draft.materials.push(Material { name, texture, ..white() });
+        builder.materials.push(Material { name, texture, ..white() });
     }
 }
 
@@ -99,49 +108,57 @@ struct Vertices {
     colors: Option<Colors>,
     fields: Vec<FieldColumn>,
     points: Points,
+    /// Nothing refers to the vertices by number, so some can be left out.
+    is_cloud: bool,
 }
 
 impl Vertices {
-    fn new(element: &Element, header: &Header) -> Result<Self> {
+    fn new(element: &Element, header: &Header, is_cloud: bool) -> Result<Self> {
         let mut rest = Unclaimed::of(element);
         let position = rest.scalars(&[["x", "y", "z"]]);
         let uv_names = [["texture_u", "texture_v"], ["s", "t"], ["texture_s", "texture_t"], ["u", "v"]];
-        let is_velocity = header.textures.is_empty() && rest.find("w", false).is_some();
+        let is_velocity = header.textures.is_empty() && (is_cloud || rest.find("w", false).is_some());
         Ok(Self {
             position: position.ok_or_else(|| Error::at_line(element.line, "the vertices lack x, y or z"))?,
             normal: rest.scalars(&[["nx", "ny", "nz"], ["normal_x", "normal_y", "normal_z"]]),
             uv: rest.scalars(&uv_names[..uv_names.len() - usize::from(is_velocity)]),
-            colors: rest.colors(element),
+            colors: rest.colors(element, header.encoding),
             fields: rest.into_fields(header.encoding),
-            points: Points::default(),
+            points: Points::with_capacity(element.count),
+            is_cloud,
         })
     }
 
-    fn add(&mut self, rows: &Rows, draft: &mut Draft) -> Result<(), BadRow> {
+    fn add(&mut self, rows: &Rows, builder: &mut ModelBuilder) -> Result<(), BadRow> {
         let vectors = |columns: [usize; 3]| {
             let [x, y, z] = columns.map(|column| &rows.columns[column].values);
             x.iter().zip(y).zip(z).map(|((&x, &y), &z)| DVec3::new(x, y, z))
         };
         if let Some(row) = vectors(self.position).position(|point| !points::is_finite(point)) {
+            // A depth camera's cloud has a point for each pixel, which is NaN where nothing was seen.
+            if self.is_cloud && vectors(self.position).nth(row).is_some_and(DVec3::is_nan) {
+                let is_seen: Vec<_> = vectors(self.position).map(|point| !point.is_nan()).collect();
+                return self.add(&rows.only(&is_seen), builder);
+            }
             return Err(BadRow { row, cause: points::NOT_FINITE.into() });
         }
         self.points.extend(vectors(self.position));
         if let Some(columns) = self.normal {
-            draft.normals.extend(vectors(columns).map(|normal| normal.as_vec3()));
+            builder.normals.extend(vectors(columns).map(|normal| normal.as_vec3()));
         }
         if let Some([u, v]) = self.uv {
-            draft.uvs.extend(vectors([u, v, v]).map(|uv| uv.truncate().as_vec2()));
+            builder.uvs.extend(vectors([u, v, v]).map(|uv| uv.truncate().as_vec2()));
         }
         if let Some(colors) = &mut self.colors {
-            (0..rows.count).for_each(|row| colors.add(rows, row));
+            colors.add(rows, 0..rows.count);
         }
         self.fields.iter_mut().for_each(|field| field.add(rows));
         Ok(())
     }
 
-    fn finish(self, draft: &mut Draft, skipped: &mut Skipped) {
-        (draft.origin, draft.positions) = self.points.finish();
-        draft.colors = self.colors.map(Colors::finish).unwrap_or_default();
-        draft.fields.extend(self.fields.into_iter().filter_map(|field| field.finish(Location::Point, skipped)));
+    fn finish(self, builder: &mut ModelBuilder, skipped: &mut Skipped) {
+        (builder.origin, builder.positions) = self.points.finish();
+        builder.colors = self.colors.map(Colors::finish).unwrap_or_default();
+        builder.fields.extend(self.fields.into_iter().filter_map(|field| field.finish(Location::Point, skipped)));
     }
 }

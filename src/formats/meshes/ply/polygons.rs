@@ -5,11 +5,11 @@ use rayon::prelude::*;
 
 use super::header::{Element, Header};
 use super::roles::{Colors, FieldColumn, Unclaimed};
-use super::rows::{BadRow, Column, Rows};
+use super::rows::{BadRow, Column, Rows, vertex_index};
 use crate::base::{Error, Result};
 use crate::data::Location;
 use crate::formats::meshes::Skipped;
-use crate::formats::meshes::draft::Draft;
+use crate::formats::meshes::builder::ModelBuilder;
 use crate::formats::meshes::faces::strip;
 use crate::formats::meshes::variants::Variants;
 
@@ -32,7 +32,7 @@ pub struct Polygons {
 impl Polygons {
     pub fn new(element: &Element, header: &Header, point_count: usize) -> Result<Self> {
         let mut rest = Unclaimed::of(element);
-        let indices = rest.list(&[["vertex_indices"], ["vertex_index"], ["vertex_indexes"]]);
+        let indices = rest.vertex_list();
         let indices = indices.ok_or_else(|| Error::at_line(element.line, "the faces lack a vertex_indices list"))?;
         let are_strips = element.name == "tristrips";
         if are_strips {
@@ -48,7 +48,7 @@ impl Polygons {
             are_strips,
             corner_uvs,
             texture_number: rest.scalars(&[["texnumber"]]).map(|[column]| column),
-            colors: rest.colors(element),
+            colors: rest.colors(element, header.encoding),
             fields: rest.into_fields(header.encoding),
             point_count,
             variants,
@@ -56,21 +56,21 @@ impl Polygons {
         })
     }
 
-    pub fn add(&mut self, rows: &Rows, draft: &mut Draft) -> Result<(), BadRow> {
+    pub fn add(&mut self, rows: &Rows, builder: &mut ModelBuilder) -> Result<(), BadRow> {
         let column = &rows.columns[self.indices];
         let mut indices = self.checked_indices(column)?;
-        let first_material = (!draft.materials.is_empty()).then_some(0);
+        let first_material = (!builder.materials.is_empty()).then_some(0);
         let is_plain = self.corner_uvs.is_none() && self.texture_number.is_none() && self.colors.is_none();
         if self.are_strips {
             for run in column.lists().flat_map(|list| list.split(|&index| index == RESTART)) {
-                draft.faces.triangles.extend(strip(run).map(|triangle| triangle.map(|index| index as u32)));
+                builder.faces.triangles.extend(strip(run).map(|triangle| triangle.map(|index| index as u32)));
             }
         } else if is_plain && column.lengths.iter().all(|&length| length == 3) {
-            draft.faces.triangles.extend_from_slice(indices.as_chunks().0);
+            builder.faces.triangles.extend_from_slice(indices.as_chunks().0);
         } else {
-            self.add_each(rows, &mut indices, draft);
+            self.add_each(rows, &mut indices, builder);
         }
-        draft.end_run(None, first_material, true);
+        builder.end_run(None, first_material, true);
         self.fields.iter_mut().for_each(|field| field.add(rows));
         self.records_read += rows.count;
         Ok(())
@@ -84,22 +84,27 @@ impl Polygons {
         if indices.iter().zip(&column.values).fold(false, |any, pair| any | is_bad(pair)) {
             for (row, list) in column.lists().enumerate() {
                 let mut entries = list.iter().filter(|&&value| !(self.are_strips && value == RESTART));
-                if let Some(index) = entries.find(|&value| is_bad((&(*value as u32), value))) {
-                    let cause = format!("vertex index {index} is out of range: there are {count}, counted from 0");
-                    return Err(BadRow { row, cause });
-                }
+                entries.try_for_each(|&value| vertex_index(value, count, row).map(drop))?;
             }
         }
         Ok(indices)
     }
 
-    fn add_each(&mut self, rows: &Rows, mut indices: &mut [u32], draft: &mut Draft) {
+    fn add_each(&mut self, rows: &Rows, mut indices: &mut [u32], builder: &mut ModelBuilder) {
         let mut uv_lists = self.corner_uvs.map(|column| rows.columns[column].lists());
         for (row, &length) in rows.columns[self.indices].lengths.iter().enumerate() {
             let ring = indices.split_off_mut(..length as usize).expect("a list has its entries");
             let uvs = uv_lists.as_mut().and_then(Iterator::next).map(|list| list.as_chunks::<2>().0);
             if ring.len() < 3 {
-                draft.skipped_faces.push((self.records_read + row) as u32);
+                let face = (self.records_read + row) as u32;
+                builder.skipped_faces.push(face);
+                if let &mut [from, to] = ring {
+                    builder.lines.items.push([from, to]);
+                    builder.lines.cells.push(face);
+                } else if let &mut [point] = ring {
+                    builder.points.items.push([point]);
+                    builder.points.cells.push(face);
+                }
                 continue;
             }
             if let Some(uvs) = uvs {
@@ -107,32 +112,32 @@ impl Polygons {
                     *vertex = self.variants.vertex(*vertex, uv.map(|value| (value as f32).to_bits()));
                 }
             }
-            draft.faces.push(ring);
+            builder.faces.push(ring);
             if let Some(colors) = &mut self.colors {
-                colors.add(rows, row);
+                colors.add(rows, row..row + 1);
             }
             let number = self.texture_number.map_or(0.0, |column| rows.columns[column].values[row]);
-            let material = (0.0..draft.materials.len() as f64).contains(&number).then_some(number as usize);
-            draft.end_run(None, material, uvs.is_none_or(|uvs| !uvs.is_empty()));
+            let material = (0.0..builder.materials.len() as f64).contains(&number).then_some(number as usize);
+            builder.end_run(None, material, uvs.is_none_or(|uvs| !uvs.is_empty()));
         }
     }
 
-    /// The vertices must be in the draft by now.
-    pub fn finish(self, draft: &mut Draft, skipped: &mut Skipped) {
+    /// The vertices must be in the builder by now.
+    pub fn finish(self, builder: &mut ModelBuilder, skipped: &mut Skipped) {
         if self.corner_uvs.is_some() {
-            draft.split(&self.variants);
-            draft.uvs = self.variants.keys().map(|bits| Vec2::from(bits.map(f32::from_bits))).collect();
+            builder.split(&self.variants);
+            builder.uvs = self.variants.keys().map(|bits| Vec2::from(bits.map(f32::from_bits))).collect();
         }
-        draft.parts.iter_mut().for_each(|part| part.has_uvs &= !draft.uvs.is_empty());
-        if let Some(colors) = self.colors.map(Colors::finish) {
+        builder.parts.iter_mut().for_each(|part| part.has_uvs &= !builder.uvs.is_empty());
+        if let Some(colors) = self.colors.map(Colors::finish).filter(|colors| !colors.is_empty()) {
             // MeshLab writes both kinds of colour, with one of them left all the same.
             let varies = |colors: &[[u8; 4]]| colors.iter().any(|color| *color != colors[0]);
-            if draft.colors.is_empty() || varies(&colors) && !varies(&draft.colors) {
-                draft.paint_faces(&colors);
+            if builder.colors.is_empty() || varies(&colors) && !varies(&builder.colors) {
+                builder.paint_faces(&colors);
             } else if varies(&colors) {
                 skipped.add("face colours");
             }
         }
-        draft.fields.extend(self.fields.into_iter().filter_map(|field| field.finish(Location::Cell, skipped)));
+        builder.fields.extend(self.fields.into_iter().filter_map(|field| field.finish(Location::Cell, skipped)));
     }
 }

@@ -1,12 +1,14 @@
 //! What the properties of an element mean, by the names that exporters give them.
 
+use std::ops::Range;
+
 use glam::Vec4;
 
 use super::header::{Element, Encoding, Property};
 use super::rows::Rows;
 use crate::data::{Field, Location, Numbers};
 use crate::formats::meshes::Skipped;
-use crate::formats::meshes::draft::colors_to_bytes;
+use crate::formats::meshes::color::colors_to_bytes;
 use crate::formats::results::Scalar;
 
 /// The properties of an element that have no meaning yet.
@@ -45,7 +47,11 @@ impl<'a> Unclaimed<'a> {
         self.claim(spellings, true).map(|[column]| column)
     }
 
-    pub fn colors(&mut self, element: &Element) -> Option<Colors> {
+    pub fn vertex_list(&mut self) -> Option<usize> {
+        self.list(&[["vertex_indices"], ["vertex_index"], ["vertex_indexes"]])
+    }
+
+    pub fn colors(&mut self, element: &Element, encoding: Encoding) -> Option<Colors> {
         let rgb = self.scalars(&[
             ["red", "green", "blue"],
             ["diffuse_red", "diffuse_green", "diffuse_blue"],
@@ -53,7 +59,13 @@ impl<'a> Unclaimed<'a> {
         ])?;
         let alpha = self.scalars(&[["alpha"], ["diffuse_alpha"], ["a"]]).map(|[alpha]| alpha);
         let is_real = matches!(element.properties[rgb[0]].scalar, Scalar::F32 | Scalar::F64);
-        Some(Colors { rgb, alpha, is_real, values: Vec::new() })
+        let are_bytes = rgb.iter().chain(&alpha).all(|&column| element.properties[column].scalar == Scalar::U8);
+        let values = if are_bytes && encoding != Encoding::Ascii {
+            ColorValues::Bytes(Vec::with_capacity(element.count))
+        } else {
+            ColorValues::Numbers(Vec::new())
+        };
+        Some(Colors { rgb, alpha, is_real, values })
     }
 
     /// Makes a field of all that is left, but for MeshLab's selection bits.
@@ -74,18 +86,41 @@ pub struct Colors {
     rgb: [usize; 3],
     alpha: Option<usize>,
     is_real: bool,
-    values: Vec<Vec4>,
+    values: ColorValues,
+}
+
+enum ColorValues {
+    Bytes(Vec<[u8; 4]>),
+    /// What they count to is known only once all are read.
+    Numbers(Vec<Vec4>),
 }
 
 impl Colors {
-    pub fn add(&mut self, rows: &Rows, row: usize) {
-        let [red, green, blue] = self.rgb.map(|column| rows.columns[column].values[row] as f32);
-        let alpha = self.alpha.map_or(f32::INFINITY, |column| rows.columns[column].values[row] as f32);
-        self.values.push(Vec4::new(red, green, blue, alpha));
+    pub fn add(&mut self, rows: &Rows, range: Range<usize>) {
+        let channel = |column: usize| &rows.columns[column].values[range.clone()];
+        let ([red, green, blue], alpha) = (self.rgb.map(channel), self.alpha.map(channel));
+        let colors =
+            (0..range.len()).map(|k| [red[k], green[k], blue[k], alpha.map_or(f64::INFINITY, |alpha| alpha[k])]);
+        match &mut self.values {
+            ColorValues::Bytes(values) => values.extend(colors.map(|color| color.map(|channel| channel as u8))),
+            ColorValues::Numbers(values) => {
+                values.extend(colors.map(|color| Vec4::from(color.map(|channel| channel as f32))))
+            }
+        }
     }
 
     pub fn finish(self) -> Vec<[u8; 4]> {
-        colors_to_bytes(self.values, if self.is_real { 1.0 } else { 255.0 })
+        match self.values {
+            ColorValues::Numbers(colors) => colors_to_bytes(colors, if self.is_real { 1.0 } else { 255.0 }),
+            ColorValues::Bytes(mut colors) => {
+                // Alpha may be unused, or count to 1.
+                if colors.iter().all(|color| color[3] <= 1) {
+                    let is_unused = colors.iter().all(|color| color[3] == 0);
+                    colors.iter_mut().for_each(|color| color[3] = if is_unused { 255 } else { 255 * color[3] });
+                }
+                colors
+            }
+        }
     }
 }
 

@@ -27,6 +27,33 @@ pub struct Rows {
     pub columns: Vec<Column>,
 }
 
+impl Rows {
+    /// The records that are marked.
+    pub fn only(&self, is_kept: &[bool]) -> Self {
+        fn kept<T>(items: impl Iterator<Item = T>, is_kept: &[bool]) -> impl Iterator<Item = T> {
+            items.zip(is_kept).filter_map(|(item, &is_kept)| is_kept.then_some(item))
+        }
+        let column = |column: &Column| Column {
+            values: if column.lengths.is_empty() {
+                kept(column.values.iter().copied(), is_kept).collect()
+            } else {
+                kept(column.lists(), is_kept).flatten().copied().collect()
+            },
+            lengths: kept(column.lengths.iter().copied(), is_kept).collect(),
+        };
+        let count = kept(0..self.count, is_kept).count();
+        Self { element: self.element, count, columns: self.columns.iter().map(column).collect() }
+    }
+}
+
+/// The number in record `row` of one of `count` vertices.
+pub fn vertex_index(value: f64, count: usize, row: usize) -> Result<u32, BadRow> {
+    if f64::from(value as u32) == value && (value as usize) < count {
+        return Ok(value as u32);
+    }
+    Err(BadRow { row, cause: format!("vertex index {value} is out of range: there are {count}, counted from 0") })
+}
+
 /// What is wrong with one of some [`Rows`].
 pub struct BadRow {
     pub row: usize,

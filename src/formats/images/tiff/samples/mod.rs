@@ -1,5 +1,7 @@
 //! From a TIFF's decompressed samples to eight-bit texels.
 
+mod numbers;
+
 use std::ops::Range;
 
 use tiff::tags::Tag;
@@ -8,7 +10,7 @@ use super::codec::Codec;
 use super::directory::Tags;
 use crate::base::{Error, Result};
 use crate::data::{Channels, Warning};
-use crate::formats::images::{narrow, packed_sample};
+use crate::formats::images::{narrow, packed_sample, straight};
 
 const REFERENCE_BLACK_WHITE: Tag = Tag::Unknown(532);
 
@@ -70,7 +72,8 @@ impl Color {
     fn from_tags(tags: &mut Tags, codec: &Codec, bits: usize) -> Result<Self> {
         Ok(match tags.number(Tag::PhotometricInterpretation, 1)? {
             0 => Self::WhiteIsZero,
-            1 => Self::BlackIsZero,
+            // The other is a transparency mask.
+            1 | 4 => Self::BlackIsZero,
             2 => Self::Rgb,
             3 if bits <= 8 => {
                 let map = tags.list(Tag::ColorMap)?;
@@ -107,13 +110,15 @@ impl Samples {
         let number = match (tags.number(Tag::SampleFormat, 1)?, bits) {
             (1 | 4, 1..=16 | 24 | 32 | 64) => Number::Unsigned,
             (2, 8 | 16 | 32 | 64) => Number::Signed,
-            (3, 32 | 64) => Number::Float,
+            (3, 16 | 32 | 64) => Number::Float,
             (format, _) => return unsupported(&format!("{bits}-bit samples of format {format}")),
         };
         let predictor = match (tags.number(Tag::Predictor, 1)?, codec) {
-            (1, _) | (_, Codec::Plain | Codec::PackBits | Codec::Fax { .. } | Codec::Jpeg { .. } | Codec::WebP) => {
-                Predictor::None
-            }
+            (1, _)
+            | (
+                _,
+                Codec::Plain | Codec::PackBits | Codec::Fax { .. } | Codec::Jpeg { .. } | Codec::WebP | Codec::Lerc(_),
+            ) => Predictor::None,
             (2, _) if bits.is_multiple_of(8) => Predictor::Horizontal,
             (3, _) if number == Number::Float => Predictor::Float,
             (code, _) => return unsupported(&format!("predictor {code} for {bits}-bit samples")),
@@ -171,7 +176,7 @@ impl Samples {
     }
 
     /// Samples for each texel in one plane.
-    fn step(&self) -> usize {
+    pub fn step(&self) -> usize {
         if self.is_planar { 1 } else { self.count }
     }
 
@@ -246,17 +251,16 @@ impl Samples {
         }
     }
 
+    fn any_word(&self, row: &[u8], index: usize) -> u64 {
+        if self.bits.is_multiple_of(8) { self.word(row, index) } else { packed_sample(row, index, self.bits).into() }
+    }
+
     /// A sample in eight bits. Palette indices are left as they are.
     fn byte(&self, row: &[u8], index: usize) -> u8 {
-        let word = if self.bits.is_multiple_of(8) {
-            self.word(row, index)
-        } else {
-            packed_sample(row, index, self.bits).into()
-        };
+        let word = self.any_word(row, index);
         match self.number {
             _ if matches!(self.color, Color::Palette(_)) => word as u8,
-            Number::Float if self.bits == 32 => (f32::from_bits(word as u32) * 255.0 + 0.5) as u8,
-            Number::Float => (f64::from_bits(word) * 255.0 + 0.5) as u8,
+            Number::Float => (self.number(word) * 255.0 + 0.5) as u8,
             Number::Signed => self.scaled(word ^ 1 << (self.bits - 1)),
             Number::Unsigned => self.scaled(word),
         }
@@ -290,12 +294,7 @@ impl Samples {
                 [y + 1.402 * cr, y - 0.344_136 * cb - 0.714_136 * cr, y + 1.772 * cb].map(|value| (value + 0.5) as u8)
             }
         };
-        match (self.alpha, u32::from(samples[samples.len() - 1])) {
-            (Some(Alpha::Premultiplied), alpha @ 1..) => {
-                color.map(|value| ((u32::from(value) * 255 + alpha / 2) / alpha).min(255) as u8)
-            }
-            _ => color,
-        }
+        if self.alpha == Some(Alpha::Premultiplied) { straight(color, samples[samples.len() - 1]) } else { color }
     }
 }
 

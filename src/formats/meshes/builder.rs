@@ -6,9 +6,10 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::faces::Faces;
+use super::loose::Loose;
 use super::variants::Variants;
-use crate::base::{Error, Result};
-use crate::data::{Field, Links, Location, Material, Mesh, Model, ModelKind, Node, Part, Warning};
+use crate::base::{Error, Progress, Result};
+use crate::data::{Bounds, Field, Links, Location, Material, Mesh, Model, ModelKind, Node, Part, Warning};
 use crate::formats::limits::{MAX_POINTS, MAX_TRIANGLES};
 
 /// Past this many runs, triangles are regrouped, since each part costs a draw call.
@@ -16,7 +17,7 @@ const MAX_RUNS: usize = 1024;
 
 /// A per-vertex array is empty where the file has none.
 #[derive(Default)]
-pub struct Draft {
+pub struct ModelBuilder {
     pub origin: DVec3,
     pub positions: Vec<Vec3>,
     /// A corner whose normal is zero or not finite gets its face's.
@@ -26,10 +27,13 @@ pub struct Draft {
     pub uvs: Vec<Vec2>,
     pub colors: Vec<[u8; 4]>,
     pub faces: Faces,
+    pub lines: Loose<2>,
+    /// A file with no faces, lines or points is a cloud of all its vertices.
+    pub points: Loose<1>,
     pub parts: Vec<Part>,
     pub nodes: Vec<Node>,
     pub materials: Vec<Material>,
-    /// Over the file's points and faces.
+    /// Over the file's points and cells.
     pub fields: Vec<Field>,
     /// The numbers of the file's faces that gave no triangle, in order.
     pub skipped_faces: Vec<u32>,
@@ -47,25 +51,6 @@ pub fn check_size(points: usize, triangles: usize) -> Result<()> {
     }
 }
 
-/// A colour from 0 to 1, in eight bits.
-pub fn to_bytes(color: Vec4) -> [u8; 4] {
-    (color * 255.0 + 0.5).to_array().map(|channel| channel as u8)
-}
-
-/// Colours that count to `least_full`, or to 255 or 65535 if their values show that they do. NaN is white.
-pub fn colors_to_bytes(colors: Vec<Vec4>, least_full: f32) -> Vec<[u8; 4]> {
-    let greatest = colors.iter().fold(0.0, |greatest, color| color.truncate().max_element().max(greatest));
-    let full = [1.0, 255.0].into_iter().find(|&full| full >= least_full && greatest < 2.0 * full).unwrap_or(65535.0);
-    // Some exporters write 0 in an alpha channel that they do not use, and others count it to 1 whatever the colours do.
-    let opaque = match colors.iter().fold(0.0, |greatest, color| color.w.max(greatest)) {
-        0.0 => 0.0,
-        ..=1.0 => 1.0,
-        _ => full,
-    };
-    let scaled = colors.into_iter().map(|color| color / Vec3::splat(full).extend(opaque));
-    scaled.map(|color| to_bytes(Vec4::select(color.is_nan_mask(), Vec4::ONE, color))).collect()
-}
-
 /// The material under vertex colours and bare pictures, which shows them as they are.
 pub fn white() -> Material {
     Material { ambient: Vec3::ONE, diffuse: Vec4::ONE, ..Material::default() }
@@ -77,7 +62,7 @@ pub fn area_normal(positions: &[Vec3], fan: &[[u32; 3]]) -> DVec3 {
     corners.map(|[a, b, c]| (b - a).cross(c - a)).sum()
 }
 
-impl Draft {
+impl ModelBuilder {
     /// Gives the triangles added since the last call this node and material.
     pub fn end_run(&mut self, node: Option<usize>, material: Option<usize>, has_uvs: bool) {
         let triangles = self.parts.last().map_or(0, |part| part.triangles.end)..self.faces.triangles.len();
@@ -108,6 +93,12 @@ impl Draft {
         append(&mut self.colors, copied);
     }
 
+    /// The material of each run of triangles, segments and points.
+    pub fn material_uses(&mut self) -> impl Iterator<Item = &mut Option<usize>> {
+        let loose = self.lines.runs.iter_mut().chain(&mut self.points.runs).map(|(_, material)| material);
+        self.parts.iter_mut().map(|part| &mut part.material).chain(loose)
+    }
+
     fn point_count(&self) -> usize {
         self.positions.len() - self.copied_points.len()
     }
@@ -126,7 +117,7 @@ impl Draft {
     /// Scanners write their colours both to a picture and to the vertices, and the two multiplied are too dark.
     pub fn prefer_pictures_to_colors(&mut self) {
         let is_textured = |part: &Part| part.material.is_some_and(|index| self.materials[index].texture.is_some());
-        if self.parts.iter().all(|part| part.has_uvs && is_textured(part)) {
+        if !self.parts.is_empty() && self.parts.iter().all(|part| part.has_uvs && is_textured(part)) {
             let colors = std::mem::take(&mut self.colors);
             if colors.iter().any(|color| *color != colors[0]) {
                 self.warnings.push(Warning::new("the vertex colours are not drawn, since the model has a texture"));
@@ -143,7 +134,7 @@ impl Draft {
         if usable == self.positions.len() {
             return;
         }
-        if usable == 0 && !self.flat_by_default {
+        if usable == 0 && (!self.flat_by_default || self.faces.triangles.is_empty()) {
             return self.normals = Vec::new();
         }
         self.normals.resize(self.positions.len(), Vec3::ZERO);
@@ -172,8 +163,14 @@ impl Draft {
         })
     }
 
-    pub fn finish(mut self, kind: ModelKind) -> Model {
+    /// A model of the kind [`ModelKind::Surface`] becomes a survey if it is in map coordinates.
+    pub fn finish(mut self, kind: ModelKind, progress: &Progress) -> Result<Model> {
+        if self.positions.is_empty() {
+            return Err(Error::new("the file has no faces, lines or points"));
+        }
+        progress.check()?;
         self.mend_normals();
+        progress.check()?;
         self.uvs.par_iter_mut().with_min_len(1 << 16).filter(|uv| !uv.is_finite()).for_each(|uv| *uv = Vec2::ZERO);
         if !self.colors.is_empty() && self.parts.iter().any(|part| part.material.is_none()) {
             self.parts.iter_mut().for_each(|part| part.material = part.material.or(Some(self.materials.len())));
@@ -186,7 +183,7 @@ impl Draft {
 
         let will_regroup = self.parts.len() > MAX_RUNS;
         let mut cell_of_primitive = self.cell_of_primitive(will_regroup);
-        let (mut triangles, mut diagonals) = self.faces.triangulate(&self.positions);
+        let (mut triangles, mut diagonals) = self.faces.triangulate(&self.positions, progress)?;
         if will_regroup {
             self.parts.sort_by_key(look);
             triangles = in_order_of(&self.parts, &triangles);
@@ -204,21 +201,52 @@ impl Draft {
             diagonals: diagonals.map(Arc::new),
             ..Mesh::default()
         };
-        Model {
+        let cell_of_primitive = cell_of_primitive.map(Arc::new);
+        let links = Links { point_count, point_of_vertex, cell_of_primitive, ..Links::default() };
+        let no_triangles = Mesh { origin: mesh.origin, ..Mesh::default() };
+        let lines = self.lines.finish(&mesh, &links, &self.materials);
+        let has_faces = !mesh.triangles.is_empty();
+        let is_cloud =
+            !has_faces && lines.is_none() && (self.points.items.is_empty() || self.points.lists_all(point_count));
+        let points = if is_cloud {
+            self.fields.retain(|field| field.location == Location::Point);
+            Some(self.points.into_cloud(mesh.clone(), &self.materials))
+        } else {
+            self.points.finish(&mesh, &links, &self.materials)
+        };
+        let mut model = Model {
+            lines,
+            points,
             parts: Arc::new(self.parts),
             nodes: Arc::new(self.nodes),
             materials: Arc::new(self.materials),
             fields: self.fields,
-            links: Links {
-                point_count,
-                point_of_vertex,
-                cell_of_primitive: cell_of_primitive.map(Arc::new),
-                ..Links::default()
-            },
+            links,
             warnings: self.warnings,
-            ..Model::from_mesh(kind, mesh)
+            ..Model::from_mesh(kind, if has_faces { mesh } else { no_triangles })
+        };
+        if kind == ModelKind::Surface && is_on_map(&model) {
+            model.kind = ModelKind::Survey;
         }
+        Ok(model)
     }
+}
+
+/// Whether y is a northing: far from zero for the model's size, and too large to be its height while z could be.
+fn is_on_map(model: &Model) -> bool {
+    const LEAST_MAP_COORDINATE: f64 = 1000.0;
+    const HIGHEST_GROUND: f64 = 9000.0;
+    let others = model.lines.iter().chain(&model.points).map(|geometry| &geometry.mesh);
+    let meshes = std::iter::once(&model.mesh).chain(others);
+    // Some thousands of vertices tell as much as all of them.
+    let sample = |mesh: &Mesh| {
+        let vertices = (0..mesh.positions.len() as u32).step_by(mesh.positions.len() / 4096 + 1);
+        Bounds::of(vertices.map(|vertex| mesh.point(vertex)))
+    };
+    let bounds = meshes.map(sample).fold(Bounds::EMPTY, Bounds::union);
+    let DVec3 { x, y, z } = bounds.center().abs();
+    let is_far = y > HIGHEST_GROUND || x.min(y) > LEAST_MAP_COORDINATE;
+    is_far && y > 2.0 * bounds.size().max_element() && y > 4.0 * z
 }
 
 fn look(part: &Part) -> (Option<usize>, Option<usize>, bool) {

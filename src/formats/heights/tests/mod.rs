@@ -1,5 +1,8 @@
 //! Small files of each kind, as programs and people save them.
 
+mod gdal;
+mod lists;
+
 use std::io::Cursor;
 
 use glam::{DVec3, Vec2};
@@ -183,7 +186,6 @@ fn bad_files_are_refused_with_the_place_and_cause() {
         ("x\ty\tz\n0\t0\t1,234\n1\t0\t2\n0\t1\t3\n".into(), "line 2: the comma"),
         ("x,y,z,note\n0,0,1,a\n1,0,2,b\n0,1,3,\"c\n1,1,4,d\n".into(), "line 4: a quotation mark"),
         (",0,1,,3,4\n0,5,3,8,1,2\n1,2,9,4,7,1\n2,6,1,3,2,5\n3,1,1,1,1,1\n".into(), "look like x and y"),
-        ("0,0,1\n1,1,2\n2,2,3\n".into(), "one line"),
         (MATRIX.replace("9.5", "inf"), "line 2: expected a number"),
     ] {
         let error = read("a.csv", &text).err().map(String::from).unwrap_or_default();
@@ -236,12 +238,12 @@ fn mutated_files_are_refused_or_sound() {
                     _ => bytes[at] = random.u8(..),
                 }
             }
-            if let Ok(Model { mesh, fields, .. }) = read(name, &bytes) {
+            if let Ok(Model { mesh, fields, links, .. }) = read(name, &bytes) {
                 assert!(mesh.area().is_finite() && mesh.positions.iter().all(|position| position.is_finite()));
                 assert!(
                     fields
                         .iter()
-                        .all(|field| field.read(&Default::default()).unwrap().tuple_count() == mesh.positions.len())
+                        .all(|field| field.read(&Default::default()).unwrap().tuple_count() == links.point_count)
                 );
             }
         }
