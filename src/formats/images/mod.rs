@@ -27,7 +27,7 @@ use super::limits::MAX_IMAGE_SIDE;
 use crate::base::{Error, Progress, Result};
 use crate::data::{Image, Warning};
 
-pub const EXTENSIONS: &[&str] = &["bmp", "png", "jpg", "jpeg", "tga", "tif", "tiff", "cog", "webp"];
+pub const EXTENSIONS: &[&str] = &["bmp", "png", "jpg", "jpeg", "tga", "tif", "tiff", "cog", "webp", "exr", "hdr"];
 
 /// The most texels in an image that cannot be streamed and so is decoded whole.
 pub const MAX_UNSTREAMED_TEXELS: u64 = 1 << 28;
@@ -57,8 +57,10 @@ impl ImageFile {
             [0xff, 0xd8, 0xff, ..] => jpeg::open(source),
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => tiff::open(source),
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P'] => whole::open(source, ImageFormat::WebP),
+            [0x76, 0x2f, 0x31, 0x01, ..] => whole::open(source, ImageFormat::OpenExr),
+            [b'#', b'?', b'R', ..] => whole::open(source, ImageFormat::Hdr),
             _ if super::extension(source.path()) == "tga" => whole::open(source, ImageFormat::Tga),
-            _ => Err(Error::at_byte(0, "the content is not that of a BMP, PNG, JPEG, TIFF or WebP image")),
+            _ => Err(Error::at_byte(0, "the content is not that of a BMP, PNG, JPEG, TIFF, WebP, EXR or HDR image")),
         }
     }
 
@@ -81,7 +83,7 @@ impl ImageFile {
 
 /// An image's upright width and height. Opening decodes some kinds whole, and this does not.
 pub fn size_of(source: &Source) -> Result<[u32; 2]> {
-    let may_decode = |format: &ImageFormat| matches!(format, ImageFormat::Png | ImageFormat::Tga | ImageFormat::WebP);
+    let may_decode = |format: &ImageFormat| !matches!(format, ImageFormat::Bmp | ImageFormat::Jpeg | ImageFormat::Tiff);
     let format = ImageFormat::from_path(source.path()).ok().filter(may_decode);
     match format.and_then(|format| whole::size(source, format).ok()) {
         Some(size) => Ok(size),

@@ -179,6 +179,23 @@ fn a_tgas_fourth_channel_is_alpha_only_where_the_file_says_so() {
 }
 
 #[test]
+fn linear_light_is_shown_as_srgb() {
+    let saved = |image: image::DynamicImage, format| {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        image.write_to(&mut bytes, format).unwrap();
+        decode(bytes.get_ref()).unwrap().rgba(0, 0)
+    };
+    // Half the light is 188 in sRGB, and a quarter 137.
+    let plain = image::Rgb32FImage::from_pixel(1, 1, [0.5, 0.25, 4.0].into());
+    assert_eq!(
+        [ImageFormat::OpenExr, ImageFormat::Hdr].map(|format| saved(plain.clone().into(), format)),
+        [[188, 137, 255, 255]; 2]
+    );
+    let premultiplied = image::Rgba32FImage::from_pixel(1, 1, [0.25, 0.125, -1.0, 0.5].into());
+    assert_eq!(saved(premultiplied.into(), ImageFormat::OpenExr), [188, 137, 0, 128]);
+}
+
+#[test]
 fn bmp_palettes_runs_and_masks() {
     let blues = |bytes: Vec<u8>| decode(&bytes).unwrap().pixels.into_iter().skip(2).step_by(3).collect::<Vec<_>>();
     let palette = [10, 11, 12, 13];

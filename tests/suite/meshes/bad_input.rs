@@ -108,10 +108,7 @@ fn bad_gltf_files_are_refused() {
             ("[".repeat(100_000).into_bytes(), "line 1: the JSON is not valid glTF"),
             (pretty.into_bytes(), "line 7: nodes[1]: its ancestors form a loop"),
             (glb(&[("/asset/version", json!("1.0"))]), "the glTF version is \"1.0\""),
-            (
-                glb(&[("/extensionsRequired", json!(["KHR_draco_mesh_compression"]))]),
-                "requires KHR_draco_mesh_compression",
-            ),
+            (glb(&[("/extensionsRequired", json!(["KHR_texture_basisu"]))]), "requires KHR_texture_basisu"),
             (glb(&[("/nodes", json!([{"children": [1, 2]}, {"children": [2]}, {}]))]), "nodes[2]: it has two parents"),
             (glb(&[("/nodes", json!(chain))]), "nodes[256]: it is nested more than"),
             (glb(&[("/nodes/0/mesh", json!(7))]), "nodes[0]: index 7 is out of range: there are 1 meshes"),

@@ -1,6 +1,7 @@
 //! The OBJ, PLY, STL and glTF readers, on small files with the traits of real ones.
 
 mod bad_input;
+mod compressed;
 mod gltf;
 mod las;
 mod lines_and_points;

@@ -52,7 +52,7 @@ fn open_mesh<'a>(mesh: &schema::Mesh, materials: &mut Materials<'a>) -> Result<O
 pub fn bake(document: &Document, materials: &mut Materials) -> Result<ModelBuilder, Flaw> {
     let (hierarchy, buffers) = (Hierarchy::of(document)?, materials.buffers);
     // Everything is counted before anything is copied, since a tiny file can ask for any amount.
-    let limit = MAX_INSTANCED + 2 * buffers.total_bytes;
+    let limit = MAX_INSTANCED + 2 * buffers.contents.total_bytes;
     let (mut meshes, mut placed, mut total) = (HashMap::new(), Vec::new(), 0_usize);
     for &index in &hierarchy.shown {
         with_entry("nodes", &document.nodes, index, |node| {

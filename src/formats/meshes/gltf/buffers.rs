@@ -1,90 +1,19 @@
-//! The bytes of a glTF file, and the typed arrays in them.
+//! The typed arrays in a glTF file's buffers.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use glam::{DMat4, DVec4};
-use percent_encoding::percent_decode_str;
 
+use super::contents::Contents;
 use super::schema::{Document, Flaw, with_entry};
-use crate::base::{Error, Result};
-use crate::formats::ReadContext;
-use crate::formats::side_files::SideFiles;
-
-/// What a URI stands for.
-pub enum Resource {
-    Bytes(Vec<u8>),
-    File(std::path::PathBuf),
-    /// A file of this name.
-    Missing(String),
-}
-
-pub fn resolve(uri: &str, files: &mut SideFiles) -> Result<Resource, Flaw> {
-    if let Some((kind, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
-        let data = std::borrow::Cow::from(percent_decode_str(data));
-        if !kind.ends_with(";base64") {
-            return Ok(Resource::Bytes(data.into_owned()));
-        }
-        let bytes = STANDARD_PAD_INDIFFERENT.decode(data).map_err(|error| format!("its base64 is broken ({error})"))?;
-        return Ok(Resource::Bytes(bytes));
-    }
-    // Some exporters leave the name unescaped, percent signs included.
-    let name = percent_decode_str(uri).decode_utf8_lossy();
-    Ok(files.find(&name).or_else(|| files.find(uri)).map_or_else(|| Resource::Missing(name.into()), Resource::File))
-}
 
 pub struct Buffers<'a> {
-    document: &'a Document,
-    /// A buffer that is not there is a fault only when it is used.
-    contents: Vec<Result<Arc<Vec<u8>>>>,
-    /// Of all the distinct buffers.
-    pub total_bytes: usize,
+    pub document: &'a Document,
+    pub contents: Contents,
 }
 
-impl<'a> Buffers<'a> {
-    /// `chunk` is a GLB file's binary chunk.
-    pub fn load(
-        document: &'a Document,
-        mut chunk: Option<Vec<u8>>,
-        files: &mut SideFiles,
-        context: &ReadContext,
-    ) -> Result<Self, Flaw> {
-        let (mut by_path, mut total_bytes) = (HashMap::new(), 0);
-        let mut keep = |bytes: Vec<u8>| {
-            total_bytes += bytes.len();
-            Arc::new(bytes)
-        };
-        let mut load = |uri: Option<&str>| {
-            Ok(match uri.map(|uri| resolve(uri, files)).transpose()? {
-                None => chunk.take().map(&mut keep).ok_or_else(|| "it has neither a uri nor a binary chunk".into()),
-                Some(Resource::Bytes(bytes)) => Ok(keep(bytes)),
-                Some(Resource::Missing(name)) => Err(Error::new(format!("the file \"{name}\" was not found"))),
-                Some(Resource::File(path)) => {
-                    let key = path.canonicalize().unwrap_or_else(|_| path.clone());
-                    if !by_path.contains_key(&key) {
-                        let bytes = context.open(&path)?.read_all().map_err(|fault| fault.in_file(&path))?;
-                        by_path.insert(key.clone(), keep(bytes));
-                    }
-                    Ok(by_path[&key].clone())
-                }
-            })
-        };
-        let buffers = &document.buffers;
-        let contents =
-            (0..buffers.len()).map(|index| with_entry("buffers", buffers, index, |buffer| load(buffer.uri.as_deref())));
-        Ok(Self { document, contents: contents.collect::<Result<_, _>>()?, total_bytes })
-    }
-
+impl Buffers<'_> {
     /// A view's bytes and stride.
     pub fn view(&self, index: usize) -> Result<(&[u8], usize), Flaw> {
-        with_entry("bufferViews", &self.document.buffer_views, index, |view| {
-            let buffer = with_entry("buffers", &self.contents, view.buffer, |contents| Ok(contents.as_ref()?))?;
-            let (start, end) = (view.byte_offset, view.byte_offset.saturating_add(view.byte_length));
-            let too_short = || format!("it ends at byte {end} of buffer {}, which has {}", view.buffer, buffer.len());
-            Ok((buffer.get(start..end).ok_or_else(too_short)?, view.byte_stride))
-        })
+        self.contents.view(self.document, index)
     }
 
     fn array(

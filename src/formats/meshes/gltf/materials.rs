@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
-use super::buffers::{Buffers, Resource, resolve};
+use super::buffers::Buffers;
+use super::contents::{Resource, resolve};
 use super::schema::{self, Document, Flaw, TextureUse, with_entry};
 use crate::base::color::to_srgb;
 use crate::data::{
@@ -176,7 +177,7 @@ impl Materials<'_> {
         if !self.found.embedded.contains_key(&view) {
             let (bytes, _) = self.buffers.view(view)?;
             self.found.embedded_bytes += bytes.len();
-            if self.found.embedded_bytes > 4 * self.buffers.total_bytes {
+            if self.found.embedded_bytes > 4 * self.buffers.contents.total_bytes {
                 return Err("the images overlap, and add up to far more than the file holds".into());
             }
             self.found.embedded.insert(view, EmbeddedBytes(Arc::new(bytes.into())));

@@ -2,6 +2,8 @@
 
 mod bake;
 mod buffers;
+mod compression;
+mod contents;
 mod hierarchy;
 mod materials;
 mod primitive;
@@ -14,6 +16,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use self::buffers::Buffers;
+use self::contents::Contents;
 use self::materials::{Found, Materials};
 use self::schema::{Document, EXTENSIONS, Flaw, Preamble};
 use super::Skipped;
@@ -30,9 +33,13 @@ pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
         (Json { text: without_byte_order_mark(source)?.read_all()?, offset: None }, None)
     };
     let unknown_extensions = check_preamble(&json)?;
-    let document: Document = json.parse()?;
+    let mut document: Document = json.parse()?;
     let mut files = SideFiles::new(source.path(), context);
-    let buffers = Buffers::load(&document, chunk, &mut files, context).map_err(|flaw| json.locate(flaw))?;
+    // A flaw is only text, and so cannot say that the work was cancelled.
+    let fault = |flaw| context.progress.check().err().unwrap_or_else(|| json.locate(flaw));
+    let mut contents = Contents::load(&document, chunk, &mut files, context).map_err(fault)?;
+    compression::unpack(&mut document, &mut contents, &context.progress).map_err(fault)?;
+    let buffers = Buffers { document: &document, contents };
     let mut materials = Materials {
         document: &document,
         buffers: &buffers,
@@ -41,10 +48,7 @@ pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
         model: source.path(),
         found: Found::default(),
     };
-    let baked = bake::bake(&document, &mut materials);
-    // A flaw is only text, and so cannot say that the work was cancelled.
-    context.progress.check()?;
-    let mut builder = baked.map_err(|flaw| json.locate(flaw))?;
+    let mut builder = bake::bake(&document, &mut materials).map_err(fault)?;
     let Found { materials, warnings, other_maps, .. } = materials.found;
     drop(buffers);
     (builder.materials, builder.warnings) = (materials, warnings);

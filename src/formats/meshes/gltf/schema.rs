@@ -58,7 +58,10 @@ objects! {
         material: Option<usize>,
         mode: Option<u32>,
         targets: Vec<Attributes>,
+        extensions: PrimitiveExtensions,
     }
+    PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Draco> }
+    Draco { buffer_view: usize, attributes: Attributes }
     Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
     Accessor {
         buffer_view: Option<usize>,
@@ -71,7 +74,19 @@ objects! {
     }
     Sparse { count: usize, indices: SparseArray, values: SparseArray }
     SparseArray { buffer_view: usize, byte_offset: usize, component_type: u32 }
-    View { buffer: usize, byte_offset: usize, byte_length: usize, byte_stride: usize }
+    View { buffer: usize, byte_offset: usize, byte_length: usize, byte_stride: usize, extensions: ViewExtensions }
+    ViewExtensions {
+        #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")] meshopt: Option<Meshopt>,
+    }
+    Meshopt {
+        buffer: usize,
+        byte_offset: usize,
+        byte_length: usize,
+        byte_stride: usize,
+        count: usize,
+        mode: String,
+        filter: String,
+    }
     Buffer { uri: Option<String> }
     Material {
         name: Option<String>,
@@ -118,11 +133,14 @@ objects! {
 /// The extensions that are followed.
 pub const EXTENSIONS: &[&str] = &[
     "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
     "KHR_texture_transform",
 ];
 
