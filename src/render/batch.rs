@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use super::Shot;
+use super::visibility::Culling;
+pub use super::visibility::{Opacity, hides_bands};
 use crate::base::Handle;
-use crate::data::{AlphaMode, Shared, Wrap};
+use crate::data::Shared;
 use crate::filters::ShapeKind;
 use crate::gl::Face;
-use crate::scene::{Cull, Diagnostic, Environment, Style};
+use crate::scene::Cull;
 use crate::workspace::{Banding, Drawable, ResolvedMaterial, Values};
 
 /// Triangles of one item that share a look.
@@ -21,39 +23,6 @@ pub struct Batch<'a> {
     pub cull: Option<Face>,
 }
 
-/// What a look's alpha can be.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Opacity {
-    Opaque,
-    /// Opaque at or above this alpha, and absent below.
-    Cut(f32),
-    /// Opaque in places. Those are drawn with the opaque surfaces, which leaves far fewer layers to peel.
-    Mixed,
-    Translucent,
-}
-
-impl Opacity {
-    pub fn of(drawable: &Drawable, resolved: &ResolvedMaterial) -> Self {
-        let texturing = &resolved.base.texturing;
-        let shows_border = texturing.sampler.wrap.contains(&Wrap::ClampToBorder) && texturing.border_color.0[3] < 1.0;
-        let with_alpha = resolved
-            .base
-            .picture
-            .as_ref()
-            .filter(|picture| picture.channels().has_alpha() && texturing.env != Environment::Decal);
-        let picture_varies = with_alpha.is_some_and(|picture| picture.is_translucent() || shows_border);
-        let primary_counts = with_alpha.is_none() || texturing.env != Environment::Replace;
-        let colors_vary = drawable.surface.has_translucent_colors && drawable.plot.is_none();
-        match resolved.material.alpha_mode {
-            AlphaMode::Opaque => Self::Opaque,
-            AlphaMode::Mask { cutoff } => Self::Cut(cutoff),
-            AlphaMode::Blend if primary_counts && resolved.material.diffuse.w < 1.0 => Self::Translucent,
-            AlphaMode::Blend if picture_varies || (primary_counts && colors_vary) => Self::Mixed,
-            AlphaMode::Blend => Self::Opaque,
-        }
-    }
-}
-
 impl<'a> Batch<'a> {
     /// Every batch of the shot's pane that may show, with the draft mesh where a draft has one.
     pub fn all(shot: &Shot<'a>) -> Vec<Self> {
@@ -63,7 +32,7 @@ impl<'a> Batch<'a> {
     }
 
     fn of(drawable: &'a Drawable, shot: &Shot<'_>) -> impl Iterator<Item = Self> + use<'a> {
-        let cull = culled_face(drawable, shot);
+        let culling = Culling::of(drawable, shot.pane, shot.eye_from_world, shot.near);
         let model = &drawable.surface.model;
         let draft = drawable.lods.best().filter(|_| shot.is_draft);
         let part = move |index: usize| draft.map_or(&model.parts[index].triangles, |draft| &draft.part_ranges[index]);
@@ -72,7 +41,11 @@ impl<'a> Batch<'a> {
             drawable,
             resolved,
             triangles,
-            cull,
+            cull: match culling.faces(resolved) {
+                Cull::None => None,
+                Cull::Front => Some(Face::Front),
+                Cull::Back => Some(Face::Back),
+            },
             range: part(parts.start).start..part(parts.end - 1).end,
         })
     }
@@ -96,31 +69,6 @@ impl<'a> Batch<'a> {
             .clone()
             .step_by(count)
             .map(move |start| Self { range: start..(start + count).min(self.range.end), ..self.clone() })
-    }
-}
-
-pub fn hides_bands(drawable: &Drawable) -> bool {
-    drawable.plot.as_ref().is_some_and(|plot| plot.bands.hidden.contains(&true))
-}
-
-/// The faces to cull: those asked for, or the back of a solid where that cannot change the picture.
-fn culled_face(drawable: &Drawable, shot: &Shot<'_>) -> Option<Face> {
-    let back_is_unseen = || {
-        drawable.surface.is_solid
-            && shot.pane.diagnostic != Diagnostic::BackFaces
-            && drawable.style != Style::Wireframe
-            && !hides_bands(drawable)
-            && drawable.materials.iter().all(|resolved| {
-                resolved.as_ref().is_some_and(|resolved| Opacity::of(drawable, resolved) == Opacity::Opaque)
-            })
-            && -drawable.bounds().transformed(&shot.eye_from_world).max.z > shot.near
-    };
-    match drawable.cull {
-        Cull::Back => Some(Face::Back),
-        Cull::Front => Some(Face::Front),
-        // A mirrored solid shows only its back faces.
-        Cull::None => back_is_unseen()
-            .then(|| if drawable.world_from_object.matrix3.determinant() > 0.0 { Face::Back } else { Face::Front }),
     }
 }
 

@@ -24,12 +24,13 @@ pub mod texture_view;
 mod textures;
 mod tiles;
 mod uploads;
+mod visibility;
 
 pub use bands::ISOLINE_WIDTH;
-pub use batch::{Opacity, hides_bands};
 pub use likeness::pixels_off;
 pub use lines::{color_of as line_color, lie_on as has_lines_on_it};
 pub use live::{LiveView, Report};
 pub use renderer::{Frame, Quality, Renderer};
 use shot::Shot;
 pub use textures::sampler as sampler_of;
+pub use visibility::{Culling, Opacity, hides_bands};

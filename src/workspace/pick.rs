@@ -2,10 +2,11 @@
 
 use glam::{DVec2, DVec3, UVec2};
 
-use super::{Drawable, Item, Sight, Stage, Workspace};
+use super::{Drawable, Item, ResolvedMaterial, Sight, Stage, Workspace};
 use crate::analysis::Hit;
 use crate::base::Patience;
-use crate::scene::Cull;
+use crate::data::Primitive;
+use crate::scene::{Cull, Diagnostic};
 
 /// A point of a surface that a ray meets.
 #[derive(Clone, Copy)]
@@ -18,10 +19,50 @@ pub struct Pick<'a> {
     sight: Sight,
 }
 
+impl Drawable {
+    /// The faces that its settings or a single-sided material leave out, as they wind in the picture.
+    pub fn undrawn_faces(&self, resolved: &ResolvedMaterial, diagnostic: Diagnostic) -> Cull {
+        match self.cull {
+            Cull::None if resolved.material.single_sided && diagnostic != Diagnostic::BackFaces => self.inner_faces(),
+            asked => asked,
+        }
+    }
+
+    /// The faces that look away from the mesh's normals. Mirroring an object turns its winding round.
+    pub fn inner_faces(&self) -> Cull {
+        if self.world_from_object.matrix3.determinant() > 0.0 { Cull::Back } else { Cull::Front }
+    }
+}
+
 impl Pick<'_> {
-    fn blend<T: std::ops::Mul<f64, Output = T> + std::iter::Sum>(&self, at_vertex: impl Fn(u32) -> T) -> T {
-        let vertices = self.drawable.surface.model.mesh.triangles[self.hit.triangle];
-        vertices.into_iter().zip(self.hit.weights).map(|(vertex, weight)| at_vertex(vertex) * weight).sum()
+    /// The vertices that `hit.weights` go with. A segment or a point repeats its last one.
+    pub fn vertices(&self) -> [u32; 3] {
+        let (mesh, index) = (&self.drawable.surface.model.mesh, self.hit.triangle);
+        match mesh.primitive {
+            Primitive::Triangles => mesh.triangles[index],
+            Primitive::Lines => [0, 1, 1].map(|end| mesh.segments[index][end]),
+            Primitive::Points => [index as u32; 3],
+        }
+    }
+
+    /// Interpolates what is known at the vertices.
+    pub fn blend<T: std::ops::Mul<f64, Output = T> + std::iter::Sum>(&self, at_vertex: impl Fn(u32) -> T) -> T {
+        self.vertices().into_iter().zip(self.hit.weights).map(|(vertex, weight)| at_vertex(vertex) * weight).sum()
+    }
+
+    /// The index of the data set's nearest point among the corners. `None` where a cut made all of them.
+    pub fn nearest_point(&self) -> Option<usize> {
+        let (model, here) = (&self.drawable.surface.model, self.local_position());
+        let distance = |vertex: &u32| model.mesh.point(*vertex).distance_squared(here);
+        let point = |vertex: u32| model.links.point(vertex as usize);
+        let own = self.vertices().into_iter().filter(|&vertex| point(vertex) < model.links.point_count);
+        own.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(point)
+    }
+
+    /// The index of the data set's cell. `None` in a model that is only a mesh.
+    pub fn cell(&self) -> Option<usize> {
+        let model = &self.drawable.surface.model;
+        model.cells.is_some().then(|| model.links.cell(self.hit.triangle))
     }
 
     /// In the object's own coordinates, as drawn.
@@ -51,20 +92,25 @@ impl Pick<'_> {
         if Sight::matters_to(self.drawable) {
             return Some(self.sight.level(self.drawable, self.hit.triangle, self.hit.weights));
         }
-        Some(self.drawable.values.as_ref()?.at(self.hit.triangle, self.hit.weights))
+        let values = self.drawable.values.as_ref()?;
+        let [a, b, c] = self.vertices().map(|vertex| values.exact[vertex as usize]);
+        // Written so that a constant comes back exactly.
+        Some(a + self.hit.weights[1] * (b - a) + self.hit.weights[2] * (c - a))
     }
 
     /// False where the face is culled, or its part or band is hidden.
-    fn is_drawn(&self) -> bool {
+    fn is_drawn(&self, diagnostic: Diagnostic) -> bool {
+        let Some(resolved) = self.drawable.material_of(self.hit.triangle) else { return false };
         let faces_eye = self.hit.is_front == (self.item.world_from_object.matrix3.determinant() > 0.0);
-        let is_culled = self.drawable.cull == if faces_eye { Cull::Front } else { Cull::Back };
+        let is_culled =
+            self.drawable.undrawn_faces(resolved, diagnostic) == if faces_eye { Cull::Front } else { Cull::Back };
         let in_hidden_band = self
             .drawable
             .plot
             .as_ref()
             .zip(self.value())
             .is_some_and(|(plot, value)| plot.bands.is_hidden(plot.bands.classify(value)));
-        !is_culled && !in_hidden_band && self.drawable.material_of(self.hit.triangle).is_some()
+        !is_culled && !in_hidden_band
     }
 }
 
@@ -92,7 +138,9 @@ impl Workspace {
             {
                 let hits = picker.hits(&surface.model.mesh, origin, direction);
                 picks.extend(
-                    hits.into_iter().map(|hit| Pick { pane, item, drawable, hit, sight }).filter(Pick::is_drawn),
+                    hits.into_iter()
+                        .map(|hit| Pick { pane, item, drawable, hit, sight })
+                        .filter(|pick| pick.is_drawn(stage.panes[pane].diagnostic)),
                 );
             }
         }
