@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::analysis::Scalars;
 use crate::base::{CHUNK, Progress, Result};
-use crate::data::{Cells, Location, Members, Model, NamedSet, SetKind};
+use crate::data::{Cells, Location, Members, Model, NamedSet};
 use crate::filters::extract::cell::{Shares, Values, dimension};
 use crate::filters::extract::cells_of;
 
@@ -105,10 +105,13 @@ pub fn total_volume(model: &Model, progress: &Progress) -> Result<f64> {
 pub fn of_model(model: &Model, measured: &Measured, progress: &Progress) -> Result<Figures> {
     let cells = cells_of(model);
     let has_volume = crate::filters::extract::cell::greatest_dimension(&cells) == Some(3);
-    // Patches lie on the volume's faces, and hold its boundary conditions.
-    let patches = model.sets.iter().filter(|set| has_volume && set.kind == SetKind::Patch).filter_map(cell_runs);
-    let mut figures =
-        of_cells(&cells, &without(cells.len(), patches.flatten().cloned().collect()), measured, progress)?;
+    // Patches lie on the volume's faces and hold its boundary conditions, so they count only for a field that it lacks.
+    let covers = cells.boundary().filter(|_| has_volume).map_or(&[][..], |boundary| &boundary.covers);
+    let patches = covers.iter().map(|cover| cover.surface.cell);
+    let mut figures = of_cells(&cells, &without(cells.len(), patches), measured, progress)?;
+    if figures.mean.is_none() && measured.scalars.is_some() && !covers.is_empty() {
+        figures = of_cells(&cells, &without(cells.len(), std::iter::empty()), measured, progress)?;
+    }
     if has_volume {
         let vectors = Measured { scalars: None, ..measured.clone() };
         let skin = super::of_geometry(model, &vectors, super::Fit::Faces, progress)?;
@@ -133,23 +136,11 @@ pub fn of_set(model: &Model, set: &NamedSet, measured: &Measured, progress: &Pro
     Ok(with_sums(Figures { integral: None, ..totals.figures() }, measured, points))
 }
 
-fn cell_runs(set: &NamedSet) -> Option<&[Range<u32>]> {
-    match &set.members {
-        Members::Cells(runs) => Some(runs),
-        Members::Points(_) => None,
-    }
-}
-
-/// The runs of the numbers below `count` that are in none of `removed`.
-fn without(count: usize, mut removed: Vec<Range<u32>>) -> Vec<Range<u32>> {
-    removed.sort_unstable_by_key(|run| run.start);
-    let (mut kept, mut next) = (Vec::new(), 0);
-    for run in removed {
-        kept.push(next..run.start.max(next));
-        next = next.max(run.end);
-    }
-    kept.push(next..count as u32);
-    kept
+/// The runs of the numbers below `count` that are not among `removed`, which never fall.
+fn without(count: usize, removed: impl Iterator<Item = u32>) -> Vec<Range<u32>> {
+    let mut next = 0;
+    let runs = removed.chain([count as u32]).map(|gap| std::mem::replace(&mut next, gap + 1)..gap);
+    runs.filter(|run| !run.is_empty()).collect()
 }
 
 fn of_cells(cells: &Cells, runs: &[Range<u32>], measured: &Measured, progress: &Progress) -> Result<Figures> {

@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 
 use super::cell::Values;
 use crate::data::cells::{Elements, Points, Topology, cell_type};
-use crate::data::{Cells, Geometry, Links, Mesh, Model, Primitive};
+use crate::data::{Cells, Links, Mesh, Model, Primitive};
 use crate::filters::skin::face::sides;
 
 /// A model's cells. A plain mesh has its faces, lines and points as cells, numbered as its fields are.
@@ -15,10 +15,9 @@ pub fn cells_of(model: &Model) -> Cow<'_, Cells> {
     if let Some(cells) = &model.cells {
         return Cow::Borrowed(cells);
     }
-    let others = model.lines.iter().chain(&model.points).map(|Geometry { mesh, links }| (mesh, links));
     let mut points = vec![Vec3::NAN; model.links.point_count];
     let mut elements = Elements::default();
-    for (mesh, links) in [(&model.mesh, &model.links)].into_iter().chain(others) {
+    for (mesh, links) in model.geometries() {
         let shift = (mesh.origin - model.mesh.origin).as_vec3();
         for (vertex, &position) in mesh.positions.iter().enumerate() {
             points.resize(points.len().max(links.point(vertex) + 1), Vec3::NAN);

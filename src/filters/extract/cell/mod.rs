@@ -9,7 +9,7 @@ mod shares;
 pub use domain::Domain;
 pub use element::{Element, Mapping};
 pub use pieces::each_flat_piece;
-pub use point::{CellPoint, Values};
+pub use point::{CellPoint, Values, is_vector};
 use rayon::prelude::*;
 pub use shares::Shares;
 

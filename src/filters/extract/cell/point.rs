@@ -5,7 +5,7 @@ use glam::{DVec3, dvec3};
 use super::pieces::{each_flat_piece, each_sector};
 use super::{Domain, Element};
 use crate::base::{Progress, Result};
-use crate::data::{Blend, Cells, Field, Location, Numbers, Tuples};
+use crate::data::{Blend, Cells, Field, Location, Model, Numbers, TupleKind, Tuples};
 use crate::filters::skin::face::form;
 
 /// A field of one to three components in memory. Cloning shares its numbers.
@@ -20,8 +20,16 @@ impl Values {
         Self { location, tuples: Tuples { components: 1, values: numbers.clone() } }
     }
 
-    pub fn read(field: &Field, progress: &Progress) -> Result<Self> {
-        Ok(Self { location: field.location, tuples: field.read(progress)? })
+    /// A vector field as x, y and z, in whichever order its file has the components.
+    pub fn of_vector_field(model: &Model, field: &Field, progress: &Progress) -> Result<Self> {
+        let mut tuples = model.read_field(field, progress)?;
+        if let TupleKind::Vector(parts) = field.kind()
+            && parts != [0, 1, 2].map(|axis| (axis < field.components).then_some(axis))
+        {
+            let vectors = (0..tuples.tuple_count()).flat_map(|tuple| tuples.vector(tuple, parts).to_array());
+            tuples = Tuples { components: 3, values: vectors.collect::<Vec<_>>().into() };
+        }
+        Ok(Self { location: field.location, tuples })
     }
 
     /// A tuple, filled up with zeros. One that the field lacks is NaN.
@@ -53,6 +61,10 @@ impl Values {
             Location::Corner => self.tuple(first_corner + k),
         })
     }
+}
+
+pub fn is_vector(field: &Field) -> bool {
+    matches!(field.kind(), TupleKind::Vector(_))
 }
 
 /// A point as a weight for each of the first nodes of a cell. It is filled again for each point, to spare allocations.

@@ -109,6 +109,7 @@ impl CellIndex {
 /// The ranges of a point field over the blocks of a [`CellIndex`], in under 2 bytes a cell.
 #[derive(Debug)]
 pub struct ValueIndex {
+    values: Numbers,
     ranges: Tree<[f64; 2]>,
     /// For each listed cell, a bit for each eighth of its block's range that it reaches into.
     eighths: Vec<u8>,
@@ -116,6 +117,9 @@ pub struct ValueIndex {
 
 impl ValueIndex {
     pub fn new(cells: &Cells, index: &CellIndex, values: &Numbers, progress: &Progress) -> Result<Self> {
+        if values.len() < cells.point_count() {
+            return Err("the field lacks values for some points".into());
+        }
         let widen = |range: [f64; 2], point: usize| match values.get(point) {
             value if value.is_finite() => range_union(range, [value; 2]),
             _ => range,
@@ -124,7 +128,11 @@ impl ValueIndex {
         let of_cell = |cell: usize| cells.nodes(cell).iter().map(|&node| node as usize).fold(empty, widen);
         let of_points = |points: Range<usize>| points.fold(empty, widen);
         let (ranges, eighths) = summarize(&index.blocks, of_cell, of_points, range_union, eighths, progress)?;
-        Ok(Self { ranges, eighths })
+        Ok(Self { values: values.clone(), ranges, eighths })
+    }
+
+    pub fn values(&self) -> &Numbers {
+        &self.values
     }
 
     /// The cells whose values may include `level`.
