@@ -108,7 +108,7 @@ pub fn environment_number(resolved: &ResolvedMaterial) -> u32 {
         (_, Environment::Decal) => 2,
         (_, Environment::Blend) => 3,
         (_, Environment::Add) => 4,
-        (Some(false), Environment::Replace) => 5,
+        _ => 5,
     }
 }
 

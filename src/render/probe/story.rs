@@ -160,7 +160,7 @@ fn environment(texture: &Texturing, lit: Vec4) -> Step<'static> {
         Environment::Modulate => format!("{lit} × {sample}"),
         Environment::Decal => format!("mix({lit}, {sample}, {alpha})"),
         Environment::Blend => format!("mix({lit}, {constant}, {sample})"),
-        Environment::Add => format!("min({lit} + {sample}, 1)"),
+        _ => format!("min({lit} + {sample}, 1)"),
     };
     let figure = |value: f32| format!("{value:.3}");
     let mut entries = vec![Entry::Working(format!("  {}", formula("light", "sample", "colour", "alpha")))];
