@@ -67,7 +67,7 @@ impl Pass {
                     *band = returned.take().map_or_else(|| spare.recv(), Ok).map_err(Error::new)?;
                     queued -= band.len();
                 }
-                Ok(progress.report(rows_done as f32 / first.region.height as f32)?)
+                progress.report(rows_done as f32 / first.region.height as f32)
             })
         })
     }

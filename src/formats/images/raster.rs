@@ -29,7 +29,7 @@ pub trait Raster: Send + Sync {
             band.chunks_exact(width as usize * self.channels().count())
                 .zip(&mut rows)
                 .for_each(|(row, y)| each(y, row));
-            Ok(progress.report(rows.start as f32 / height as f32)?)
+            progress.report(rows.start as f32 / height as f32)
         })
     }
 

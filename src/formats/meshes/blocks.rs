@@ -43,7 +43,7 @@ pub fn parse_in_order<Block: Send, Parsed: Send>(
 
 /// Records that a file has been read as far as `offset`.
 pub fn report(progress: &Progress, source: &Source, offset: u64) -> Result<()> {
-    Ok(progress.report(offset as f32 / source.len() as f32)?)
+    progress.report(offset as f32 / source.len() as f32)
 }
 
 /// A text file in UTF-8 and without its byte order mark, if it has one.

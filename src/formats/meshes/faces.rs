@@ -13,6 +13,9 @@ pub struct Faces {
     continues: Vec<u8>,
 }
 
+/// The final triangles, with their [`crate::data::Mesh::diagonals`].
+type Triangles = (Vec<[u32; 3]>, Option<Vec<u8>>);
+
 impl From<Vec<[u32; 3]>> for Faces {
     fn from(triangles: Vec<[u32; 3]>) -> Self {
         Self { triangles, continues: Vec::new() }
@@ -40,8 +43,7 @@ impl Faces {
         fans(&mut self.triangles, &self.continues)
     }
 
-    /// The final triangles, with their [`crate::data::Mesh::diagonals`].
-    pub fn triangulate(mut self, positions: &[Vec3], progress: &Progress) -> Result<(Vec<[u32; 3]>, Option<Vec<u8>>)> {
+    pub fn triangulate(mut self, positions: &[Vec3], progress: &Progress) -> Result<Triangles> {
         if self.are_all_triangles() {
             return Ok((self.triangles, None));
         }

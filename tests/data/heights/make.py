@@ -33,6 +33,8 @@ with tempfile.TemporaryDirectory() as scratch:
     SMALL = "-co COMPRESS=DEFLATE -co PREDICTOR=2"
     write("alpha.tif", f"gdalwarp -overwrite -dstalpha -dstnodata None {SMALL} dem.asc")
     write("mask.tif", f"gdal_translate --config GDAL_TIFF_INTERNAL_MASK YES -mask mask -a_nodata none {TILES} {SMALL} dem.asc")
+    PICTURE = "-of COG -co COMPRESS=JPEG -co BLOCKSIZE=128 -ot Byte -scale 0 1 200 200 -outsize 200 180"
+    write("masked_picture.tif", f"gdal_translate {PICTURE} -b 1 -b 1 -b 1 -colorinterp red,green,blue -mask mask -a_nodata none dem.asc")
     write("void.tif", f"gdal_translate -ot Int16 -co ENDIANNESS=BIG {SMALL} void.asc")
     write("vertical.tif", f"gdal_translate -ot UInt16 -a_nodata 0 -a_srs EPSG:32611+5703 -a_scale 0.5 -a_offset 50 {SMALL} packed.asc")
     write("lerc.tif", f"gdal_translate -co COMPRESS=LERC {TILES} nan.asc")

@@ -26,6 +26,18 @@ fn every_encoding_gives_the_same_heights_holes_and_place() {
 }
 
 #[test]
+fn a_pictures_mask_is_its_alpha_at_every_level() {
+    let file = crate::formats::images::ImageFile::open(&Source::open(&path("masked_picture.tif")).unwrap()).unwrap();
+    // The picture has ten texels to a cell, and its reduction five.
+    for (raster, side) in [(&file.raster, 10), (&file.reductions[0].1, 5)] {
+        let image = raster.read_whole(&Default::default()).unwrap();
+        let is_clear = |cell: &u32| image.rgba(cell % 20 * side + side / 2, cell / 20 * side + side / 2)[3] == 0;
+        assert_eq!((0..360).filter(is_clear).collect::<Vec<_>>(), [22, 23]);
+        assert_eq!(image.rgba(image.width - 1, image.height - 1), [200, 200, 200, 255]);
+    }
+}
+
+#[test]
 fn a_world_file_may_turn_the_grid_and_be_named_in_any_way() {
     for name in ["a.TFW", "a.tifw", "a.wld"] {
         let folder = tempfile::tempdir().unwrap();

@@ -22,18 +22,13 @@ pub struct Bands {
 
 impl Bands {
     pub fn open(source: &Source) -> Result<Self> {
-        const MASK: u32 = 4;
         let mut directories = Directories::read(source)?;
         let page = directories.page(0)?;
-        let mask = (1..directories.len()).find(|&index| {
-            directories.tags(index).number(Tag::NewSubfileType, 0) == Ok(MASK)
-                && directories.size(index) == Some(page.size)
-        });
         // The extra samples are the last ones. Kinds 1 and 2 are alpha.
         let extras = directories.tags(0).list(Tag::ExtraSamples)?;
         let from_last = extras.iter().rev().position(|kind| matches!(kind, 1 | 2));
         let alpha = from_last.and_then(|place| page.samples.count().checked_sub(place + 1)).filter(|&band| band > 0);
-        Ok(Self { mask: mask.map(|index| directories.page(index)).transpose()?, page, alpha })
+        Ok(Self { mask: directories.mask(page.size)?, page, alpha })
     }
 
     pub fn size(&self) -> [u32; 2] {

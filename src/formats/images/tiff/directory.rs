@@ -119,6 +119,14 @@ impl Directories {
         kind.is_ok_and(|kind| kind == 1 || kind == 0 && self.all[index].contains(Tag::TileWidth))
     }
 
+    /// GDAL's internal mask for an image of `size`, which is 0 where there is no data.
+    pub fn mask(&mut self, size: [u32; 2]) -> Result<Option<Page>> {
+        let is_mask = |tags: &mut Tags| {
+            tags.number(Tag::NewSubfileType, 0).is_ok_and(|kind| kind & 0b100 != 0) && tags.size() == Ok(size)
+        };
+        (1..self.len()).find(|&index| is_mask(&mut self.tags(index))).map(|index| self.page(index)).transpose()
+    }
+
     pub fn page(&mut self, index: usize) -> Result<Page> {
         let (source, is_tiled) = (self.source.clone(), self.all[index].contains(Tag::TileOffsets));
         let mut tags = self.tags(index);

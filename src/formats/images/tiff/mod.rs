@@ -7,6 +7,7 @@ mod bands;
 mod codec;
 mod directory;
 mod lerc;
+mod masked;
 mod samples;
 
 use std::collections::HashMap;
@@ -19,6 +20,7 @@ use rayon::prelude::*;
 pub use self::bands::Bands;
 use self::codec::Codec;
 use self::directory::Directories;
+use self::masked::Masked;
 use self::samples::Samples;
 use super::raster::runs;
 use super::{BandSink, ImageFile, Raster};
@@ -45,12 +47,19 @@ pub fn open(source: &Source) -> Result<ImageFile> {
     let mut directories = Directories::read(source)?;
     let (page, turn) = (directories.page(0)?, directories.turn());
     let (mut reductions, mut other_pages) = (Vec::<(u32, Arc<dyn Raster>)>::new(), 0);
+    let mask = mask_of(&page, &mut directories);
     for index in 1..directories.len() {
         let level = directories.size(index).and_then(|size| page.level_of(size));
         let reduction = level.and_then(|level| Some((level, directories.page(index).ok()?)));
         match reduction.filter(|(_, other)| other.channels() == page.channels() && directories.may_be_reduced(index)) {
             // A level whose size was rounded up loses its last column or row, which lay mostly outside the image.
-            Some((level, other)) => reductions.push((level, Arc::new(Cropped(other, level_size(page.size, level))))),
+            Some((level, other)) => {
+                let other_mask = mask.as_ref().and_then(|_| mask_of(&other, &mut directories));
+                if other_mask.is_some() == mask.is_some() {
+                    reductions
+                        .push((level, Arc::new(Cropped(masked(other, other_mask), level_size(page.size, level)))));
+                }
+            }
             None => other_pages += usize::from(directories.is_page(index)),
         }
     }
@@ -61,7 +70,20 @@ pub fn open(source: &Source) -> Result<ImageFile> {
     if other_pages > 0 {
         warnings.push(Warning::new(format!("only the first of {} pages is shown", other_pages + 1)));
     }
-    Ok(ImageFile { raster: Arc::new(page), reductions, turn, warnings })
+    Ok(ImageFile { raster: masked(page, mask), reductions, turn, warnings })
+}
+
+/// The mask that serves as a page's alpha. One that cannot be read leaves the picture opaque.
+fn mask_of(page: &Page, directories: &mut Directories) -> Option<Page> {
+    let mask = directories.mask(page.size).ok()??;
+    (!page.channels().has_alpha() && mask.channels() == Channels::Luminance).then_some(mask)
+}
+
+fn masked(page: Page, mask: Option<Page>) -> Arc<dyn Raster> {
+    match mask {
+        Some(mask) => Arc::new(Masked { page, mask }),
+        None => Arc::new(page),
+    }
 }
 
 /// A chunk that is being decoded.
@@ -191,7 +213,7 @@ impl Raster for Page {
 }
 
 /// The top left of a page, with the given size.
-struct Cropped(Page, [u32; 2]);
+struct Cropped(Arc<dyn Raster>, [u32; 2]);
 
 impl Raster for Cropped {
     fn size(&self) -> [u32; 2] {

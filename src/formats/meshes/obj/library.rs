@@ -93,7 +93,7 @@ impl<'a> Library<'a> {
             }
             outcome
         };
-        Ok(read().map_err(|fault| fault.in_file(path))?)
+        read().map_err(|fault| fault.in_file(path))
     }
 
     /// Follows a `usemtl` statement. [`Library::apply`] turns the number into a material.
