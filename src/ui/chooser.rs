@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align, Atom, Button, Frame, Id, IdSalt, Key, Layout, Modal, ScrollArea, TextEdit, Ui, Vec2, vec2};
 
-use super::files::{Entry, list_folder};
+use super::folder::{Entry, list_folder};
 use super::icons::Icon;
 use super::{FileChoice, theme};
 use crate::base::{Job, Patience, Waker};
@@ -101,7 +101,8 @@ impl Chooser {
         };
         let is_offered = |entry: &&Entry| {
             let extension = formats::extension(&entry.path);
-            entry.is_folder || choice.filters.is_empty() || choice.filters.iter().any(|it| it.1.contains(&extension))
+            let is_of_kind = choice.filters.is_empty() || choice.filters.iter().any(|it| it.1.contains(&extension));
+            entry.is_folder || (is_of_kind && !choice.is_folder)
         };
         let entries: Vec<_> = entries.iter().filter(is_offered).collect();
         let (row_height, mut clicked) = (ui.spacing().interact_size.y, None);
@@ -147,13 +148,15 @@ impl Chooser {
     fn accept(&mut self, choice: &FileChoice) -> Outcome {
         let from_home = Path::new(self.typed.trim()).strip_prefix("~").ok().zip(dirs::home_dir());
         let path = from_home.map_or_else(|| self.folder.join(self.typed.trim()), |(rest, home)| home.join(rest));
-        if path.is_dir() {
+        if path.is_dir() && choice.is_folder {
+            return Outcome::Chose(vec![path]);
+        } else if path.is_dir() {
             self.typed = choice.save_as.clone().unwrap_or_default();
             self.enter(path);
         } else if path.exists() || (choice.save_as.is_some() && path.parent().is_some_and(Path::is_dir)) {
             return Outcome::Chose(vec![path]);
         } else {
-            let lacking = if choice.save_as.is_some() { "folder" } else { "file" };
+            let lacking = if choice.save_as.is_some() || choice.is_folder { "folder" } else { "file" };
             self.complaint = Some(format!("There is no such {lacking}"));
         }
         self.wants_focus = true;

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, mpsc};
+use std::sync::Mutex;
 
 use glam::UVec2;
 
-use super::Command;
-use super::tools::Mode;
-use crate::base::{Job, Progress, Result, Waker};
+use super::command::Command;
+use super::selection::{Mode, Selection};
+use super::shown::Shown;
+use super::tasks::start_job;
+use crate::base::{Job, Progress, Result, lock};
 use crate::render::{LiveView, Renderer};
 use crate::scene::{Object, ObjectId, Scene};
 use crate::workspace::{Item, Stage, Workspace};
@@ -34,19 +36,6 @@ pub struct Context<'a> {
     pub requests: &'a mut Vec<Request>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Selection {
-    pub object: ObjectId,
-    /// One of the model's own nodes or materials, as [`crate::scene::PartSettings`] names it.
-    pub part: Option<String>,
-}
-
-impl From<ObjectId> for Selection {
-    fn from(object: ObjectId) -> Self {
-        Self { object, part: None }
-    }
-}
-
 /// Runs on the window's thread, some frames after it was asked for.
 pub type Then<T> = Box<dyn FnOnce(&mut Context<'_>, T)>;
 
@@ -70,17 +59,10 @@ pub struct Notice {
 pub struct Work {
     pub label: String,
     pub job: Job<()>,
+    /// It writes files, so quitting asks about it.
+    pub is_writing: bool,
     /// Called only if the job succeeds.
     pub then: Then<()>,
-}
-
-/// Starts `work`. Its value comes through the channel, since a [`Job`] only lends what it made.
-pub(super) fn start_job<T: Send + 'static>(
-    waker: &Waker,
-    work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
-) -> (Job<()>, mpsc::Receiver<T>) {
-    let (sender, value) = mpsc::channel();
-    (Job::start(waker.clone(), move |progress| work(progress).map(|made| _ = sender.send(made))), value)
 }
 
 /// What a file dialog asks for.
@@ -92,6 +74,8 @@ pub struct FileChoice {
     /// The name to suggest. With one, the dialog saves; without, it opens.
     pub save_as: Option<String>,
     pub allows_several: bool,
+    /// It asks for a folder.
+    pub is_folder: bool,
 }
 
 impl FileChoice {
@@ -111,6 +95,17 @@ impl FileChoice {
 }
 
 impl<'a> Context<'a> {
+    pub fn shown(&self) -> Shown<'_> {
+        Shown { scene: self.scene, stage: self.stage, mode: *self.mode, selection: self.selection.as_ref() }
+    }
+
+    /// Changes the object, if there is one.
+    pub fn edit(&mut self, id: Option<ObjectId>, change: impl FnOnce(&mut Object)) {
+        if let Some(object) = id.and_then(|id| self.scene.object_mut(id)) {
+            change(object);
+        }
+    }
+
     pub fn selected_id(&self) -> Option<ObjectId> {
         Some(self.selection.as_ref()?.object)
     }
@@ -132,7 +127,7 @@ impl<'a> Context<'a> {
     /// Lends the viewport's renderer, whose last frame is what the viewport shows. To draw another picture, make a
     /// second renderer from its context in here, which puts back the state that the window needs.
     pub fn with_renderer<R>(&self, draw: impl FnOnce(&mut Renderer) -> R) -> R {
-        let mut live = self.live.lock().expect("no panic while locked");
+        let mut live = lock(self.live);
         let target = live.renderer().gl().target();
         let result = draw(live.renderer());
         live.renderer().gl().restore(target);
@@ -170,12 +165,32 @@ impl<'a> Context<'a> {
         work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
         then: impl FnOnce(&mut Context<'_>, T) + 'static,
     ) {
+        self.start(label.into(), false, work, then);
+    }
+
+    /// [`Context::work`] that writes files. The window asks before it closes on such work.
+    pub fn write<T: Send + 'static>(
+        &mut self,
+        label: impl Into<String>,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+        then: impl FnOnce(&mut Context<'_>, T) + 'static,
+    ) {
+        self.start(label.into(), true, work, then);
+    }
+
+    fn start<T: Send + 'static>(
+        &mut self,
+        label: String,
+        is_writing: bool,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+        then: impl FnOnce(&mut Context<'_>, T) + 'static,
+    ) {
         let (job, made) = start_job(self.workspace.waker(), work);
         let then = move |context: &mut Context<'_>, ()| {
             if let Ok(value) = made.try_recv() {
                 then(context, value);
             }
         };
-        self.requests.push(Request::Work(Work { label: label.into(), job, then: Box::new(then) }));
+        self.requests.push(Request::Work(Work { label, job, is_writing, then: Box::new(then) }));
     }
 }

@@ -7,24 +7,32 @@ use std::time::{Duration, Instant};
 use egui::{Align, Id, Label, Layout, Modal};
 
 use super::chooser::{Chooser, Outcome};
-use super::context::start_job;
 use super::document::name_of;
-use super::status::Next;
-use super::{App, FileChoice, theme};
-use crate::base::Job;
-use crate::{assets, formats};
+use super::tasks::{Next, start_job};
+use super::{FileChoice, theme};
+use crate::base::{Job, Waker};
+use crate::formats;
 
 /// rfd answers as if the user had cancelled when it finds neither a desktop portal nor zenity. Nobody cancels this fast.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
-type WithPaths = Box<dyn FnOnce(&mut App, Vec<PathBuf>)>;
+type WithPaths<S> = Box<dyn FnOnce(&mut S, Vec<PathBuf>)>;
 
-pub struct Dialogs {
+/// What follows each answer is done to the state `S`.
+pub struct Dialogs<S> {
     uses_system: bool,
+    waker: Waker,
     /// Where the user last chose a file.
-    folder: Option<PathBuf>,
-    choosing: Option<(FileChoice, Backend, WithPaths)>,
-    question: Option<Question>,
+    pub folder: Option<PathBuf>,
+    choosing: Option<Choosing<S>>,
+    question: Option<Question<S>>,
+}
+
+struct Choosing<S> {
+    choice: FileChoice,
+    folder: PathBuf,
+    backend: Backend,
+    then: WithPaths<S>,
 }
 
 enum Backend {
@@ -34,100 +42,95 @@ enum Backend {
 }
 
 /// Asked before something is lost. It can always be cancelled.
-pub struct Question {
+pub struct Question<S> {
     pub title: String,
     pub text: String,
     /// The main one first.
-    pub answers: Vec<(&'static str, Next)>,
+    pub answers: Vec<(&'static str, Next<S>)>,
 }
 
-impl Dialogs {
-    pub fn new(uses_system: bool) -> Self {
-        Self { uses_system, folder: None, choosing: None, question: None }
+impl<S: 'static> Dialogs<S> {
+    pub fn new(uses_system: bool, waker: Waker) -> Self {
+        Self { uses_system, waker, folder: None, choosing: None, question: None }
     }
 
-    pub fn ask(&mut self, question: Question) {
+    pub fn ask(&mut self, question: Question<S>) {
         self.question = Some(question);
     }
 
     pub fn is_busy(&self) -> bool {
-        matches!(&self.choosing, Some((_, Backend::BuiltIn(chooser), _)) if chooser.is_listing())
+        matches!(&self.choosing, Some(Choosing { backend: Backend::BuiltIn(chooser), .. }) if chooser.is_listing())
     }
-}
 
-impl App {
-    /// Shows a file dialog, and calls `then` unless the user cancels.
-    pub(super) fn choose(&mut self, choice: FileChoice, then: impl FnOnce(&mut App, Vec<PathBuf>) + 'static) {
-        if self.dialogs.choosing.is_some() {
-            return self.context().notify("A file dialog is already open");
-        }
-        let (folder, waker) = (self.starting_folder(), self.session.workspace.waker());
-        let backend = if self.dialogs.uses_system {
-            let choice = choice.clone();
-            let (job, answer) = start_job(waker, move |_| Ok(ask_system(&choice, &folder)));
+    pub fn is_choosing(&self) -> bool {
+        self.choosing.is_some()
+    }
+
+    /// Opens a file dialog in `folder`. Unless the user cancels, `then` follows.
+    pub fn choose(&mut self, choice: FileChoice, folder: PathBuf, then: WithPaths<S>) {
+        let backend = if self.uses_system {
+            let (choice, folder) = (choice.clone(), folder.clone());
+            let (job, answer) = start_job(&self.waker, move |_| Ok(ask_system(&choice, &folder)));
             Backend::System(job, answer)
         } else {
-            Backend::BuiltIn(Chooser::new(&choice, folder, waker.clone()))
+            Backend::BuiltIn(Chooser::new(&choice, folder.clone(), self.waker.clone()))
         };
-        self.dialogs.choosing = Some((choice, backend, Box::new(then)));
+        self.choosing = Some(Choosing { choice, folder, backend, then });
     }
 
-    fn starting_folder(&self) -> PathBuf {
-        let opened = self.session.document.opened_from().filter(|path| assets::name_of(path).is_none());
-        let file = opened.or(self.preferences.recent.first().map(PathBuf::as_path));
-        let folders = [self.dialogs.folder.clone(), file.and_then(Path::parent).map(Path::to_owned)];
-        let fallbacks = [std::env::current_dir().ok(), dirs::home_dir()];
-        folders.into_iter().chain(fallbacks).flatten().find(|folder| folder.is_dir()).unwrap_or_default()
+    /// Gives what is to follow, once the user has answered.
+    pub fn show(&mut self, egui: &egui::Context) -> Option<Next<S>> {
+        self.show_chooser(egui).or_else(|| self.show_question(egui))
     }
 
-    pub(super) fn show_dialogs(&mut self) {
-        if let Some((choice, mut backend, then)) = self.dialogs.choosing.take() {
-            let outcome = match &mut backend {
-                Backend::BuiltIn(chooser) => chooser.show(&self.egui, &choice),
-                Backend::System(job, _) if job.is_running() => Outcome::Undecided,
-                Backend::System(_, answer) => {
-                    answer.try_recv().ok().flatten().map_or(Outcome::NoDialog, Outcome::Chose)
-                }
-            };
-            match outcome {
-                Outcome::Undecided => self.dialogs.choosing = Some((choice, backend, then)),
-                Outcome::NoDialog => {
-                    self.dialogs.uses_system = false;
-                    self.choose(choice, then);
-                    self.egui.request_repaint();
-                }
-                Outcome::Chose(paths) => self.take_choice(&choice, paths, matches!(backend, Backend::System(..)), then),
+    fn show_chooser(&mut self, egui: &egui::Context) -> Option<Next<S>> {
+        let mut choosing = self.choosing.take()?;
+        let outcome = match &mut choosing.backend {
+            Backend::BuiltIn(chooser) => chooser.show(egui, &choosing.choice),
+            Backend::System(job, _) if job.is_running() => Outcome::Undecided,
+            Backend::System(_, answer) => answer.try_recv().ok().flatten().map_or(Outcome::NoDialog, Outcome::Chose),
+        };
+        match outcome {
+            Outcome::Undecided => self.choosing = Some(choosing),
+            Outcome::NoDialog => {
+                self.uses_system = false;
+                self.choose(choosing.choice, choosing.folder, choosing.then);
+                egui.request_repaint();
+            }
+            Outcome::Chose(paths) => {
+                egui.request_repaint();
+                return self.take_choice(choosing, paths);
             }
         }
-        self.show_question();
+        None
     }
 
-    /// The system's dialog has already asked about replacing the file that the user named.
-    fn take_choice(&mut self, choice: &FileChoice, mut paths: Vec<PathBuf>, has_asked: bool, then: WithPaths) {
-        self.egui.request_repaint();
-        let Some(path) = paths.first_mut() else { return };
-        self.dialogs.folder = path.parent().map(Path::to_owned);
-        let Some(suggestion) = &choice.save_as else { return then(self, paths) };
+    fn take_choice(&mut self, choosing: Choosing<S>, mut paths: Vec<PathBuf>) -> Option<Next<S>> {
+        let (Choosing { choice, backend, then, .. }, path) = (choosing, paths.first_mut()?);
+        self.folder = path.parent().map(Path::to_owned);
+        let Some(suggestion) = &choice.save_as else { return Some(Box::new(|state| then(state, paths))) };
         let extension = formats::extension(path);
         let is_offered = choice.filters.iter().any(|(_, extensions)| extensions.contains(&extension));
         let needs_extension = extension.is_empty() || !(is_offered || choice.filters.is_empty());
         if needs_extension {
             path.add_extension(formats::extension(suggestion.as_ref()));
         }
-        if !path.exists() || (has_asked && !needs_extension) {
-            return then(self, paths);
+        // The system's dialog has already asked about replacing the file that the user named.
+        if !path.exists() || (matches!(backend, Backend::System(..)) && !needs_extension) {
+            return Some(Box::new(|state| then(state, paths)));
         }
-        self.dialogs.ask(Question {
+        self.ask(Question {
             title: format!("Replace {}?", name_of(path)),
             text: "A file of that name is already in the folder.".to_owned(),
-            answers: vec![("Replace", Box::new(|app| then(app, paths)))],
+            answers: vec![("Replace", Box::new(|state| then(state, paths)))],
         });
+        None
     }
 
-    fn show_question(&mut self) {
-        let Some(question) = self.dialogs.question.take() else { return };
-        let modal = Modal::new(Id::unique("question")).frame(theme::dialog_frame(&self.egui));
-        let shown = modal.show(&self.egui, |ui| {
+    fn show_question(&mut self, egui: &egui::Context) -> Option<Next<S>> {
+        let question = self.question.take()?;
+        let modal = Modal::new(Id::unique("question")).frame(theme::dialog_frame(egui));
+        let shown = modal.show(egui, |ui| {
             ui.set_width(420.0);
             theme::dialog_title(ui, &question.title);
             ui.add(Label::new(&question.text).wrap());
@@ -143,12 +146,12 @@ impl App {
             };
             ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner).inner
         });
-        match shown.inner {
-            None if !shown.should_close() => return self.dialogs.question = Some(question),
-            None => {}
-            Some(index) => question.answers.into_iter().nth(index).into_iter().for_each(|(_, next)| next(self)),
+        if shown.inner.is_none() && !shown.should_close() {
+            self.question = Some(question);
+            return None;
         }
-        self.egui.request_repaint();
+        egui.request_repaint();
+        Some(question.answers.into_iter().nth(shown.inner?)?.1)
     }
 }
 
@@ -163,6 +166,7 @@ fn ask_system(choice: &FileChoice, folder: &Path) -> Option<Vec<PathBuf>> {
     let start = Instant::now();
     let paths = match &choice.save_as {
         Some(name) => Vec::from_iter(dialog.set_file_name(name).save_file()),
+        None if choice.is_folder => Vec::from_iter(dialog.pick_folder()),
         None if choice.allows_several => dialog.pick_files().unwrap_or_default(),
         None => Vec::from_iter(dialog.pick_file()),
     };

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::assets::{self, EXAMPLES};
-use crate::scene::{History, Scene};
+use crate::scene::{Assignment, History, Scene};
 
 pub struct Document {
     pub scene: Scene,
@@ -14,13 +14,26 @@ pub struct Document {
     pub origin: Option<PathBuf>,
     /// The scene as it was opened or last saved. Recovered work has none.
     pub saved: Option<Scene>,
+    /// What the command line set. It is set again when the file is reloaded, until a save puts it in the file.
+    pub assignments: Vec<Assignment>,
+    /// The file that Next and Previous last tried, which may not have opened.
+    pub browsed: Option<PathBuf>,
     /// Lets work that was started for one document see that another has taken its place.
     pub serial: u64,
 }
 
 impl Document {
     pub fn new(scene: Scene) -> Self {
-        Self { history: History::new(&scene), home: None, origin: None, saved: Some(scene.clone()), serial: 0, scene }
+        Self {
+            history: History::new(&scene),
+            home: None,
+            origin: None,
+            saved: Some(scene.clone()),
+            assignments: Vec::new(),
+            browsed: None,
+            serial: 0,
+            scene,
+        }
     }
 
     pub fn has_unsaved_changes(&self) -> bool {

@@ -3,163 +3,139 @@
 use egui::containers::menu::SubMenuButton;
 use egui::{Atom, Button, IdSalt, MenuBar, Role, ThemePreference, Ui, WidgetInfo, vec2};
 
-use super::extensions::{ACTIONS, PANES};
+use super::availability::{is_enabled, is_on};
+use super::command::{Side, ToolCommand};
 use super::icons::Icon;
-use super::tools::ToolCommand;
-use super::{App, Command, gallery};
+use super::registry::{self, ACTIONS, PANES};
+use super::session::Session;
+use super::{Command, Menu, gallery};
 use crate::assets::EXAMPLES;
 use crate::base::Choice;
 use crate::filters::ShapeKind;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Menu {
-    File,
-    Edit,
-    Add,
-    View,
-    Tools,
-    Inspect,
-    Examples,
-    Window,
-    Help,
-}
 
 /// The room at the left of a menu's row for its tick.
 fn gutter(name: &str) -> Atom<'static> {
     Atom::custom(IdSalt::new(name), vec2(14.0, 14.0))
 }
 
-impl Menu {
-    const ALL: [Self; 9] = [
-        Self::File,
-        Self::Edit,
-        Self::Add,
-        Self::View,
-        Self::Tools,
-        Self::Inspect,
-        Self::Examples,
-        Self::Window,
-        Self::Help,
-    ];
-
-    pub(super) fn title(self) -> String {
-        format!("{self:?}")
-    }
+/// A menu's commands, in the groups that lines separate.
+fn groups(session: &Session, menu: Menu) -> Vec<Vec<Command>> {
+    use Command::*;
+    let panes = PANES.iter().filter(|kind| kind.menu == menu).map(|kind| Toggle(kind.name));
+    let actions = ACTIONS.iter().filter(|action| action.menu == menu).map(|action| Act(action.name));
+    let extensions = panes.chain(actions).collect();
+    let mut groups = match menu {
+        Menu::File => {
+            vec![
+                vec![New, Open, OpenFolder, Add],
+                vec![NextFile, PreviousFile],
+                vec![Save, SaveAs],
+                extensions,
+                vec![Quit],
+            ]
+        }
+        Menu::Edit => vec![
+            vec![Undo, Redo],
+            vec![Rename, Duplicate, Hide, Delete, Deselect],
+            vec![OpenPicture, TextureMode, Wireframe],
+            extensions,
+        ],
+        Menu::Add => vec![ShapeKind::ALL.iter().copied().map(AddShape).collect(), vec![AddGroup], extensions],
+        Menu::View => vec![
+            vec![Fit, FitSelection, Orthographic],
+            Side::ALL.iter().copied().map(LookFrom).collect(),
+            vec![Legend, Grid, Axes, Play],
+            extensions,
+            [SaveView].into_iter().chain((0..session.document.scene.views.len()).map(GoToView)).collect(),
+        ],
+        Menu::Tools => ToolCommand::GROUPS
+            .iter()
+            .map(|group| group.iter().copied().map(Tool).collect())
+            .chain([extensions])
+            .collect(),
+        Menu::Inspect => vec![extensions, vec![Statistics]],
+        Menu::Examples => vec![EXAMPLES.iter().map(|example| OpenPath(example.path())).collect()],
+        Menu::Window => vec![
+            vec![Outliner, Settings],
+            extensions,
+            [ThemePreference::Dark, ThemePreference::Light, ThemePreference::System].map(Theme).into(),
+            vec![Larger, Smaller, NormalSize],
+        ],
+        Menu::Help => vec![vec![Palette, Keys], extensions],
+    };
+    groups.retain(|group| !group.is_empty());
+    groups
 }
 
-impl App {
-    /// A menu's commands, in the groups that lines separate.
-    pub(super) fn groups(&self, menu: Menu) -> Vec<Vec<Command>> {
-        use Command::*;
-        let panes = PANES.iter().filter(|kind| kind.menu == menu).map(|kind| Toggle(kind.name));
-        let actions = ACTIONS.iter().filter(|action| action.menu == menu).map(|action| Act(action.name));
-        let extensions = panes.chain(actions).collect();
-        let mut groups = match menu {
-            Menu::File => {
-                vec![vec![New, Open, Add], vec![NextFile, PreviousFile], vec![Save, SaveAs], extensions, vec![Quit]]
-            }
-            Menu::Edit => vec![
-                vec![Undo, Redo],
-                vec![Rename, Duplicate, Hide, Delete, Deselect],
-                vec![OpenPicture, TextureMode, Wireframe],
-                extensions,
-            ],
-            Menu::Add => vec![ShapeKind::ALL.iter().copied().map(AddShape).collect(), vec![AddGroup], extensions],
-            Menu::View => vec![
-                vec![Fit, FitSelection, Front, Right, Top, Orthographic],
-                vec![Legend, Grid, Axes, Play],
-                extensions,
-                [SaveView].into_iter().chain((0..self.session.document.scene.views.len()).map(GoToView)).collect(),
-            ],
-            Menu::Tools => ToolCommand::GROUPS
-                .iter()
-                .map(|group| group.iter().copied().map(Tool).collect())
-                .chain([extensions])
-                .collect(),
-            Menu::Inspect => vec![extensions, vec![Statistics]],
-            Menu::Examples => vec![EXAMPLES.iter().map(|example| OpenPath(example.path())).collect()],
-            Menu::Window => vec![
-                vec![Outliner, Settings],
-                extensions,
-                [ThemePreference::Dark, ThemePreference::Light, ThemePreference::System].map(Theme).into(),
-                vec![Larger, Smaller, NormalSize],
-            ],
-            Menu::Help => vec![vec![Palette, Keys], extensions],
-        };
-        groups.retain(|group| !group.is_empty());
-        groups
-    }
+/// Every command that a menu offers.
+pub fn commands(session: &Session) -> Vec<(Menu, Command)> {
+    let of_menu = |menu| groups(session, menu).into_iter().flatten().map(move |command| (menu, command));
+    let recent = session.preferences.recent.iter().map(|path| (Menu::File, Command::OpenPath(path.clone())));
+    Menu::ALL.into_iter().flat_map(of_menu).chain(recent).collect()
+}
 
-    /// Every command that a menu offers.
-    pub(super) fn commands(&self) -> Vec<(Menu, Command)> {
-        let of_menu = |menu| self.groups(menu).into_iter().flatten().map(move |command| (menu, command));
-        let recent = self.preferences.recent.iter().map(|path| (Menu::File, Command::OpenPath(path.clone())));
-        Menu::ALL.into_iter().flat_map(of_menu).chain(recent).collect()
-    }
-
-    pub(super) fn menu_bar(&mut self, ui: &mut Ui) {
-        MenuBar::new().ui(ui, |ui| {
-            ui.spacing_mut().button_padding.x = 8.0;
-            ui.spacing_mut().item_spacing.x = 0.0;
-            for menu in Menu::ALL {
-                ui.menu_button(menu.title(), |ui| match menu {
-                    Menu::Examples => gallery::show(ui, &mut self.session.context()),
-                    _ => self.menu(ui, menu),
-                });
-            }
-        });
-    }
-
-    fn menu(&mut self, ui: &mut Ui, menu: Menu) {
-        ui.set_min_width(180.0);
-        ui.spacing_mut().item_spacing.y = 1.0;
-        let height = ui.ctx().content_rect().height() - 60.0;
-        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-            for (index, group) in self.groups(menu).into_iter().enumerate() {
-                if index > 0 {
-                    ui.separator();
-                }
-                for command in group {
-                    self.menu_row(ui, &command);
-                    if command == Command::Add {
-                        self.recent_files(ui);
-                    }
-                }
-            }
-        });
-    }
-
-    fn recent_files(&mut self, ui: &mut Ui) {
-        let recent = self.preferences.recent.clone();
-        ui.add_enabled_ui(!recent.is_empty(), |ui| {
-            let button = Button::new((gutter("room"), "Open recent"));
-            SubMenuButton::from_button(button.right_text(SubMenuButton::arrow_atom(None))).ui(ui, |ui| {
-                for path in recent {
-                    let tip = path.display().to_string();
-                    self.menu_row(ui, &Command::OpenPath(path)).on_hover_text(tip);
-                }
+pub fn bar(ui: &mut Ui, session: &mut Session) {
+    MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 8.0;
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for menu in Menu::ALL {
+            ui.menu_button(menu.title(), |ui| match menu {
+                Menu::Examples => gallery::show(ui, &mut session.context()),
+                _ => menu_rows(ui, session, menu),
             });
-        });
-    }
+        }
+    });
+}
 
-    fn menu_row(&mut self, ui: &mut Ui, command: &Command) -> egui::Response {
-        let (label, is_on) = (command.label(&self.session.document.scene), self.is_on(command));
-        let (is_enabled, tick) = (self.is_enabled(command), IdSalt::new("tick"));
-        let keys = (gutter("room"), command.keys(ui.ctx()));
-        let button = Button::new((gutter("tick"), label.as_str())).shortcut_text(keys);
-        let row = ui.add_enabled_ui(is_enabled, |ui| button.atom_ui(ui)).inner;
-        if let (Some(true), Some(rect)) = (is_on, row.rect(tick)) {
-            Icon::Tick.paint(ui.painter(), rect.center(), ui.visuals().hyperlink_color);
+fn menu_rows(ui: &mut Ui, session: &mut Session, menu: Menu) {
+    ui.set_min_width(180.0);
+    ui.spacing_mut().item_spacing.y = 1.0;
+    let height = ui.ctx().content_rect().height() - 60.0;
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        for (index, group) in groups(session, menu).into_iter().enumerate() {
+            if index > 0 {
+                ui.separator();
+            }
+            for command in group {
+                menu_row(ui, session, &command);
+                if command == Command::Add {
+                    recent_files(ui, session);
+                }
+            }
         }
-        let response = row.response.clone();
-        response.widget_info(|| match is_on {
-            Some(is_on) => WidgetInfo::selected(Role::MenuItemCheckBox, is_enabled, is_on, &label),
-            None => WidgetInfo::labeled(Role::MenuItem, is_enabled, &label),
+    });
+}
+
+fn recent_files(ui: &mut Ui, session: &mut Session) {
+    let recent = session.preferences.recent.clone();
+    ui.add_enabled_ui(!recent.is_empty(), |ui| {
+        let button = Button::new((gutter("room"), "Open recent"));
+        SubMenuButton::from_button(button.right_text(SubMenuButton::arrow_atom(None))).ui(ui, |ui| {
+            for path in recent {
+                let tip = path.display().to_string();
+                menu_row(ui, session, &Command::OpenPath(path)).on_hover_text(tip);
+            }
         });
-        if response.clicked() {
-            self.session.context().run(command.clone());
-            ui.close();
-        }
-        response
+    });
+}
+
+fn menu_row(ui: &mut Ui, session: &mut Session, command: &Command) -> egui::Response {
+    let (label, is_on) = (registry::label(command, &session.document.scene), is_on(session, command));
+    let (is_enabled, tick) = (is_enabled(session, command), IdSalt::new("tick"));
+    let keys = (gutter("room"), registry::keys(command, ui.ctx()));
+    let button = Button::new((gutter("tick"), label.as_str())).shortcut_text(keys);
+    let row = ui.add_enabled_ui(is_enabled, |ui| button.atom_ui(ui)).inner;
+    if let (Some(true), Some(rect)) = (is_on, row.rect(tick)) {
+        Icon::Tick.paint(ui.painter(), rect.center(), ui.visuals().hyperlink_color);
     }
+    let response = row.response.clone();
+    response.widget_info(|| match is_on {
+        Some(is_on) => WidgetInfo::selected(Role::MenuItemCheckBox, is_enabled, is_on, &label),
+        None => WidgetInfo::labeled(Role::MenuItem, is_enabled, &label),
+    });
+    if response.clicked() {
+        session.context().run(command.clone());
+        ui.close();
+    }
+    response
 }

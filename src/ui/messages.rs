@@ -2,54 +2,68 @@
 
 use std::time::Duration;
 
-use egui::{Align2, Area, Frame, Id, Label, Order, Ui, vec2};
+use egui::{Align2, Area, Frame, Id, Label, Order, Rect, Ui, vec2};
 
 use super::icons::{self, Icon};
-use super::status::Next;
+use super::tasks::Next;
 use super::widgets::sentence;
-use super::{App, Notice, theme};
+use super::{Notice, theme};
 
 const NOTICE_SECONDS: f64 = 4.0;
 const MAX_ERRORS: usize = 3;
 
-#[derive(Default)]
-pub struct Messages {
+/// What follows a card's button is done to the state `S`.
+pub struct Messages<S> {
     /// With the time at which it was first shown.
     notice: Option<(String, Option<f64>)>,
-    cards: Vec<Card>,
+    cards: Vec<Card<S>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Topic {
+    Error,
+    /// The scene's file has changed under unsaved work.
+    Reload,
+    /// The file that was opened is one of a numbered run.
+    Run,
+    /// Unsaved work was found.
+    Recovery,
 }
 
 /// An error, or an offer.
-pub struct Card {
+pub struct Card<S> {
+    pub topic: Topic,
     pub text: String,
     /// An error has none.
-    pub buttons: Vec<(&'static str, Next)>,
+    pub buttons: Vec<(&'static str, Next<S>)>,
 }
 
-impl Messages {
+impl<S> Default for Messages<S> {
+    fn default() -> Self {
+        Self { notice: None, cards: Vec::new() }
+    }
+}
+
+impl<S> Messages<S> {
     pub fn add(&mut self, notice: Notice) {
         if notice.is_error {
-            self.offer(Card { text: notice.text, buttons: Vec::new() });
+            self.offer(Card { topic: Topic::Error, text: notice.text, buttons: Vec::new() });
         } else {
             self.notice = Some((notice.text, None));
         }
     }
 
-    pub fn offer(&mut self, card: Card) {
-        self.withdraw(&card.text);
+    pub fn offer(&mut self, card: Card<S>) {
+        self.cards.retain(|earlier| earlier.text != card.text);
         self.cards.push(card);
-        let errors = || self.cards.iter().enumerate().filter(|(_, card)| card.buttons.is_empty());
+        let errors = || self.cards.iter().enumerate().filter(|(_, card)| card.topic == Topic::Error);
         if let Some((oldest, _)) = errors().next().filter(|_| errors().count() > MAX_ERRORS) {
             self.cards.remove(oldest);
         }
     }
 
-    pub fn withdraw(&mut self, text: &str) {
-        self.cards.retain(|card| card.text != text);
-    }
-
-    pub fn clear_errors(&mut self) {
-        self.cards.retain(|card| !card.buttons.is_empty());
+    pub fn withdraw(&mut self, topic: Topic) {
+        self.cards.retain(|card| card.topic != topic);
     }
 
     /// The latest notice, until its time is up.
@@ -59,38 +73,36 @@ impl Messages {
         egui.request_repaint_after(left);
         Some(text.clone())
     }
-}
 
-impl App {
-    pub(super) fn show_cards(&mut self) {
-        if self.messages.cards.is_empty() {
-            return;
+    /// Shows the cards at the top of `viewport`, and gives what is to follow the button that was clicked.
+    pub fn show_cards(&mut self, egui: &egui::Context, viewport: Rect) -> Option<Next<S>> {
+        if self.cards.is_empty() {
+            return None;
         }
-        let viewport = self.canvas.rect;
         let area = Area::new(Id::unique("cards")).order(Order::Middle).pivot(Align2::CENTER_TOP);
-        let answer = area.fixed_pos(viewport.center_top() + vec2(0.0, 12.0)).show(&self.egui, |ui| {
+        let answer = area.fixed_pos(viewport.center_top() + vec2(0.0, 12.0)).show(egui, |ui| {
             ui.set_width((viewport.width() - 24.0).clamp(240.0, 520.0));
-            let answers = self.messages.cards.iter().enumerate().map(|(index, card)| Some((index, card.show(ui)?)));
+            let answers = self.cards.iter().enumerate().map(|(index, card)| Some((index, card.show(ui)?)));
             answers.fold(None, Option::or)
         });
-        if let Some((index, button)) = answer.inner {
-            let card = self.messages.cards.remove(index);
-            if let Some((_, next)) = card.buttons.into_iter().nth(button) {
-                next(self);
-            }
-            self.egui.request_repaint();
-        }
+        let (index, button) = answer.inner?;
+        egui.request_repaint();
+        Some(self.cards.remove(index).buttons.into_iter().nth(button)?.1)
     }
 }
 
-impl Card {
+impl<S> Card<S> {
     /// Returns the button that was clicked. The one that dismisses the card comes after its own.
     fn show(&self, ui: &mut Ui) -> Option<usize> {
-        let color = if self.buttons.is_empty() { ui.visuals().error_fg_color } else { ui.visuals().warn_fg_color };
+        let (icon, color) = match self.topic {
+            Topic::Error => (Icon::Warning, ui.visuals().error_fg_color),
+            Topic::Reload | Topic::Recovery => (Icon::Warning, ui.visuals().warn_fg_color),
+            Topic::Run => (Icon::Play, ui.visuals().hyperlink_color),
+        };
         let mut answer = None;
         Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
             ui.horizontal_top(|ui| {
-                icons::show(ui, Icon::Warning, color);
+                icons::show(ui, icon, color);
                 ui.vertical(|ui| {
                     ui.set_width(ui.available_width() - 30.0);
                     ui.add_space(3.0);

@@ -1,7 +1,11 @@
 //! The window.
+//!
+//! Panels, panes and tools see only a [`Context`]. Commands and the work on files see the session, which lends it.
+//! [`App`] owns them all, and nothing refers back to it.
 
 mod actions;
 mod app;
+mod availability;
 mod chooser;
 mod clock;
 mod code;
@@ -9,33 +13,46 @@ mod command;
 mod context;
 mod dialogs;
 mod document;
+mod edits;
 mod explain;
 mod export;
-mod extensions;
+mod extension;
+mod extent;
 mod files;
+mod folder;
 mod gallery;
+mod hit;
 mod icons;
+mod keys;
 mod launch;
 mod menus;
 mod messages;
+mod native;
 mod navigation;
-mod opening;
 mod outliner;
 mod palette;
 pub mod panels;
-mod reloading;
+mod panes;
+mod preferences;
+mod registry;
+mod selection;
 mod session;
+mod shown;
 mod status;
+mod tasks;
 mod texture_view;
 mod theme;
 pub mod tools;
 mod viewport;
+mod viewport_panel;
 pub mod widgets;
 
 pub use app::App;
-pub use command::Command;
-pub use context::{Context, FileChoice, Notice, Request, Selection, Then, Work};
-pub use extensions::{Action, Pane, PaneKind, Place, Tool};
-pub use launch::{Launch, run};
-pub use menus::Menu;
+pub use command::{Command, Menu, Side};
+pub use context::{Context, FileChoice, Notice, Request, Then, Work};
+pub use extension::{Action, Pane, PaneKind, Place, Tool};
+pub use launch::Launch;
+pub use native::run;
+pub use selection::{Detail, Selection};
+pub use shown::Shown;
 pub use viewport::Viewport;

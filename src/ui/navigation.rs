@@ -3,18 +3,19 @@
 use egui::{EventFilter, Key, PointerButton, Pos2, Ui};
 use glam::{DVec2, DVec3};
 
-use super::session::Session;
-use super::viewport::{Canvas, SurfaceHit};
-use super::{Command, Selection, Viewport};
-use crate::scene::{self, Camera, ObjectId, Projection, Subject, View};
-use crate::workspace::{Item, subject_of};
+use super::command::Side;
+use super::hit::{SurfaceHit, hit};
+use super::session::{Framing, Session};
+use super::viewport::{ZOOM_PER_POINT, wheel_zoom};
+use super::{Detail, Selection, Viewport};
+use crate::data::Bounds;
+use crate::scene::{Camera, ObjectId, Projection, Subject, View};
+use crate::workspace::{Item, Role, subject_of};
 
 const FLIGHT_SECONDS: f64 = 0.45;
 /// The shape of picture that the examples are framed for.
 const EXAMPLE_ASPECT: f64 = 1.6;
 const RADIANS_PER_POINT: f64 = 0.007;
-/// The zoom is e to the power of this for each point scrolled.
-const ZOOM_PER_POINT: f64 = 0.005;
 /// How far the pointer would move for one press of an arrow, or the wheel for one press of + or -.
 const POINTS_PER_KEY: f32 = 25.0;
 
@@ -25,14 +26,6 @@ pub struct Navigation {
     grabbed: Option<DVec3>,
     /// A click that waits for the index that finds what is under it.
     click: Option<Click>,
-    once_loaded: Option<Framing>,
-}
-
-/// What the camera does when the data that is on its way has come.
-#[derive(Clone, Copy)]
-pub enum Framing {
-    Fit,
-    Example,
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +45,7 @@ struct Flight {
 
 impl Navigation {
     pub fn is_busy(&self) -> bool {
-        self.flight.is_some() || self.click.is_some() || self.once_loaded.is_some()
+        self.flight.is_some() || self.click.is_some()
     }
 
     pub fn is_flying(&self) -> bool {
@@ -78,38 +71,43 @@ impl Navigation {
         self.fly(session, view);
     }
 
-    pub fn once_loaded(&mut self, framing: Framing) {
-        self.once_loaded = Some(framing);
-    }
-
-    pub fn look_from(&mut self, session: &Session, side: &Command) {
+    pub fn look_from(&mut self, session: &Session, side: Side) {
         let mut view = self.destination(session);
-        let front = if view.up.z.abs() > view.up.y.abs() { DVec3::NEG_Y } else { DVec3::Z };
+        let up = view.up;
+        let front = if up.z.abs() > up.x.abs().max(up.y.abs()) { DVec3::NEG_Y } else { DVec3::Z };
+        let right = up.cross(front).normalize_or(DVec3::X);
         view.look_from(match side {
-            Command::Right => DVec3::X,
-            Command::Top => view.up,
-            _ => front,
+            Side::Front => front,
+            Side::Back => -front,
+            Side::Right => right,
+            Side::Left => -right,
+            Side::Top => up,
+            Side::Bottom => -up,
+            Side::Isometric => front + right + up,
         });
-        view.flat &= *side == Command::Front;
+        view.flat &= side == Side::Front;
         self.fly(session, view);
     }
 
-    /// Carries on with whatever was begun in earlier frames.
-    pub fn advance(&mut self, egui: &egui::Context, session: &mut Session, canvas: &mut Canvas) {
-        match self.once_loaded.take_if(|_| !session.stage.is_pending) {
+    /// Carries on with whatever was begun in earlier frames. Says whether a click has changed the selection.
+    pub fn advance(&mut self, session: &mut Session) -> bool {
+        let (egui, mut has_selected) = (session.egui.clone(), false);
+        match session.framing.take_if(|_| !session.stage.is_pending) {
             Some(Framing::Fit) => self.fit(session, None),
             Some(Framing::Example) => widen(session),
             None => {}
         }
-        if let Some((click, hit)) = self.click.and_then(|click| Some((click, canvas.hit(session, click.at)?))) {
+        if let Some((click, hit)) = self.click.and_then(|click| Some((click, hit(session, click.at)?))) {
             self.click = None;
             if click.is_double {
                 hit.into_iter().for_each(|hit| self.go_to(session, &hit));
             } else {
-                let selection =
-                    |hit: SurfaceHit| Selection { object: hit.object, part: hit.part.filter(|_| click.is_for_part) };
+                let selection = |hit: SurfaceHit| match hit.role {
+                    Role::Extract(index) => Selection::of_detail(hit.object, Detail::Extract(index)),
+                    _ => Selection { part: hit.part.filter(|_| click.is_for_part), ..hit.object.into() },
+                };
                 session.selection = hit.map(selection);
-                canvas.flash_selection(egui);
+                has_selected = true;
             }
             egui.request_repaint();
         }
@@ -120,6 +118,7 @@ impl Navigation {
             self.flight = (share < 1.0).then_some(Flight { last: *camera, ..flight });
             egui.request_repaint();
         }
+        has_selected
     }
 
     /// Flies to the object if it is one of several and small in the view. Otherwise the point becomes the pivot.
@@ -138,7 +137,7 @@ impl Navigation {
     }
 
     /// Drags and clicks.
-    pub fn read_pointer(&mut self, ui: &Ui, viewport: &Viewport, session: &mut Session, canvas: &Canvas) {
+    pub fn read_pointer(&mut self, ui: &Ui, viewport: &Viewport, session: &mut Session) {
         let response = &viewport.response;
         let (modifiers, origin) = ui.input(|input| (input.modifiers, input.pointer.press_origin()));
         if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
@@ -146,7 +145,7 @@ impl Navigation {
         }
         let mut step = response.drag_delta();
         if response.drag_started() {
-            self.grabbed = origin.and_then(|at| canvas.hit(session, at)).flatten().map(|hit| hit.point);
+            self.grabbed = origin.and_then(|at| hit(session, at)).flatten().map(|hit| hit.point);
             // The pointer has moved a little before that counts as a drag.
             step = response.total_drag_delta().unwrap_or(step);
         }
@@ -157,7 +156,7 @@ impl Navigation {
     }
 
     /// The wheel, a pinch, and the keys while no other widget has them.
-    pub fn read_wheel_and_keys(&mut self, ui: &Ui, viewport: &Viewport, session: &mut Session, canvas: &Canvas) {
+    pub fn read_wheel_and_keys(&mut self, ui: &Ui, viewport: &Viewport, session: &mut Session) {
         let response = &viewport.response;
         let (mut factor, at) = wheel_zoom(ui, response).unwrap_or((1.0, viewport.rect.center()));
         let arrows = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() };
@@ -178,7 +177,7 @@ impl Navigation {
                 (2.0 * ZOOM_PER_POINT * f64::from(count(Key::Plus) + count(Key::Equals) - count(Key::Minus))).exp();
         }
         if factor != 1.0 {
-            zoom(session, viewport, canvas.hit(session, at).flatten().map(|hit| hit.point), at, factor);
+            zoom(session, viewport, hit(session, at).flatten().map(|hit| hit.point), at, factor);
         }
     }
 
@@ -198,13 +197,6 @@ impl Navigation {
         }
         session.document.scene.camera = view.into();
     }
-}
-
-/// How much the wheel or a pinch magnifies in this frame, and where, if the pointer is over `response`.
-pub fn wheel_zoom(ui: &Ui, response: &egui::Response) -> Option<(f64, Pos2)> {
-    let pointer = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer())?;
-    let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta().y, input.zoom_delta()));
-    Some(((f64::from(scroll) * ZOOM_PER_POINT).exp() * f64::from(pinch), pointer))
 }
 
 fn zoom(session: &mut Session, viewport: &Viewport, surface: Option<DVec3>, at: Pos2, factor: f64) {
@@ -244,14 +236,8 @@ fn keep_pivot_near(view: &mut View, surface: DVec3, subject: &Subject) {
 
 /// The object with all below it, as it is placed now.
 fn subject(session: &Session, id: ObjectId) -> Option<Subject> {
-    let items = items_under(session, id);
+    let items = session.shown().items_under(id);
     (!items.is_empty()).then(|| subject_of(items.iter().map(|item| (&*item.content, item.world_from_object))))
-}
-
-pub fn items_under(session: &Session, id: ObjectId) -> Vec<&Item> {
-    let root = session.document.scene.object(id).map_or(&[][..], std::slice::from_ref);
-    let ids: std::collections::HashSet<_> = scene::walk(root).map(scene::Object::id).collect();
-    session.stage.main_pane().items.iter().filter(|item| ids.contains(&item.id)).collect()
 }
 
 /// The corners of a rectangle that holds the item in the picture, unless part of it is behind the eye.
@@ -261,8 +247,9 @@ pub fn extent(item: &Item, view: &View, aspect: f64) -> Option<[DVec2; 2]> {
             view.project(point, aspect).map(|at| [low.min(at), high.max(at)])
         })
     };
-    let (surface, place) = (&item.main.surface, item.world_from_object);
-    let of_box = around(&surface.bounds.corners().map(|corner| place.transform_point3(corner)))?;
+    let place = item.world_from_object;
+    let bounds = item.content.drawables().map(|data| data.surface.bounds).fold(Bounds::EMPTY, Bounds::union);
+    let of_box = around(&bounds.corners().map(|corner| place.transform_point3(corner)))?;
     // The ball fits a round thing closer than its box does, and holds still while it spins.
     let ball = subject_of([(&*item.content, place)].into_iter());
     let (middle, axes) = (ball.bounds.center(), view.axes() * (1.04 * ball.radius));

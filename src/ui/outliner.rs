@@ -8,7 +8,7 @@ use egui::{
     TextStyle, TextWrapMode, Ui, Vec2, WidgetInfo, WidgetText, vec2,
 };
 
-use super::actions::toggle_visible;
+use super::edits::toggle_visible;
 use super::icons::{self, Icon};
 use super::{Command, Context, Selection, gallery};
 use crate::base::Choice;
@@ -58,7 +58,7 @@ enum Edit {
 
 impl Row<'_> {
     fn selection(&self) -> Selection {
-        Selection { object: self.object.id(), part: self.part.map(str::to_owned) }
+        Selection { part: self.part.map(str::to_owned), ..self.object.id().into() }
     }
 
     fn is(&self, selection: Option<&Selection>) -> bool {
@@ -224,7 +224,7 @@ impl Outliner {
         let color = if is_selected { visuals.strong_text_color() } else { visuals.text_color() };
         let color = color.gamma_multiply(if is_dim { 0.5 } else { 1.0 });
         if let Some(is_unfolded) = row.is_unfolded {
-            let (icon, verb) = if is_unfolded { (Icon::Unfolded, "Fold") } else { (Icon::Folded, "Unfold") };
+            let (icon, verb) = if is_unfolded { (Icon::Down, "Fold") } else { (Icon::Right, "Unfold") };
             if small_button(ui, cell(left), id.with("fold"), Some(icon), &format!("{verb} {name}")) {
                 self.flip(object);
             }

@@ -1,29 +1,12 @@
-//! The viewport: the scene as a paint callback, and what is drawn over it.
+//! Where the scene is shown.
 
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use egui::{Pos2, Rect, Response, Ui, vec2};
+use glam::{DVec2, UVec2};
 
-use egui::emath::GuiRounding;
-use egui::{
-    Align2, Color32, FontId, Id, PaintCallback, Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui,
-    WidgetInfo, vec2,
-};
-use glam::{DVec2, DVec3, IVec2, UVec2};
+use crate::figure::Sheet;
 
-use super::extensions::{self, Tool};
-use super::navigation::{extent, items_under};
-use super::session::Session;
-use super::status::grouped;
-use super::{App, Command};
-use crate::base::{Patience, Result, lock};
-use crate::figure;
-use crate::figure::{Overlay, Sheet};
-use crate::render::Report;
-use crate::scene::ObjectId;
-
-const FLASH_SECONDS: f64 = 0.9;
-/// How long a frame waits for the index of a surface that has not been picked before.
-const PICK_PATIENCE: Duration = Duration::from_millis(15);
+/// The zoom is e to the power of this for each point scrolled.
+pub(super) const ZOOM_PER_POINT: f64 = 0.005;
 
 /// Where the scene is shown in this frame.
 pub struct Viewport {
@@ -59,226 +42,14 @@ impl Viewport {
     }
 }
 
-fn pixel_of(rect: Rect, size: UVec2, position: Pos2) -> DVec2 {
+pub(super) fn pixel_of(rect: Rect, size: UVec2, position: Pos2) -> DVec2 {
     let share = (position - rect.min) / rect.size();
     DVec2::new(share.x.into(), share.y.into()) * size.as_dvec2()
 }
 
-pub struct SurfaceHit {
-    pub object: ObjectId,
-    pub part: Option<String>,
-    /// In the world.
-    pub point: DVec3,
-}
-
-/// What the paint callback has to tell the next frame.
-#[derive(Default)]
-struct Painted {
-    last: Option<Result<Report>>,
-    redraw_count: u64,
-}
-
-/// The viewport's state from frame to frame.
-pub struct Canvas {
-    pub id: Id,
-    pub rect: Rect,
-    tools: Vec<Box<dyn Tool>>,
-    painted: Arc<Mutex<Painted>>,
-    overlay: Overlay,
-    sheet: Sheet,
-    flash_until: f64,
-    /// The most seconds that the whole window has taken over a frame since the statistics were opened.
-    pub longest_frame: f32,
-}
-
-impl Canvas {
-    pub fn new() -> Self {
-        Self {
-            id: Id::unique("viewport"),
-            rect: Rect::ZERO,
-            tools: extensions::tools(),
-            painted: Arc::default(),
-            overlay: Overlay::default(),
-            sheet: Sheet::default(),
-            flash_until: 0.0,
-            longest_frame: 0.0,
-        }
-    }
-
-    pub fn redraw_count(&self) -> u64 {
-        lock(&self.painted).redraw_count
-    }
-
-    /// Whether the last frame left the picture unfinished.
-    pub fn is_refining(&self) -> bool {
-        matches!(lock(&self.painted).last, Some(Ok(Report { again_in: Some(_), .. })))
-    }
-
-    /// What the renderer has to say about the picture.
-    pub fn notice(&self) -> Option<String> {
-        lock(&self.painted).last.as_ref()?.as_ref().map_or_else(|error| Some(error.to_string()), |it| it.notice.clone())
-    }
-
-    /// The nearest surface at `position`, if any. The outer `None` means that it is too soon to tell.
-    pub fn hit(&self, session: &Session, position: Pos2) -> Option<Option<SurfaceHit>> {
-        let (size, deadline) = (session.viewport_size, Instant::now() + PICK_PATIENCE);
-        let pixel = pixel_of(self.rect, size, position);
-        let pick = || session.workspace.pick(&session.stage, size, pixel, Patience::Until(deadline));
-        let mut picks = pick();
-        if picks.is_empty() && Instant::now() >= deadline {
-            if session.stage.main_pane().items.iter().any(|item| item.main.surface.is_indexing()) {
-                return None;
-            }
-            picks = pick();
-        }
-        Some(picks.first().map(|pick| SurfaceHit {
-            object: pick.item.id,
-            part: pick.part_name(),
-            point: pick.world_position(),
-        }))
-    }
-
-    /// Marks the selection for a moment even where it is the only object.
-    pub fn flash_selection(&mut self, egui: &egui::Context) {
-        self.flash_until = egui.time() + FLASH_SECONDS;
-    }
-
-    fn callback(&self, egui: &egui::Context, session: &Session, viewport: &Viewport, is_moving: bool) -> PaintCallback {
-        let (egui, live, stage, painted) =
-            (egui.clone(), session.live.clone(), session.stage.clone(), self.painted.clone());
-        let (size, scale) = (viewport.size, viewport.pixels_per_point);
-        let paint = move |info: egui::PaintCallbackInfo, _: &egui_glow::Painter| {
-            let (mut live, mut painted, place) = (lock(&live), lock(&painted), info.viewport_in_pixels());
-            let target = live.renderer().gl().target();
-            let report = live.draw(&stage, size, scale, is_moving);
-            live.present(target, IVec2::new(place.left_px, place.from_bottom_px));
-            if let Ok(report) = &report {
-                report.again_in.into_iter().for_each(|delay| egui.request_repaint_after(delay));
-                painted.redraw_count += u64::from(report.redrew);
-            }
-            // The widgets were laid out before this, and need a frame to act on anything new in it.
-            let news =
-                |it: &Result<Report>| it.as_ref().map(|it| (it.wants_drafts, it.notice.clone())).map_err(Clone::clone);
-            if painted.last.as_ref().map_or(Ok((false, None)), news) != news(&report) {
-                egui.request_repaint();
-            }
-            painted.last = Some(report);
-        };
-        PaintCallback { rect: viewport.rect, callback: Arc::new(egui_glow::CallbackFn::new(paint)) }
-    }
-
-    fn statistics(&self) -> String {
-        let painted = lock(&self.painted).last.clone().and_then(Result::ok).unwrap_or_default();
-        let megabytes = memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem >> 20);
-        let milliseconds = painted.frame_time.as_secs_f64() * 1e3;
-        format!(
-            "{milliseconds:.1} ms a frame\n{:.0} ms the longest wait\n{} triangles\n{} MB of memory",
-            self.longest_frame * 1e3,
-            grouped(painted.triangles),
-            grouped(megabytes)
-        )
-    }
-}
-
-impl App {
-    pub(super) fn show_viewport(&mut self, ui: &mut Ui) {
-        let Self { session, canvas, navigation, egui, .. } = self;
-        let pixels_per_point = ui.pixels_per_point();
-        let rect = ui.available_rect_before_wrap().round_to_pixels(pixels_per_point);
-        let pixels = (rect.size() * pixels_per_point).round();
-        let response = ui.interact(rect, canvas.id, Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Viewport"));
-        let size = UVec2::new(pixels.x as u32, pixels.y as u32).max(UVec2::ONE);
-        let mut viewport =
-            Viewport { rect, size, pixels_per_point, response, sheet: std::mem::take(&mut canvas.sheet) };
-        (canvas.rect, session.viewport_size) = (rect, size);
-        ui.set_clip_rect(rect);
-        let picture = ui.painter().add(Shape::Noop);
-
-        session.catch_up();
-        let is_taken = canvas.tools.iter_mut().any(|tool| tool.interact(ui, &viewport, &mut session.context()));
-        // Moving the camera before there is anything to fit would leave it aimed at nothing.
-        if !session.stage.main_pane().items.is_empty() {
-            if !is_taken {
-                navigation.read_pointer(ui, &viewport, session, canvas);
-            }
-            navigation.read_wheel_and_keys(ui, &viewport, session, canvas);
-        }
-        navigation.advance(egui, session, canvas);
-        session.catch_up();
-
-        if matches!(lock(&canvas.painted).last, Some(Ok(Report { wants_drafts: true, .. }))) {
-            session.workspace.prepare_drafts(&session.stage, Patience::none());
-        }
-        let is_gesture =
-            ui.input(|input| input.pointer.any_down() || input.is_scrolling() || !input.keys_down.is_empty());
-        let is_moving = is_gesture || self.clock.is_running() || navigation.is_flying();
-        if egui.cumulative_frame_nr() == 0 {
-            // The window appears only after its first frame, which should not wait for shaders to compile.
-            let [r, g, b] = session.stage.background.to_rgb8();
-            ui.painter().set(picture, Shape::rect_filled(rect, 0.0, Color32::from_rgb(r, g, b)));
-            egui.request_repaint();
-        } else {
-            ui.painter().set(picture, canvas.callback(egui, session, &viewport, is_moving));
-        }
-        canvas.tools.iter_mut().rev().for_each(|tool| tool.underlay(ui, &viewport, &mut session.context()));
-        let (workspace, stage) = (&session.workspace, &*session.stage);
-        let picture = figure::Canvas { workspace, stage, size, scale: pixels_per_point, patience: Patience::none() };
-        let shapes = ui.fonts_mut(|fonts| {
-            viewport.sheet = canvas.overlay.lay_out(&picture, fonts);
-            Shape::Vec(figure::shapes(&viewport.sheet.marks, rect.min, fonts))
-        });
-        ui.painter().add(shapes);
-
-        let ink = if session.stage.background.is_light() { Color32::BLACK } else { Color32::WHITE };
-        let flash = ((canvas.flash_until - egui.time()) / FLASH_SECONDS * 3.0).clamp(0.0, 1.0) as f32;
-        if flash > 0.0 {
-            egui.request_repaint();
-        }
-        let strength = if session.stage.main_pane().items.len() > 1 { 1.0 } else { flash };
-        mark_selection(ui.painter(), &viewport, session, ink.gamma_multiply(0.45 * strength));
-        canvas.tools.iter_mut().rev().for_each(|tool| tool.paint(ui, &viewport, &mut session.context()));
-
-        if self.preferences.shows_statistics {
-            let corner = rect.right_top() + vec2(-12.0, 10.0);
-            ui.painter().text(corner, Align2::RIGHT_TOP, canvas.statistics(), FontId::monospace(12.0), ink);
-        }
-        let invitation = if ui.input(|input| !input.raw.hovered_files.is_empty()) {
-            ui.painter().rect_filled(rect, 0.0, ui.visuals().hyperlink_color.gamma_multiply(0.2));
-            Some("Drop to open. A picture goes onto the object under it.".to_owned())
-        } else {
-            (session.document.scene.objects.is_empty() && self.tasks.is_empty())
-                .then(|| format!("Drop a model, a picture or a result here, or press {}", Command::Open.keys(egui)))
-        };
-        if let Some(text) = invitation {
-            ui.painter().text(
-                rect.center(),
-                Align2::CENTER_CENTER,
-                text,
-                FontId::proportional(15.0),
-                ink.gamma_multiply(0.7),
-            );
-        }
-        if viewport.response.has_focus() {
-            ui.painter().rect_stroke(rect, 0.0, ui.visuals().widgets.active.bg_stroke, egui::StrokeKind::Inside);
-        }
-        canvas.sheet = viewport.sheet;
-    }
-}
-
-/// Corner brackets around the selected object, or around all that the selected group holds.
-fn mark_selection(painter: &Painter, viewport: &Viewport, session: &Session, color: Color32) {
-    let (Some(selection), [area]) = (&session.selection, &session.stage.areas(viewport.size)[..]) else { return };
-    let view = session.stage.view(viewport.size);
-    let place = |device| viewport.to_position(area.to_pixel(device));
-    let extents = items_under(session, selection.object)
-        .into_iter()
-        .map(|item| extent(item, &view, area.aspect()).map(|[low, high]| Rect::from_two_pos(place(low), place(high))));
-    let Some(rect) = extents.reduce(|a, b| Some(a?.union(b?))).flatten().map(|rect| rect.expand(4.0)) else { return };
-    let (rect, arm) = (rect.round_to_pixel_center(viewport.pixels_per_point), (rect.size().min_elem() / 4.0).min(12.0));
-    for corner in [rect.left_top(), rect.right_top(), rect.left_bottom(), rect.right_bottom()] {
-        let inward = rect.center() - corner;
-        let ends = [corner + vec2(arm.copysign(inward.x), 0.0), corner + vec2(0.0, arm.copysign(inward.y))];
-        painter.line(vec![ends[0], corner, ends[1]], Stroke::new(1.0, color));
-    }
+/// How much the wheel or a pinch magnifies in this frame, and where, if the pointer is over `response`.
+pub fn wheel_zoom(ui: &Ui, response: &Response) -> Option<(f64, Pos2)> {
+    let pointer = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer())?;
+    let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta().y, input.zoom_delta()));
+    Some(((f64::from(scroll) * ZOOM_PER_POINT).exp() * f64::from(pinch), pointer))
 }

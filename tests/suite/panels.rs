@@ -105,7 +105,7 @@ fn a_material_shows_the_files_value_and_a_part_is_edited_alone() {
     window.tab("Material");
     window.tick("Unlit");
     let object = window.object().id();
-    *window.context().selection = Some(Selection { object, part: Some("blue".into()) });
+    *window.context().selection = Some(Selection { object, part: Some("blue".into()), detail: None });
     window.settle();
     assert_eq!(window.harness.get_by_label("Diffuse code").value().unwrap(), "#0000ff");
     assert!(window.object().parts.is_empty());
@@ -150,7 +150,7 @@ fn a_picture_is_opened_combined_placed_resampled_and_removed() {
     let texture = window.object().texture;
     assert_eq!((texture.env, texture.min_filter), (Some(Environment::Replace), Some(MinFilter::NearestMipmapLinear)));
     assert_eq!((texture.wrap, texture.offset), (Some([Wrap::ClampToBorder, Wrap::Repeat]), Some(DVec2::new(3.0, 0.0))));
-    assert_eq!((texture.projection, window.scene().tiles.cell_size), (Some(UvProjection::Box), 128));
+    assert_eq!((texture.mesh_projection(), window.scene().tiles.cell_size), (Some(UvProjection::Box), 128));
     window.push("Remove");
     assert_near(window.middle_color(), [128; 3]);
 }

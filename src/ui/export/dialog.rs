@@ -3,6 +3,7 @@
 use egui::{Align, Layout, Ui};
 use glam::{DVec2, UVec2};
 
+use super::start;
 use crate::base::Choice;
 use crate::export::{Format, MAX_FRAMES, MAX_SIDE, Motion, Options};
 use crate::ui::theme::dialog_button;
@@ -52,11 +53,11 @@ impl Pane for ExportDialog {
         ui.allocate_ui_with_layout([ui.available_width(), 26.0].into(), Layout::right_to_left(Align::Center), |ui| {
             if ui.add_enabled(checked.is_ok(), dialog_button("Export to a file…", true)).clicked() {
                 context.run(Command::Toggle(Self::NAME));
-                super::save(context, self.format, options);
+                start::save(context, self.format, options);
             }
             if ui.add_enabled(can_copy, dialog_button("Copy to the clipboard", false)).clicked() {
                 context.run(Command::Toggle(Self::NAME));
-                super::copy(context, options);
+                start::copy(context, options);
             }
             if ui.add(dialog_button("Cancel", false)).clicked() {
                 context.run(Command::Toggle(Self::NAME));

@@ -1,73 +1,9 @@
-//! Exporting from the window, on another thread.
+//! Exporting from the window.
 
 mod dialog;
 mod easel;
-
-use std::path::Path;
+mod start;
 
 pub use dialog::ExportDialog;
-use easel::WindowEasel;
 pub use easel::WindowPainter;
-
-use super::{Context, FileChoice, Request};
-use crate::base::{Choice, Result};
-use crate::export::{Exporter, Files, Format, Options, Saved};
-
-/// Asks for a name, and saves what the viewport shows.
-pub fn save_picture(context: &mut Context<'_>) {
-    save(context, Format::Png, Options::of_size(context.viewport_size));
-}
-
-/// Puts what the viewport shows on the clipboard.
-pub fn copy_picture(context: &mut Context<'_>) {
-    copy(context, Options::of_size(context.viewport_size));
-}
-
-pub fn save(context: &mut Context<'_>, format: Format, options: Options) {
-    // The clock may run on while the name is being chosen.
-    let options = Options { time: Some(context.time), ..options };
-    let subject = context.stage.main_pane().items.first().map_or("scene", |item| &item.label);
-    let stem = Path::new(subject).file_stem().unwrap_or_default().to_string_lossy();
-    // A model's picture often has the model's name, and the suggestion must not be an input.
-    let choice = FileChoice::save("Export", &format!("{stem}-export.{}", format.key()));
-    context.choose_file(choice.filter(&format.name(), &[format.key()]), move |context, path| {
-        let label = format!("Exporting {}", path.file_name().unwrap_or_default().display());
-        start(context, label, options, move |exporter| exporter.save(&path, &mut Files::default()), announce);
-    });
-}
-
-fn announce(context: &mut Context<'_>, Saved { paths, warnings }: Saved) {
-    let first = paths.first().and_then(|path| path.file_name()).unwrap_or_default().display();
-    let others = if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() };
-    context.notify(format!("Exported {first}{others}"));
-    warnings.into_iter().for_each(|warning| context.report_error(warning));
-}
-
-fn copy(context: &mut Context<'_>, options: Options) {
-    let draw = |exporter: Exporter<'_>| {
-        let picture = exporter.picture()?;
-        let size = [picture.width(), picture.height()].map(|side| side as usize);
-        Ok(egui::ColorImage::from_rgba_unmultiplied(size, &picture))
-    };
-    let options = Options { time: Some(context.time), ..options };
-    start(context, "Copying the picture".into(), options, draw, |context, picture| {
-        context.requests.push(Request::Copy(picture));
-        context.notify("Copied the picture");
-    });
-}
-
-/// Exports the scene as it is now, whatever is edited meanwhile.
-fn start<T: Send + 'static>(
-    context: &mut Context<'_>,
-    label: String,
-    options: Options,
-    export: impl FnOnce(Exporter<'_>) -> Result<T> + Send + 'static,
-    then: impl FnOnce(&mut Context<'_>, T) + 'static,
-) {
-    let (scene, mut workspace) = (context.scene.clone(), context.workspace.fork());
-    let work = move |progress: &_| {
-        let mut easel = WindowEasel::Unopened(workspace.waker().clone());
-        export(Exporter::new(scene, &mut workspace, &mut easel, options, progress))
-    };
-    context.work(label, work, then);
-}
+pub use start::{copy_picture, save, save_picture};

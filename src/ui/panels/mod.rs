@@ -2,7 +2,6 @@
 
 mod appearance;
 mod contours;
-pub(super) mod latest;
 mod light;
 mod material;
 mod reshape;
@@ -18,9 +17,9 @@ use std::sync::{Arc, Mutex};
 pub(super) use contours::band_editor_id;
 use egui::{Id, ScrollArea, Ui, UiBuilder};
 
+use super::Context;
 use super::widgets::{self, note};
-use super::{Context, Selection};
-use crate::base::{Choice, choice};
+use crate::base::{Choice, choice, lock};
 use crate::scene::{self, Object, ObjectId, Scene};
 
 const SCROLL_BAR_ROOM: f32 = 7.0;
@@ -46,7 +45,7 @@ struct State {
     known: HashSet<ObjectId>,
     light: usize,
     thumbnail: thumbnail::Thumbnail,
-    extent: reshape::Extent,
+    extent: super::extent::Extent,
     contours: contours::State,
 }
 
@@ -70,13 +69,13 @@ impl State {
 
 /// Brings `tab` to the front.
 pub fn select(ctx: &egui::Context, tab: Tab) {
-    State::of(ctx).lock().expect("no panic while locked").tab = tab;
+    lock(&State::of(ctx)).tab = tab;
 }
 
 /// Fills `ui` with the tabs and the panel in front, which scrolls.
 pub fn show(ui: &mut Ui, context: &mut Context<'_>) {
     let state = State::of(ui.ctx());
-    let state = &mut *state.lock().expect("no panic while locked");
+    let state = &mut *lock(&state);
     state.follow(context.scene);
     let labels: Vec<_> = Tab::ALL.iter().map(|tab| tab.label()).collect();
     let clicked = widgets::tabs(ui, &labels.iter().map(String::as_str).collect::<Vec<_>>(), state.tab as usize);
@@ -101,7 +100,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>) {
 }
 
 fn panel(ui: &mut Ui, context: &mut Context<'_>, state: &mut State) {
-    let subject = subject(context);
+    let subject = context.shown().edited();
     let with_surface = subject
         .as_ref()
         .filter(|subject| context.scene.object(subject.object).is_some_and(|object| !object.is_group()));
@@ -117,11 +116,4 @@ fn panel(ui: &mut Ui, context: &mut Context<'_>, state: &mut State) {
             note(ui, &format!("Click a surface, in the view or in the list, to edit its {}.", tab.key()));
         }
     }
-}
-
-/// What the panels edit: the selection, or else the only surface that there is.
-fn subject(context: &Context<'_>) -> Option<Selection> {
-    let mut surfaces = scene::walk(&context.scene.objects).filter(|object| !object.is_group());
-    let only = surfaces.next().filter(|_| surfaces.next().is_none());
-    context.selection.clone().filter(|_| context.selected().is_some()).or(only.map(|object| object.id().into()))
 }

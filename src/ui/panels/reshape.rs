@@ -1,17 +1,14 @@
 //! Ways of looking further into a result: exaggeration, deformation, time steps and a clipping plane.
 
 use egui::Ui;
-use glam::{DVec3, dvec3};
+use glam::DVec3;
 
-use super::latest::Latest;
-use crate::base::{Handle, Waker, format_value};
-use crate::data::{Bounds, Location, Model, ModelKind};
+use crate::base::{Waker, format_value};
+use crate::data::{Bounds, Location, ModelKind};
 use crate::scene::{Clip, Deform, Object};
+use crate::ui::extent::Extent;
 use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ};
 use crate::workspace::{Content, Source};
-
-/// The box around a model before it is clipped.
-pub type Extent = Latest<Handle<Model>, Bounds>;
 
 pub fn show(ui: &mut Ui, object: &mut Object, content: &Content, extent: &mut Extent, waker: &Waker) {
     let source = &content.source;
@@ -31,12 +28,10 @@ pub fn show(ui: &mut Ui, object: &mut Object, content: &Content, extent: &mut Ex
     Section::open_if("Clipping plane", is_data || object.clip.is_some()).show(ui, |ui| {
         Row::new("Clip", "Cuts the model with a plane. The cut through a volume is filled and contoured.\nglClipPlane")
             .switch(ui, &mut object.clip, Clip::default());
+        let bounds = object.clip.and_then(|_| extent.of(object, content, waker));
         let Some(clip) = &mut object.clip else { return };
         direction(ui, clip);
-        if let Some((_, bounds)) = extent.get(&source.opened, waker, |model| model.mesh.bounds()) {
-            let stretch = glam::DAffine3::from_scale(dvec3(1.0, 1.0, object.exaggeration));
-            position(ui, clip, bounds.transformed(&stretch));
-        }
+        bounds.into_iter().for_each(|bounds| position(ui, clip, bounds));
     });
 }
 

@@ -3,13 +3,12 @@
 use egui::Ui;
 use glam::DVec3;
 
-use super::reshape::{self, Extent};
-use super::shape;
+use super::{reshape, shape};
 use crate::base::{Choice, format_value, to_digits};
 use crate::filters::{NormalMode, ShapeKind};
 use crate::scene::{Edges, Object, ObjectId, Spin, Style, Swing, ranges};
-use crate::ui::status::grouped;
-use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ, menu, note};
+use crate::ui::extent::Extent;
+use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ, grouped, menu, note};
 use crate::ui::{Command, Context};
 use crate::workspace::Content;
 

@@ -71,7 +71,7 @@ pub fn readout(drawing: &Drawing, at: Option<DVec2>) -> [String; 2] {
         let zoom = skin.picture.as_ref().map(|_| format!(" at {zoom:.*}%", if zoom < 10.0 { 1 } else { 0 }));
         return [
             skin.name.clone() + &zoom.unwrap_or_default(),
-            format!("{} triangles", crate::ui::status::grouped(triangles)),
+            format!("{} triangles", crate::ui::widgets::grouped(triangles)),
         ];
     };
     let texel = skin.picture.as_ref().zip(drawing.texel_at(at)).map(|(picture, [x, y])| {

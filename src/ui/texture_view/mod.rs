@@ -4,23 +4,21 @@ mod controls;
 mod corners;
 mod link;
 mod sheet;
+mod work;
 
-use std::ops::Range;
-use std::sync::Arc;
-
-use egui::{Color32, ColorImage, Label, Rect, RichText, Role, Sense, TextureHandle, TextureOptions, Ui, WidgetInfo};
+use egui::{Color32, Label, Rect, RichText, Role, Sense, TextureHandle, TextureOptions, Ui, WidgetInfo};
 use glam::DVec2;
 use link::Link;
 pub use link::Marker;
 use sheet::Sheet;
+use work::{Draw, FindPoints, LayOut};
 
-use super::panels::latest::Latest;
 use super::widgets::{self, error, note};
 use super::{Context, Menu, Pane, PaneKind, Place, Selection};
-use crate::base::{Handle, Result};
-use crate::render::texture_view::{Drawing, Layout, Lens, Skin, shown_item};
+use crate::base::{Memo, Patience};
+use crate::render::texture_view::{Drawing, Lens, Skin, shown_item};
 use crate::scene::ObjectId;
-use crate::workspace::{Item, Surface, names_of};
+use crate::workspace::{Item, names_of};
 
 pub const PANE: PaneKind = PaneKind {
     name: "Texture view",
@@ -33,8 +31,6 @@ pub const PANE: PaneKind = PaneKind {
 /// Points around a fitted picture, which leave room for the handles at its corners.
 const MARGIN: f32 = 12.0;
 
-type Triangles = (Handle<Surface>, Vec<Range<usize>>);
-
 #[derive(Default)]
 struct TexturePane {
     /// The selection that the settings last followed.
@@ -43,11 +39,10 @@ struct TexturePane {
     subject: Option<(ObjectId, usize, [u32; 2])>,
     /// `None` fits.
     lens: Option<Lens>,
-    layouts: Latest<Triangles, Handle<Layout>>,
-    images: Latest<Drawing, Result<Arc<ColorImage>>>,
+    layouts: Memo<LayOut>,
+    images: Memo<Draw>,
     uploaded: Option<(Drawing, TextureHandle)>,
-    /// Stacked uv can put any number of triangles under the pointer, so they are found in the background.
-    points: Latest<(Handle<Layout>, DVec2), Vec<glam::DVec3>>,
+    points: Memo<FindPoints>,
 }
 
 impl Pane for TexturePane {
@@ -85,9 +80,8 @@ impl Pane for TexturePane {
         let response = ui.interact(rect, egui::Id::unique("texture sheet"), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Picture and uv layout"));
         let waker = context.workspace.waker();
-        let key = (skin.surface.clone(), skin.triangles.clone());
-        let lay_out = |(surface, ranges): &Triangles| Handle::new(Layout::new(&surface.model.mesh, ranges));
-        let layout = self.layouts.get(&key, waker, lay_out).map(|(_, layout)| layout.clone());
+        let layout =
+            self.layouts.get(&LayOut(skin.surface.clone(), skin.triangles.clone()), waker, Patience::none()).cloned();
         let mut sheet = Sheet::new(rect, ui.pixels_per_point(), self.lens, |size, scale| {
             Lens::fitting(skin.extent(layout.as_deref()), skin.size(), size, f64::from(MARGIN * scale))
         });
@@ -120,8 +114,8 @@ impl Pane for TexturePane {
         let marked = seen.map(|seen| skin.picture_from_uv.transform_point2(seen.uv));
         marked.into_iter().for_each(|at| link::mark(&ui.painter_at(rect), sheet.to_position(at), true));
         let asked = drawing.layout.clone().zip(hovered.map(|at| skin.picture_from_uv.inverse().transform_point2(at)));
-        let points = asked.and_then(|asked| self.points.get(&asked, waker, |(layout, uv)| layout.points_at(*uv)));
-        Link::offer(ui.ctx(), item.id, points.map_or(&[], |(_, points)| points));
+        let points = asked.and_then(|(layout, uv)| self.points.get(&FindPoints(layout, uv), waker, Patience::none()));
+        Link::offer(ui.ctx(), item.id, points.map_or(&[], |points| points));
 
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(foot.with_min_y(foot.top() + 5.0)));
         let lines = match seen_on.filter(|&other| other != index) {
@@ -155,15 +149,12 @@ impl TexturePane {
     fn paint(&mut self, ui: &mut Ui, context: &Context<'_>, sheet: &Sheet, drawing: &Drawing) {
         let painter = ui.painter_at(sheet.rect);
         painter.rect_filled(sheet.rect, 0.0, widgets::color32(drawing.paper));
-        let draw = |drawing: &Drawing| {
-            let image = drawing.draw()?;
-            Ok(Arc::new(ColorImage::from_rgba_premultiplied([image.width() as usize, image.height() as usize], &image)))
-        };
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(sheet.rect.shrink(MARGIN)));
-        let (drawn, image) = match self.images.get(drawing, context.workspace.waker(), draw) {
-            Some((drawn, Ok(image))) => (drawn, image),
-            Some((_, Err(message))) => return error(ui, message),
-            None => return note(ui, "Reading the picture…"),
+        self.images.settle(&Draw(drawing.clone()), context.workspace.waker(), Patience::none());
+        let (drawn, image) = match (self.images.failure(), self.images.last()) {
+            (Some((_, message)), _) => return error(ui, message),
+            (None, Some((Draw(drawn), image))) => (drawn, &**image),
+            (None, None) => return note(ui, "Reading the picture…"),
         };
         self.uploaded.take_if(|(uploaded, _)| uploaded != drawn);
         let upload = || (drawn.clone(), ui.ctx().load_texture(PANE.name, image.clone(), TextureOptions::NEAREST));

@@ -5,7 +5,7 @@ use egui::{Pos2, Rect, Response, Ui, Vec2, vec2};
 use glam::{DVec2, UVec2};
 
 use crate::render::texture_view::Lens;
-use crate::ui::navigation::wheel_zoom;
+use crate::ui::viewport::wheel_zoom;
 
 /// The picture's longer side is never drawn with fewer pixels than this, nor one of its texels with more.
 const LEAST_PIXELS: f64 = 2.0;

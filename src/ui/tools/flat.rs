@@ -2,13 +2,12 @@
 
 use glam::{DAffine2, DMat2, DVec2, Vec3Swizzles};
 
-use super::Shown;
-use super::shown::picture_of;
 use crate::data::Mesh;
 use crate::data::picture::Picture;
 use crate::filters::ShapeKind;
 use crate::scene::{Projection, Texturing, View};
 use crate::ui::Context;
+use crate::ui::shown::picture_of;
 use crate::workspace::{Item, PaneArea};
 
 /// Texels count from the picture's top left, with centres at halves.
@@ -60,7 +59,7 @@ impl Flat {
     /// Of the picture that the flat view is about.
     pub fn shown(context: &Context<'_>) -> Option<Self> {
         let (stage, size) = (context.stage, context.viewport_size);
-        let item = Shown::from(context).plane().filter(|_| stage.camera.flat)?;
+        let item = context.shown().plane().filter(|_| stage.camera.flat)?;
         Self::of(item, stage.view(size), stage.areas(size)[stage.main_index()])
     }
 

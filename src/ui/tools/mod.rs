@@ -1,34 +1,24 @@
 //! Direct manipulation in the viewport: the toolbar, the handles and the readout.
 
 mod clip;
-mod command;
 mod compare;
 mod flat;
-mod glyphs;
-mod handle;
+pub(super) mod handle;
 mod legend;
 mod navigator;
+pub(super) mod plane_handle;
 mod probes;
 mod readout;
-mod shown;
+mod run;
 mod staging;
+mod state;
 mod toolbar;
 
-pub use command::ToolCommand;
-use shown::Shown;
-
 use super::Tool;
+pub use super::command::ToolCommand;
+pub use super::selection::Mode;
 
-/// What the left button does on a surface.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mode {
-    #[default]
-    Navigate,
-    Probe,
-    Line,
-}
-
-/// In the order of [`super::extensions::tools`]. Of two handles that overlap, the later one gets the pointer.
+/// In the order of [`super::registry::tools`]. Of two handles that overlap, the later one gets the pointer.
 pub(super) fn all() -> Vec<Box<dyn Tool>> {
     vec![
         Box::new(readout::Readout),

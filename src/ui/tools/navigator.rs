@@ -9,11 +9,11 @@ use glam::{DVec2, UVec2};
 
 use super::flat::Flat;
 use super::handle::{ACCENT, CASING, Grab, Lens, MARGIN, card, cased_line, drag_of};
-use super::shown::picture_of;
-use super::{Shown, ToolCommand, toolbar};
+use super::{ToolCommand, toolbar};
 use crate::base::Handle;
 use crate::data::picture::Picture;
 use crate::ui::panels::thumbnail::Thumbnail;
+use crate::ui::shown::picture_of;
 use crate::ui::{Command, Context, Tool, Viewport};
 
 /// The most room that the overview map takes. The row of buttons is as wide.
@@ -55,7 +55,7 @@ impl Tool for Navigator {
     fn paint(&mut self, ui: &mut Ui, viewport: &Viewport, context: &mut Context<'_>) {
         let flat = Flat::shown(context);
         self.actual_at = flat.filter(Flat::is_actual_size).map(|flat| (flat.area.size, flat.view.visible_height()));
-        let picture = Shown::from(&*context).plane().and_then(picture_of).cloned();
+        let picture = context.shown().plane().and_then(picture_of).cloned();
         let Some((flat, picture)) = flat.zip(picture) else { return };
         let texels = UVec2::from(picture.size()).as_dvec2();
         let [min, max] = flat.pane();

@@ -4,7 +4,7 @@ use egui::{CursorIcon, Id, Key, PointerButton, Pos2, Ui};
 use glam::DVec3;
 
 use super::handle::{ACCENT, Grab, around, cased_line, cased_ring, drag_of, is_lit};
-use super::{Mode, Shown, ToolCommand};
+use super::{Mode, ToolCommand};
 use crate::base::Patience;
 use crate::export::line_table;
 use crate::figure::{Grip, Held, file_position};
@@ -169,7 +169,7 @@ impl Tool for Probes {
         let command = if *context.mode == Mode::Line { ToolCommand::Line } else { ToolCommand::Probe };
         // Escape may have come in the same frame as, and before, the key that chose a new mode.
         let is_escaped = *context.mode == self.mode && ui.input(|input| input.key_pressed(Key::Escape));
-        if is_escaped || !command.is_enabled(Shown::from(&*context)) {
+        if is_escaped || !command.is_enabled(context.shown()) {
             *context.mode = Mode::Navigate;
         }
         self.mode = *context.mode;
@@ -206,7 +206,7 @@ impl Tool for Probes {
 }
 
 pub fn copy_line(egui: &egui::Context, context: &mut Context<'_>) {
-    let (Some(item), egui) = (Shown::from(&*context).line().cloned(), egui.clone()) else { return };
+    let (Some(item), egui) = (context.shown().line().cloned(), egui.clone()) else { return };
     let measure = move |_: &_| line_table::csv(&item).ok_or_else(|| "the line crosses no values".into());
     context.work("Measuring the line", measure, move |context, (text, rows)| {
         egui.copy_text(text);

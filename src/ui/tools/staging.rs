@@ -2,12 +2,11 @@
 
 use glam::{DVec3, dvec3};
 
-use super::Shown;
-use super::shown::picture_of;
 use crate::data::{Bounds, Wrap};
 use crate::filters::{Shape, ShapeKind};
 use crate::scene::{Camera, ObjectId, Projection, Rotation, Subject};
 use crate::ui::Context;
+use crate::ui::shown::picture_of;
 
 /// Brings longitude 0, which a sphere has on its x axis, to the front.
 const FACING_FRONT: Rotation = Rotation { axis: DVec3::Y, degrees: -90.0 };
@@ -28,7 +27,7 @@ pub fn stand_in_space(context: &mut Context<'_>) {
 }
 
 pub fn wrap_globe(context: &mut Context<'_>) {
-    let Some(id) = Shown::from(&*context).lone(ShapeKind::Plane).map(|item| item.id) else {
+    let Some(id) = context.shown().lone(ShapeKind::Plane).map(|item| item.id) else {
         // It is a globe already, which an undo may have left with the flat view's camera.
         return fit(context, &context.stage.subject, GLOBE_SIDE, false);
     };
@@ -45,7 +44,7 @@ pub fn wrap_globe(context: &mut Context<'_>) {
 
 /// The pictured plane and half of its size. A globe is unrolled to make one.
 fn plane(context: &mut Context<'_>) -> Option<(ObjectId, DVec3)> {
-    let shown = Shown::from(&*context);
+    let shown = context.shown();
     if let Some(item) = shown.plane() {
         return Some((item.id, item.main.surface.bounds.size() / 2.0));
     }

@@ -4,12 +4,13 @@ use egui::{
     Align, Button, Layout, Rect, RectAlign, Response, Role, Sense, Tooltip, Ui, UiBuilder, Vec2, WidgetInfo, pos2, vec2,
 };
 
+use super::ToolCommand;
 use super::handle::{MARGIN, card};
-use super::shown::picture_of;
-use super::{Shown, ToolCommand, glyphs};
 use crate::data::ModelKind;
 use crate::filters::ShapeKind;
 use crate::scene;
+use crate::ui::icons::Icon;
+use crate::ui::shown::{Shown, picture_of};
 use crate::ui::{Command, Context, Tool, Viewport};
 
 pub const BUTTON: f32 = 26.0;
@@ -49,7 +50,7 @@ fn groups(shown: Shown<'_>) -> Vec<Vec<ToolCommand>> {
 
 impl Tool for Toolbar {
     fn paint(&mut self, ui: &mut Ui, viewport: &Viewport, context: &mut Context<'_>) {
-        let groups = groups(Shown::from(&*context));
+        let groups = groups(context.shown());
         let height = groups.iter().map(|group| group.len() as f32 * BUTTON + GAP).sum::<f32>() - GAP;
         let (size, room) = (vec2(BUTTON, height) + card(ui).total_margin().sum(), viewport.rect.shrink(MARGIN));
         if groups.is_empty() || size.y > room.height() {
@@ -71,15 +72,37 @@ impl Tool for Toolbar {
     }
 }
 
+/// A command that has no button has no icon.
+fn icon(command: ToolCommand) -> Option<Icon> {
+    use ToolCommand::*;
+    Some(match command {
+        Probe => Icon::Probe,
+        Line => Icon::Chart,
+        CopyLine => Icon::Copy,
+        RemoveLine => Icon::RemoveChart,
+        Clip => Icon::Scissors,
+        TurnLegend => Icon::TurnLegend,
+        FlatView => Icon::FlatPicture,
+        SpaceView => Icon::TiltedPicture,
+        Globe => Icon::Globe,
+        Graticule => Icon::Graticule,
+        SharpTexels => Icon::Texels,
+        Pin | Unpin => Icon::Split,
+        CompareModes => Icon::Blend,
+        CompareFilters => Icon::Filter,
+        _ => return None,
+    })
+}
+
 /// A square with the command's picture.
 pub fn button(ui: &mut Ui, context: &mut Context<'_>, command: ToolCommand) {
-    let is_on = command.is_on(Shown::from(&*context));
+    let is_on = command.is_on(context.shown());
     // It stands where the button that began the comparison stood, and looks like that one pressed.
     let is_pressed = is_on == Some(true) || command == ToolCommand::Unpin;
     let button = Button::new(()).selected(is_pressed).frame_when_inactive(is_pressed).min_size(Vec2::splat(BUTTON));
     let response = ui.push_id(command.words().0, |ui| ui.add(button)).inner;
     let color = ui.style().interact_selectable(&response, is_pressed).text_color();
-    glyphs::paint(command, ui.painter(), response.rect.center(), color);
+    icon(command).into_iter().for_each(|icon| icon.paint(ui.painter(), response.rect.center(), color));
     let name = command.words().0;
     response.widget_info(|| match is_on {
         Some(is_on) => WidgetInfo::selected(Role::Button, true, is_on, name),

@@ -1,10 +1,10 @@
 //! Picking colours. They are stored values: the bytes shown are the bytes that OpenGL is given.
 
-use egui::{Color32, Popup, PopupCloseBehavior, Rect, Response, Role, Sense, StrokeKind, Ui, WidgetInfo};
+use egui::{Popup, PopupCloseBehavior, Rect, Response, Role, Sense, StrokeKind, Ui, WidgetInfo};
 
 use super::row::split_off_value;
 use super::text::checked_field;
-use super::{Row, Setting, picker};
+use super::{Row, Setting, color32, picker};
 use crate::analysis::Rgb8;
 use crate::scene::Color;
 
@@ -27,10 +27,6 @@ impl Row<'_> {
         let [r, g, b, _] = Color::from_rgb8(rgb).0;
         (rgb != color.to_rgb8()).then_some(Color([r, g, b, color.0[3]]))
     }
-}
-
-pub fn color32([r, g, b]: Rgb8) -> Color32 {
-    Color32::from_rgb(r, g, b)
 }
 
 /// A swatch that fills `rect`, and opens a picker when it is clicked.

@@ -2,7 +2,6 @@
 
 mod choice;
 mod color;
-mod glyph;
 mod number;
 mod picker;
 mod row;
@@ -11,9 +10,8 @@ mod setting;
 mod text;
 
 pub use choice::menu;
-pub use color::color32;
-pub use glyph::Glyph;
-pub use number::{ANY, Scale, XYZ, in_full, number_field};
+pub use number::{ANY, Scale, XYZ, grouped, in_full, number_field};
+pub use picker::color32;
 pub use row::{Row, cells, height, place, strip};
 pub use section::{Section, buttons, error, note, sentence, tabs};
 pub use setting::Setting;

@@ -7,6 +7,7 @@ use egui::{DragValue, Rect, Response, Slider, SliderClamping, Ui, UiBuilder};
 
 use super::row::{cells, place, split_off_value};
 use super::{Row, Setting};
+use crate::base::number_text::plain_typed;
 use crate::base::{Formula, to_digits};
 
 /// The numbers that a scene file can hold.
@@ -117,6 +118,11 @@ pub fn number_field(
     ui.add(field)
 }
 
+/// `1,234,567`.
+pub fn grouped(number: usize) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
 /// A number as it is shown for typing over.
 pub fn in_full(value: f64) -> String {
     fitted(value, 15, 22)
@@ -134,11 +140,7 @@ fn fitted(value: f64, digits: usize, room: usize) -> String {
 
 /// A number, or arithmetic such as `1/298.26`. A comma is a decimal one, unless it could set off thousands.
 fn parse(text: &str) -> Option<f64> {
-    let text = text.trim().replace('−', "-");
-    let is_decimal_comma = text.split_once(',').is_some_and(|(whole, fraction)| {
-        !text.contains(['(', '.']) && (fraction.len() != 3 || whole.trim_start_matches('-').starts_with('0'))
-    });
-    let text = if is_decimal_comma { text.replace(',', ".") } else { text };
+    let text = plain_typed(text);
     Some(Formula::parse(&text, &[""; 0]).ok()?.evaluate(&[])).filter(|value| value.is_finite())
 }
 

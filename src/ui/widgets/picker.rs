@@ -3,8 +3,8 @@
 use egui::ecolor::{hsv_from_rgb, rgb_from_hsv};
 use egui::{Color32, Id, Mesh, Rect, Sense, Stroke, Ui, Vec2, vec2};
 
+use super::number_field;
 use super::row::{cells, height};
-use super::{color32, number_field};
 use crate::analysis::Rgb8;
 
 const SQUARE: Vec2 = vec2(216.0, 132.0);
@@ -35,6 +35,10 @@ pub(super) fn show(ui: &mut Ui, id: Id, rgb: &mut Rgb8) {
         number_field(ui, cell, &mut level, 1.0, 0.0..=255.0, unit).accessible_name(name);
         *byte = level.round() as u8;
     }
+}
+
+pub fn color32([r, g, b]: Rgb8) -> Color32 {
+    Color32::from_rgb(r, g, b)
 }
 
 fn bytes(hsv: [f32; 3]) -> Rgb8 {

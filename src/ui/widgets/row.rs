@@ -2,7 +2,8 @@
 
 use egui::{Align, Label, Layout, Rect, Response, Sense, Ui, UiBuilder, Widget, vec2};
 
-use super::{Glyph, Setting};
+use super::Setting;
+use crate::ui::icons::{self, Icon};
 
 const LABEL_SHARE: f32 = 0.31;
 /// What the longest label needs, however narrow the panel is.
@@ -93,7 +94,11 @@ impl<'a> Row<'a> {
         place(ui, label.with_max_x(label.right() - GAP), text).on_hover_text(self.tip);
         let result = control(ui, middle);
         let name = || format!("Reset {}", self.name.to_lowercase());
-        (result, can_reset && Glyph::Reset.button(ui, reset.with_min_x(reset.left() + 2.0), &name()).clicked())
+        (
+            result,
+            can_reset
+                && icons::button_in(ui, reset.with_min_x(reset.left() + 2.0), Icon::Reset, &name(), false).clicked(),
+        )
     }
 }
 

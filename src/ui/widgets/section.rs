@@ -6,9 +6,9 @@ use egui::{
     vec2,
 };
 
-use super::Glyph;
 use super::choice::text_width;
 use super::row::{cells, height, strip};
+use crate::ui::icons::Icon;
 
 /// A heading that folds the rows below it.
 pub struct Section<'a> {
@@ -54,8 +54,8 @@ impl<'a> Section<'a> {
         let middle = rect.right_center() - vec2(9.0, 0.0);
         painter.hline(title.right() + 8.0..=middle.x - 11.0, middle.y, visuals.widgets.noninteractive.bg_stroke);
         let color = if response.hovered() { visuals.strong_text_color() } else { visuals.weak_text_color() };
-        let chevron = if is_open { Glyph::Down } else { Glyph::Right };
-        chevron.paint(ui, middle, color);
+        let chevron = if is_open { Icon::Down } else { Icon::Right };
+        chevron.paint(painter, middle, color);
         mark_focus(ui, &response);
         if is_open {
             let body = ui.scope_builder(UiBuilder::new().scope_id(id), rows).response.rect;

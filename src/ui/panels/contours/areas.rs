@@ -6,10 +6,9 @@ use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2};
 
 use super::files;
 use crate::analysis::Rgb8;
-use crate::base::{edge_labels, format_value, to_digits, write_atomically};
+use crate::base::{Memo, Patience, Progress, Result, Task, edge_labels, format_value, to_digits, write_atomically};
 use crate::export::band_table::BandTable;
 use crate::scene::ObjectId;
-use crate::ui::panels::latest::Latest;
 use crate::ui::widgets::{buttons, color32, note, strip};
 use crate::ui::{Context, FileChoice};
 use crate::workspace::{Drawable, Item, Sight};
@@ -26,7 +25,18 @@ struct Table {
 }
 
 #[derive(Default)]
-pub struct Areas(Latest<(Item, Option<Sight>), Option<Table>>);
+pub struct Areas(Memo<Measure>);
+
+#[derive(Clone, PartialEq)]
+struct Measure(Item, Option<Sight>);
+
+impl Task for Measure {
+    type Output = Option<Table>;
+
+    fn run(&self, _: &Progress) -> Result<Option<Table>> {
+        Ok(Table::of(self))
+    }
+}
 
 impl Areas {
     pub fn show(&mut self, ui: &mut Ui, context: &mut Context<'_>, id: ObjectId) {
@@ -34,8 +44,8 @@ impl Areas {
         // Spinning and a change of look leave the areas as they are, unless they are those of mip levels.
         let world_from_object = context.scene.world_from_object(id, 0.0);
         let item = match Sight::matters_to(&item.main) {
-            true => (item.clone(), Some(Sight::of(context.stage, context.viewport_size))),
-            false => (
+            true => Measure(item.clone(), Some(Sight::of(context.stage, context.viewport_size))),
+            false => Measure(
                 Item {
                     world_from_object,
                     main: Drawable { world_from_object, materials: Vec::new(), ..item.main.clone() },
@@ -47,7 +57,10 @@ impl Areas {
         };
         // A drag further up the panel need not pay for a table that is out of sight.
         let is_wanted = ui.cursor().top() < ui.clip_rect().bottom() || !ui.input(|input| input.pointer.any_down());
-        let newest = if is_wanted { self.0.get(&item, context.workspace.waker(), Table::of) } else { self.0.last() };
+        if is_wanted {
+            self.0.settle(&item, context.workspace.waker(), Patience::none());
+        }
+        let newest = self.0.last().map(|(measured, table)| (measured, &**table));
         let Some((measured, Some(table))) = newest else { return note(ui, "Measuring…") };
         let is_current = *measured == item && !context.stage.is_pending;
         let [copy, save] = buttons(
@@ -71,7 +84,7 @@ impl Areas {
 }
 
 impl Table {
-    fn of((item, sight): &(Item, Option<Sight>)) -> Option<Self> {
+    fn of(Measure(item, sight): &Measure) -> Option<Self> {
         let (exact, plot) = (BandTable::of(item, sight.as_ref())?, item.plot.as_ref()?);
         let (bands, total) = (&plot.bands, exact.total());
         let labels = edge_labels(&bands.edges, plot.contour.number_format, plot.contour.digits);

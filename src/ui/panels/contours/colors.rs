@@ -1,15 +1,19 @@
 //! Colour maps, and how their colours reach the surface.
 
-use egui::{Button, Rect, Ui, vec2};
+use std::collections::HashSet;
+use std::sync::Arc;
 
-use super::{Data, files, views, whiten};
+use egui::{Button, Id, Rect, Ui, vec2};
+
+use super::data::{Data, edit, whiten};
+use super::{files, views};
 use crate::analysis::{Bands, ColorMap, Rgb8};
 use crate::base::Choice;
 use crate::data::Filter;
-use crate::formats::color_maps::Stops;
+use crate::formats::color_maps::{Stops, read_color_maps};
 use crate::scene::{Color, Contour, ObjectId, Outside};
-use crate::ui::Context;
 use crate::ui::widgets::{Row, Setting, buttons, color32, menu, note};
+use crate::ui::{Context, FileChoice};
 
 const PREVIEW_WIDTH: f32 = 72.0;
 const PREVIEW_BANDS: usize = 24;
@@ -33,7 +37,7 @@ pub fn show(
     let response = row.custom(ui, |ui, rect| {
         menu(ui, rect, &name, |ui| {
             if ui.selectable_label(false, "Import from ParaView…").clicked() {
-                files::import_color_maps(ui, context, id);
+                import(ui, context, id);
             }
             ui.separator();
             for &map in ColorMap::ALL {
@@ -57,6 +61,26 @@ pub fn show(
     let tip = "Values past the range get colours of their own, or those of the end bands.\nGL_CLAMP_TO_BORDER or GL_CLAMP_TO_EDGE";
     Row::new("Outside", tip).choice::<Outside>(ui, &mut contour.outside);
     fidelity(ui, context, id, contour);
+}
+
+/// The colour maps from ParaView files, by name.
+pub fn imported(egui: &egui::Context) -> Arc<Vec<(String, Stops)>> {
+    egui.data(|data| data.get_temp(Id::unique("imported colour maps"))).unwrap_or_default()
+}
+
+/// Adds a file's colour maps to the menu, and applies the first.
+fn import(ui: &Ui, context: &mut Context<'_>, id: ObjectId) {
+    let (egui, choice) =
+        (ui.ctx().clone(), FileChoice::open("Import colour maps").filter("ParaView colour maps", &["json"]));
+    files::open(context, choice, read_color_maps, move |context, _, mut maps| {
+        let plot = context.stage.item(id).and_then(|item| item.plot.as_ref());
+        if let Some(((_, stops), plot)) = maps.first().zip(plot) {
+            edit(context, id, |contour| apply_imported(contour, &plot.bands, stops));
+        }
+        let names: HashSet<_> = maps.iter().map(|(name, _)| name.clone()).collect();
+        maps.extend(imported(&egui).iter().filter(|(name, _)| !names.contains(name)).cloned());
+        egui.data_mut(|data| data.insert_temp(Id::unique("imported colour maps"), Arc::new(maps)));
+    });
 }
 
 fn label(map: ColorMap) -> String {
@@ -94,7 +118,7 @@ pub fn imported_in_use(contour: &Contour, imported: &[(String, Stops)]) -> Optio
     imported.iter().position(|(_, stops)| ends_match(stops) && listed(stops, colors.len()) == *colors)
 }
 
-pub fn apply_imported(contour: &mut Contour, shown: &Bands, stops: &Stops) {
+fn apply_imported(contour: &mut Contour, shown: &Bands, stops: &Stops) {
     contour.reverse = false;
     contour.set_colors(shown, stops.colors(shown.colors.len()));
 }

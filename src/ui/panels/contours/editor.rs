@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use egui::{CursorIcon, EventFilter, Id, Key, Modifiers, Rect, Response, Role, Sense, Ui, WidgetInfo};
 
-use super::Data;
 use super::axis::Axis;
 use super::bar::{self, Bar};
+use super::data::Data;
 use crate::analysis::{Bands, MAX_BANDS, Spacing};
 use crate::base::{NumberFormat, edge_labels};
 use crate::scene::{Color, Contour};
-use crate::ui::widgets::{ANY, Glyph, Row, buttons, cells, number_field, strip};
+use crate::ui::icons::{self, Icon};
+use crate::ui::widgets::{ANY, Row, buttons, cells, number_field, strip};
 
 /// How near an edge, in points, the pointer takes hold of it.
 const REACH: f32 = 6.0;
@@ -171,10 +172,9 @@ impl Editor {
         let row = Row::new(&label, "The selected band's colour.").named("Band colour");
         row.custom(ui, |ui, rect| {
             let (arrows, swatch) = rect.split_left_right_at_x(rect.left() + 52.0);
-            let steps = [(Glyph::Left, "Previous band", -1), (Glyph::Right, "Next band", 1)];
-            for ((glyph, name, step), cell) in steps.into_iter().zip(cells(arrows.with_max_x(arrows.right() - 4.0), 2))
-            {
-                if glyph.button(ui, cell, name).clicked() {
+            let steps = [(Icon::Left, "Previous band", -1), (Icon::Right, "Next band", 1)];
+            for ((icon, name, step), cell) in steps.into_iter().zip(cells(arrows.with_max_x(arrows.right() - 4.0), 2)) {
+                if icons::button_in(ui, cell, icon, name, true).clicked() {
                     self.band = band.saturating_add_signed(step).min(count - 1);
                 }
             }

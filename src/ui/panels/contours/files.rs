@@ -4,14 +4,12 @@ use std::path::{Path, PathBuf};
 
 use egui::Ui;
 
-use super::{Data, edit};
-use crate::analysis::Bands;
-use crate::base::{Handle, Progress, Result};
+use super::data::{Data, edit};
+use crate::base::{Error, Handle, Progress, Result};
 use crate::data::Model;
 use crate::formats;
 use crate::formats::Source;
 use crate::scene::{BandSet, Column, Contour, ObjectId};
-use crate::ui::panels::State;
 use crate::ui::widgets::buttons;
 use crate::ui::{Context, FileChoice};
 
@@ -44,17 +42,17 @@ pub fn save(
         let write = move |_: &Progress| {
             let target = path.canonicalize().ok();
             if target.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == target) {
-                return Err(format!("{}: the scene uses this file, so choose another name", path.display()).into());
+                return Err(Error::new("the scene uses this file, so choose another name").in_file(&path));
             }
-            write(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+            write(&path).map_err(|error| Error::from(error).in_file(&path))?;
             Ok(path)
         };
-        context.work("Saving", write, |context, path| context.notify(format!("Saved {}", path.display())));
+        context.write("Saving", write, |context, path| context.notify(format!("Saved {}", path.display())));
     });
 }
 
 /// Asks for a file, and gives `then` what `read` makes of it.
-fn open<T: Send + 'static>(
+pub fn open<T: Send + 'static>(
     context: &mut Context<'_>,
     choice: FileChoice,
     read: impl FnOnce(&Source) -> Result<T> + Send + 'static,
@@ -80,21 +78,5 @@ pub fn attach_table(context: &mut Context<'_>, id: ObjectId, model: Handle<Model
             object.columns.push(column);
         }
         edit(context, id, |contour| contour.set_field(&first.name));
-    });
-}
-
-/// Adds a file's colour maps to the menu, and applies the first.
-pub fn import_color_maps(ui: &Ui, context: &mut Context<'_>, id: ObjectId) {
-    let state = State::of(ui.ctx());
-    let choice = FileChoice::open("Import colour maps").filter("ParaView colour maps", &["json"]);
-    open(context, choice, formats::color_maps::read_color_maps, move |context, _, maps| {
-        let shown: Option<&Bands> = context.stage.item(id).and_then(|item| item.plot.as_ref()).map(|plot| &plot.bands);
-        if let Some(((_, stops), shown)) = maps.first().zip(shown) {
-            edit(context, id, |contour| super::colors::apply_imported(contour, shown, stops));
-        }
-        let imported = &mut state.lock().expect("no panic while locked").contours.imported;
-        let names: std::collections::HashSet<_> = maps.iter().map(|(name, _)| name.clone()).collect();
-        imported.retain(|(name, _)| !names.contains(name));
-        imported.splice(..0, maps);
     });
 }

@@ -5,6 +5,7 @@ mod areas;
 mod axis;
 mod bar;
 mod colors;
+mod data;
 mod editor;
 mod field;
 mod files;
@@ -16,10 +17,9 @@ use std::collections::HashMap;
 pub use editor::band_editor_id;
 use egui::Ui;
 
-use crate::analysis::{Bands, Histogram};
+use self::data::{Data, edit, whiten};
 use crate::base::Patience;
 use crate::data::{Material, Model};
-use crate::formats::color_maps::Stops;
 use crate::scene::{Contour, MaterialSettings, Object, ObjectId};
 use crate::ui::Context;
 use crate::ui::widgets::{Row, Section, error, note};
@@ -30,23 +30,8 @@ use crate::workspace::Content;
 pub struct State {
     editor: editor::Editor,
     areas: areas::Areas,
-    /// Colour maps from ParaView files, by name.
-    imported: Vec<(String, Stops)>,
     /// The plots that were turned off, so that turning them on again loses nothing.
     shelved: HashMap<ObjectId, Contour>,
-}
-
-/// What decides a contour's bands besides its settings.
-#[derive(Clone, Copy)]
-struct Data<'a> {
-    range: [f64; 2],
-    histogram: Option<&'a Histogram>,
-}
-
-impl Data<'_> {
-    fn bands(&self, contour: &Contour) -> Bands {
-        contour.resolve(self.range, self.histogram)
-    }
 }
 
 pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, state: &mut State) {
@@ -62,7 +47,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, state: &mut St
     let Some(before) = object.contour.clone() else {
         return note(ui, "Colours the surface in bands, by one of its fields, by x, y or z, or by a formula.");
     };
-    let mut contour = before.clone();
+    let (mut contour, imported) = (before.clone(), colors::imported(ui.ctx()));
     field::show(ui, &mut contour, content);
     match &content.main.values {
         Some(values) => {
@@ -70,11 +55,11 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, state: &mut St
             let data = Data { range: content.field_range.unwrap_or([0.0, 1.0]), histogram };
             Section::open("Bands").show(ui, |ui| {
                 state.editor.show(ui, &mut contour, data);
-                spread::show(ui, &mut contour, data, content.source.step_count() > 1, &state.imported);
+                spread::show(ui, &mut contour, data, content.source.step_count() > 1, &imported);
                 files::band_sets(ui, context, id, &contour, data);
             });
             Section::open("Colours").show(ui, |ui| {
-                colors::show(ui, context, id, &mut contour, data, &state.imported);
+                colors::show(ui, context, id, &mut contour, data, &imported);
             });
             annotations::show(ui, context, id, &mut contour, &values.scalars.title);
             Section::open("Area in each band").show(ui, |ui| state.areas.show(ui, context, id));
@@ -87,14 +72,6 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, state: &mut St
         .show(ui, |ui| field::columns(ui, context, id, &mut contour, content));
     if contour != before {
         edit(context, id, |stored| *stored = contour);
-    }
-}
-
-/// Changes an object's contour, if it still has one. From then on it is the user's.
-fn edit(context: &mut Context<'_>, id: ObjectId, change: impl FnOnce(&mut Contour)) {
-    if let Some(contour) = context.scene.object_mut(id).and_then(|object| object.contour.as_mut()) {
-        change(contour);
-        contour.automatic = false;
     }
 }
 
@@ -121,13 +98,6 @@ fn switch(ui: &mut Ui, object: &mut Object, content: &Content, shelved: &mut Has
             }
         }
     }
-}
-
-fn whiten(material: &mut MaterialSettings) {
-    let MaterialSettings { ambient, diffuse, .. } = MaterialSettings::white();
-    let opacity = material.diffuse.map_or(1.0, |diffuse| diffuse.0[3]);
-    (material.ambient, material.diffuse) = (ambient, diffuse);
-    material.diffuse.iter_mut().for_each(|diffuse| diffuse.0[3] = opacity);
 }
 
 fn first_plot(model: &Model) -> Contour {

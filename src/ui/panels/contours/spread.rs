@@ -2,7 +2,8 @@
 
 use egui::Ui;
 
-use super::{Data, colors};
+use super::colors;
+use super::data::Data;
 use crate::analysis::{MAX_BANDS, Spacing, parse_edges};
 use crate::base::{Choice, format_value};
 use crate::formats::color_maps::Stops;

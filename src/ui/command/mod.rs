@@ -1,21 +1,40 @@
 //! Everything that a menu, a key or the palette can do.
 
+mod menu;
+mod tool;
+
 use std::path::PathBuf;
 
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
+pub use menu::Menu;
+pub use tool::ToolCommand;
 
 use super::document::name_of;
-use super::extensions::{ACTIONS, PANES, PaneKind, Place};
-use super::tools::ToolCommand;
-use crate::base::Choice;
+use crate::base::{Choice, choice};
 use crate::filters::ShapeKind;
 use crate::scene::Scene;
+
+choice! {
+    /// Where the camera looks from.
+    pub enum Side {
+        #[default]
+        Front = "front",
+        Back = "back",
+        Right = "right",
+        Left = "left",
+        Top = "top",
+        Bottom = "bottom",
+        Isometric = "isometric",
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     New,
     /// Asks for files, which replace the scene. A picture goes onto the selected object.
     Open,
+    /// Asks for a folder that holds a result, such as an OpenFOAM case.
+    OpenFolder,
     /// Asks for files, which join the scene.
     Add,
     /// Asks for a picture for the selected object or part.
@@ -26,6 +45,8 @@ pub enum Command {
     PreviousFile,
     Save,
     SaveAs,
+    /// Stops all the work that is going on in the background.
+    Cancel,
     Quit,
     Undo,
     Redo,
@@ -39,9 +60,7 @@ pub enum Command {
     AddGroup,
     Fit,
     FitSelection,
-    Front,
-    Right,
-    Top,
+    LookFrom(Side),
     Orthographic,
     Wireframe,
     TextureMode,
@@ -74,6 +93,7 @@ impl Command {
         match self {
             Self::New => "New scene",
             Self::Open => "Open…",
+            Self::OpenFolder => "Open a case folder…",
             Self::Add => "Add to the scene…",
             Self::OpenPicture => "Put a picture on the selection…",
             Self::OpenPath(path) => return name_of(path),
@@ -81,6 +101,7 @@ impl Command {
             Self::PreviousFile => "Previous file in the folder",
             Self::Save => "Save",
             Self::SaveAs => "Save as…",
+            Self::Cancel => "Cancel",
             Self::Quit => "Quit",
             Self::Undo => "Undo",
             Self::Redo => "Redo",
@@ -93,9 +114,7 @@ impl Command {
             Self::AddGroup => "Group",
             Self::Fit => "Fit everything",
             Self::FitSelection => "Fit the selection",
-            Self::Front => "Front",
-            Self::Right => "Right",
-            Self::Top => "Top",
+            Self::LookFrom(side) => return side.label(),
             Self::Orthographic => "Orthographic",
             Self::Wireframe => "Cycle wireframe",
             Self::TextureMode => "Next texture mode",
@@ -117,14 +136,12 @@ impl Command {
             Self::Palette => "Find a command…",
             Self::Keys => "Keys and mouse",
             Self::Tool(tool) => tool.words().0,
-            Self::Toggle(name) if pane_kind(name).is_some_and(|kind| kind.place == Place::Dialog) => {
-                return format!("{name}…");
-            }
             Self::Toggle(name) | Self::Act(name) => name,
         }
         .to_owned()
     }
 
+    /// Panes and actions declare their own.
     pub fn shortcut(&self) -> Option<KeyboardShortcut> {
         let (plain, ctrl, ctrl_shift) = (Modifiers::NONE, Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT);
         let (modifiers, key) = match self {
@@ -145,9 +162,13 @@ impl Command {
             Self::Deselect => (ctrl_shift, Key::A),
             Self::Fit => (plain, Key::Home),
             Self::FitSelection => (plain, Key::F),
-            Self::Front => (plain, Key::Num1),
-            Self::Right => (plain, Key::Num3),
-            Self::Top => (plain, Key::Num7),
+            Self::LookFrom(Side::Front) => (plain, Key::Num1),
+            Self::LookFrom(Side::Back) => (ctrl, Key::Num1),
+            Self::LookFrom(Side::Right) => (plain, Key::Num3),
+            Self::LookFrom(Side::Left) => (ctrl, Key::Num3),
+            Self::LookFrom(Side::Top) => (plain, Key::Num7),
+            Self::LookFrom(Side::Bottom) => (ctrl, Key::Num7),
+            Self::LookFrom(Side::Isometric) => (plain, Key::Num9),
             Self::Orthographic => (plain, Key::Num5),
             Self::Wireframe => (plain, Key::W),
             Self::TextureMode => (plain, Key::T),
@@ -163,8 +184,6 @@ impl Command {
             Self::Palette => (ctrl, Key::K),
             Self::Keys => (plain, Key::H),
             Self::Tool(tool) => (plain, tool.key()?),
-            Self::Toggle(name) => return pane_kind(name)?.shortcut,
-            Self::Act(name) => return ACTIONS.iter().find(|action| action.name == *name)?.shortcut,
             _ => return None,
         };
         Some(KeyboardShortcut::new(modifiers, key))
@@ -174,8 +193,4 @@ impl Command {
     pub fn keys(&self, egui: &egui::Context) -> String {
         self.shortcut().map(|shortcut| egui.format_shortcut(&shortcut)).unwrap_or_default()
     }
-}
-
-pub(super) fn pane_kind(name: &str) -> Option<&'static PaneKind> {
-    PANES.iter().find(|kind| kind.name == name)
 }

@@ -1,47 +1,8 @@
-//! The tables through which panes, actions and viewport tools join the window.
+//! What a pane, an action or a viewport tool must provide to join the window.
 
-use egui::{Key, KeyboardShortcut, Modifiers, Ui};
+use egui::{KeyboardShortcut, Ui};
 
-use super::export::{self, ExportDialog, WindowPainter};
 use super::{Context, Menu, Viewport};
-
-/// Each is listed in its menu and in the palette, and [`super::Command::Toggle`] opens and closes it.
-pub const PANES: &[PaneKind] = &[
-    super::explain::PANE,
-    super::texture_view::PANE,
-    super::code::PANE,
-    PaneKind {
-        name: ExportDialog::NAME,
-        menu: Menu::File,
-        shortcut: Some(KeyboardShortcut::new(Modifiers::COMMAND, Key::E)),
-        place: Place::Dialog,
-        new: || Box::new(ExportDialog::default()),
-    },
-];
-
-/// Each is listed in its menu and in the palette, and [`super::Command::Act`] runs it.
-pub const ACTIONS: &[Action] = &[
-    Action {
-        name: "Save a picture…",
-        menu: Menu::File,
-        shortcut: Some(KeyboardShortcut::new(Modifiers::NONE, Key::F12)),
-        run: export::save_picture,
-    },
-    Action {
-        name: "Copy the picture",
-        menu: Menu::File,
-        shortcut: Some(KeyboardShortcut::new(Modifiers::SHIFT, Key::F12)),
-        run: export::copy_picture,
-    },
-];
-
-/// The first has the first claim on the pointer, and is painted on top.
-pub fn tools() -> Vec<Box<dyn Tool>> {
-    let mut tools = super::tools::all();
-    tools.push(Box::new(WindowPainter::default()));
-    tools.insert(0, Box::<super::texture_view::Marker>::default());
-    tools
-}
 
 /// A part of the window that the user opens and closes. It keeps its state while it is closed.
 pub trait Pane {

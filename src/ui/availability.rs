@@ -1,0 +1,40 @@
+//! When each command can run, and whether what it switches is on.
+
+use super::Command;
+use super::files::browsing;
+use super::session::Session;
+use crate::scene::Projection;
+
+pub fn is_enabled(session: &Session, command: &Command) -> bool {
+    let (document, selection) = (&session.document, session.selection.as_ref());
+    let object = selection.and_then(|selection| document.scene.object(selection.object));
+    match command {
+        Command::Undo => document.history.can_undo(),
+        Command::Redo => document.history.can_redo(),
+        Command::NextFile | Command::PreviousFile => browsing::origin(session).is_some(),
+        Command::OpenPicture => object.is_some_and(|object| !object.is_group()),
+        Command::Hide | Command::Deselect | Command::FitSelection => object.is_some(),
+        Command::Rename | Command::Duplicate | Command::Delete => selection.is_some_and(|it| it.is_whole_object()),
+        Command::Tool(tool) => tool.is_enabled(session.shown()),
+        Command::GoToView(index) => *index < document.scene.views.len(),
+        _ => true,
+    }
+}
+
+/// Whether what `command` switches is on, if it is a switch.
+pub fn is_on(session: &Session, command: &Command) -> Option<bool> {
+    let scene = &session.document.scene;
+    Some(match command {
+        Command::Orthographic => scene.camera.projection == Projection::Orthographic,
+        Command::Legend => scene.legend.visible,
+        Command::Grid => scene.display.grid,
+        Command::Axes => scene.display.axes,
+        Command::Outliner => session.preferences.shows_outliner,
+        Command::Settings => session.preferences.shows_settings,
+        Command::Statistics => session.preferences.shows_statistics,
+        Command::Theme(theme) => session.egui.options(|options| options.theme_preference == *theme),
+        Command::Tool(tool) => tool.is_on(session.shown())?,
+        Command::Toggle(name) => session.open_panes.contains(*name),
+        _ => return None,
+    })
+}

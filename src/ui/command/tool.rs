@@ -1,0 +1,73 @@
+//! What the viewport's tools can be told to do, by the toolbar, a menu, the palette or a key.
+
+use egui::Key;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ToolCommand {
+    Probe,
+    ClearProbes,
+    Line,
+    CopyLine,
+    RemoveLine,
+    Clip,
+    FlipClip,
+    TurnLegend,
+    FlatView,
+    SpaceView,
+    Globe,
+    ActualSize,
+    SharpTexels,
+    Graticule,
+    Pin,
+    Unpin,
+    CompareModes,
+    CompareFilters,
+}
+
+use ToolCommand::*;
+
+impl ToolCommand {
+    /// The groups of the Tools menu.
+    pub const GROUPS: [&[Self]; 4] = [
+        &[Probe, ClearProbes, Line, CopyLine, RemoveLine],
+        &[Clip, FlipClip, TurnLegend],
+        &[FlatView, SpaceView, Globe, ActualSize, SharpTexels, Graticule],
+        &[Pin, Unpin, CompareModes, CompareFilters],
+    ];
+
+    /// Its name, and what it does.
+    pub fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Probe => ("Pin probes", "Click the surface to pin its value there."),
+            ClearProbes => ("Remove all probes", "Takes the pinned values off every surface."),
+            Line => ("Plot along a line", "Drag across the surface to chart the value from A to B."),
+            CopyLine => ("Copy the line's values", "Copies distance, position and value as CSV."),
+            RemoveLine => ("Remove the line", "Takes away the line and its chart."),
+            Clip => ("Cut with a plane", "Drag the disc to slide the plane, and the arrow to tilt it."),
+            FlipClip => ("Keep the other side", "Swaps the side that the plane cuts away."),
+            TurnLegend => ("Turn the legend", "Stands the legend upright, or lays it flat."),
+            FlatView => ("Flat picture", "Shows the picture face on. Dragging pans."),
+            SpaceView => ("Picture in 3D", "Shows the picture as a plane in space. Dragging orbits."),
+            Globe => ("Picture on a globe", "Wraps the picture around a sphere, as a world map."),
+            ActualSize => ("Actual size", "Shows one texel on each pixel of the screen."),
+            SharpTexels => ("Sharp texels", "Magnifies texels as squares, without blending them.\nGL_NEAREST"),
+            Graticule => ("Latitude and longitude", "Draws the graticule on spheres."),
+            Pin => ("Pin the look as A", "Then change anything, and drag the divider between A and B."),
+            Unpin => ("Stop comparing", "Forgets the pinned look, and goes back to one view."),
+            CompareModes => ("Compare texture modes", "Lays out all five environment modes with one camera."),
+            CompareFilters => ("Compare filters", "Lays out all six filters with one camera."),
+        }
+    }
+
+    pub fn key(self) -> Option<Key> {
+        Some(match self {
+            Probe => Key::P,
+            Line => Key::L,
+            Clip => Key::C,
+            FlatView => Key::Num2,
+            ActualSize => Key::Num0,
+            Pin => Key::A,
+            _ => return None,
+        })
+    }
+}

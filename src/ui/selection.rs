@@ -1,0 +1,73 @@
+//! What the user has picked.
+
+use crate::scene::{Object, ObjectId};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Selection {
+    pub object: ObjectId,
+    /// One of the model's own nodes or materials, as [`crate::scene::PartSettings`] names it.
+    pub part: Option<String>,
+    pub detail: Option<Detail>,
+}
+
+/// What of a result has a row under it in the outliner.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Detail {
+    /// One or more of its named sets, with the one that was clicked last at the end.
+    Sets(Vec<String>),
+    /// Into [`Object::extracts`].
+    Extract(usize),
+    Threshold,
+    FlowTexture,
+}
+
+impl From<ObjectId> for Selection {
+    fn from(object: ObjectId) -> Self {
+        Self { object, part: None, detail: None }
+    }
+}
+
+impl Selection {
+    pub fn of_part(object: ObjectId, name: &str) -> Self {
+        Self { part: Some(name.to_owned()), ..object.into() }
+    }
+
+    pub fn of_detail(object: ObjectId, detail: Detail) -> Self {
+        Self { detail: Some(detail), ..object.into() }
+    }
+
+    pub fn is_whole_object(&self) -> bool {
+        self.part.is_none() && self.detail.is_none()
+    }
+
+    /// The index of the selected extract.
+    pub fn extract(&self) -> Option<usize> {
+        if let Some(Detail::Extract(index)) = self.detail { Some(index) } else { None }
+    }
+
+    /// The names of the selected sets.
+    pub fn sets(&self) -> &[String] {
+        if let Some(Detail::Sets(names)) = &self.detail { names } else { &[] }
+    }
+}
+
+impl Detail {
+    /// Whether `object` still has it, as after an undo it may not.
+    pub fn is_in(&self, object: &Object) -> bool {
+        match self {
+            Self::Sets(names) => !names.is_empty(),
+            Self::Extract(index) => *index < object.extracts.len(),
+            Self::Threshold => object.threshold.is_some(),
+            Self::FlowTexture => object.flow_texture.is_some(),
+        }
+    }
+}
+
+/// What the left button does on a surface.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Navigate,
+    Probe,
+    Line,
+}

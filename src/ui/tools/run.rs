@@ -1,0 +1,41 @@
+//! Carrying out the tools' commands.
+
+use super::{clip, compare, flat, legend, probes, staging};
+use crate::data::Filter;
+use crate::scene::{self, Layout};
+use crate::ui::Context;
+use crate::ui::command::ToolCommand::{self, *};
+use crate::ui::selection::Mode;
+use crate::ui::shown::picture_of;
+
+impl ToolCommand {
+    pub(in crate::ui) fn run(self, egui: &egui::Context, context: &mut Context<'_>) {
+        let shown = context.shown();
+        let was_on = self.is_on(shown) == Some(true);
+        match self {
+            Probe | Line if was_on => *context.mode = Mode::Navigate,
+            Probe => *context.mode = Mode::Probe,
+            Line => *context.mode = Mode::Line,
+            ClearProbes => scene::walk_mut(&mut context.scene.objects, &mut |object| object.probes.clear()),
+            CopyLine => probes::copy_line(egui, context),
+            RemoveLine => context.edit(shown.line().map(|item| item.id), |object| object.line_plot = None),
+            Clip => clip::toggle(context),
+            FlipClip => clip::flip(context),
+            TurnLegend => legend::turn(&mut context.scene.legend),
+            FlatView => staging::lay_flat(context),
+            SpaceView => staging::stand_in_space(context),
+            Globe => staging::wrap_globe(context),
+            ActualSize => flat::actual_size(context),
+            SharpTexels => {
+                let id = shown.target(|item| picture_of(item).is_some()).map(|item| item.id);
+                let filter = if was_on { Filter::Linear } else { Filter::Nearest };
+                context.edit(id, |object| object.texture.mag_filter = Some(filter));
+            }
+            Graticule => context.scene.display.graticule ^= true,
+            Pin => compare::pin(context),
+            Unpin => compare::stop(context),
+            CompareModes => compare::toggle_grid(context, Layout::Environments),
+            CompareFilters => compare::toggle_grid(context, Layout::Filters),
+        }
+    }
+}
