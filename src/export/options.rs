@@ -34,6 +34,17 @@ impl Format {
         self.key().replace("jpg", "jpeg").to_uppercase()
     }
 
+    /// What a file of it holds, in a word or two.
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Png | Self::Jpeg => "picture",
+            Self::Svg => "vector figure",
+            Self::Gif | Self::Apng => "animation",
+            Self::Obj | Self::Glb => "surface",
+            Self::C => "program",
+        }
+    }
+
     pub fn is_surface(self) -> bool {
         matches!(self, Self::Obj | Self::Glb)
     }
