@@ -10,7 +10,7 @@ const LABEL_WORDS: &str = "id ids index indices idx label labels tag tags marker
     geometrical ref ghost flag flags mask type";
 /// Such names in one word, and those of fields that only repeat the mesh or the time.
 const LABEL_NAMES: &str = "cellid pointid nodeid elementid elemid globalid procid patchid blockid objectid regionid \
-    level time timevalue coordinates coords";
+    level time timevalue coordinates coords higherorderdegrees rationalweights";
 
 /// The model's first field that is a solution, and not a label or a constant. Failing that, the nearest to one.
 ///

@@ -45,6 +45,27 @@ pub fn band_edges(spacing: Spacing, range: [f64; 2], count: usize, distribution:
     edges.filter(is_sound).unwrap_or_else(|| between(low, high, equal(low, high, count)))
 }
 
+/// `range` without what round-off adds beyond a round number, which would get a band of its own.
+/// A range that is nothing but round-off becomes a constant.
+pub(super) fn without_round_off([low, high]: [f64; 2]) -> [f64; 2] {
+    let (span, size) = (high - low, low.abs().max(high.abs()));
+    if span == 0.0 || !span.is_finite() {
+        return [low, high];
+    }
+    if span <= 16.0 * f64::EPSILON * size {
+        return [crate::base::to_digits(low.midpoint(high), 13).clamp(low, high); 2];
+    }
+    let exponent = exponent_of(span) - 3;
+    let rounded = |end: f64| {
+        let is_narrow = f64::from(end as f32) == end;
+        let noise = if is_narrow { 2.0 * f64::from(f32::EPSILON) } else { 16.0 * f64::EPSILON } * size;
+        // Adding zero turns -0 into 0.
+        let round = decimal((end / decimal(1.0, exponent)).round(), exponent) + 0.0;
+        if (round - end).abs() <= noise.clamp(1e-10 * span, 1e-5 * span) { round } else { end }
+    };
+    [rounded(low).max(low), rounded(high).min(high)]
+}
+
 /// The ends, with those of the `inner` edges that keep the whole increasing.
 fn between(low: f64, high: f64, inner: impl IntoIterator<Item = f64>) -> Vec<f64> {
     let mut edges = vec![low];

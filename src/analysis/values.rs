@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::Quantity;
 use super::sites::{for_each_corner, on_surface, point_finder, shown_tuples};
+use super::spacing::without_round_off;
 use crate::base::{CHUNK, Progress, Result};
 use crate::data::{Blend, Links, Location, Model, Numbers, range_union};
 use crate::filters::skin;
@@ -14,8 +15,10 @@ use crate::filters::skin;
 pub struct Scalars {
     pub title: String,
     pub location: Location,
-    /// The least and greatest finite value.
+    /// The least and greatest finite value. One that passes a round number by mere round-off counts as that number.
     pub range: Option<[f64; 2]>,
+    /// The same with its round-off.
+    stored_range: [f64; 2],
     values: Numbers,
 }
 
@@ -50,7 +53,7 @@ impl Scalars {
     /// The same values, with the range of what `model` shows, as [`crate::filters::selected`] gives it.
     pub fn restricted_to(&self, model: &Model) -> Self {
         let Some(is_shown) = shown_tuples(model, self.location, self.values.len()) else { return self.clone() };
-        Self { range: range_where(&self.values, |tuple| is_shown[tuple]), ..self.clone() }
+        self.clone().with_range_where(|tuple| is_shown[tuple])
     }
 
     pub fn from_cell_values(title: impl Into<String>, values: Vec<f64>) -> Self {
@@ -58,7 +61,12 @@ impl Scalars {
     }
 
     fn new(title: String, location: Location, values: Numbers) -> Self {
-        Self { title, location, range: range_where(&values, |_| true), values }
+        Self { title, location, range: None, stored_range: [f64::NAN; 2], values }.with_range_where(|_| true)
+    }
+
+    fn with_range_where(self, counts: impl Fn(usize) -> bool + Sync) -> Self {
+        let range = range_where(&self.values, counts);
+        Self { range: range.map(without_round_off), stored_range: range.unwrap_or([f64::NAN; 2]), ..self }
     }
 
     /// One number for each tuple at [`Scalars::location`].
@@ -67,9 +75,14 @@ impl Scalars {
     }
 
     /// One tuple's value, or NaN where it is missing or infinite.
+    #[inline]
     pub fn value(&self, tuple: usize) -> f64 {
         let value = if tuple < self.values.len() { self.values.get(tuple) } else { f64::NAN };
-        if value.is_finite() { value } else { f64::NAN }
+        match self.range {
+            Some([low, high]) if self.stored_range[0] <= value && value <= self.stored_range[1] => value.max(low).min(high),
+            _ if value.is_finite() => value,
+            _ => f64::NAN,
+        }
     }
 
     /// Where `model`, which it was evaluated on or restricted to, has the ends of the range. Of equal values, one on the

@@ -11,6 +11,7 @@ use super::{Boundary, Shared};
 pub mod cell_type {
     /// Also stands for blanked and ghost cells.
     pub const EMPTY: u8 = 0;
+    pub const VERTEX: u8 = 1;
     pub const POLY_VERTEX: u8 = 2;
     pub const LINE: u8 = 3;
     pub const POLY_LINE: u8 = 4;

@@ -4,8 +4,11 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
+use super::{Members, SetKind, finite_range};
 use super::{Bounds, Cells, Field, Labels, Location, Material, Mesh, NamedSet, Shared, Timeline, Tuples};
-use crate::base::{Progress, Result};
+use crate::base::{CHUNK, Progress, Result};
 
 /// One mesh in the file's coordinates, with its parts, materials and fields. Cloning shares the arrays.
 ///
@@ -31,6 +34,10 @@ pub struct Model {
     pub cells: Option<Cells>,
     pub sets: Arc<Vec<NamedSet>>,
     pub labels: Labels,
+    /// Where elements were subdivided, how many of the points are the file's own. They come first.
+    pub listed_points: Option<usize>,
+    /// The file's fields are those of its volume, and the patches' values are only their boundary conditions.
+    pub patches_are_extra: bool,
     pub timeline: Option<Arc<Timeline>>,
     /// Which of the timeline's steps this is.
     pub step: usize,
@@ -99,6 +106,23 @@ impl Model {
     pub fn read_field(&self, field: &Field, progress: &Progress) -> Result<Tuples> {
         let tuples = field.read(progress)?;
         Ok(self.cells.iter().fold(tuples, |tuples, cells| cells.with_patches_filled(tuples, field.location)))
+    }
+
+    /// The least and greatest finite magnitude that the file gives a field.
+    pub fn field_range(&self, field: &Field, progress: &Progress) -> Result<Option<[f64; 2]>> {
+        let tuples = field.read(progress)?;
+        let count = self.listed_points.filter(|_| field.location == Location::Point).unwrap_or(usize::MAX);
+        let mut is_extra = Vec::new();
+        for set in self.sets.iter().filter(|set| set.kind == SetKind::Patch && self.patches_are_extra) {
+            if let (Location::Cell, Members::Cells(runs)) = (field.location, &set.members) {
+                is_extra.resize(tuples.tuple_count(), false);
+                for run in runs {
+ is_extra.get_mut(run.start as usize..run.end as usize).unwrap_or_default().fill(true);
+}
+            }
+        }
+        let own = (0..tuples.tuple_count().min(count)).into_par_iter().with_min_len(CHUNK);
+        Ok(finite_range(own.filter(|&tuple| is_extra.get(tuple) != Some(&true)).map(|tuple| tuples.magnitude(tuple))))
     }
 
     /// Its mesh, lines and points, each with its links.

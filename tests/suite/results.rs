@@ -238,7 +238,7 @@ fn references_that_loop_or_lead_nowhere_are_refused() {
     let error = |files: &[(&str, &[u8])]| read_files(folder.path(), files).unwrap_err().to_string();
     assert!(error(&[("a.vtm", blocks("b.vtm").as_bytes()), ("b.vtm", blocks("./a.vtm").as_bytes())]).contains("loop"));
     assert!(error(&[("a.vtm", blocks("gone.vtu").as_bytes())]).contains("gone.vtu"));
-    assert!(error(&[("a.pvd", xml("Collection", r#"<DataSet file="a.pvd"/>"#).as_bytes())]).contains("loop"));
+    assert!(error(&[("a.pvd", xml("Collection", r#"<DataSet file="a.pvd"/>"#).as_bytes())]).contains("cannot be part of another file"));
 }
 
 #[test]

@@ -42,12 +42,6 @@ pub fn model_of(cells: Cells, progress: &Progress) -> Result<Model> {
     })
 }
 
-/// The surface alone.
-pub fn extract(cells: &Cells, _piece_starts: &[u32]) -> (Mesh, Links) {
-    let Model { mesh, links, .. } = model_of(cells.clone(), &Progress::default()).unwrap_or_default();
-    (mesh, links)
-}
-
 /// Whether any of the cells, shown or not, is a solid.
 pub fn has_volume(cells: &Cells) -> bool {
     cells.boundary().map_or_else(|| boundary::dimensions(cells), |boundary| boundary.dimensions)[3]

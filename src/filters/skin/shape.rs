@@ -17,7 +17,7 @@ pub enum Form {
     QuadraticPolygon,
     Polyhedron,
     Fixed(Shape),
-    /// A cell of high order, of which only the corners are used.
+    /// A cell of high order that has not been subdivided, of which only the corners are used.
     Corners(Shape),
     Unknown,
 }

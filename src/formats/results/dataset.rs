@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use rayon::prelude::*;
 
+use super::high_order::{ORDERS, WEIGHTS};
 use super::numbers::Scalar;
 use super::reading::Allowance;
 use crate::base::Result;
@@ -51,6 +52,8 @@ pub enum Role {
     ActiveVectors,
     Plain,
     Identifiers,
+    /// The solver's own numbers, which become labels too.
+    GlobalIds,
     Normals,
     TextureCoordinates,
     /// From 0 to 255.
@@ -64,7 +67,8 @@ impl Array {
             (Role::ActiveScalars, 3 | 4) if scalar == Scalar::U8 => Role::Colors,
             (Role::Normals, 3) | (Role::TextureCoordinates, 2 | 3) => role,
             (Role::Normals | Role::TextureCoordinates, _) => Role::Plain,
-            _ if field.name.starts_with("vtkOriginal") => Role::Identifiers,
+            (_, 1) if ["GlobalNodeId", "GlobalElementId"].contains(&field.name.as_str()) => Role::GlobalIds,
+            _ if field.name.starts_with("vtkOriginal") || [ORDERS, WEIGHTS].contains(&field.name.as_str()) => Role::Identifiers,
             _ => role,
         };
         Self { field, role }

@@ -40,15 +40,22 @@ pub fn apply(data: &mut DataSet, allowance: &Allowance) -> Result<()> {
 }
 
 /// Hides points with their cells, or cells. Their values are often rubbish, and so become missing.
-pub fn hide(data: &mut DataSet, location: Location, mut hidden: Vec<bool>) {
+pub fn hide(data: &mut DataSet, location: Location, hidden: Vec<bool>) {
     if !hidden.contains(&true) {
         return;
     }
+    let hidden = Arc::new(hidden);
     for field in data.arrays.iter_mut().map(|array| &mut array.field).filter(|field| field.location == location) {
         match &mut field.values {
-            Storage::Read(Numbers::F32(values)) => blank(Arc::<Vec<_>>::make_mut(values), &hidden, f32::NAN),
-            Storage::Read(Numbers::F64(values)) => blank(Arc::<Vec<_>>::make_mut(values), &hidden, f64::NAN),
-            Storage::Deferred(_) => {}
+            Storage::Read(numbers) => blank_numbers(numbers, &hidden),
+            Storage::Deferred(_) => {
+                let (own, hidden) = (field.values.clone(), hidden.clone());
+                field.values = Storage::deferred(move |progress| {
+                    let mut numbers = own.fetch(progress)?;
+                    blank_numbers(&mut numbers, &hidden);
+                    Ok(numbers)
+                });
+            }
         }
     }
     if location == Location::Point {
@@ -59,9 +66,16 @@ pub fn hide(data: &mut DataSet, location: Location, mut hidden: Vec<bool>) {
     match &mut data.topology {
         Topology::Listed(elements) => blank(&mut Arc::make_mut(elements).types, &hidden, cell_type::EMPTY),
         Topology::Grid(grid) => {
-            hidden.iter_mut().enumerate().for_each(|(cell, is_hidden)| *is_hidden |= grid.is_hidden(cell));
-            grid.hidden = Some(hidden.into());
+            let either = hidden.iter().enumerate().map(|(cell, &is_hidden)| is_hidden || grid.is_hidden(cell));
+            grid.hidden = Some(Arc::new(either.collect()));
         }
+    }
+}
+
+fn blank_numbers(numbers: &mut Numbers, hidden: &[bool]) {
+    match numbers {
+        Numbers::F32(values) => blank(Arc::<Vec<_>>::make_mut(values), hidden, f32::NAN),
+        Numbers::F64(values) => blank(Arc::<Vec<_>>::make_mut(values), hidden, f64::NAN),
     }
 }
 

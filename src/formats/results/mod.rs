@@ -3,6 +3,7 @@
 mod dataset;
 mod ghosts;
 mod gmsh;
+mod high_order;
 mod input;
 mod join;
 mod layout;
@@ -11,36 +12,37 @@ mod looks;
 mod model;
 mod numbers;
 mod reading;
+mod series;
 mod sets;
 pub mod solvers;
 mod xml;
-
-use std::path::PathBuf;
 
 use rayon::prelude::*;
 
 use self::dataset::DataSet;
 pub(super) use self::numbers::Scalar;
 use self::reading::{Allowance, Reading};
+use self::series::Member;
 use super::{Format, ReadContext, Source};
 use crate::base::{Error, Result};
-use crate::data::{Model, Step};
+use crate::data::Model;
 
 pub const FORMATS: &[Format] = &[
     Format { name: "VTK legacy", extensions: &["vtk"], read: read_vtk },
     Format {
         name: "VTK XML",
-        extensions: &["vtu", "vtp", "vts", "vtr", "vti", "pvtu", "pvtp", "pvts", "pvtr", "pvti", "vtm", "pvd"],
+        extensions: &["vtu", "vtp", "vts", "vtr", "vti", "pvtu", "pvtp", "pvts", "pvtr", "pvti", "vtm", "vtpc", "vtpd", "pvd"],
         read: read_vtk,
     },
+    Format { name: "ParaView file series", extensions: &["series"], read: series::read },
     Format { name: "Gmsh", extensions: &["msh"], read: gmsh::read },
 ];
 
 /// What a VTK file holds.
 enum Content {
     Data(Box<DataSet>),
-    /// The times of a collection, and the files of each.
-    Series(Vec<f64>, Vec<Vec<PathBuf>>),
+    /// The times of a collection, each with a file.
+    Series(Vec<(f64, Member)>),
 }
 
 fn read_vtk(source: &Source, context: &ReadContext) -> Result<Model> {
@@ -48,17 +50,7 @@ fn read_vtk(source: &Source, context: &ReadContext) -> Result<Model> {
     let reading = Reading::new(context, &allowance);
     match read_content(source, reading)? {
         Content::Data(data) => model::build(*data, &context.progress).and_then(model::require_geometry),
-        Content::Series(times, files) => {
-            let steps =
-                times.iter().zip(&files).map(|(&time, files)| Step { files: files.clone(), ..Step::at_time(time) });
-            let cache = model::MeshCache::default();
-            let model = context.read_steps(steps.collect(), Vec::new(), move |step, context| {
-                let allowance = Allowance::default();
-                let parts = read_files(&files[step], Reading::new(context, &allowance).nested()?)?;
-                join::join(parts, &allowance).and_then(|data| cache.build(data, &context.progress)).map_err(|fault| fault.in_file(&files[step][0]))
-            })?;
-            if times.len() == 1 { model::require_geometry(Model { timeline: None, ..model }) } else { Ok(model) }
-        }
+        Content::Series(entries) => series::open(entries, context),
     }
 }
 
@@ -73,15 +65,19 @@ fn read_content(source: &Source, reading: Reading) -> Result<Content> {
 }
 
 /// Reads the files that another one names.
-fn read_files(paths: &[PathBuf], reading: Reading) -> Result<Vec<DataSet>> {
-    let read_file = |path: &PathBuf| {
+fn read_files(members: &[Member], reading: Reading) -> Result<Vec<DataSet>> {
+    let read_file = |Member { path, name }: &Member| {
         let data = match read_content(&reading.context.open(path)?, reading) {
-            Ok(Content::Data(data)) => Ok(*data),
+            // A file with blocks of its own keeps those.
+            Ok(Content::Data(data)) => Ok(match name {
+                Some(name) if data.sets.is_empty() => data.named(name),
+                _ => *data,
+            }),
             Ok(Content::Series(..)) => Err(Error::new("a collection of time steps cannot be part of another file")),
             Err(fault) => Err(fault),
         };
         data.map_err(|fault| fault.in_file(path))
     };
     // Collecting first makes the error that of the earliest file, whichever thread meets it.
-    paths.par_iter().map(read_file).collect::<Vec<_>>().into_iter().collect()
+    members.par_iter().map(read_file).collect::<Vec<_>>().into_iter().collect()
 }

@@ -6,10 +6,10 @@ use std::sync::{Arc, Mutex};
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-use super::dataset::{Coordinates, DataSet, Role};
-use super::{looks, sets};
+use super::dataset::{Array, Coordinates, DataSet, Role};
+use super::{high_order, looks, sets};
 use crate::base::{Error, Progress, Result, lock};
-use crate::data::cells::{Points, Topology};
+use crate::data::cells::{Points, Topology, cell_type};
 use crate::data::{
     Bounds, Cells, Geometry, Links, Location, Mesh, Model, ModelKind, Numbers, Primitive, Shared, Warning,
 };
@@ -25,11 +25,17 @@ pub fn build(data: DataSet, progress: &Progress) -> Result<Model> {
 pub struct MeshCache(Mutex<Option<Model>>);
 
 impl MeshCache {
-    pub fn build(&self, data: DataSet, progress: &Progress) -> Result<Model> {
+    pub fn build(&self, mut data: DataSet, progress: &Progress) -> Result<Model> {
+        take_global_ids(&mut data, progress)?;
+        let point_count = data.coordinates.len();
+        let element_sides = high_order::subdivide(&mut data, progress)?;
+        let listed_points = element_sides.as_ref().map(|_| point_count);
         let DataSet { coordinates, topology, mut arrays, sets, labels, mut warnings, .. } = data;
         warnings.extend(unknown_cells(&topology));
         let (origin, points) = offsets_from_origin(coordinates);
-        let mut model = self.bare_model(Cells::new(origin, points, topology), progress)?;
+        let mut cells = Cells::new(origin, points, topology);
+        cells.element_sides = element_sides;
+        let mut model = self.bare_model(cells, progress)?;
 
         arrays.sort_by_key(|array| (array.role, array.field.location != Location::Point));
         let looks = arrays.split_off(arrays.partition_point(|array| array.role < Role::Normals));
@@ -39,6 +45,7 @@ impl MeshCache {
             fields: arrays.into_iter().map(|array| array.field).collect(),
             sets: Arc::new(model.cells.as_ref().map(|cells| sets::settled(sets, cells)).unwrap_or_default()),
             labels,
+            listed_points,
             warnings: warnings.iter().filter(|&warning| seen.insert(warning)).map(Warning::new).collect(),
             ..model
         })
@@ -62,6 +69,16 @@ impl MeshCache {
         *lock(&self.0) = Some(model.clone());
         Ok(model)
     }
+}
+
+fn take_global_ids(data: &mut DataSet, progress: &Progress) -> Result<()> {
+    for Array { field, .. } in data.arrays.iter().filter(|array| array.role == Role::GlobalIds) {
+        let ids = field.read(progress)?;
+        let id = |tuple: usize| Some(ids.component(tuple, 0)).filter(|id| id.is_finite()).map_or(-1, |id| id as i64);
+        let labels = if field.location == Location::Point { &mut data.labels.points } else { &mut data.labels.cells };
+        labels.get_or_insert_with(|| Shared::new((0..ids.tuple_count()).map(id).collect()));
+    }
+    Ok(())
 }
 
 fn cloud(origin: DVec3, positions: Shared<Vec3>) -> Model {
@@ -105,18 +122,26 @@ fn offsets_from_origin(coordinates: Coordinates) -> (DVec3, Points) {
     (origin, Points::Listed(points.into()))
 }
 
-/// A warning of the cells whose types are not known.
-fn unknown_cells(topology: &Topology) -> Option<String> {
-    let Topology::Listed(elements) = topology else { return None };
-    let runs = elements.types.chunk_by(|a, b| a == b).filter(|run| matches!(Form::of(run[0], 0), Form::Unknown));
-    let types: Vec<_> = runs.clone().map(|run| run[0]).collect::<BTreeSet<_>>().iter().map(u8::to_string).collect();
-    let what = format!("cells of unsupported VTK types ({}) are not drawn", types.join(", "));
-    (!types.is_empty()).then(|| counted(&what, runs.map(<[u8]>::len).sum()))
-}
-
-pub const HIGH_ORDER: &str = "cells of high order are drawn by their corners alone";
-
-/// A warning about `count` things.
-pub fn counted(what: &str, count: usize) -> String {
-    format!("{what} (the file has {count})")
+/// Warnings of the cells that are not drawn, or not in full.
+fn unknown_cells(topology: &Topology) -> Vec<String> {
+    let Topology::Listed(elements) = topology else { return Vec::new() };
+    let (mut unknown, mut types, mut simplified) = (0, BTreeSet::new(), 0);
+    if elements.types.iter().fold(0, |last, &kind| last.max(kind)) > cell_type::PYRAMID {
+        for (run, form) in Form::runs(elements) {
+            match form {
+                Form::Corners(_) => simplified += run.len(),
+                Form::Unknown => {
+                    unknown += run.len();
+                    types.insert(elements.types[run.start]);
+                }
+                _ => {}
+            }
+        }
+    }
+    let types = types.iter().map(u8::to_string).collect::<Vec<_>>().join(", ");
+    let counts = [
+        (unknown, format!("cells of unsupported VTK types ({types}) are not drawn")),
+        (simplified, "cells whose number of nodes fits no order are drawn by their corners".into()),
+    ];
+    counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, what)| format!("{what} (the file has {count})")).collect()
 }

@@ -1,11 +1,12 @@
 //! What the files of one result share while they are read.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, lock};
+use crate::formats::side_files::SideFiles;
 use crate::formats::{ReadContext, Source};
 
 /// What any result may unpack to, in bytes.
@@ -27,7 +28,7 @@ impl Allowance {
     /// Counts a file in, once.
     pub fn admit(&self, source: &Source) -> Result<()> {
         let path = source.path().canonicalize().unwrap_or_else(|_| source.path().to_owned());
-        if !self.files.lock().expect("no panic while locked").insert(path) {
+        if !lock(&self.files).insert(path) {
             return Err(Error::new("the file is named twice, or the references to it form a loop"));
         }
         self.file_bytes.fetch_add(source.len(), Ordering::Relaxed);
@@ -46,6 +47,23 @@ impl Allowance {
             )
             .into()
         })
+    }
+}
+
+/// Finds the files that another one names.
+pub struct References<'a> {
+    folder: &'a Path,
+    files: SideFiles<'a>,
+}
+
+impl<'a> References<'a> {
+    pub fn new(source: &'a Source, context: &'a ReadContext) -> Self {
+        Self { folder: source.path().parent().unwrap_or(Path::new("")), files: SideFiles::new(source.path(), context) }
+    }
+
+    /// A file that is not found keeps its name, so that opening it tells of it.
+    pub fn path(&mut self, name: &str) -> PathBuf {
+        self.files.find(name).unwrap_or_else(|| self.folder.join(name.trim_start_matches(['/', '\\'])))
     }
 }
 
@@ -74,6 +92,6 @@ impl<'a> Reading<'a> {
     pub fn reached(self, offset: u64, len: u64) -> Result<()> {
         let progress = &self.context.progress;
         // Arrays are not read in the order of the file, and pieces are read side by side.
-        Ok(progress.report(progress.fraction().max(0.8 * offset as f32 / len as f32))?)
+        progress.report(progress.fraction().max(0.8 * offset as f32 / len as f32))
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use crate::data::cells::cell_type;
 use crate::data::{Cells, Members, NamedSet, SetKind};
 
 /// Joins the sets of one name and drops empty ones. A block that lies on the volume's faces becomes a patch.
@@ -20,7 +21,8 @@ pub fn settled(listed: Vec<NamedSet>, cells: &Cells) -> Vec<NamedSet> {
     sets.retain_mut(|NamedSet { name, kind, members }| match members {
         Members::Cells(runs) => {
             merge_runs(runs, cells.len() as u32);
-            if *kind == SetKind::Block && runs.iter().cloned().flatten().all(|cell| cells.carrier(cell as usize).is_some()) {
+            let mut drawn = runs.iter().cloned().flatten().map(|cell| cell as usize).filter(|&cell| cells.cell_type(cell) != cell_type::EMPTY).peekable();
+            if *kind == SetKind::Block && drawn.peek().is_some() && drawn.all(|cell| cells.carrier(cell).is_some()) {
                 *kind = SetKind::Patch;
             }
             !runs.is_empty()

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::super::input::Input;
 use super::super::numbers::Scalar;
+use super::groups::{Groups, Key};
 use super::kinds::Kind;
 use crate::base::Result;
 use crate::data::cells::{Elements, cell_type};
@@ -48,7 +49,11 @@ pub struct Mesh {
     pub element_tags: Tags,
     /// Gmsh's type of each element.
     element_types: Vec<u8>,
-    pub simplified_count: usize,
+    pub node_labels: Vec<i64>,
+    pub element_labels: Vec<i64>,
+    pub groups: Groups,
+    /// How many elements the sections before this one had.
+    earlier_elements: usize,
 }
 
 impl Mesh {
@@ -59,7 +64,10 @@ impl Mesh {
             elements: Elements::default(),
             element_tags: Tags::new(file_len),
             element_types: Vec::new(),
-            simplified_count: 0,
+            node_labels: Vec::new(),
+            element_labels: Vec::new(),
+            groups: Groups::default(),
+            earlier_elements: 0,
         }
     }
 
@@ -71,13 +79,20 @@ impl Mesh {
         if !position.iter().all(|coordinate| coordinate.is_finite()) {
             return Err(place.fault(format!("node {tag} has a coordinate that is not finite")));
         }
-        self.node_tags.insert(tag, self.coordinates.len() / 3);
-        self.coordinates.extend(position);
+        // Gmsh writes the mesh again with each view that it appends.
+        if self.node_tags.index(tag).is_none() {
+            self.node_tags.insert(tag, self.node_labels.len());
+            self.node_labels.push(tag as i64);
+            self.coordinates.extend(position);
+        }
         Ok(())
     }
 
-    fn add_element(&mut self, tag: u64, (number, kind): (u8, Kind), nodes: &[u64], place: &Input) -> Result<()> {
-        for &node in kind.order {
+    fn add_element(&mut self, tag: u64, (number, kind): (u8, Kind), key: Key, nodes: &[u64], place: &Input) -> Result<()> {
+        if self.earlier_elements > 0 && self.element_tags.index(tag).is_some_and(|cell| (cell as usize) < self.earlier_elements) {
+            return Ok(());
+        }
+        for node in kind.nodes() {
             let missing = || place.fault(format!("element {tag} has the node {}, which the file lacks", nodes[node]));
             self.elements.connectivity.push(self.node_tags.index(nodes[node]).ok_or_else(missing)?);
         }
@@ -87,7 +102,8 @@ impl Mesh {
         self.element_tags.insert(tag, self.element_types.len());
         self.elements.push(kind.cell_type, []);
         self.element_types.push(number);
-        self.simplified_count += usize::from(kind.is_simplified());
+        self.groups.add(self.element_labels.len() as u32, key);
+        self.element_labels.push(tag as i64);
         Ok(())
     }
 
@@ -112,7 +128,8 @@ impl Mesh {
     pub fn read_element_list(&mut self, input: &mut Input) -> Result<()> {
         let mut left = input.count("the number of elements")?;
         input.end_heading();
-        let (mut nodes, mut element_tags) = (Vec::new(), Vec::new());
+        self.earlier_elements = self.element_types.len();
+        let mut nodes = Vec::new();
         let (mut group_of_entity, mut has_several_groups) = (FxHashMap::default(), false);
         while left > 0 {
             let tag_in_text =
@@ -133,19 +150,18 @@ impl Mesh {
                 for _ in 0..kind.1.node_count {
                     nodes.push(input.number(Scalar::I32, "an element's node")?);
                 }
-                self.add_element(tag, kind, &nodes, input)?;
-                element_tags.push(tag);
+                self.add_element(tag, kind, (kind.1.dimension, group), &nodes, input)?;
             }
         }
         if has_several_groups {
-            self.merge_copies(&element_tags);
+            self.merge_copies();
         }
         Ok(())
     }
 
     /// Format 4.1, whose counts and tags are stored as `size`.
     pub fn read_node_blocks(&mut self, input: &mut Input, size: Scalar) -> Result<()> {
-        each_block(input, size, "nodes", |input, dimension| {
+        each_block(input, size, "nodes", |input, (dimension, _)| {
             let is_parametric = input.number::<u32>(Scalar::I32, "0 or 1")? != 0;
             let count = input.number::<u64>(size, "the number of nodes in a block")? as usize;
             let block = *input;
@@ -161,24 +177,24 @@ impl Mesh {
     pub fn read_element_blocks(&mut self, input: &mut Input, size: Scalar) -> Result<()> {
         /// Bounds the memory that wide tags take before they become indices.
         const BATCH: usize = 1 << 16;
-        each_block(input, size, "elements", |input, _| {
+        self.earlier_elements = self.element_types.len();
+        each_block(input, size, "elements", |input, entity| {
             let kind = element_kind(input)?;
             let count = input.number::<u64>(size, "the number of elements in a block")? as usize;
             let block = *input;
             let stride = 1 + kind.1.node_count;
             for first in (0..count).step_by(BATCH) {
                 let rows: Vec<u64> = input.array(size, BATCH.min(count - first) * stride, "a block of elements")?;
-                rows.chunks(stride).try_for_each(|row| self.add_element(row[0], kind, &row[1..], &block))?;
+                rows.chunks(stride).try_for_each(|row| self.add_element(row[0], kind, entity, &row[1..], &block))?;
             }
             Ok(count)
         })
     }
 
     /// Format 2 repeats an element for each physical group that it is in, and the copies' faces would cancel its own.
-    /// `tags` are those of the last elements. Data may name any copy.
-    fn merge_copies(&mut self, tags: &[u64]) {
-        let first = self.element_types.len() - tags.len();
-        let mut order: Vec<_> = (first..self.element_types.len()).collect();
+    /// Data may name any copy.
+    fn merge_copies(&mut self) {
+        let mut order: Vec<_> = (self.earlier_elements..self.element_types.len()).collect();
         let identity = |cell: usize| (self.element_types[cell], self.elements.nodes(cell));
         order.par_sort_by_key(|&cell| identity(cell));
         let repeated: Vec<_> =
@@ -186,7 +202,8 @@ impl Mesh {
         for same in repeated {
             for &copy in &same[1..] {
                 self.elements.types[copy] = cell_type::EMPTY;
-                self.element_tags.insert(tags[copy - first], same[0]);
+                self.element_tags.insert(self.element_labels[copy] as u64, same[0]);
+                self.groups.add_copy(same[0] as u32, copy as u32);
             }
         }
     }
@@ -199,12 +216,12 @@ fn element_kind(input: &mut Input) -> Result<(u8, Kind)> {
     Ok((number as u8, kind))
 }
 
-/// Reads a section of format 4.1. `read_block` gets the entity's dimension, and tells how many things it read.
+/// Reads a section of format 4.1. `read_block` gets the entity, and tells how many things it read.
 fn each_block(
     input: &mut Input,
     size: Scalar,
     things: &str,
-    mut read_block: impl FnMut(&mut Input, u32) -> Result<usize>,
+    mut read_block: impl FnMut(&mut Input, Key) -> Result<usize>,
 ) -> Result<()> {
     input.end_heading();
     let header: Vec<u64> = input.array(size, 4, "the section's header")?;
@@ -212,8 +229,8 @@ fn each_block(
     let mut count = 0;
     for _ in 0..header[0] {
         let dimension = input.number(Scalar::I32, "an entity's dimension")?;
-        input.number::<u32>(Scalar::I32, "an entity's number")?;
-        count += read_block(input, dimension)? as u64;
+        let entity = input.number(Scalar::I32, "an entity's number")?;
+        count += read_block(input, (dimension, entity))? as u64;
     }
     if count != header[1] {
         return Err(heading.fault(format!("the section should have {} {things}, but has {count}", header[1])));

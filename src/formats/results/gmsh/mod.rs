@@ -1,7 +1,9 @@
 //! Gmsh's MSH format, versions 2 and 4.1.
 
+mod groups;
 mod kinds;
 mod mesh;
+mod steps;
 mod views;
 
 use self::mesh::Mesh;
@@ -12,7 +14,8 @@ use super::model;
 use super::numbers::Scalar;
 use super::reading::{Allowance, Reading};
 use crate::base::Result;
-use crate::data::{Location, Model, Step};
+use crate::data::cells::cell_type;
+use crate::data::{Labels, Location, Model};
 use crate::formats::{ReadContext, Source};
 
 #[derive(Clone, Copy)]
@@ -25,26 +28,35 @@ enum Version {
 pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
     let allowance = Allowance::default();
     allowance.admit(source)?;
-    let (mesh, mut views) = read_sections(source, Reading::new(context, &allowance))?;
-    let mut warnings = std::mem::take(&mut views.warnings);
-    if mesh.simplified_count > 0 {
-        warnings.push(model::counted(model::HIGH_ORDER, mesh.simplified_count));
+    let (mesh, mut views, version) = read_sections(source, Reading::new(context, &allowance))?;
+    let warnings = std::mem::take(&mut views.warnings);
+    let steps = views.into_steps(&mesh, &allowance)?;
+    let data = DataSet { warnings, ..data_set(mesh, matches!(version, Some(Version::Four(_))))? };
+    let (list, cache) = (steps.steps.clone(), model::MeshCache::default());
+    let at_step = move |data: DataSet, step: usize, context: &ReadContext| {
+        let arrays = steps.fields(step).map(|field| Array { field, role: Role::Plain }).collect();
+        model::require_geometry(cache.build(DataSet { arrays, ..data }, &context.progress)?)
+    };
+    if list.is_empty() {
+        return at_step(data, 0, context);
     }
-    let (fields, timeline) = views.into_steps(&mesh, &allowance)?;
-    let coordinates = Coordinates::listed(mesh.coordinates.into())?;
-    let topology = dataset::listed(mesh.elements, coordinates.len())?;
-    let arrays = fields.into_iter().map(|field| Array { field, role: Role::Plain }).collect();
-    let model =
-        model::require_geometry(model::build(DataSet { arrays, warnings, ..DataSet::new(coordinates, topology) }, &context.progress)?)?;
-    if timeline.is_empty() {
-        return Ok(model);
-    }
-    let steps = timeline.iter().map(|(time, _)| Step::at_time(*time)).collect();
-    context
-        .read_steps(steps, Vec::new(), move |step, _| Ok(Model { fields: timeline[step].1.clone(), ..model.clone() }))
+    context.read_steps(list, Vec::new(), move |step, context| at_step(data.clone(), step, context))
 }
 
-fn read_sections(source: &Source, reading: Reading) -> Result<(Mesh, Views)> {
+fn data_set(mesh: Mesh, has_entities: bool) -> Result<DataSet> {
+    let Mesh { coordinates, mut elements, node_labels, element_labels, groups, .. } = mesh;
+    // Point elements stand for the corners and centres of the geometry, and are no part of the mesh made from it.
+    if elements.types.iter().any(|&kind| kind > cell_type::VERTEX) {
+        elements.types.iter_mut().filter(|kind| **kind == cell_type::VERTEX).for_each(|kind| *kind = cell_type::EMPTY);
+    }
+    let sets = groups.into_sets(&elements, has_entities);
+    let labels = Labels { points: Some(node_labels.into()), cells: Some(element_labels.into()) };
+    let coordinates = Coordinates::listed(coordinates.into())?;
+    let topology = dataset::listed(elements, coordinates.len())?;
+    Ok(DataSet { sets, labels, ..DataSet::new(coordinates, topology) })
+}
+
+fn read_sections(source: &Source, reading: Reading) -> Result<(Mesh, Views, Option<Version>)> {
     let bytes = source.read_all()?;
     let input = &mut Input::new(&bytes);
     let (mut mesh, mut views) = (Mesh::new(bytes.len()), Views::default());
@@ -63,6 +75,9 @@ fn read_sections(source: &Source, reading: Reading) -> Result<(Mesh, Views)> {
             (b"Nodes", Some(Version::Four(size))) => mesh.read_node_blocks(input, size)?,
             (b"Elements", Some(Version::Two)) => mesh.read_element_list(input)?,
             (b"Elements", Some(Version::Four(size))) => mesh.read_element_blocks(input, size)?,
+            (b"PhysicalNames", _) => mesh.groups.read_names(input)?,
+            (b"Entities", Some(Version::Four(size))) => mesh.groups.read_entities(input, size, false)?,
+            (b"PartitionedEntities", Some(Version::Four(size))) => mesh.groups.read_entities(input, size, true)?,
             (b"NodeData", _) => views.read(input, Location::Point, &mesh, reading.allowance)?,
             (b"ElementData", _) => views.read(input, Location::Cell, &mesh, reading.allowance)?,
             (b"ElementNodeData", _) => views.read(input, Location::Corner, &mesh, reading.allowance)?,
@@ -73,7 +88,7 @@ fn read_sections(source: &Source, reading: Reading) -> Result<(Mesh, Views)> {
         }
         input.require(&end)?;
     }
-    Ok((mesh, views))
+    Ok((mesh, views, version))
 }
 
 fn read_format(input: &mut Input) -> Result<Version> {

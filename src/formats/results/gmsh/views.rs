@@ -1,4 +1,4 @@
-//! The data of a Gmsh file, and its time steps.
+//! The data of a Gmsh file.
 
 use std::collections::HashMap;
 
@@ -6,6 +6,7 @@ use super::super::input::Input;
 use super::super::numbers::Scalar;
 use super::super::reading::Allowance;
 use super::mesh::Mesh;
+use super::steps::{Frame, Steps};
 use crate::base::Result;
 use crate::data::{Field, Location};
 
@@ -71,13 +72,13 @@ impl Views {
         input.end_heading();
         let (thing, tags) =
             if location == Location::Point { ("node", &mesh.node_tags) } else { ("element", &mesh.element_tags) };
-        let mut is_mismatched = false;
+        let (mut is_mismatched, mut corners) = (false, CornerReader::default());
         for _ in 0..count {
             let tag = input.number(Scalar::I32, "the number of a node or element")?;
             let missing = || input.fault(format!("there is data for {thing} {tag}, which the file lacks"));
             let index = tags.index(tag).ok_or_else(missing)? as usize;
             if location == Location::Corner {
-                is_mismatched |= !read_corners(input, mesh, index, components, values)?;
+                is_mismatched |= !corners.read(input, mesh, index, components, values)?;
             } else {
                 for value in &mut values[index * components..][..components] {
                     *value = input.number(Scalar::F64, "a value")?;
@@ -92,42 +93,19 @@ impl Views {
         Ok(())
     }
 
-    /// The fields of the first step, and the time and fields of each step if there are more.
-    ///
-    /// A view with no values at some time keeps its latest, or before that its first.
-    pub fn into_steps(self, mesh: &Mesh, allowance: &Allowance) -> Result<(Vec<Field>, Vec<(f64, Vec<Field>)>)> {
+    pub fn into_steps(self, mesh: &Mesh, allowance: &Allowance) -> Result<Steps> {
         let mut views = Vec::new();
         for View { heading: Heading { name, location, components }, frames } in self.views {
-            let mut frames: Vec<_> =
-                frames.into_iter().map(|((step, time), values)| (step, f64::from_bits(time), values)).collect();
-            frames.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-            let mut timed_fields = Vec::new();
-            for (_, time, mut values) in frames {
+            let len = tuple_count(mesh, location).saturating_mul(components);
+            let frame = |((step, time), mut values): ((i64, u64), Vec<f64>)| {
                 // More of the mesh may have followed the data.
-                let len = tuple_count(mesh, location).saturating_mul(components);
                 allowance.spend(len - values.len(), size_of::<f64>())?;
                 values.resize(len, f64::NAN);
-                timed_fields.push((time, Field::new(name.clone(), location, components, values)));
-            }
-            views.push(timed_fields);
+                Ok(Frame { step, time: f64::from_bits(time), len, field: Field::new(name.clone(), location, components, values) })
+            };
+            views.push(frames.into_iter().map(frame).collect::<Result<_>>()?);
         }
-        // Modes and load cases have times that repeat or are all 0.
-        if views.iter().any(|frames| frames.array_windows().any(|[a, b]| a.0 >= b.0)) {
-            views
-                .iter_mut()
-                .flat_map(|frames| frames.iter_mut().enumerate())
-                .for_each(|(step, frame)| frame.0 = step as f64);
-        }
-        let mut times: Vec<_> = views.iter().filter(|frames| frames.len() > 1).flatten().map(|frame| frame.0).collect();
-        times.sort_by(f64::total_cmp);
-        times.dedup();
-        let step_bytes = views.iter().map(|frames| size_of::<Field>() + frames[0].1.name.len()).sum();
-        allowance.spend(times.len(), step_bytes)?;
-        let fields_at = |&time: &f64| -> Vec<Field> {
-            let latest = |frames: &Vec<(f64, Field)>| frames.partition_point(|frame| frame.0 <= time).saturating_sub(1);
-            views.iter().map(|frames| frames[latest(frames)].1.clone()).collect()
-        };
-        Ok((fields_at(&f64::NEG_INFINITY), times.iter().map(|time| (*time, fields_at(time))).collect()))
+        Steps::new(views, allowance)
     }
 }
 
@@ -136,19 +114,36 @@ fn tags<T>(input: &mut Input, read: impl Fn(&mut Input) -> Result<T>) -> Result<
     (0..input.count("a number of tags")?).map(|_| read(input)).collect()
 }
 
-/// Reads one element's values at its nodes, and tells whether there was one for each.
-fn read_corners(input: &mut Input, mesh: &Mesh, cell: usize, components: usize, values: &mut [f64]) -> Result<bool> {
-    let count = input.number::<u32>(Scalar::I32, "a number of nodes")? as usize;
-    let kind = mesh.kind(cell);
-    let first = mesh.elements.corners(cell).start;
-    for node in 0..count {
-        let corner = kind.order.iter().position(|&ordered| ordered == node);
-        for component in 0..components {
-            let value = input.number(Scalar::F64, "a value")?;
-            if let Some(corner) = corner {
-                values[(first + corner) * components + component] = value;
+#[derive(Default)]
+struct CornerReader {
+    given: Vec<f64>,
+    /// [`super::kinds::Kind::corner_weights`], by cell type and number of nodes.
+    weights: HashMap<(u8, usize), Option<Vec<Vec<f64>>>>,
+}
+
+impl CornerReader {
+    /// Reads one element's values at its nodes, and tells whether they all count.
+    /// Those of a view of lower order are spread from the corners.
+    fn read(&mut self, input: &mut Input, mesh: &Mesh, cell: usize, components: usize, values: &mut [f64]) -> Result<bool> {
+        let count = input.number::<u32>(Scalar::I32, "a number of nodes")? as usize;
+        self.given.clear();
+        for _ in 0..count.saturating_mul(components) {
+            self.given.push(input.number(Scalar::F64, "a value")?);
+        }
+        let kind = mesh.kind(cell);
+        let weights = (count < kind.node_count)
+            .then(|| self.weights.entry((kind.cell_type, kind.node_count)).or_insert_with(|| kind.corner_weights()).as_ref())
+            .flatten();
+        let given = |node: usize, k: usize| self.given.get(node * components + k).copied().unwrap_or(f64::NAN);
+        for (corner, node) in mesh.elements.corners(cell).zip(kind.nodes()) {
+            for (k, value) in values[corner * components..][..components].iter_mut().enumerate() {
+                *value = match weights {
+                    _ if count == 1 => given(0, k),
+                    Some(weights) => weights[node].iter().zip(0..).map(|(weight, corner)| weight * given(corner, k)).sum(),
+                    None => given(node, k),
+                };
             }
         }
+        Ok(count == 1 || count == weights.map_or(kind.node_count, |weights| weights[0].len()))
     }
-    Ok(count == kind.node_count)
 }

@@ -45,13 +45,16 @@ pub fn name(input: &mut Input) -> Result<String> {
     Ok(percent_encoding::percent_decode(input.word("a name")?).decode_utf8_lossy().into_owned())
 }
 
+/// An array's numbers, and the names of its components if it has any.
+pub type Values = (Numbers, Vec<String>);
+
 /// The values after a heading, or `None` if they are text.
 pub fn values(
     input: &mut Input,
     data_type: DataType,
     [tuples, components]: [usize; 2],
     what: &str,
-) -> Result<Option<Numbers>> {
+) -> Result<Option<Values>> {
     let count = tuples.saturating_mul(components);
     input.end_heading();
     let values = match data_type {
@@ -68,22 +71,22 @@ pub fn values(
             None
         }
     };
-    skip_metadata(input, components);
-    Ok(values)
+    let names = metadata(input, components);
+    Ok(values.map(|values| (values, names)))
 }
 
 /// A data type and the numbers after it.
 pub fn numbers(input: &mut Input, shape: [usize; 2], what: &str) -> Result<Numbers> {
     let heading = *input;
     let data_type = DataType::read(input)?;
-    values(input, data_type, shape, what)?.ok_or_else(|| heading.expected("a numeric data type"))
+    Ok(values(input, data_type, shape, what)?.ok_or_else(|| heading.expected("a numeric data type"))?.0)
 }
 
 /// The whole numbers after a heading.
 pub fn integers<T: Value>(input: &mut Input, scalar: Scalar, count: usize, what: &str) -> Result<Vec<T>> {
     input.end_heading();
     let values = input.array(scalar, count, what)?;
-    skip_metadata(input, 1);
+    metadata(input, 1);
     Ok(values)
 }
 
@@ -100,32 +103,31 @@ fn skip_text(input: &mut Input, has_length: bool, what: &str) -> Result<()> {
     Ok(())
 }
 
-/// Metadata ends at an empty line, but a component with no name has one too.
-fn skip_metadata(input: &mut Input, components: usize) {
+/// The names of the components, from any metadata. That ends at an empty line, but a component with no name has one too.
+fn metadata(input: &mut Input, components: usize) -> Vec<String> {
+    let mut names = Vec::new();
     if !input.accept("METADATA") {
-        return;
+        return names;
     }
     input.scanner.line();
     while let line @ [_, ..] = input.scanner.line() {
-        let mut names = if line.eq_ignore_ascii_case(b"COMPONENT_NAMES") { components } else { 0 };
-        while names > 0 && !input.scanner.rest().is_empty() {
-            input.scanner.line();
-            names -= 1;
+        while line.eq_ignore_ascii_case(b"COMPONENT_NAMES") && names.len() < components && !input.scanner.rest().is_empty() {
+            names.push(percent_encoding::percent_decode(input.scanner.line()).decode_utf8_lossy().into_owned());
         }
     }
+    if names.len() == components { names } else { Vec::new() }
 }
 
 /// One array of a FIELD section.
-pub struct FieldArray<'a> {
-    pub heading: Input<'a>,
+pub struct FieldArray {
     pub name: String,
     pub components: usize,
     pub tuples: usize,
-    pub values: Option<Numbers>,
+    pub values: Option<Values>,
 }
 
 /// The arrays after the keyword FIELD.
-pub fn field<'a>(input: &mut Input<'a>) -> Result<Vec<FieldArray<'a>>> {
+pub fn field(input: &mut Input) -> Result<Vec<FieldArray>> {
     input.word("the field's name")?;
     let mut arrays = Vec::new();
     for _ in 0..input.count("the number of arrays")? {
@@ -133,11 +135,10 @@ pub fn field<'a>(input: &mut Input<'a>) -> Result<Vec<FieldArray<'a>>> {
             continue;
         }
         let name = name(input)?;
-        let heading = *input;
         let (components, tuples) = (input.count("the number of components")?, input.count("the number of tuples")?);
         let data_type = DataType::read(input)?;
         let values = values(input, data_type, [tuples, components], &format!("the array {name:?}"))?;
-        arrays.push(FieldArray { heading, name, components, tuples, values });
+        arrays.push(FieldArray { name, components, tuples, values });
     }
     Ok(arrays)
 }

@@ -25,7 +25,7 @@ pub fn read(input: &mut Input, data: &mut DataSet, report: impl Fn(&Input) -> Re
         }
         let location = location.ok_or_else(|| input.expected("a section of the data set, POINT_DATA or CELL_DATA"))?;
         if input.accept("FIELD") {
-            arrays::field(input)?.into_iter().try_for_each(|array| add_field_array(data, location, array))?;
+            arrays::field(input)?.into_iter().for_each(|array| add_field_array(data, location, array));
         } else if input.accept("LOOKUP_TABLE") {
             input.word("the table's name")?;
             let size = input.count("the table's size")?;
@@ -41,20 +41,20 @@ pub fn read(input: &mut Input, data: &mut DataSet, report: impl Fn(&Input) -> Re
     Ok(())
 }
 
-fn add_field_array(data: &mut DataSet, location: Location, array: FieldArray) -> Result<()> {
-    let FieldArray { heading, name, components, tuples, values } = array;
+fn add_field_array(data: &mut DataSet, location: Location, array: FieldArray) {
+    let FieldArray { name, components, tuples, values } = array;
     match values {
         None => data.skip_text_array(&name),
-        Some(values) if values.is_empty() => {}
+        Some((values, _)) if values.is_empty() => {}
         Some(_) if tuples != data.count(location) => {
             let wanted = format!("{} {}s", data.count(location), location.key());
-            return Err(heading.fault(format!("the array {name:?} has {tuples} tuples for {wanted}")));
+            data.warnings.push(format!("the array {name:?} is left out, since it has {tuples} tuples for {wanted}"));
         }
-        Some(values) => {
-            data.arrays.push(Array { field: Field::new(name, location, components, values), role: Role::Plain })
+        Some((values, component_names)) => {
+            let field = Field { component_names, ..Field::new(name, location, components, values) };
+            data.arrays.push(Array::new(field, Scalar::F32, Role::Plain));
         }
     }
-    Ok(())
 }
 
 /// Colour channels are bytes in binary files, and run from 0 to 1 in text.
@@ -86,7 +86,8 @@ fn attribute(input: &mut Input, data: &mut DataSet, location: Location) -> Resul
         b"TEXTURE_COORDINATES" => (Role::TextureCoordinates, None),
         b"TENSORS" => (Role::Plain, Some(9)),
         b"TENSORS6" => (Role::Plain, Some(6)),
-        b"GLOBAL_IDS" | b"PEDIGREE_IDS" | b"EDGE_FLAGS" => (Role::Identifiers, Some(1)),
+        b"GLOBAL_IDS" => (Role::GlobalIds, Some(1)),
+        b"PEDIGREE_IDS" | b"EDGE_FLAGS" => (Role::Identifiers, Some(1)),
         _ => return Err(start.expected(WHAT)),
     };
     let name = arrays::name(input)?;
@@ -94,7 +95,7 @@ fn attribute(input: &mut Input, data: &mut DataSet, location: Location) -> Resul
     let tuples = data.count(location);
     let mut components = fixed_components.map_or_else(|| component_count(input), Ok)?;
     let (data_type, values) = if keyword == b"COLOR_SCALARS" {
-        (DataType::Number(Scalar::U8), Some(colors(input, tuples.saturating_mul(components), &what)?.into()))
+        (DataType::Number(Scalar::U8), Some((colors(input, tuples.saturating_mul(components), &what)?.into(), Vec::new())))
     } else {
         let data_type = DataType::read(input)?;
         if keyword == b"SCALARS" {
@@ -107,10 +108,10 @@ fn attribute(input: &mut Input, data: &mut DataSet, location: Location) -> Resul
         }
         (data_type, arrays::values(input, data_type, [tuples, components], &what)?)
     };
-    let Some(values) = values else {
+    let Some((values, component_names)) = values else {
         data.skip_text_array(&name);
         return Ok(None);
     };
     let scalar = if let DataType::Number(scalar) = data_type { scalar } else { Scalar::F32 };
-    Ok(Some(Array::new(Field::new(name, location, components, values), scalar, role)))
+    Ok(Some(Array::new(Field { component_names, ..Field::new(name, location, components, values) }, scalar, role)))
 }

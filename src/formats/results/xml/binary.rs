@@ -7,7 +7,7 @@ use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use rayon::prelude::*;
 
 use super::super::numbers::{Binary, Value, zeroed};
-use crate::base::{Error, Result};
+use crate::base::{Error, Progress, Result};
 use crate::formats::Source;
 
 /// About how many bytes one task unpacks, so that they are still in the cache when they are converted.
@@ -32,7 +32,9 @@ pub struct Packed {
 }
 
 impl Packed {
-    pub fn open(source: Source, offset: u64, header: Binary, compressor: Option<Compressor>) -> Result<Self> {
+    /// `needed` is how many bytes the array should have. Where just so many end the source, they are the array,
+    /// whatever a plain header says.
+    pub fn open(source: Source, offset: u64, header: Binary, compressor: Option<Compressor>, needed: usize) -> Result<Self> {
         let width = header.scalar.width() as u64;
         let ends_early = || "the data ends early".to_owned();
         let words = |first: u64, count: u64| {
@@ -51,7 +53,10 @@ impl Packed {
             let short_by = if last_len == 0 { 0 } else { block_len - last_len };
             (blocks.saturating_mul(block_len).saturating_sub(short_by), block_len, starts)
         } else {
-            let len = words(0, 1)?[0];
+            let (stated, held, needed) = (words(0, 1)?[0], source.len() - offset - width, needed as u64);
+            // OpenFOAM's sampled surfaces state four times their length, and other writers count the header in.
+            let is_overstated = stated > needed && (stated > held && held >= needed || stated == needed + width);
+            let len = if held == needed || is_overstated { needed } else { stated };
             (len, 0, vec![offset + width, (offset + width).saturating_add(len)])
         };
         let end = block_starts[block_starts.len() - 1];
@@ -61,17 +66,14 @@ impl Packed {
         Ok(Self { source, len: len as usize, compressor, block_len: block_len.min(len) as usize, block_starts })
     }
 
-    pub fn is_compressed(&self) -> bool {
-        self.compressor.is_some()
-    }
-
     /// The first `count` values, which the array must hold.
-    pub fn unpack<T: Value>(&self, layout: Binary, count: usize) -> Result<Vec<T>> {
+    pub fn unpack<T: Value>(&self, layout: Binary, count: usize, progress: &Progress) -> Result<Vec<T>> {
         let width = layout.scalar.width();
         let mut values = zeroed(count)?;
         let Some(compressor) = self.compressor else {
             let runs = values.par_chunks_mut(RUN_BYTES / width).enumerate();
             runs.try_for_each_init(Vec::new, |bytes, (run, values)| {
+                progress.check()?;
                 bytes.resize(values.len() * width, 0);
                 self.source.read_at(self.block_starts[0] + (run * RUN_BYTES) as u64, bytes)?;
                 layout.decode(bytes, values);
@@ -87,6 +89,7 @@ impl Packed {
         let scratch = || (libdeflater::Decompressor::new(), Vec::new(), Vec::new());
         let runs = values.par_chunks_mut(run_len / width).enumerate();
         runs.try_for_each_init(scratch, |(inflater, packed, bytes), (run, values)| {
+            progress.check()?;
             let len = run_len.min(self.len - run * run_len);
             let starts = &self.block_starts[run * run_blocks..][..=len.div_ceil(self.block_len)];
             packed.resize((starts[starts.len() - 1] - starts[0]) as usize, 0);
@@ -124,8 +127,14 @@ impl Compressor {
     }
 }
 
+/// The bytes of base64 `text` from `source`. The text ends at any tag.
+pub fn open_base64(source: &Source, text: &[u8]) -> Result<Source> {
+    let bytes = decode_base64(&text[..memchr::memchr(b'<', text).unwrap_or(text.len())]);
+    Ok(Source::from_bytes(source.path(), bytes.map_err(|_| "its base64 text is damaged or cut short")?))
+}
+
 /// Decodes base64 that may be wrapped in lines, and padded in the middle where a header was encoded by itself.
-pub fn decode_base64(text: &[u8]) -> Result<Vec<u8>, base64::DecodeSliceError> {
+fn decode_base64(text: &[u8]) -> Result<Vec<u8>, base64::DecodeSliceError> {
     const RUN_CHARACTERS: usize = 1 << 18;
     let unwrapped: Vec<u8>;
     let mut text = text.trim_ascii();

@@ -21,13 +21,22 @@ impl CellArrays<'_> {
     /// Offsets that begin with 0, and the entries that they part into `count` lists.
     fn lists(&self, offsets: &str, count: Amount, entries: &str) -> Result<(Vec<u32>, Vec<u32>)> {
         let array = self.find(offsets)?;
-        let mut offsets: Vec<u32> = self.document.values(array, count)?;
-        offsets.reserve_exact(1);
-        offsets.insert(0, 0);
+        // Some writers begin with the 0 that the format leaves out, as VTK's own arrays do in memory.
+        let with_zero = || match count {
+            Amount::Exactly(count) => self.document.values(array, Amount::Exactly(count.saturating_add(1))).ok(),
+            _ => None,
+        };
+        let offsets = match self.document.values::<u32>(array, count) {
+            Ok(mut offsets) => {
+                offsets.reserve_exact(1);
+                offsets.insert(0, 0);
+                offsets
+            }
+            Err(fault) => with_zero().filter(|offsets: &Vec<u32>| offsets[0] == 0).ok_or(fault)?,
+        };
         let len = offsets[offsets.len() - 1] as usize;
         dataset::check_offsets(&offsets, len).map_err(|cause| self.document.fault(array, cause))?;
-        let amount = if let Amount::Exactly(_) = count { Amount::Exactly(len) } else { Amount::AtLeast(len) };
-        Ok((offsets, self.document.values(self.find(entries)?, amount)?))
+        Ok((offsets, self.document.values(self.find(entries)?, Amount::AtLeast(len))?))
     }
 
     /// Up to VTK 9.3 each polyhedron has a stream of its own, and other cells have the offset -1.

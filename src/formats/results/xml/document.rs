@@ -6,10 +6,11 @@ use std::sync::Mutex;
 
 use super::super::numbers::{self, Binary, Scalar, Value};
 use super::super::reading::Reading;
-use super::binary::{Compressor, Packed, decode_base64};
+use super::binary::{Compressor, Packed, open_base64};
+use super::deferred::{self, DeferredArray, Stamp};
 use super::tree::{self, Element};
-use crate::base::{Error, Result};
-use crate::data::Numbers;
+use crate::base::{Error, Result, lock};
+use crate::data::{Numbers, Storage};
 use crate::formats::Source;
 use crate::formats::text::Scanner;
 
@@ -28,8 +29,11 @@ pub struct Document<'a> {
 struct Appended {
     /// Where offsets count from.
     start: u64,
-    /// For base64, the offsets of all arrays in order, since each one's text ends where the next begins.
-    base64_offsets: Option<Vec<u64>>,
+    /// The offsets of all arrays in order, since each one ends where the next begins.
+    offsets: Vec<u64>,
+    is_base64: bool,
+    /// Known if the file is on a disk and ends as it should, so that its arrays can be left for later.
+    stamp: Option<Stamp>,
 }
 
 /// How many values an array must have.
@@ -92,13 +96,20 @@ impl<'a> Document<'a> {
         }
         let element = self.root.all("AppendedData").next()?;
         let data = self.text[element.text.start..].trim_ascii_start().strip_prefix(b"_")?;
-        let base64_offsets = (element.attribute("encoding") != Some("raw")).then(|| {
-            let mut offsets = Vec::new();
-            gather_offsets(&self.root, &mut offsets);
-            offsets.sort_unstable();
-            offsets
-        });
-        Some(Appended { start: (self.text.len() - data.len()) as u64, base64_offsets })
+        let mut offsets = Vec::new();
+        gather_offsets(&self.root, &mut offsets);
+        offsets.sort_unstable();
+        let len = self.source.len();
+        let is_whole = || {
+            let tail = self.source.read_range(len.saturating_sub(64), len.min(64));
+            tail.is_ok_and(|tail| tail.trim_ascii_end().ends_with(b"</VTKFile>"))
+        };
+        Some(Appended {
+            start: (self.text.len() - data.len()) as u64,
+            offsets,
+            is_base64: element.attribute("encoding").is_none_or(|encoding| !encoding.eq_ignore_ascii_case("raw")),
+            stamp: deferred::stamp(self.source.path()).filter(|stamp| stamp.0 == len && is_whole()),
+        })
     }
 
     pub fn fault(&self, element: &Element, cause: impl Display) -> Error {
@@ -130,9 +141,35 @@ impl<'a> Document<'a> {
         scalar.ok_or_else(|| self.fault(array, format!("{} has the unknown type {name:?}", describe(array))))
     }
 
+    /// The `count` values of a field. A large appended one is read when it is first wanted.
+    pub fn field_values(&self, array: &Element, count: usize) -> Result<Storage> {
+        let is_worth_it = count >= deferred::MIN_VALUES && format(array) == "appended" && array.attribute("type") != Some("Bit");
+        let Some((appended, stamp)) = self.appended.as_ref().and_then(|appended| Some((appended, appended.stamp?))).filter(|_| is_worth_it) else {
+            return Ok(self.reals(array, Amount::About(count))?.into());
+        };
+        let (layout, range) = (Binary { scalar: self.scalar(array)?, ..self.header }, self.appended_range(array)?);
+        if appended.is_base64 {
+            self.reading.allowance.spend(count, size_of::<f64>()).map_err(|cause| self.fault(array, cause))?;
+        } else {
+            self.open_packed(array, Amount::About(count), size_of::<f32>())?;
+        }
+        let array = DeferredArray {
+            path: self.source.path().to_owned(),
+            stamp,
+            what: describe(array),
+            start: range.start,
+            base64_end: appended.is_base64.then_some(range.end),
+            header: self.header,
+            compressor: self.compressor,
+            layout,
+            count,
+        };
+        Ok(array.into_storage())
+    }
+
     /// The values of an array, at the width that it needs.
     pub fn reals(&self, array: &Element, amount: Amount) -> Result<Numbers> {
-        if array.attribute("type") == Some("Bit") && !is_ascii(array) {
+        if array.attribute("type") == Some("Bit") && format(array) != "ascii" {
             let count = amount.least();
             self.reading.allowance.spend(count, size_of::<f32>()).map_err(|cause| self.fault(array, cause))?;
             return Ok(numbers::unpack_bits(&self.values(array, Amount::AtLeast(count.div_ceil(8)))?, count));
@@ -149,80 +186,86 @@ impl<'a> Document<'a> {
         if count == 0 {
             return Ok(Vec::new());
         }
-        let what = describe(array);
-        let fault = |cause: String| self.fault(array, format!("{what}: {cause}"));
-        let check_length = |held: usize| {
-            if !(count..=amount.most()).contains(&held) {
-                return Err(fault(format!("it holds {held} values, but should have {count}")));
-            }
-            if held > count && matches!(amount, Amount::About(_)) {
-                let warning = format!("{what} holds {held} values, of which only the first {count} have a place");
-                self.warnings.lock().expect("no panic while locked").push(warning);
-            }
-            Ok(())
-        };
         self.reading.reached(array.offset as u64, self.source.len())?;
-        if is_ascii(array) {
+        if format(array) == "ascii" {
             let mut scanner = Scanner::new(&self.text[..array.text.end.max(array.offset)]);
             scanner.bytes(array.text.start.max(array.offset));
-            let values = numbers::scan(&mut scanner, count, &what)?;
-            check_length(count + std::iter::from_fn(|| scanner.word()).count())?;
+            let values = numbers::scan(&mut scanner, count, &describe(array))?;
+            self.check_length(array, amount, count + std::iter::from_fn(|| scanner.word()).count())?;
             return Ok(values);
         }
-
         let layout = Binary { scalar: self.scalar(array)?, ..self.header };
-        let (source, offset) = self.binary_data(array)?;
-        let packed =
-            Packed::open(source, offset, self.header, self.compressor).map_err(|inner| fault(inner.cause().into()))?;
-        let width = layout.scalar.width();
-        // Some writers count a plain array's header as part of it.
-        let with_header = count.saturating_mul(width).saturating_add(self.header.scalar.width());
-        if packed.is_compressed() || packed.len != with_header {
-            check_length(packed.len / width)?;
+        let packed = self.open_packed(array, amount, size_of::<T>())?;
+        packed.unpack(layout, count, &self.reading.context.progress).map_err(|inner| self.array_fault(array, inner))
+    }
+
+    fn array_fault(&self, array: &Element, inner: impl Into<Error>) -> Error {
+        match inner.into() {
+            Error::Cancelled => Error::Cancelled,
+            inner => self.fault(array, format!("{}: {}", describe(array), inner.cause())),
         }
-        self.reading
-            .allowance
-            .spend(packed.len / width, width.max(size_of::<T>()))
-            .map_err(|inner| fault(inner.cause().into()))?;
-        packed.unpack(layout, count).map_err(|inner| fault(inner.cause().into()))
+    }
+
+    fn check_length(&self, array: &Element, amount: Amount, held: usize) -> Result<()> {
+        let count = amount.least();
+        if !(count..=amount.most()).contains(&held) {
+            return Err(self.array_fault(array, format!("it holds {held} values, but should have {count}")));
+        }
+        if held > count && matches!(amount, Amount::About(_)) {
+            let what = describe(array);
+            lock(&self.warnings).push(format!("{what} holds {held} values, of which only the first {count} have a place"));
+        }
+        Ok(())
+    }
+
+    /// A binary array whose length is checked and paid for, at no less than `kept_width` bytes a value.
+    fn open_packed(&self, array: &Element, amount: Amount, kept_width: usize) -> Result<Packed> {
+        let fault = |inner| self.array_fault(array, inner);
+        let width = self.scalar(array)?.width();
+        let needed = amount.least().saturating_mul(width);
+        let (source, offset, room) = match format(array).as_str() {
+            "binary" => (open_base64(self.source, &self.text[array.text.clone()]).map_err(fault)?, 0, u64::MAX),
+            "appended" => {
+                let range = self.appended_range(array)?;
+                self.reading.reached(range.start, self.source.len())?;
+                if self.appended.as_ref().is_some_and(|appended| appended.is_base64) {
+                    let text = self.source.read_range(range.start, range.end - range.start)?;
+                    // Many arrays could name one offset, and have its text decoded again and again.
+                    self.reading.allowance.spend(text.len(), 1).map_err(fault)?;
+                    (open_base64(self.source, &text).map_err(fault)?, 0, u64::MAX)
+                } else {
+                    (self.source.clone(), range.start, range.end - range.start)
+                }
+            }
+            other => return Err(self.array_fault(array, format!("the format {other:?} is unknown"))),
+        };
+        let packed = Packed::open(source, offset, self.header, self.compressor, needed).map_err(fault)?;
+        // A plain array that runs into the next one has an overstated length.
+        let overruns = self.compressor.is_none() && packed.len as u64 > room && room >= needed as u64;
+        self.check_length(array, amount, if overruns { amount.least() } else { packed.len / width })?;
+        self.reading.allowance.spend(packed.len / width, width.max(kept_width)).map_err(fault)?;
+        Ok(packed)
     }
 
     /// Sorted, since arrays are read side by side.
     pub fn take_warnings(&self) -> Vec<String> {
-        let mut warnings = std::mem::take(&mut *self.warnings.lock().expect("no panic while locked"));
+        let mut warnings = std::mem::take(&mut *lock(&self.warnings));
         warnings.sort_unstable();
         warnings
     }
 
-    /// The bytes that hold a binary array, and where in them its header is.
-    fn binary_data(&self, array: &Element) -> Result<(Source, u64)> {
-        let fault = |cause: &str| self.fault(array, format!("{}: {cause}", describe(array)));
-        let decode = |text: &[u8]| match decode_base64(text) {
-            Ok(bytes) => Ok((Source::from_bytes(self.source.path(), bytes), 0)),
-            Err(_) => Err(fault("its base64 text is damaged or cut short")),
-        };
-        match array.attribute("format") {
-            Some("binary") => decode(&self.text[array.text.clone()]),
-            Some("appended") => {
-                let appended = self.appended.as_ref().ok_or_else(|| fault("the file has no appended data"))?;
-                let [offset]: [u64; 1] = self.numbers(array, "offset")?.ok_or_else(|| fault("it has no offset"))?;
-                let place = |offset: u64| appended.start.saturating_add(offset).min(self.source.len());
-                let start = place(offset);
-                self.reading.reached(start, self.source.len())?;
-                let Some(offsets) = &appended.base64_offsets else { return Ok((self.source.clone(), start)) };
-                let next = offsets.get(offsets.partition_point(|&other| other <= offset));
-                let text = self.source.read_range(start, place(next.copied().unwrap_or(u64::MAX)) - start)?;
-                // Many arrays could name one offset, and have its text decoded again and again.
-                self.reading.allowance.spend(text.len(), 1).map_err(|cause| fault(cause.cause()))?;
-                decode(&text[..memchr::memchr(b'<', &text).unwrap_or(text.len())])
-            }
-            other => Err(fault(&format!("the format {:?} is unknown", other.unwrap_or_default()))),
-        }
+    /// From where an appended array begins to where the next one does.
+    fn appended_range(&self, array: &Element) -> Result<std::ops::Range<u64>> {
+        let appended = self.appended.as_ref().ok_or_else(|| self.array_fault(array, "the file has no appended data"))?;
+        let [offset]: [u64; 1] = self.numbers(array, "offset")?.ok_or_else(|| self.array_fault(array, "it has no offset"))?;
+        let place = |offset: u64| appended.start.saturating_add(offset).min(self.source.len());
+        let next = appended.offsets.get(appended.offsets.partition_point(|&other| other <= offset));
+        Ok(place(offset)..place(next.copied().unwrap_or(u64::MAX)))
     }
 }
 
-fn is_ascii(array: &Element) -> bool {
-    array.attribute("format").is_none_or(|format| format.eq_ignore_ascii_case("ascii"))
+fn format(array: &Element) -> String {
+    array.attribute("format").unwrap_or("ascii").trim().to_ascii_lowercase()
 }
 
 fn describe(array: &Element) -> String {

@@ -4,7 +4,7 @@ use glam::{DAffine3, DMat3};
 use rayon::prelude::*;
 
 use super::super::dataset::{self, Array, Coordinates, DataSet, Role};
-use super::super::ghosts;
+use super::super::{ghosts, high_order};
 use super::cells;
 use super::document::{Amount, Document};
 use super::tree::Element;
@@ -38,11 +38,15 @@ fn points(document: &Document, piece: &Element, count: usize) -> Result<Coordina
         return Ok(DataSet::empty().coordinates);
     }
     let array = document.child(document.child(piece, "Points")?, "DataArray")?;
-    if document.count(array, "NumberOfComponents", 3)? != 3 {
-        return Err(document.fault(array, "points must have 3 components"));
-    }
-    Coordinates::listed(document.reals(array, Amount::Exactly(count.saturating_mul(3)))?)
-        .map_err(|cause| document.fault(array, cause))
+    let numbers = match document.count(array, "NumberOfComponents", 3)? {
+        3 => document.reals(array, Amount::Exactly(count.saturating_mul(3)))?,
+        2 => {
+            let plane: Vec<f64> = document.values(array, Amount::Exactly(count.saturating_mul(2)))?;
+            plane.as_chunks().0.iter().flat_map(|&[x, y]| [x, y, 0.0]).collect::<Vec<_>>().into()
+        }
+        _ => return Err(document.fault(array, "points must have 2 or 3 components")),
+    };
+    Coordinates::listed(numbers).map_err(|cause| document.fault(array, cause))
 }
 
 fn grid(document: &Document, data_set: &Element, piece: &Element) -> Result<DataSet> {
@@ -80,13 +84,27 @@ fn grid(document: &Document, data_set: &Element, piece: &Element) -> Result<Data
     Ok(DataSet { grid_start, ..DataSet::new(coordinates, topology) })
 }
 
+/// None, or one for each component.
+fn component_names(array: &Element, components: usize) -> Vec<String> {
+    /// No writer names more, and a file without points may state any number.
+    const MAX_NAMED: usize = 4096;
+    let mut names = Vec::new();
+    for (key, name) in array.attributes.iter().filter(|_| components <= MAX_NAMED) {
+        if let Some(index) = key.strip_prefix("ComponentName").and_then(|index| index.parse::<usize>().ok()) {
+            names.resize(components, String::new());
+            names.get_mut(index).into_iter().for_each(|slot| *slot = name.trim().into());
+        }
+    }
+    names
+}
+
 fn read_arrays(document: &Document, section: &Element, location: Location, data: &mut DataSet) -> Result<()> {
     let roles = [
         ("Normals", Role::Normals),
         ("TCoords", Role::TextureCoordinates),
         ("Scalars", Role::ActiveScalars),
         ("Vectors", Role::ActiveVectors),
-        ("GlobalIds", Role::Identifiers),
+        ("GlobalIds", Role::GlobalIds),
         ("PedigreeIds", Role::Identifiers),
     ]
     .map(|(attribute, role)| (section.attribute(attribute), role));
@@ -99,9 +117,11 @@ fn read_arrays(document: &Document, section: &Element, location: Location, data:
         let name = array.attribute("Name").map_or_else(|| format!("Array {index}"), str::to_owned);
         // VTK takes 0 components for 1.
         let components = document.count(array, "NumberOfComponents", 1)?.max(1);
-        let values = document.reals(array, Amount::About(tuples.saturating_mul(components)))?;
+        let values = document.field_values(array, tuples.saturating_mul(components))?;
         let role = roles.iter().find(|(active, _)| *active == Some(&name)).map_or(Role::Plain, |&(_, role)| role);
-        Ok(Array::new(Field::new(name, location, components, values), document.scalar(array)?, role))
+        let standard = [high_order::ORDERS, high_order::WEIGHTS].into_iter().find(|key| section.attribute(key) == Some(&name));
+        let field = Field::new(standard.map_or(name, Into::into), location, components, values);
+        Ok(Array::new(Field { component_names: component_names(array, components), ..field }, document.scalar(array)?, role))
     };
     let arrays: Vec<Result<_>> = arrays.into_par_iter().enumerate().map(read).collect();
     arrays.into_iter().try_for_each(|array| array.map(|array| data.arrays.push(array)))

@@ -10,7 +10,7 @@ use crate::formats::limits::MAX_NESTING;
 #[derive(Default)]
 pub struct Element {
     pub name: String,
-    attributes: Vec<(String, String)>,
+    pub attributes: Vec<(String, String)>,
     pub children: Vec<Element>,
     /// The first text that is not blank.
     pub text: Range<usize>,
