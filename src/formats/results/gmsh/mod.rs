@@ -88,6 +88,9 @@ fn read_sections(source: &Source, reading: Reading) -> Result<(Mesh, Views, Opti
         }
         input.require(&end)?;
     }
+    if mesh.element_labels.is_empty() && views.is_empty() {
+        return Err(input.expected("$Elements with at least one element"));
+    }
     Ok((mesh, views, version))
 }
 

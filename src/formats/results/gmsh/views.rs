@@ -40,6 +40,10 @@ fn tuple_count(mesh: &Mesh, location: Location) -> usize {
 }
 
 impl Views {
+    pub fn is_empty(&self) -> bool {
+        self.views.is_empty()
+    }
+
     /// Reads a data section. Sections with the same name and step are partitions, and fill one array.
     pub fn read(&mut self, input: &mut Input, location: Location, mesh: &Mesh, allowance: &Allowance) -> Result<()> {
         let strings = tags(input, |input| {
@@ -101,7 +105,12 @@ impl Views {
                 // More of the mesh may have followed the data.
                 allowance.spend(len - values.len(), size_of::<f64>())?;
                 values.resize(len, f64::NAN);
-                Ok(Frame { step, time: f64::from_bits(time), len, field: Field::new(name.clone(), location, components, values) })
+                Ok(Frame {
+                    step,
+                    time: f64::from_bits(time),
+                    len,
+                    field: Field::new(name.clone(), location, components, values),
+                })
             };
             views.push(frames.into_iter().map(frame).collect::<Result<_>>()?);
         }
@@ -124,7 +133,14 @@ struct CornerReader {
 impl CornerReader {
     /// Reads one element's values at its nodes, and tells whether they all count.
     /// Those of a view of lower order are spread from the corners.
-    fn read(&mut self, input: &mut Input, mesh: &Mesh, cell: usize, components: usize, values: &mut [f64]) -> Result<bool> {
+    fn read(
+        &mut self,
+        input: &mut Input,
+        mesh: &Mesh,
+        cell: usize,
+        components: usize,
+        values: &mut [f64],
+    ) -> Result<bool> {
         let count = input.number::<u32>(Scalar::I32, "a number of nodes")? as usize;
         self.given.clear();
         for _ in 0..count.saturating_mul(components) {
@@ -132,14 +148,18 @@ impl CornerReader {
         }
         let kind = mesh.kind(cell);
         let weights = (count < kind.node_count)
-            .then(|| self.weights.entry((kind.cell_type, kind.node_count)).or_insert_with(|| kind.corner_weights()).as_ref())
+            .then(|| {
+                self.weights.entry((kind.cell_type, kind.node_count)).or_insert_with(|| kind.corner_weights()).as_ref()
+            })
             .flatten();
         let given = |node: usize, k: usize| self.given.get(node * components + k).copied().unwrap_or(f64::NAN);
         for (corner, node) in mesh.elements.corners(cell).zip(kind.nodes()) {
             for (k, value) in values[corner * components..][..components].iter_mut().enumerate() {
                 *value = match weights {
                     _ if count == 1 => given(0, k),
-                    Some(weights) => weights[node].iter().zip(0..).map(|(weight, corner)| weight * given(corner, k)).sum(),
+                    Some(weights) => {
+                        weights[node].iter().zip(0..).map(|(weight, corner)| weight * given(corner, k)).sum()
+                    }
                     None => given(node, k),
                 };
             }

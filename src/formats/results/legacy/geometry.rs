@@ -128,6 +128,10 @@ impl<'a> Geometry<'a> {
             Kind::Polygonal | Kind::Unstructured => {
                 let points = self.points.ok_or_else(|| end.expected("POINTS"))?;
                 let elements = match (self.kind, self.cells, self.cell_types) {
+                    // Polygonal data may be a bare cloud, but a grid that ends with its points was cut short.
+                    (Kind::Unstructured, None, None) if end.scanner.rest().is_empty() => {
+                        return Err(end.expected("CELLS"));
+                    }
                     (Kind::Polygonal, ..) | (_, None, None) => dataset::polygonal_cells(self.polygonal),
                     (_, Some(cells), Some(types)) => unstructured_cells(cells, types),
                     (_, Some(_), None) => return Err(end.expected("CELL_TYPES")),
