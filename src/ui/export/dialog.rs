@@ -35,7 +35,7 @@ impl Default for ExportDialog {
 impl Pane for ExportDialog {
     fn show(&mut self, ui: &mut Ui, context: &mut Context<'_>) {
         ui.set_width(400.0);
-        let formats = Format::ALL.iter().map(|&format| (format, format!("{} {}", format.name(), kind_of(format))));
+        let formats = Format::ALL.iter().map(|&format| (format, format!("{} {}", format.name(), format.kind())));
         Row::new("Format", "The kind of file to write").options(ui, &mut self.format, formats);
         let mut options = Options::of_size(context.viewport_size);
         if self.format.is_surface() {
@@ -120,15 +120,5 @@ impl ExportDialog {
         if !is_animated {
             widgets::note(ui, "Each frame is a file, numbered from _0000.");
         }
-    }
-}
-
-fn kind_of(format: Format) -> &'static str {
-    match format {
-        Format::Png | Format::Jpeg => "picture",
-        Format::Svg => "vector figure",
-        Format::Gif | Format::Apng => "animation",
-        Format::Obj | Format::Glb => "surface",
-        Format::C => "program",
     }
 }
