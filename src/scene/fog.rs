@@ -30,7 +30,18 @@ impl Default for Fog {
 }
 
 impl Fog {
+    /// The share of its own colour that a fragment keeps at `distance` (OpenGL 2.1, section 3.10).
+    pub fn factor(&self, distance: f64) -> f64 {
+        let factor = match self.mode {
+            FogMode::Linear => (self.end - distance) / (self.end - self.start),
+            FogMode::Exp => (-self.density * distance).exp(),
+            FogMode::Exp2 => (-(self.density * distance).powi(2)).exp(),
+        };
+        factor.clamp(0.0, 1.0)
+    }
+
     pub(super) fn check(&self) -> Checked {
+        require(self.mode != FogMode::Linear || self.start != self.end, "end", "must differ from the start")?;
         require(self.density >= 0.0, "density", "must not be negative")
     }
 }

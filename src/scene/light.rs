@@ -9,13 +9,22 @@ use crate::base::choice;
 
 choice! {
     /// Where the lighting equation is worked out.
-    pub enum Shading { Vertex = "vertex", #[default] Pixel = "pixel", Flat = "flat" }
+    pub enum Shading {
+        /// At each vertex, with the colours interpolated: `GL_SMOOTH`.
+        Vertex = "vertex",
+        #[default]
+        Pixel = "pixel",
+        /// At each pixel, with its triangle's normal.
+        Flat = "flat",
+        /// At each triangle's last vertex, whose colour fills the triangle: `GL_FLAT`.
+        LastVertex = "last_vertex",
+    }
 }
 
 impl Shading {
     /// Whether a facet's normal must be in the mesh, since no fragment works it out.
     pub fn is_at_vertices(self) -> bool {
-        self == Self::Vertex
+        matches!(self, Self::Vertex | Self::LastVertex)
     }
 }
 
@@ -32,11 +41,15 @@ pub struct Lighting {
     pub shading: Shading,
     pub ambient: Color,
     pub two_sided: bool,
+    /// Highlights use the true direction to the eye, and not (0, 0, 1).
+    pub local_viewer: bool,
+    /// The highlight is added after the textures.
+    pub separate_specular: bool,
 }
 
 impl Default for Lighting {
     fn default() -> Self {
-        Self { enabled: true, shading: Shading::Pixel, ambient: Color::grey(0.2), two_sided: true }
+        Self { enabled: true, shading: Shading::Pixel, ambient: Color::grey(0.2), two_sided: true, local_viewer: false, separate_specular: false }
     }
 }
 
@@ -44,6 +57,7 @@ impl Default for Lighting {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Light {
+    pub enabled: bool,
     /// w = 0 makes it a direction toward the light.
     pub position: DVec4,
     pub space: Space,
@@ -60,6 +74,7 @@ pub struct Light {
 impl Default for Light {
     fn default() -> Self {
         Self {
+            enabled: true,
             position: DVec4::Z,
             space: Space::Eye,
             intensity: 1.0,
@@ -78,6 +93,12 @@ impl Light {
         let key = Self { position: DVec4::new(-0.4, 0.55, 1.0, 0.0), intensity: 0.85, ..Self::default() };
         let fill = Self { position: DVec4::new(0.8, -0.3, 0.7, 0.0), intensity: 0.4, specular: Color::BLACK, ..key };
         vec![key, fill]
+    }
+
+    /// It as a pane holds it. One that is switched off is black, so it keeps its number and adds nothing.
+    pub fn as_drawn(self) -> Self {
+        let dark = Self { diffuse: Color::BLACK, specular: Color::BLACK, ambient: Color::BLACK, ..self };
+        if self.enabled { self } else { dark }
     }
 
     pub fn is_directional(&self) -> bool {

@@ -1,16 +1,20 @@
 //! Which material, overrides and pictures each part of a model has.
 
+mod resolved;
+
 use std::collections::HashMap;
+use std::ops::Deref;
 use std::path::Path;
 
 use glam::{Vec3, Vec4};
+pub use resolved::{ResolvedMaterial, TextureSlot};
 
 use super::file_cache::{LoadHandle, files_of};
 use super::{FileCache, Problem};
 use crate::base::{Error, Handle, Progress, Result, Task};
 use crate::data::picture::Picture;
-use crate::data::{AlphaMode, Material, Model, Part, PictureSource};
-use crate::scene::{MaterialSettings, Object, PartSettings, TextureSettings, Texturing};
+use crate::data::{Material, Model, Part, PictureSource};
+use crate::scene::{Object, PartSettings, TextureSettings, Texturing};
 
 /// A model's materials, each with its picture.
 #[derive(Clone, PartialEq)]
@@ -20,80 +24,82 @@ pub struct MaterialTable {
     pub slot_of_part: Vec<usize>,
 }
 
-/// What several parts have in common.
-#[derive(Clone)]
+/// What several parts have in common. It dereferences to its first layer's picture.
+#[derive(Clone, PartialEq)]
 pub struct MaterialSlot {
     /// The file's own material.
     pub material: Material,
     /// The names of the [`PartSettings`] that apply.
     pub overrides: Vec<String>,
+    has_vertex_colors: bool,
+    base: LayerPicture,
+    /// One for each of the object's further layers.
+    layers: Vec<LayerPicture>,
+}
+
+/// The picture of one texture layer.
+#[derive(Clone, Default)]
+pub struct LayerPicture {
     pub source: Option<PictureSource>,
     pub picture: Option<Handle<Picture>>,
+    resample: Option<[u32; 2]>,
     load: Option<LoadHandle<Handle<Picture>>>,
 }
 
-impl PartialEq for MaterialSlot {
+impl PartialEq for LayerPicture {
     fn eq(&self, other: &Self) -> bool {
-        let Self { material, overrides, source, picture, load: _ } = self;
-        (material, overrides, source, picture) == (&other.material, &other.overrides, &other.source, &other.picture)
+        let Self { source, picture, resample, load: _ } = self;
+        (source, picture, resample) == (&other.source, &other.picture, &other.resample)
     }
 }
 
-/// A part's material and textures with every override applied.
-#[derive(Clone, PartialEq)]
-pub struct ResolvedMaterial {
-    pub material: Material,
-    /// The first texture unit.
-    pub base: TextureSlot,
-    /// The texture units after it, in order.
-    pub layers: Vec<TextureSlot>,
-}
+impl Deref for MaterialSlot {
+    type Target = LayerPicture;
 
-/// One texture unit.
-#[derive(Clone, PartialEq)]
-pub struct TextureSlot {
-    pub texturing: Texturing,
-    pub picture: Option<Handle<Picture>>,
-}
-
-impl ResolvedMaterial {
-    /// A part whose file gives it `material`, under `overrides` of which the last wins.
-    pub fn resolve(
-        material: &Material,
-        overrides: &[(&MaterialSettings, &TextureSettings)],
-        picture: Option<Handle<Picture>>,
-    ) -> Self {
-        let texturing = Texturing::resolve(material, overrides.iter().map(|pair| pair.1));
-        let mut material = Material { texture: None, ..material.clone() };
-        for (settings, texture) in overrides {
-            settings.apply(&mut material);
-            // The file's alpha mode was meant for the file's own picture.
-            if texture.file.is_some() {
-                material.alpha_mode = AlphaMode::Blend;
-            }
-        }
-        Self { material, base: TextureSlot { texturing, picture }, layers: Vec::new() }
-    }
-
-    /// `material` with no picture and no overrides.
-    pub fn plain(material: &Material) -> Self {
-        Self::resolve(material, &[], None)
+    fn deref(&self) -> &LayerPicture {
+        &self.base
     }
 }
 
 impl MaterialSlot {
-    fn of(material: Material, overrides: Vec<String>) -> Self {
-        Self { material, overrides, source: None, picture: None, load: None }
+    fn of(material: Option<&Material>, has_vertex_colors: bool, overrides: Vec<String>) -> Self {
+        let material = material.cloned().unwrap_or_else(|| plain_material(has_vertex_colors));
+        Self { material, overrides, has_vertex_colors, base: LayerPicture::default(), layers: Vec::new() }
+    }
+
+    /// One for each texture unit, in order.
+    pub fn pictures(&self) -> impl Iterator<Item = &LayerPicture> {
+        [&self.base].into_iter().chain(&self.layers)
     }
 
     /// `None` if `object` hides the parts that have it. Only a skin has the object's textures.
     pub fn resolve(&self, object: &Object, is_skin: bool) -> Option<ResolvedMaterial> {
         let (parts, bare): (Vec<_>, _) = (self.applying(&object.parts).collect(), TextureSettings::default());
+        if parts.iter().any(|part| part.visible == Some(false)) {
+            return None;
+        }
         let own = [(&object.material, if is_skin { &object.texture } else { &bare })];
         let overrides: Vec<_> =
             own.into_iter().chain(parts.iter().map(|part| (&part.material, &part.texture))).collect();
-        let is_visible = parts.iter().all(|part| part.visible != Some(false));
-        is_visible.then(|| ResolvedMaterial::resolve(&self.material, &overrides, self.picture.clone()))
+        let mut resolved = ResolvedMaterial::resolve(&self.material, &overrides, None);
+        resolved.base.picture = self.picture_for(0, &resolved.base.texturing);
+        for (index, settings) in object.layers.iter().enumerate().filter(|_| is_skin) {
+            let texturing = Texturing::of_layer(settings);
+            resolved.layers.push(TextureSlot { picture: self.picture_for(index + 1, &texturing), texturing });
+        }
+        resolved.set_fragment_state(object.alpha_test, object.blend);
+        if !self.has_vertex_colors {
+            resolved.use_diffuse_as_color();
+        }
+        Some(resolved)
+    }
+
+    /// The table may be older than the settings. A picture that moved to another unit follows at once, and one that
+    /// is still being read leaves the unit's last picture showing.
+    fn picture_for(&self, unit: usize, texturing: &Texturing) -> Option<Handle<Picture>> {
+        texturing.source.as_ref()?;
+        let is_it = |layer: &&LayerPicture| layer.source == texturing.source && layer.resample == texturing.resample;
+        self.pictures().find(is_it).or_else(|| self.pictures().nth(unit))?.picture.clone()
     }
 
     /// The first texture unit's settings, whether or not its parts are hidden.
@@ -112,19 +118,21 @@ impl MaterialTable {
     pub(super) fn start(model: &Model, object: &Object, force_tiles: bool, files: &FileCache) -> Self {
         let mut slots = Vec::new();
         let mut known = HashMap::new();
+        let load = |Texturing { source, resample, .. }| LayerPicture {
+            load: source.as_ref().map(|source| files.picture(source, resample, force_tiles)),
+            picture: None,
+            source,
+            resample,
+        };
         let slot_of = |part: &Part| {
             let is_named = |name: &String| names_of(model, part).any(|own| own == name);
             let overrides: Vec<_> =
                 object.parts.iter().map(|part| &part.name).filter(|name| is_named(name)).cloned().collect();
             *known.entry((part.material, overrides.clone())).or_insert_with(|| {
-                let plain = || plain_material(model.mesh.colors.is_some());
-                let mut slot = MaterialSlot::of(
-                    part.material.map_or_else(plain, |index| model.materials[index].clone()),
-                    overrides,
-                );
-                let Texturing { source, resample, .. } = slot.texturing(object);
-                slot.load = source.as_ref().map(|source| files.picture(source, resample, force_tiles));
-                slot.source = source;
+                let material = part.material.map(|index| &model.materials[index]);
+                let mut slot = MaterialSlot::of(material, model.mesh.colors.is_some(), overrides);
+                slot.base = load(slot.texturing(object));
+                slot.layers = object.layers.iter().map(Texturing::of_layer).map(load).collect();
                 slots.push(slot);
                 slots.len() - 1
             })
@@ -141,35 +149,39 @@ impl MaterialTable {
         problems: &mut Vec<Problem>,
         progress: &Progress,
     ) -> Result<Handle<Self>> {
-        for slot in &mut self.slots {
-            let (Some(load), Some(source)) = (&slot.load, &slot.source) else { continue };
-            match load.wait_unless_cancelled(progress) {
-                Ok(picture) => {
-                    problems.extend(picture.warnings().iter().map(Problem::from));
-                    slot.picture = Some(picture.clone());
-                }
-                Err(Error::Cancelled) if progress.is_cancelled() => return Err(Error::Cancelled),
-                Err(error) => {
-                    let is_the_files_own =
-                        slot.material.texture.as_ref().is_some_and(|texture| texture.picture == *source);
-                    problems.push(Problem { is_error: !is_the_files_own, ..Problem::error(error, files_of(source)) });
-                    let mut earlier = previous.iter().flat_map(|table| &table.slots);
-                    slot.picture = earlier
-                        .find(|earlier| earlier.source == slot.source)
-                        .and_then(|earlier| earlier.picture.clone());
-                }
+        for MaterialSlot { material, base, layers, .. } in &mut self.slots {
+            for layer in [base].into_iter().chain(layers) {
+                let (Some(load), Some(source)) = (&layer.load, &layer.source) else { continue };
+                layer.picture = match load.wait_unless_cancelled(progress) {
+                    Ok(picture) => {
+                        problems.extend(picture.warnings().iter().map(Problem::from));
+                        Some(picture.clone())
+                    }
+                    Err(Error::Cancelled) if progress.is_cancelled() => return Err(Error::Cancelled),
+                    Err(error) => {
+                        let is_error = material.texture.as_ref().is_none_or(|texture| texture.picture != *source);
+                        problems.push(Problem { is_error, ..Problem::error(error, files_of(source)) });
+                        let mut earlier = previous.iter().flat_map(|table| table.pictures());
+                        earlier.find(|earlier| earlier.source == layer.source).and_then(|it| it.picture.clone())
+                    }
+                };
             }
         }
         Ok(previous.filter(|previous| ***previous == self).cloned().unwrap_or_else(|| Handle::new(self)))
     }
 
+    /// Every layer of every slot.
+    pub fn pictures(&self) -> impl Iterator<Item = &LayerPicture> {
+        self.slots.iter().flat_map(MaterialSlot::pictures)
+    }
+
     pub fn has_pictures(&self) -> bool {
-        self.slots.iter().any(|slot| slot.source.is_some())
+        self.pictures().any(|layer| layer.source.is_some())
     }
 
     /// The files of its pictures.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.slots.iter().flat_map(|slot| &slot.source).flat_map(files_of)
+        self.pictures().flat_map(|layer| &layer.source).flat_map(files_of)
     }
 }
 
@@ -195,7 +207,7 @@ impl Task for PlainTable {
 
     fn run(&self, _: &Progress) -> Result<MaterialTable> {
         Ok(MaterialTable {
-            slots: vec![MaterialSlot::of(plain_material(self.has_colors), Vec::new())],
+            slots: vec![MaterialSlot::of(None, self.has_colors, Vec::new())],
             slot_of_part: vec![0],
         })
     }

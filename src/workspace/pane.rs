@@ -11,7 +11,9 @@ use crate::scene::{Diagnostic, Fog, Light, Lighting};
 pub struct Pane {
     pub label: Option<String>,
     pub lighting: Lighting,
+    /// Its colour is always given.
     pub fog: Option<Fog>,
+    /// Those that are switched off are black.
     pub lights: Vec<Light>,
     pub diagnostic: Diagnostic,
     /// The objects, for legends, labels and tools.

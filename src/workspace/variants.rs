@@ -21,12 +21,13 @@ impl<'a> SceneVariant<'a> {
     /// In the order of their panes.
     pub fn all(scene: &'a Scene) -> Vec<Self> {
         let pinned = scene.compare.pinned.as_ref().filter(|_| scene.compare.layout == Layout::Split);
+        let colored = |fog: Option<Fog>| fog.map(|fog| Fog { color: fog.color.or(Some(scene.background)), ..fog });
         let own = Self {
             key: 0,
             label: pinned.map(|_| "B".into()),
             diagnostic: scene.display.diagnostic,
             lighting: scene.lighting,
-            fog: scene.fog,
+            fog: colored(scene.fog),
             lights: &scene.lights,
             objects: &scene.objects,
         };
@@ -35,7 +36,7 @@ impl<'a> SceneVariant<'a> {
             label: Some("A".into()),
             diagnostic: pinned.diagnostic,
             lighting: pinned.lighting,
-            fog: pinned.fog,
+            fog: colored(pinned.fog),
             lights: &pinned.lights,
             objects: &pinned.objects,
         });
@@ -48,7 +49,7 @@ impl<'a> SceneVariant<'a> {
             label: self.label.clone(),
             lighting: self.lighting,
             fog: self.fog,
-            lights: self.lights.to_vec(),
+            lights: self.lights.iter().map(|light| light.as_drawn()).collect(),
             diagnostic: self.diagnostic,
             drawables: items.iter().flat_map(|item| item.drawables.clone()).collect(),
             items,
@@ -74,5 +75,5 @@ fn each<C: Choice>(pane: &Pane, apply: impl Fn(&mut ResolvedMaterial, C)) -> Vec
             .for_each(|resolved| apply(resolved, value));
         pane
     };
-    C::ALL.iter().map(variant).collect()
+    C::ALL.iter().filter(|value| value.key() != Environment::Combine.key()).map(variant).collect()
 }

@@ -58,7 +58,7 @@ fn tiles(explanation: &Explanation, layer: Option<&Layer>) -> Vec<Tile> {
         let sign = match texture.env {
             Environment::Modulate => "×",
             Environment::Add => "+",
-            Environment::Replace | Environment::Decal | Environment::Blend => "›",
+            _ => "›",
         };
         tile(sign, "Texture", texture.sample)
     }));

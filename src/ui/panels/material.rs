@@ -51,6 +51,7 @@ fn presets(ui: &mut Ui, settings: &mut MaterialSettings) {
             emission: Some(Color::BLACK),
             shininess: Some(shininess),
             unlit: Some(false),
+            color_material: None,
         };
         (preset, name)
     });

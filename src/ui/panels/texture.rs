@@ -7,7 +7,7 @@ use super::appearance::{Appearance, say_whose};
 use super::thumbnail::Thumbnail;
 use crate::base::{Choice, to_digits};
 use crate::data::{PictureSource, Wrap};
-use crate::filters::UvProjection;
+use crate::scene::TextureProjection;
 use crate::scene::{Color, Environment, TextureSettings, Texturing, Tiles, ranges};
 use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, buttons, cells, note, place};
 use crate::ui::{Command, Context, Selection};
@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, subject: &Selection, thumbna
         Section::open("Environment").show(ui, |ui| environment(ui, settings, inherited));
         Section::open("Sampling").show(ui, |ui| sampling(ui, settings, inherited));
         Section::open("Placement").show(ui, |ui| {
-            let kinds = UvProjection::ALL.iter().map(|&kind| (Some(kind), kind.label()));
+            let kinds = TextureProjection::ALL.iter().map(|&kind| (Some(kind), kind.label()));
             let tip = "Makes new texture coordinates for the whole object. Automatic keeps the model's own, where it has any.\nLike glTexGen";
             is_projected = Row::new("Projection", tip).options(ui, Setting::new(&mut projection, None), [(None, "Automatic".into())].into_iter().chain(kinds));
             placement(ui, settings, inherited);

@@ -1,0 +1,48 @@
+//! Material and texture settings, each an optional override of what a file brings.
+
+mod combine;
+mod material;
+mod texture;
+mod texturing;
+
+pub use combine::*;
+pub use material::*;
+use serde::{Deserialize, Serialize};
+pub use texture::*;
+pub use texturing::*;
+
+use super::check::{Checked, each, require, under, within};
+use super::{Object, is_default, ranges};
+
+/// An object's `texture` and its `layers` together. Fixed-function hardware commonly had as many units.
+pub const MAX_TEXTURE_UNITS: usize = 4;
+
+/// Overrides for the parts of a file's model that lie under the object or group `name`, or use the material `name`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PartSettings {
+    pub name: String,
+    pub visible: Option<bool>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub material: MaterialSettings,
+    #[serde(skip_serializing_if = "is_default")]
+    pub texture: TextureSettings,
+}
+
+/// Checks the materials and textures of an object and of its parts.
+pub(super) fn check_appearance(object: &Object) -> Checked {
+    let check_pair = |material: &MaterialSettings, texture: &TextureSettings| {
+        within(material.shininess, ranges::EXPONENT, "material.shininess")?;
+        under("texture", texture.check())
+    };
+    check_pair(&object.material, &object.texture)?;
+    within(object.alpha_test, ranges::FRACTION, "alpha_test")?;
+    let most = MAX_TEXTURE_UNITS - 1;
+    require(object.layers.len() <= most, "layers", format_args!("there can be at most {most} besides `texture`"))?;
+    each("layers", &object.layers, |layer| {
+        let projects_alike = layer.mesh_projection().is_none_or(|it| Some(it) == object.texture.mesh_projection());
+        require(projects_alike, "projection", "all layers share the mesh's uv, so give this projection in `texture`")?;
+        layer.check()
+    })?;
+    each("parts", &object.parts, |part| check_pair(&part.material, &part.texture))
+}
