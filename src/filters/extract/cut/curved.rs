@@ -1,14 +1,13 @@
 //! The cut through a cell of second order, with every vertex found by the cell's own shape functions.
 //!
-//! The cut is laid out in the element's domain. Each vertex then slides along the edges that it comes from until it is
-//! on the level. That keeps a vertex of a face within the face, so both cells of the face agree on it.
+//! The cut is laid out in the element's domain. Each vertex then slides until it is on the level.
 
-use glam::{DVec3, Vec3};
+use glam::{DMat3, DVec3, Vec3, Vec3A};
 
 use super::piece::Piece;
 use super::{Edge, Level, Rim, key_of, share};
 use crate::base::mix_bits;
-use crate::data::Cells;
+use crate::data::{Cells, triangulate_polygon};
 use crate::filters::extract::cell::{CellPoint, Element, Mapping};
 use crate::filters::skin::face::sides;
 
@@ -27,6 +26,7 @@ pub struct CurvedCell<'a, L> {
     level: &'a L,
     rim: Option<&'a Rim>,
     element: &'static Element,
+    positions: Mapping<'static>,
     heights: Mapping<'static>,
     point: CellPoint,
     /// Into how many parts each line between corners is divided.
@@ -37,12 +37,13 @@ impl<'a, L: Level> CurvedCell<'a, L> {
     pub fn new(cells: &'a Cells, cell: usize, element: &'static Element, level: &'a L, rim: Option<&'a Rim>) -> Self {
         let nodes = cells.nodes(cell);
         let heights = element.mapping(|k| DVec3::X * level.height(cells, nodes[k]));
+        let positions = element.mapping(|k| cells.point(nodes[k] as usize).as_dvec3());
         // A coarse mesh needs fine cuts and can afford them. This keeps a cut at some tens of thousands of triangles.
         let parts = (70.0 / (cells.len() as f64).cbrt()).clamp(1.0, 6.0) as usize;
-        Self { cells, level, rim, element, heights, point: CellPoint { cell, weights: Vec::new() }, parts }
+        Self { cells, level, rim, element, positions, heights, point: CellPoint { cell, weights: Vec::new() }, parts }
     }
 
-    /// Adds a ring that faces uphill, as a fan of finely divided triangles.
+    /// Adds a ring that faces uphill, as finely divided triangles.
     pub fn add_polygon(&mut self, ring: &[Edge], piece: &mut Piece) {
         let mut corners: Vec<_> = ring.iter().map(|&edge| self.corner(edge)).collect();
         corners.dedup_by_key(|corner| corner.key);
@@ -57,21 +58,37 @@ impl<'a, L: Level> CurvedCell<'a, L> {
             key: mix_bits(corners[0].key ^ mix_bits(self.point.cell as u64)),
             pinned: None,
         };
-        let parts = self.parts;
-        for (a, b) in sides(&corners) {
-            let mut vertex = |i: usize, j: usize| self.vertex(&[(a, i), (b, j), (hub, parts - i - j)], piece);
-            let rows: Vec<Vec<u32>> = (0..=parts).map(|row| (0..=row).map(|j| vertex(row - j, j)).collect()).collect();
-            for (row, [inner, outer]) in rows.array_windows().enumerate() {
-                let diagonals = if row + 1 == parts { 0b110 } else { 0b111 };
-                let outward = (0..=row).map(|j| ([outer[j], outer[j + 1], inner[j]], diagonals));
-                let inward = (0..row).map(|j| ([inner[j], outer[j + 1], inner[j + 1]], 0b111));
-                // The skin does not divide its own side, so triangles without area close the seam between the two.
-                let meets_skin = row + 1 == parts && a.pinned.is_some() && b.pinned.is_some();
-                let seam = (1..parts).filter(|_| meets_skin).map(|j| ([outer[0], outer[j + 1], outer[j]], 0b111));
-                for (triangle, diagonals) in outward.chain(inward).chain(seam) {
-                    piece.surround(&triangle, piece.area(&triangle));
-                    piece.push(triangle, diagonals, self.point.cell);
-                }
+        let spokes: Vec<_> = corners.iter().map(|corner| corner.at - hub.at).collect();
+        let area: DVec3 = sides(&spokes).map(|(a, b)| a.cross(b)).sum();
+        if sides(&spokes).all(|(a, b)| a.cross(b).dot(area) >= 0.0) {
+            sides(&corners).for_each(|(a, b)| self.add_triangle([a, b, hub], 0b110, piece));
+        } else {
+            let add = |triangle, diagonals| self.add_triangle(triangle, diagonals, piece);
+            triangulate_polygon(&corners, |corner| corner.at.as_vec3(), add);
+        }
+    }
+
+    /// Divides a triangle into `parts` rows. `diagonals` are its [`crate::data::Mesh::diagonals`] bits.
+    fn add_triangle(&mut self, [a, b, c]: [Corner; 3], diagonals: u8, piece: &mut Piece) {
+        let (parts, cell) = (self.parts, self.point.cell);
+        let mut vertex = |row: usize, j: usize| self.vertex(&[(a, row - j), (b, j), (c, parts - row)], piece);
+        let rows: Vec<Vec<u32>> = (0..=parts).map(|row| (0..=row).map(|j| vertex(row, j)).collect()).collect();
+        let mut add = |triangle: [u32; 3], diagonals: u8| {
+            piece.surround(&triangle, Vec3A::ZERO);
+            piece.push(triangle, diagonals, cell);
+        };
+        for (row, [inner, outer]) in rows.array_windows().enumerate() {
+            for j in 0..=row {
+                let within = u8::from(row + 1 < parts) | u8::from(j < row) << 1 | u8::from(j > 0) << 2;
+                add([outer[j], outer[j + 1], inner[j]], diagonals | within);
+            }
+            (0..row).for_each(|j| add([inner[j], outer[j + 1], inner[j + 1]], 0b111));
+        }
+        // The skin does not divide its own sides, so triangles without area close the seam between the two.
+        for (side, (from, to)) in sides(&[a, b, c]).enumerate() {
+            let along = |k: usize| [rows[parts][k], rows[parts - k][parts - k], rows[k][0]][side];
+            if diagonals >> side & 1 == 0 && from.pinned.is_some() && to.pinned.is_some() {
+                (1..parts).for_each(|k| add([along(0), along(k + 1), along(k)], 0b111));
             }
         }
     }
@@ -119,10 +136,22 @@ impl<'a, L: Level> CurvedCell<'a, L> {
         let whole = used().find(|&&(_, count)| count == parts).map(|&(corner, _)| corner);
         let mixed_key =
             || used().fold(0, |sum: u64, &(corner, count)| sum ^ mix_bits(mix_bits(corner.key) ^ count as u64));
-        piece.vertex(whole.map_or_else(mixed_key, |corner| corner.key), |blends| {
+        let mut normal = Vec3::ZERO;
+        let vertex = piece.vertex(whole.map_or_else(mixed_key, |corner| corner.key), |blends| {
             let mean =
                 |of: fn(&Corner) -> DVec3| used().map(|(corner, count)| of(corner) * *count as f64).sum::<DVec3>();
-            let at = self.slide(mean(|corner| corner.at) / parts as f64, mean(|corner| corner.uphill) / parts as f64);
+            let start = mean(|corner| corner.at) / parts as f64;
+            // Sliding along the edges keeps a vertex of a face within the face, so that both of its cells have it.
+            // A curved level is too far off for that, since the triangles would fold over.
+            let way = if self.level.plane().is_some() {
+                mean(|corner| corner.uphill) / parts as f64
+            } else {
+                self.steepest(start)
+            };
+            let at = self.slide(start, way);
+            if self.level.plane().is_none() {
+                normal = (self.positions.at(at).1 * self.steepest(at)).normalize_or_zero().as_vec3();
+            }
             self.element.weights(at, &mut self.point.weights);
             let mut position = self.point.position(self.cells);
             if let Some((normal, offset)) = self.level.plane() {
@@ -131,13 +160,25 @@ impl<'a, L: Level> CurvedCell<'a, L> {
             let pins = used().map(|&(corner, count)| Some(corner.pinned?.as_dvec3() * count as f64));
             let position = pins.sum::<Option<DVec3>>().map_or(position, |sum| sum / parts as f64);
             (position.as_vec3(), self.point.link(self.cells, self.cells.point_count(), blends))
-        })
+        });
+        piece.vertices[vertex as usize].normal += normal;
+        vertex
+    }
+
+    /// The direction in the domain that is at right angles to the level in space.
+    fn steepest(&self, at: DVec3) -> DVec3 {
+        let jacobian = self.positions.at(at).1;
+        let unused = DVec3::from([0, 1, 2].map(|axis| f64::from(axis >= self.element.domain.dimension())));
+        let metric = jacobian.transpose() * jacobian + DMat3::from_diagonal(unused);
+        (metric.inverse() * self.heights.at(at).1.row(0)).normalize_or_zero() / 2.0
     }
 
     /// The place nearest to the level that Newton's method finds along `uphill`.
-    fn slide(&self, mut at: DVec3, uphill: DVec3) -> DVec3 {
-        let mut best = (f64::INFINITY, at);
+    /// That may be just outside the cell, where the level bulges through a face between its nodes.
+    fn slide(&self, start: DVec3, uphill: DVec3) -> DVec3 {
+        let (mut best, mut t) = ((f64::INFINITY, start), 0.0);
         for _ in 0..8 {
+            let at = start + uphill * t;
             let (height, slopes) = self.heights.at(at);
             if height.x.abs() < best.0 {
                 best = (height.x.abs(), at);
@@ -146,7 +187,7 @@ impl<'a, L: Level> CurvedCell<'a, L> {
             if !step.is_finite() || step.abs() < 1e-10 {
                 break;
             }
-            at = self.element.domain.clamp(at + uphill * step.clamp(-0.5, 0.5));
+            t = (t + step).clamp(-1.0, 1.0);
         }
         best.1
     }

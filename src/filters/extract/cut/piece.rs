@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
+use crate::base::mix_bits;
 use crate::data::{Blend, Cells, Geometry, Links, Mesh, Primitive};
 use crate::filters::skin::face::sides;
 
@@ -15,8 +16,8 @@ pub struct Vertex {
     pub key: u64,
     /// Zero once polygons go all the way around it, so that no other piece can have it.
     gap: u32,
-    /// The sum of the polygons' area vectors.
-    normal: Vec3,
+    /// Of any length: the sum of the polygons' area vectors, or the gradient in a cell of second order.
+    pub normal: Vec3,
 }
 
 /// Primitives of one kind, with their vertices welded.
@@ -77,12 +78,14 @@ impl Piece {
     /// Tells a polygon's vertices that it lies around them.
     #[inline]
     pub fn surround(&mut self, ring: &[u32], area: Vec3A) {
-        let scrambled = |vertex: u32| (vertex + 1).wrapping_mul(0x9e37_79b1).rotate_left(15).wrapping_mul(0x85eb_ca6b);
-        for (from, to) in sides(ring) {
-            let [gap, back] = [to, from].map(scrambled);
-            let vertex = &mut self.vertices[from as usize];
-            (vertex.gap, vertex.normal) = (vertex.gap.wrapping_add(gap), vertex.normal + Vec3::from(area));
-            self.vertices[to as usize].gap = self.vertices[to as usize].gap.wrapping_sub(back);
+        let scrambled = |vertex: u32| mix_bits(vertex.into()) as u32;
+        let (mut before, mut here) = (scrambled(ring[ring.len() - 1]), scrambled(ring[0]));
+        for (number, next) in sides(ring) {
+            let (vertex, after) = (&mut self.vertices[number as usize], scrambled(next));
+            // Around a closed fan, each neighbour comes once after the vertex and once before it.
+            vertex.gap = vertex.gap.wrapping_add(after).wrapping_sub(before);
+            vertex.normal += Vec3::from(area);
+            (before, here) = (here, after);
         }
     }
 

@@ -67,7 +67,7 @@ fn slices_have_their_area_values_and_flux() {
 #[test]
 fn an_isosurface_of_distance_is_a_closed_sphere() {
     let (center, radius) = (dvec3(0.45, 0.5, 0.48), 0.4);
-    let linears = linear_cubes(14).into_iter().map(|cube| (cube, 0.04));
+    let linears = linear_cubes(11).into_iter().map(|cube| (cube, 0.04));
     for ((name, cells), error) in linears.chain(quadratic_cubes(3).into_iter().map(|cube| (cube, 0.004))) {
         let case = case(cells, |at| at.distance_squared(center));
         let sphere = case.isosurface(radius * radius);
