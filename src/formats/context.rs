@@ -25,6 +25,8 @@ pub struct ReadContext {
     /// Where to look for side files that are not beside the model.
     pub search_folders: Vec<PathBuf>,
     pub table: TableAs,
+    /// The only numbers of a run to take. Empty: all that there are.
+    pub run_numbers: Vec<String>,
     /// The step to read, or the last if there are fewer. Left out: the one on which the result opens.
     pub step: Option<usize>,
     /// Told of each picture as soon as it is known, so that it can be decoded while the mesh is still being parsed.

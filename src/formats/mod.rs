@@ -7,6 +7,7 @@ pub mod images;
 pub mod limits;
 pub mod meshes;
 pub mod results;
+mod run;
 pub mod side_files;
 mod source;
 pub mod text;
@@ -14,6 +15,7 @@ pub mod text;
 use std::path::Path;
 
 pub use context::{ReadContext, TableAs};
+pub use run::Run;
 pub use source::{Cursor, Source};
 
 use crate::base::{Error, Result};
@@ -37,8 +39,13 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Reads a mesh, result or height file, choosing the reader by the extension.
+/// Reads a mesh, result or height file, choosing the reader by the extension, or a [`Run`] of them.
 pub fn read_model(path: &Path, context: &ReadContext) -> Result<Model> {
+    let model = if Run::is_pattern(path) { run::read(path, context, read_file)? } else { read_file(path, context)? };
+    Ok(Model { files: context.opened_files(), ..model })
+}
+
+fn read_file(path: &Path, context: &ReadContext) -> Result<Model> {
     parse_model(&context.open(path)?, context)
 }
 

@@ -1,5 +1,8 @@
 //! `--set KEY=VALUE`.
 
+use std::path::PathBuf;
+use std::collections::HashMap;
+use super::Contour;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -52,8 +55,15 @@ impl Scene {
         if assignments.is_empty() {
             return Ok(());
         }
-        let mut table = Table::try_from(&*self).map_err(Error::new)?;
-        let mut scene = self.clone();
+        // TOML holds only UTF-8, so other paths pass through it under their nearest spelling.
+        let (mut scene, mut true_paths) = (self.clone(), HashMap::new());
+        scene.for_each_path(|path| {
+            if path.to_str().is_none() {
+                let spelled = PathBuf::from(format!("{}#{}", path.display(), true_paths.len()));
+                true_paths.insert(spelled.clone(), std::mem::replace(path, spelled));
+            }
+        });
+        let mut table = Table::try_from(&scene).map_err(Error::new)?;
         for assignment in assignments {
             let attempt = |value: Value| {
                 let mut table = table.clone();
@@ -74,7 +84,9 @@ impl Scene {
             .and_then(|()| scene.check())
             .map_err(|invalid| invalid.to_string())?;
         scene.for_each_path(|path| {
-            if path.is_relative() {
+            if let Some(true_path) = true_paths.remove(path) {
+                *path = true_path;
+            } else if path.is_relative() {
                 let beside_scene =
                     scene_folder.filter(|folder| !Source::exists(path) && Source::exists(&folder.join(&*path)));
                 *path = file::resolve(beside_scene.unwrap_or(Path::new(".")), path);
@@ -87,6 +99,9 @@ impl Scene {
             object.contour.take_if(|contour| contour.automatic && object.texture.file.is_some());
         });
         drop(identities);
+        if assignments.iter().any(|assignment| assignment.key == "animation.time") {
+            scene.follow_clock();
+        }
         *self = scene;
         Ok(())
     }
@@ -122,9 +137,30 @@ fn insert(root: &mut Table, key: &str, value: Value, all: &[Assignment]) -> Resu
     Ok(())
 }
 
+/// The contour as the window leaves it when `key` changes what is plotted, or `None` if it does not.
+fn with_other_values(table: &Table, key: &str, value: &Value) -> Option<Table> {
+    let mut changed = table.clone();
+    changed.insert(key.to_owned(), value.clone());
+    let (mut contour, wanted): (Contour, Contour) = (table.clone().try_into().ok()?, changed.try_into().ok()?);
+    match key {
+        "field" if contour.formula.is_some() || wanted != contour => contour.set_field(&wanted.field?),
+        _ if wanted == contour => return None,
+        "formula" => contour.set_formula(wanted.formula?),
+        "location" => contour.set_location(wanted.location),
+        "component" => contour.set_component(wanted.component?),
+        "scale" | "offset" => contour.set_conversion(wanted.scale, wanted.offset),
+        _ => return None,
+    }
+    Table::try_from(contour).ok()
+}
+
 /// Removes the keys of a contour that would otherwise keep `key` from taking effect.
 fn clear_displaced(contour: &mut Table, key: &str, value: &Value, is_given: impl Fn(&str) -> bool) {
-    let was_automatic = contour.remove("automatic").is_some();
+    contour.remove("automatic");
+    if let Some(mut edited) = with_other_values(contour, key, value) {
+        edited.extend(std::mem::take(contour).into_iter().filter(|(name, _)| is_given(name)));
+        *contour = edited;
+    }
     let length = |value: Option<&Value>| value.and_then(Value::as_array).map(Vec::len);
     let colors_fit = length(contour.get("colors")).map(|count| count + 1) == length(Some(value));
     let (cleared, unless_given): (&[&str], &[&str]) = match key {
@@ -134,9 +170,6 @@ fn clear_displaced(contour: &mut Table, key: &str, value: &Value, is_given: impl
         "bands" => (&[], &["edges", "colors"]),
         "spacing" => (&[], &["edges"]),
         "color_map" => (&[], &["colors"]),
-        "field" if was_automatic => (&[], &["spacing", "component"]),
-        "field" if contour.get("field") == Some(value) => (&[], &["formula"]),
-        "field" | "formula" => (&[], &["formula", "component", "title", "unit"]),
         _ => (&[], &[]),
     };
     for name in cleared.iter().chain(unless_given.iter().filter(|name| !is_given(name))) {
@@ -196,6 +229,45 @@ mod tests {
                 .title
         };
         assert_eq!((title("x").as_deref(), title("y")), (Some("Length"), None));
+    }
+
+    #[test]
+    fn changing_what_is_plotted_does_as_the_window_does() {
+        let text = "[[objects]]\ncontour = { field = 'u', component = 'x', edges = [0, 1, 2], hidden = [1], title = 'Shift', \
+                    unit = 'mm', scale = 1000, location = 'point', color_map = 'turbo' }";
+        let contour = |sets: &[&str]| {
+            let sets: Vec<_> = sets.iter().map(|set| format!("objects.0.contour.{set}")).collect();
+            assigned(text, &sets.iter().map(String::as_str).collect::<Vec<_>>()).unwrap().objects.remove(0).contour.unwrap()
+        };
+        let edits: [(&str, fn(&mut Contour)); 4] = [
+            ("field=S", |contour| contour.set_field("S")),
+            ("formula=2*x", |contour| contour.set_formula("2*x".into())),
+            ("component=2", |contour| contour.set_component(crate::analysis::Component::Index(2))),
+            ("scale=1", |contour| contour.set_conversion(1.0, 0.0)),
+        ];
+        for (set, edit) in edits {
+            let mut in_window = contour(&[]);
+            edit(&mut in_window);
+            assert_eq!((contour(&[set]), &in_window.edges), (in_window.clone(), &None), "{set}");
+        }
+        let other = contour(&["field=S"]);
+        assert_eq!((other.component, other.scale, other.hidden, other.color_map), (None, 1.0, vec![], contour(&[]).color_map));
+        for sets in [["edges=[5, 6]", "field=S"], ["field=S", "edges=[5, 6]"]] {
+            assert_eq!(contour(&sets).edges, Some(vec![5.0, 6.0]));
+        }
+        assert_eq!(contour(&["field=u"]), contour(&[]));
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_path_that_is_not_utf_8_survives_and_is_named_when_saving() {
+        use std::os::unix::ffi::OsStrExt;
+        let file = PathBuf::from(std::ffi::OsStr::from_bytes(b"/data/r\xe9sultat.vtu"));
+        let mut scene = Scene::default();
+        scene.objects.push(crate::scene::Object { file: Some(file.clone()), ..Default::default() });
+        scene.assign(&["camera.fov=30".parse().unwrap()], None).unwrap();
+        assert_eq!(scene.objects[0].file, Some(file));
+        assert!(scene.to_text(Path::new("/data/scene.toml")).unwrap_err().to_string().contains("sultat.vtu"));
     }
 
     #[test]

@@ -2,15 +2,21 @@
 //!
 //! `shown` is always what [`Contour::resolve`] gives before the edit.
 
+use crate::data::Location;
 use super::{Color, Contour};
 use crate::analysis::{Bands, ColorMap, Component, MAX_BANDS, Rgb8, Spacing, band_edges, band_positions, blend_along};
 
 impl Contour {
     /// Plots another field, without what belonged to the old one.
     pub fn set_field(&mut self, field: &str) {
+        self.forget_quantity();
+        (self.field, self.formula) = (Some(field.to_owned()), None);
+    }
+
+    /// Plots the field of the same name that lies at `location`.
+    pub fn set_location(&mut self, location: Option<Location>) {
         self.forget_values();
-        (self.field, self.formula, self.unit) = (Some(field.to_owned()), None, None);
-        self.component = None;
+        self.location = location;
     }
 
     pub fn set_component(&mut self, component: Component) {
@@ -19,8 +25,21 @@ impl Contour {
     }
 
     pub fn set_formula(&mut self, formula: String) {
-        self.forget_values();
+        self.forget_quantity();
         self.formula = Some(formula);
+    }
+
+    /// Plots the same values in another unit.
+    pub fn set_conversion(&mut self, scale: f64, offset: f64) {
+        self.hidden.clear();
+        self.set_range(None);
+        (self.scale, self.offset, self.unit) = (scale, offset, None);
+    }
+
+    fn forget_quantity(&mut self) {
+        self.forget_values();
+        self.set_conversion(1.0, 0.0);
+        (self.location, self.component) = (None, None);
     }
 
     fn forget_values(&mut self) {

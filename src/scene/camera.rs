@@ -19,6 +19,8 @@ pub struct Camera {
     pub eye: Option<DVec3>,
     pub target: Option<DVec3>,
     pub up: Option<DVec3>,
+    /// The way from the scene to a camera that fits it. Left out: a corner, or face on to what is flat.
+    pub side: Option<DVec3>,
     pub projection: Projection,
     /// Vertical, in degrees.
     pub fov: f64,
@@ -35,6 +37,7 @@ impl Default for Camera {
             eye: None,
             target: None,
             up: None,
+            side: None,
             projection: Projection::Perspective,
             fov: 40.0,
             height: None,
@@ -54,7 +57,7 @@ pub struct Subject {
 
 impl Subject {
     /// The way from the subject to a camera that shows it well: face on if it is nearly flat, and otherwise from a corner.
-    fn best_side(&self, up: DVec3) -> DVec3 {
+    pub fn best_side(&self, up: DVec3) -> DVec3 {
         let size = self.bounds.size();
         if size.min_element() < 0.02 * size.max_element() {
             return [DVec3::X, DVec3::NEG_Y, DVec3::Z][size.min_position()]
@@ -88,7 +91,7 @@ impl Camera {
             (view.eye, view.target) = (eye, self.target.unwrap_or_default());
             view.height = view.perspective_height();
         } else {
-            view.eye = subject.best_side(view.up);
+            view.eye = self.side.and_then(DVec3::try_normalize).unwrap_or_else(|| subject.best_side(view.up));
             view.fit(subject, aspect);
             view.target = self.target.unwrap_or(view.target);
         }
@@ -101,6 +104,6 @@ impl From<View> for Camera {
     fn from(view: View) -> Self {
         let View { eye, target, up, projection, fov, height, flat } = view;
         let height = (projection == Projection::Orthographic).then_some(height);
-        Self { eye: Some(eye), target: Some(target), up: Some(up), projection, fov, height, flat }
+        Self { eye: Some(eye), target: Some(target), up: Some(up), side: None, projection, fov, height, flat }
     }
 }

@@ -27,8 +27,12 @@ impl Scene {
             Self::parse(&encoding_rs::UTF_8.decode(&source.read_all()?).0)
         };
         let mut scene = read().map_err(|fault| fault.in_file(path))?;
-        let folder = folder_of(path);
-        scene.for_each_path(|path| *path = resolve(&folder, path));
+        let (folder, named_folder) = (real_folder_of(path), folder_of(path));
+        scene.for_each_path(|path| {
+            // Drape 0.1.0 saved through a link with paths from the link's folder.
+            let is_beside_link = folder != named_folder && !folder.join(&*path).exists() && named_folder.join(&*path).exists();
+            *path = resolve(if is_beside_link { &named_folder } else { &folder }, path);
+        });
         Ok(scene)
     }
 
@@ -51,22 +55,29 @@ impl Scene {
         let table = Table::deserialize(toml::Deserializer::from(spans.clone())).map_err(toml_fault)?;
         // The version comes first, since a newer file's keys would otherwise be reported as mistakes.
         check_version(&table).and_then(|()| check_finite(&table)).map_err(located)?;
-        let scene = Self::deserialize(toml::Deserializer::from(spans.clone())).map_err(toml_fault)?;
+        let mut scene = Self::deserialize(toml::Deserializer::from(spans.clone())).map_err(toml_fault)?;
+        super::migration::apply(&mut scene, &table);
         scene.check().map_err(located)?;
         Ok(scene)
     }
 
     /// The scene's text as a file at `path`, with paths relative to it.
-    pub fn to_text(&self, path: &Path) -> Result<String, toml::ser::Error> {
-        let (mut scene, folder) = (self.clone(), folder_of(path));
-        scene.for_each_path(|path| *path = relative(&folder, path));
-        toml::to_string(&scene)
+    pub fn to_text(&self, path: &Path) -> Result<String> {
+        let (mut scene, folder, mut unspellable) = (self.clone(), real_folder_of(path), None);
+        scene.for_each_path(|path| {
+            *path = relative(&folder, path);
+            unspellable = unspellable.take().or_else(|| path.to_str().is_none().then(|| path.clone()));
+        });
+        match unspellable {
+            Some(path) => Err(Error::new("a scene can only name files in UTF-8, so rename this one").in_file(&path)),
+            None => toml::to_string(&scene).map_err(Error::new),
+        }
     }
 
     /// Writes the scene whole or not at all.
     pub fn save(&self, path: &Path) -> std::io::Result<()> {
         self.check().map_err(std::io::Error::other)?;
-        let text = self.to_text(path).map_err(std::io::Error::other)?;
+        let text = self.to_text(path)?;
         write_atomically(path, |file| file.write_all(text.as_bytes()))
     }
 
@@ -110,6 +121,11 @@ fn folder_of(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let folder = path.parent().unwrap_or(&path);
     folder.canonicalize().unwrap_or_else(|_| folder.to_owned())
+}
+
+/// The folder of the file that `path` is a link to, or else its own.
+fn real_folder_of(path: &Path) -> PathBuf {
+    folder_of(&path.canonicalize().unwrap_or_else(|_| path.to_owned()))
 }
 
 fn relative(folder: &Path, path: &Path) -> PathBuf {

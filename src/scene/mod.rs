@@ -18,6 +18,7 @@ mod file;
 mod fog;
 mod history;
 mod light;
+mod migration;
 mod object;
 pub mod ranges;
 mod result;

@@ -64,8 +64,7 @@ pub struct Object {
     pub search: Vec<PathBuf>,
     /// Of a run of numbered files, whose `file` has `*` for the number: the only numbers to take. Empty: all.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub numbers: Vec<u64>,
-    #[serde(skip_serializing_if = "is_default")]
+    pub numbers: Vec<String>,
     pub table: TableAs,
     pub translate: DVec3,
     pub scale: DVec3,

@@ -35,7 +35,7 @@ type Loads<K, T> = Arc<Mutex<HashMap<K, Weak<Job<T>>>>>;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ModelOptions {
     search: Vec<PathBuf>,
-    numbers: Vec<u64>,
+    numbers: Vec<String>,
     table: TableAs,
 }
 
@@ -79,6 +79,7 @@ impl FileCache {
             let announced = Arc::new(Mutex::new(Vec::new()));
             let keep = announced.clone();
             let mut context = ReadContext::within(progress);
+            context.run_numbers = options.numbers;
             (context.search_folders, context.table, context.step) = (options.search, options.table, step);
             context.on_picture =
                 Some(Box::new(move |source| lock(&keep).push(file_cache.picture(source, None, false))));

@@ -4,6 +4,7 @@ mod content;
 mod diagnostic;
 mod drawable;
 mod file_cache;
+mod first_look;
 mod lines;
 mod lod;
 mod materials;

@@ -1,25 +1,27 @@
 //! From the files that a user names to a scene.
 
+use std::collections::HashMap;
+use crate::formats::Run;
+use super::first_look;
 use std::path::{Path, PathBuf};
 
-use glam::DVec3;
 
 use super::FileCache;
 use super::file_cache::{LoadHandle, ModelFile, ModelOptions};
 use crate::assets::{self, EXAMPLES, Example};
 use crate::base::{Handle, Progress, Result};
 use crate::data::picture::Picture;
-use crate::data::{Field, Model, ModelKind, PictureSource, Wrap};
-use crate::filters::{Shape, ShapeKind};
+use crate::data::PictureSource;
 use crate::formats;
-use crate::scene::{self, Camera, Color, Contour, MaterialSettings, Object, ObjectId, Projection, Scene, StepChoice};
+use crate::scene::{self, Camera, MaterialSettings, Object, ObjectId, Projection, Scene, StepChoice};
 
 /// Files that were all read without fault. Holding it keeps their data in the cache.
 #[derive(Clone)]
 pub struct Opened {
     /// The scene file among them, if any.
     pub scene: Option<(PathBuf, Scene)>,
-    models: Vec<(PathBuf, LoadHandle<ModelFile>)>,
+    /// Each with the object that first shows it.
+    models: Vec<(Object, LoadHandle<ModelFile>)>,
     pictures: Vec<(PathBuf, LoadHandle<Handle<Picture>>)>,
     /// What the scene file names, which may still be on its way or fail.
     ahead: (Vec<LoadHandle<ModelFile>>, Vec<LoadHandle<Handle<Picture>>>),
@@ -29,25 +31,30 @@ impl Opened {
     /// Reads scene, model and picture files and `example:NAME`, side by side, and waits for them.
     pub fn read(inputs: &[PathBuf], file_cache: &FileCache, progress: &Progress) -> Result<Self> {
         let mut opened = Self { scene: None, models: Vec::new(), pictures: Vec::new(), ahead: Default::default() };
-        for input in inputs {
-            let path = locate(input)?;
+        let paths: Vec<_> = inputs.iter().map(|input| locate(input)).collect::<Result<_>>()?;
+        for (path, numbers) in with_runs_joined(paths) {
             if formats::extension(&path) == scene::EXTENSION {
                 let scene = Scene::load(&path)?;
-                if let Some((first, _)) = opened.scene.replace((path, scene)) {
+                if let Some((first, _)) = opened.scene.replace((path.clone(), scene)) {
                     return Err(format!(
                         "{} and {} are both scenes; open one at a time",
                         first.display(),
-                        input.display()
+                        path.display()
                     )
                     .into());
                 }
             } else if formats::is_picture(&path) {
                 opened.pictures.push((path.clone(), file_cache.picture(&PictureSource::File(path), None, false)));
             } else {
-                opened.models.push((path.clone(), file_cache.model(&path, &ModelOptions::default(), None)));
+                let object = Object { file: Some(path.clone()), numbers, ..Object::default() };
+                let load = file_cache.model(&path, &ModelOptions::of(&object), None);
+                opened.models.push((object, load));
             }
         }
-        opened.models.iter().try_for_each(|(_, load)| load.wait_unless_cancelled(progress).map(drop))?;
+        for (object, load) in &mut opened.models {
+            let (model, path) = (&load.wait_unless_cancelled(progress)?.model, object.file.take().unwrap_or_default());
+            *object = Object { numbers: std::mem::take(&mut object.numbers), ..first_look::object_for_model(&path, model, progress) };
+        }
         opened.pictures.iter().try_for_each(|(_, load)| load.wait_unless_cancelled(progress).map(drop))?;
         Ok(opened)
     }
@@ -69,6 +76,13 @@ impl Opened {
         }
     }
 
+    /// The run that the one model among the files is a step of, if the others were not given. Open its pattern to
+    /// get them all. This lists the file's folder.
+    pub fn rest_of_run(&self) -> Option<Run> {
+        let [(object, _)] = &self.models[..] else { return None };
+        Run::around(object.file.as_deref()?)
+    }
+
     /// Whether there are only pictures, which can go onto an object that is already there.
     pub fn is_pictures_only(&self) -> bool {
         self.scene.is_none() && self.models.is_empty()
@@ -82,21 +96,13 @@ impl Opened {
             return (scene, added);
         }
         let mut scene = Scene::default();
-        let first = self.models.first().and_then(|(_, load)| load.value());
-        match first.map(|file| &file.model) {
-            Some(model) => {
-                scene.camera.up = (model.kind != ModelKind::Surface).then_some(DVec3::Z);
-                scene.animation.playing = model.timeline.is_none();
-            }
+        let added = self.add_to(&mut scene, None);
+        match self.models.first().and_then(|(_, load)| load.value()) {
+            Some(file) => first_look::set_up(&mut scene, &file.model),
             None => {
                 scene.camera = Camera { projection: Projection::Orthographic, flat: true, ..Camera::default() };
                 scene.display.axes = false;
             }
-        }
-        let added = self.add_to(&mut scene, None);
-        // A plot is meant for a page, and the dark end of a colour map would be lost on the usual background.
-        if scene.objects.iter().any(|object| object.contour.is_some()) {
-            scene.background = Color::WHITE;
         }
         (scene, added)
     }
@@ -114,12 +120,19 @@ impl Opened {
             last = selected;
         }
         let mut added = Vec::new();
-        for (path, model) in self.models.iter().filter_map(|(path, load)| Some((path, &load.value()?.model))) {
-            added.push(object_for_model(path, model, pictures.next().map(|(path, _)| path.as_path())));
+        for (first, load) in &self.models {
+            let mut object = Object { identity: Default::default(), ..first.clone() };
+            if let Some((path, _)) = pictures.next() {
+                object.set_picture(path.clone());
+                if load.value().is_some_and(|file| file.model.materials.is_empty()) {
+                    object.material = MaterialSettings::white();
+                }
+            }
+            added.push(object);
         }
         let mut right_edge = None;
         for (path, picture) in pictures {
-            let (mut plane, half_width) = plane_for_picture(path, picture);
+            let (mut plane, half_width) = first_look::plane_for_picture(path, picture);
             plane.translate.x = right_edge.map_or(0.0, |edge| edge + 0.1 + half_width);
             right_edge = Some(plane.translate.x + half_width);
             added.push(plane);
@@ -141,39 +154,17 @@ pub fn locate(input: &Path) -> Result<PathBuf> {
     }
 }
 
-/// A result opens contoured by its first field that varies, unless it has colours of its own or is given a picture.
-fn object_for_model(path: &Path, model: &Model, picture: Option<&Path>) -> Object {
-    let mut object = Object { file: Some(path.to_owned()), ..Object::default() };
-    let has_colors = model.mesh.colors.is_some() || model.materials.iter().any(|material| material.texture.is_some());
-    let varies = |field: &&Field| {
-        field.read(&Progress::default()).ok().and_then(|tuples| tuples.range()).is_some_and(|[min, max]| min < max)
+/// Each path, except that the files of a run become its pattern, in the place of the first. With the pattern come the
+/// run's numbers, unless they are all that there are on disk, in which case later ones will be taken too.
+fn with_runs_joined(paths: Vec<PathBuf>) -> Vec<(PathBuf, Vec<String>)> {
+    let runs = Run::among(&paths);
+    let run_of: HashMap<_, _> = runs.iter().enumerate().flat_map(|(index, run)| run.files().map(move |file| (file, index))).collect();
+    let mut waiting: Vec<_> = runs.into_iter().map(Some).collect();
+    let joined = |path: PathBuf| {
+        let Some(&index) = run_of.get(&path) else { return Some((path, Vec::new())) };
+        let run = waiting[index].take()?;
+        let is_whole = Run::find(&run.pattern).is_ok_and(|on_disk| on_disk == run);
+        Some((run.pattern, if is_whole { Vec::new() } else { run.numbers }))
     };
-    if let Some(field) = model.fields.iter().find(varies).or(model.fields.first()).filter(|_| !has_colors) {
-        object.contour = Some(Contour { automatic: true, ..Contour::of(&field.name) });
-    }
-    if let Some(picture) = picture {
-        object.set_picture(picture.to_owned());
-    }
-    if model.materials.is_empty() && (object.contour.is_some() || picture.is_some()) {
-        object.material = MaterialSettings::white();
-    }
-    if model.kind == ModelKind::Heights {
-        object.exaggeration = formats::heights::suggested_exaggeration(model);
-        object.texture.wrap = Some([Wrap::ClampToEdge; 2]);
-    }
-    object
-}
-
-/// An unlit plane 2 units tall in the picture's proportions, and half its width.
-fn plane_for_picture(path: &Path, picture: &Picture) -> (Object, f64) {
-    let [width, height] = picture.size().map(f64::from);
-    let mut plane = Object {
-        name: path.file_name().map(|name| name.to_string_lossy().into_owned()),
-        shape: Some(Shape { size: Some([2.0 * width / height, 2.0]), ..Shape::new(ShapeKind::Plane) }),
-        material: MaterialSettings { unlit: Some(true), ..MaterialSettings::white() },
-        ..Object::default()
-    };
-    plane.set_picture(path.to_owned());
-    plane.texture.wrap = Some([Wrap::ClampToEdge; 2]);
-    (plane, width / height)
+    paths.into_iter().filter_map(joined).collect()
 }

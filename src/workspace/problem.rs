@@ -1,5 +1,6 @@
 //! What could not be shown as the scene asks.
 
+use crate::formats::Run;
 use std::path::{Path, PathBuf};
 
 use crate::data::Warning;
@@ -24,7 +25,7 @@ impl Problem {
     pub fn error<'a>(message: impl ToString, files: impl IntoIterator<Item = &'a Path>) -> Self {
         Self {
             message: message.to_string(),
-            missing_file: files.into_iter().find(|file| !Source::exists(file)).map(Path::to_owned),
+            missing_file: files.into_iter().find(|file| !(Source::exists(file) || file.is_dir() || Run::is_pattern(file))).map(Path::to_owned),
             is_error: true,
         }
     }

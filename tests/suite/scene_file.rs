@@ -73,7 +73,7 @@ fn assigned(assignments: &[String]) -> Result<Scene> {
 }
 
 /// The names that Drape offers in place of the unknown one in `assignment`.
-fn offered(assignment: String) -> BTreeSet<String> {
+pub fn offered(assignment: String) -> BTreeSet<String> {
     let message = assigned(&[assignment])
         .err()
         .map(String::from)

@@ -3,6 +3,7 @@
 use crate::analysis::Scalars;
 use crate::base::{Handle, Progress, Result, Task};
 use crate::data::{Model, Primitive};
+use crate::filters::{self, Selection};
 
 /// The model without its hidden parts and the cells that its threshold drops.
 #[derive(Clone, PartialEq)]
@@ -17,7 +18,12 @@ impl Task for Select {
     type Output = Model;
 
     fn run(&self, progress: &Progress) -> Result<Model> {
-        progress.check().map(|()| Model::clone(&self.model))
+        let threshold = self.threshold.as_ref().map(|(scalars, range)| filters::Threshold {
+            location: scalars.location,
+            values: scalars.numbers().clone(),
+            range: *range,
+        });
+        filters::selected(&self.model, &Selection { parts: self.parts.clone(), threshold }, progress)
     }
 }
 

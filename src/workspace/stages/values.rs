@@ -1,5 +1,6 @@
 //! From fields to the values on a surface.
 
+use crate::data::{Field, TupleKind};
 use glam::Vec3;
 
 use super::read::{ReadStep, Revision};
@@ -7,6 +8,7 @@ use super::shape::OverSteps;
 use crate::analysis::{Component, Quantity, Scalars};
 use crate::base::{Error, Handle, Progress, Result, Task};
 use crate::data::{Location, Model, Shared, Warning, range_union};
+use crate::filters::{self, Selection};
 use crate::scene::Column;
 use crate::workspace::{Lods, Surface, Values};
 
@@ -36,7 +38,7 @@ impl Task for Restrict {
     type Output = Scalars;
 
     fn run(&self, _: &Progress) -> Result<Scalars> {
-        Ok(Scalars::clone(&self.scalars))
+        Ok(self.scalars.restricted_to(&self.shown))
     }
 }
 
@@ -62,14 +64,17 @@ pub struct MapVectors {
 }
 
 impl MapVectors {
-    /// The components of `field`, averaged at the points.
-    pub fn quantities(field: &crate::data::Field) -> impl Iterator<Item = Quantity> {
-        (0..field.components).map(|index| Quantity {
-            field: field.name.clone(),
-            location: Some(field.location),
-            component: Some(Component::Index(index)),
-            averaged: field.location != Location::Point,
-            ..Quantity::default()
+    /// The x, y and z of a vector field, as far as it has them, averaged at the points.
+    pub fn quantities(field: &Field) -> impl Iterator<Item = Quantity> {
+        let axes = if let TupleKind::Vector(axes) = field.kind() { axes } else { [None; 3] };
+        axes.into_iter().map_while(|index| {
+            Some(Quantity {
+                field: field.name.clone(),
+                location: Some(field.location),
+                component: Some(Component::Index(index?)),
+                averaged: field.location != Location::Point,
+                ..Quantity::default()
+            })
         })
     }
 }
@@ -118,16 +123,20 @@ pub struct RangeOverSteps {
 
 impl RangeOverSteps {
     fn add_step(&self, step: usize, found: &mut OverSteps<[f64; 2]>, progress: &Progress) -> Result<()> {
-        let Self { opened, columns, quantity, revision, .. } = self;
+        let Self { opened, columns, parts, quantity, revision } = self;
         found.files.extend(opened.timeline.iter().flat_map(|timeline| timeline.steps[step].files.clone()));
         let model =
             ReadStep { opened: opened.clone(), step, columns: columns.clone(), revision: *revision }.run(progress)?;
         found.files.extend_from_slice(&model.files);
-        let scalars = match Scalars::evaluate(&model, quantity, progress) {
+        let mut scalars = match Scalars::evaluate(&model, quantity, progress) {
             // A field need not be present at every step, but a file that cannot be read is a fault.
             Err(Error::Failed(failure)) if failure.file.is_none() => return Ok(()),
             outcome => outcome?,
         };
+        if !parts.is_empty() {
+            let selection = Selection { parts: parts.clone(), threshold: None };
+            scalars = scalars.restricted_to(&filters::selected(&model, &selection, progress)?);
+        }
         found.value = found.value.into_iter().chain(scalars.range).reduce(range_union);
         Ok(())
     }

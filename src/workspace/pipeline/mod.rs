@@ -1,0 +1,191 @@
+//! The order of the stages: read, select, derive, shape, values, drawables.
+
+mod read;
+mod select;
+mod shape;
+mod values;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use glam::DMat3;
+
+use crate::workspace::diagnostic::{self, MeasureUv, UvField};
+use crate::workspace::file_cache::FileCache;
+use crate::workspace::stages::read::Revision;
+use crate::workspace::stages::shape::Prepare;
+use crate::workspace::stages::values::{KeepLods, MapValues, MapVectors, RangeOverSteps};
+use crate::workspace::stages::{Runner, extracts};
+use crate::workspace::{Content, DrawableData, MaterialTable, Problem, Role};
+use crate::base::{Error, Patience, Progress, Result, Task};
+use crate::data::{Location, Primitive};
+use crate::filters::Recipe;
+use crate::scene::{Contour, Diagnostic, Object, StepChoice};
+
+/// All that an object's [`Content`] is built from.
+///
+/// It holds the whole object, so any edit passes through the pipeline, and the stages' own inputs decide what is redone.
+#[derive(Clone, PartialEq)]
+pub(in crate::workspace) struct Request {
+    /// Without its children.
+    pub object: Object,
+    pub step: StepChoice,
+    /// The share of its displacement that a swinging mode shape has.
+    pub phase: f64,
+    pub diagnostic: Diagnostic,
+    pub lit_at_vertices: bool,
+    pub force_tiles: bool,
+    /// How the object is stretched in the world, if the plotted values depend on that.
+    pub stretch: DMat3,
+    pub revision: Revision,
+    pub files: FileCache,
+}
+
+impl Task for Request {
+    type Output = Content;
+
+    fn run(&self, progress: &Progress) -> Result<Content> {
+        Pipeline::new(self, None, progress).build()
+    }
+
+    fn update(&self, previous: &Content, progress: &Progress) -> Result<Content> {
+        Pipeline::new(self, Some(previous), progress).build()
+    }
+
+    fn supersedes(&self, running: &Self) -> bool {
+        self.object.file != running.object.file
+    }
+}
+
+struct Pipeline<'a> {
+    request: &'a Request,
+    object: &'a Object,
+    previous: Option<&'a Content>,
+    runner: Runner<'a>,
+    problems: Vec<Problem>,
+    files: BTreeSet<PathBuf>,
+}
+
+impl<'a> Pipeline<'a> {
+    fn new(request: &'a Request, previous: Option<&'a Content>, progress: &'a Progress) -> Self {
+        let runner = Runner::new(previous.map(|previous| &previous.stages), progress);
+        Self { request, object: &request.object, previous, runner, problems: Vec::new(), files: BTreeSet::new() }
+    }
+
+    fn build(mut self) -> Result<Content> {
+        let (request, object) = (self.request, self.object);
+        let (source, load) = self.read()?;
+        let whole = &source.model;
+        // The pictures are decoded while the geometry is worked on.
+        let table = MaterialTable::start(whole, object, request.force_tiles, &request.files);
+
+        let contour = diagnostic::contour_in(request.diagnostic, object);
+        let uv_field = contour.as_ref().and_then(UvField::named_by).filter(|field| whole.field(field.name()).is_none());
+        let quantity = contour.as_ref().filter(|_| uv_field.is_none()).map(|contour| contour.quantity(whole));
+        let evaluated = quantity.as_ref().map(|quantity| self.evaluate(whole, quantity)).transpose()?.flatten();
+
+        let parts = self.named_sets(whole);
+        let in_parts = self.select(whole, &parts, None)?;
+        let threshold = self.threshold(whole, evaluated.as_ref())?;
+        let shown = if threshold.is_some() { self.select(whole, &parts, threshold)? } else { in_parts.clone() };
+        let scalars = self.restrict(evaluated.as_ref(), whole, &shown)?;
+        // The bands follow the parts but not the threshold, so that a colour keeps its value while that is dragged.
+        let mut field_range = self.restrict(evaluated.as_ref(), whole, &in_parts)?.and_then(|scalars| scalars.range);
+        if let Some(quantity) = &quantity
+            && source.step_count() > 1
+            && contour.as_ref().is_some_and(Contour::spans_all_steps)
+        {
+            let (opened, columns) = (source.opened.clone(), object.columns.clone());
+            let stage =
+                RangeOverSteps { opened, columns, parts, quantity: quantity.clone(), revision: request.revision };
+            field_range = self.over_steps(stage)?;
+        }
+
+        let deformation_scale = self.deformation_scale(&source)?;
+        let recipe = Recipe {
+            uvs_needed: table.has_pictures() || request.diagnostic == Diagnostic::Checker,
+            separate_cells: scalars.as_ref().is_some_and(|scalars| scalars.location != Location::Point),
+            separate_triangles: uv_field.is_some_and(|field| field != UvField::MipLevel),
+            ..self.recipe(&source, deformation_scale)?
+        };
+        let mut surfaces = self.own_surfaces(&shown, &recipe)?;
+        let first = surfaces[0].1.clone();
+        let first_values =
+            scalars.clone().map(|scalars| self.runner.run(MapValues { scalars, surface: first })).transpose()?;
+        let band_edges = || {
+            let Some((contour, values)) = contour.as_ref().zip(first_values.as_ref()) else { return Vec::new() };
+            let histogram =
+                contour.needs_histogram().then(|| values.histogram(&request.files.waker, Patience::Forever));
+            contour.resolve(field_range.unwrap_or([0.0, 1.0]), histogram.flatten()).edges
+        };
+        let inputs =
+            extracts::Inputs { object, whole, shown: &shown, contoured: evaluated.as_ref(), band_edges: &band_edges };
+        for (index, extract) in object.extracts.iter().enumerate().filter(|(_, extract)| extract.visible) {
+            let surface = extracts::derive(index, &inputs, &recipe, &mut self.runner)
+                .and_then(|(model, recipe)| self.runner.run(Prepare { model, recipe }));
+            let surface = self.or_report(surface.map_err(|error| error.during(extract.label())))?;
+            surfaces.extend(surface.map(|surface| (Role::Extract(index), surface)));
+        }
+
+        let earlier_table = self.previous.map(|previous| &previous.main.table);
+        let table = table.finish(earlier_table, &mut self.problems, self.runner.progress)?;
+        self.files.extend(table.files().map(Path::to_owned));
+        let flow = self.flow_components(whole, quantity.as_ref())?;
+        let mut drawables = Vec::new();
+        for (role, surface) in surfaces {
+            let values = match (uv_field.filter(|_| role == Role::Skin), &scalars) {
+                (Some(field), _) => {
+                    let measured = MeasureUv::new(field, &surface, &table, object, request.stretch);
+                    let values = self.runner.run(measured)?;
+                    field_range = values.default_range();
+                    Some(values)
+                }
+                (None, Some(scalars)) => {
+                    Some(self.runner.run(MapValues { scalars: scalars.clone(), surface: surface.clone() })?)
+                }
+                (None, None) => None,
+            };
+            let is_triangles = surface.model.mesh.primitive == Primitive::Triangles;
+            let vectors = flow
+                .clone()
+                .filter(|_| is_triangles)
+                .map(|components| MapVectors { components, surface: surface.clone() });
+            drawables.push(DrawableData {
+                role,
+                lines: if is_triangles { self.lines(role, &surface)? } else { Vec::new() },
+                lods: self.runner.run(KeepLods { surface: surface.clone(), values: values.clone() })?,
+                vectors: vectors.map(|stage| self.runner.run(stage)).transpose()?,
+                table: if role == Role::Skin { table.clone() } else { self.plain_table(&surface)? },
+                surface,
+                values,
+            });
+        }
+        Ok(Content {
+            unit: quantity.as_ref().and_then(|quantity| values::unit_of(whole, quantity)),
+            main: drawables.remove(0),
+            others: drawables,
+            source,
+            shown,
+            scalars,
+            field_range,
+            contour,
+            deformation_scale,
+            problems: self.problems,
+            files: self.files,
+            stages: self.runner.finish(),
+            _load: load,
+        })
+    }
+
+    /// A setting that does not fit the model is reported, and the model is drawn without it.
+    fn or_report<T>(&mut self, outcome: Result<T>) -> Result<Option<T>> {
+        match outcome {
+            Err(error @ Error::Failed(_)) => {
+                self.problems.push(Problem::error(error, []));
+                Ok(None)
+            }
+            outcome => outcome.map(Some),
+        }
+    }
+
+}

@@ -1,0 +1,113 @@
+//! The meshes of an object, and the lines over them.
+
+
+use glam::dvec3;
+
+use crate::workspace::stages::select::TakePrimitives;
+use crate::workspace::stages::shape::{FindLines, FindOutline, FindScale, Prepare};
+use crate::workspace::{LineKind, Lines, MaterialTable, Role, Source, Surface};
+use crate::base::{Error, Handle, Result};
+use crate::data::{Field, Model, Primitive, Step};
+use crate::filters::{Deformation, Recipe};
+use crate::scene::{Diagnostic, Edges, Skin};
+
+use super::Pipeline;
+
+impl Pipeline<'_> {
+    /// `None` if the object is not deformed, or cannot be.
+    pub(super) fn deformation_scale(&mut self, source: &Source) -> Result<Option<f64>> {
+        let Some(deform) = &self.object.deform else { return Ok(None) };
+        let is_it = |field: &Field| field.name == deform.field && Deformation::accepts(field);
+        if !source.model.fields.iter().any(is_it) {
+            return self.or_report(Err(format!(
+                "there is no vector field `{}` on the points to deform by",
+                deform.field
+            )
+            .into()));
+        }
+        if deform.scale.is_some() {
+            return Ok(deform.scale);
+        }
+        // Each mode is normalised by itself, so it shares its scale with no other step.
+        let steps = match source.opened.timeline.as_deref().filter(|_| !source.shown_step().is_some_and(Step::is_mode))
+        {
+            Some(timeline) => (0..timeline.steps.len()).filter(|&step| !timeline.steps[step].is_mode()).collect(),
+            None => vec![source.step],
+        };
+        let stage = FindScale {
+            opened: source.opened.clone(),
+            field: deform.field.clone(),
+            steps,
+            revision: self.request.revision,
+        };
+        match self.over_steps(stage.clone())? {
+            Some(scale) => Ok(Some(scale)),
+            None => Ok(self.over_steps(FindScale { steps: vec![source.step], ..stage })?.or(Some(1.0))),
+        }
+    }
+
+    pub(super) fn recipe(&mut self, source: &Source, deformation_scale: Option<f64>) -> Result<Recipe> {
+        let object = self.object;
+        let clip = object.clip.map(|clip| {
+            // The first step's middle, so that the plane stays still while the steps play.
+            let mut middle = || {
+                self.read_step(&source.opened, 0)
+                    .map(|first| first.bounds().center() * dvec3(1.0, 1.0, object.exaggeration))
+            };
+            Ok::<_, Error>((clip.point.map_or_else(&mut middle, Ok)?, clip.normal.normalize()))
+        });
+        let deformation = object.deform.as_ref().zip(deformation_scale);
+        Ok(Recipe {
+            normals: object.normals,
+            crease_degrees: object.crease_degrees as f32,
+            facet_normals_needed: self.request.lit_at_vertices,
+            projection: object.texture.mesh_projection(),
+            exaggeration: object.exaggeration,
+            deformation: deformation
+                .map(|(deform, scale)| Deformation { field: deform.field.clone(), scale: scale * self.request.phase }),
+            clip: clip.transpose()?,
+            ..Recipe::default()
+        })
+    }
+
+    /// The skin, the lines and the points, of which there is at least one.
+    pub(super) fn own_surfaces(&mut self, shown: &Handle<Model>, recipe: &Recipe) -> Result<Vec<(Role, Handle<Surface>)>> {
+        let mut surfaces = Vec::new();
+        if !shown.mesh.triangles.is_empty() || (shown.lines.is_none() && shown.points.is_none()) {
+            surfaces.push((Role::Skin, self.runner.run(Prepare { model: shown.clone(), recipe: recipe.clone() })?));
+        }
+        let recipe =
+            Recipe { is_skin: false, projection: None, uvs_needed: false, separate_triangles: false, ..recipe.clone() };
+        let kinds = [(Role::Lines, Primitive::Lines, &shown.lines), (Role::Points, Primitive::Points, &shown.points)];
+        for (role, primitive, _) in kinds.into_iter().filter(|(.., geometry)| geometry.is_some()) {
+            let model = self.runner.run(TakePrimitives { model: shown.clone(), primitive })?;
+            surfaces.push((role, self.runner.run(Prepare { model, recipe: recipe.clone() })?));
+        }
+        Ok(surfaces)
+    }
+
+    pub(super) fn lines(&mut self, role: Role, surface: &Handle<Surface>) -> Result<Vec<Handle<Lines>>> {
+        let (object, is_skin) = (self.object, role == Role::Skin);
+        let skin = if is_skin { object.skin() } else { Skin::Shown };
+        let wanted = [
+            (LineKind::Edges, object.edges != Edges::None && skin == Skin::Shown),
+            (LineKind::Outline, matches!(skin, Skin::Ghost | Skin::Outline)),
+            (LineKind::Normals, object.show_normals && is_skin),
+            (LineKind::Seams, self.request.diagnostic == Diagnostic::Seams && is_skin),
+        ];
+        let mut lines = Vec::new();
+        for (kind, _) in wanted.into_iter().filter(|&(_, is_wanted)| is_wanted) {
+            let features_only = kind == LineKind::Edges && object.edges == Edges::Feature;
+            lines.push(self.runner.run(FindLines { surface: surface.clone(), kind, features_only })?);
+        }
+        if is_skin && object.deform.as_ref().is_some_and(|deform| deform.outline) {
+            let crease_degrees = surface.recipe.crease_degrees;
+            lines.push(self.runner.run(FindOutline { model: surface.source.clone(), crease_degrees })?);
+        }
+        Ok(lines)
+    }
+
+    pub(super) fn plain_table(&mut self, surface: &Surface) -> Result<Handle<MaterialTable>> {
+        self.runner.run(crate::workspace::materials::PlainTable { has_colors: surface.model.mesh.colors.is_some() })
+    }
+}
