@@ -8,7 +8,7 @@ pub trait Task: Clone + PartialEq + Send + Sync + 'static {
 
     fn run(&self, progress: &Progress) -> Result<Self::Output>;
 
-    /// [`Task::run`] with the last good output at hand, from which to take what is unchanged.
+    /// [`Task::run`] with the last good output at hand, from which to take what is unchanged. It must give the same result.
     fn update(&self, _previous: &Self::Output, progress: &Progress) -> Result<Self::Output> {
         self.run(progress)
     }

@@ -68,6 +68,9 @@ impl Loaded {
         time: Option<f64>,
     ) -> Result<Self, Failure> {
         let scene_file = inputs.iter().find(|input| formats::extension(input) == scene::EXTENSION);
+        if time.is_some() {
+            scene.follow_clock();
+        }
         scene
             .assign(assignments, scene_file.and_then(|file| file.parent()))
             .map_err(|cause| Failure::Usage(format!("--set {cause}")))?;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Color, is_default};
+use super::{Color, Marked, is_default};
 use crate::analysis;
 use crate::analysis::{Bands, ColorMap, Component, Histogram, Quantity, Spacing};
 use crate::base::{NumberFormat, choice};
@@ -65,6 +65,8 @@ pub struct Contour {
     pub isoline_labels: bool,
     /// Marks the least and greatest value.
     pub markers: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub marked: Marked,
     pub title: Option<String>,
     pub unit: Option<String>,
     pub number_format: NumberFormat,
@@ -97,6 +99,7 @@ impl Default for Contour {
             isoline_color: Color::grey(0.1),
             isoline_labels: false,
             markers: false,
+            marked: Marked::default(),
             title: None,
             unit: None,
             number_format: NumberFormat::default(),

@@ -29,6 +29,11 @@ impl History {
         }
     }
 
+    /// Makes a change in every state, so that it is no step of its own and undo leaves it.
+    pub fn amend(&mut self, change: impl Fn(&mut Scene)) {
+        self.past.iter_mut().chain([&mut self.present]).chain(&mut self.future).for_each(change);
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }
@@ -60,6 +65,7 @@ impl Scene {
         // Naming every field makes a new one a compile error here.
         let Self {
             version,
+            title,
             background,
             antialias,
             camera,
@@ -79,7 +85,7 @@ impl Scene {
             == (&other.version, &other.background, &other.antialias, &other.lighting, &other.display, &other.legend)
             && (tiles, lights, objects, views, compare)
                 == (&other.tiles, &other.lights, &other.objects, &other.views, &other.compare)
-            && *fog == other.fog
+            && (fog, title) == (&other.fog, &other.title)
             && camera.fov == other.camera.fov
             && other.animation.standing_as(animation) == *animation
     }

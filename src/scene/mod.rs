@@ -53,6 +53,7 @@ pub use view::View;
 #[serde(default, deny_unknown_fields)]
 pub struct Scene {
     pub version: i64,
+    pub title: Option<String>,
     pub background: Color,
     pub antialias: bool,
     pub camera: Camera,
@@ -76,6 +77,7 @@ impl Default for Scene {
     fn default() -> Self {
         Self {
             version: VERSION,
+            title: None,
             background: Color::from_rgb8([0x24, 0x27, 0x2e]),
             antialias: true,
             camera: Camera::default(),

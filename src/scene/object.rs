@@ -7,8 +7,8 @@ use glam::{DAffine3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BlendFunction, Contour, Extract, FlowTexture, LineStyle, MaterialSettings, PartSettings, PointStyle, Skin,
-    StepChoice, TextureSettings, Threshold, is_default,
+    BlendFunction, ChartSettings, Contour, Extract, FlowTexture, LineStyle, MaterialSettings, PartSettings, PointStyle,
+    Skin, StepChoice, TextureSettings, Threshold, is_default,
 };
 use crate::base::{Choice, choice};
 use crate::filters::{NormalMode, Shape};
@@ -89,6 +89,8 @@ pub struct Object {
     pub probes: Vec<DVec3>,
     /// The ends of the line along which the value is plotted, in the file's coordinates.
     pub line_plot: Option<[DVec3; 2]>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub chart: ChartSettings,
     pub shape: Option<Shape>,
     #[serde(skip_serializing_if = "is_default")]
     pub rotate: Rotation,
@@ -151,6 +153,7 @@ impl Default for Object {
             flow_texture: None,
             probes: Vec::new(),
             line_plot: None,
+            chart: ChartSettings::default(),
             shape: None,
             rotate: Rotation::default(),
             spin: None,

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use super::file_cache::{LoadHandle, ModelFile};
 use super::stages::StageCache;
-use super::{DrawableData, Problem};
+use super::stages::extracts::Extracted;
+use super::{DrawableData, Problem, ReadStep};
 use crate::analysis::Scalars;
 use crate::base::Handle;
 use crate::data::{Model, Step};
@@ -30,6 +31,8 @@ pub struct Content {
     pub main: DrawableData,
     /// Lines and points beside the skin, and then the extracts.
     pub others: Vec<DrawableData>,
+    /// The visible extracts, as their figures are measured.
+    pub extracts: Vec<Extracted>,
     pub problems: Vec<Problem>,
     /// Every file that it was made from, and the folders in which new steps appear.
     pub files: BTreeSet<PathBuf>,
@@ -46,6 +49,8 @@ pub struct Source {
     /// The model as its file was opened, which may be at any step.
     pub opened: Handle<Model>,
     pub step: usize,
+    /// The stage that reads the first step with its columns, from which to make that of any other.
+    pub reader: ReadStep,
 }
 
 impl Content {

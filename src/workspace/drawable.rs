@@ -9,7 +9,9 @@ use crate::analysis::Bands;
 use crate::base::Handle;
 use crate::data::{AlphaMode, Bounds, Material, Primitive, Shared};
 use crate::filters::ShapeKind;
-use crate::scene::{Color, Cull, FlowTexture, LineStyle, Object, ObjectId, PointStyle, Skin, Style};
+use crate::scene::{
+    Color, Cull, Extract, ExtractKind, FlowTexture, LineStyle, Object, ObjectId, PointStyle, Skin, Style,
+};
 
 /// Enough to show where the walls are, and little enough that what is inside keeps its colours.
 const GHOST_COLOR: Vec4 = Vec4::new(0.55, 0.58, 0.63, 0.16);
@@ -24,6 +26,13 @@ pub enum Role {
     Points,
     /// Into [`Object::extracts`].
     Extract(usize),
+}
+
+impl Role {
+    /// Its settings, if it is an extract that `object` still has.
+    pub fn extract(self, object: &Object) -> Option<&Extract> {
+        if let Self::Extract(index) = self { object.extracts.get(index) } else { None }
+    }
 }
 
 /// What the pipeline builds for one drawable. Each piece compares by identity.
@@ -86,19 +95,27 @@ impl Deref for Drawable {
 
 impl Drawable {
     pub(super) fn new(object: &Object, data: &DrawableData, world_from_object: DAffine3, plot: Option<&Plot>) -> Self {
-        let is_skin = data.role == Role::Skin;
+        let (is_skin, extract) = (data.role == Role::Skin, data.role.extract(object));
+        let own_color = extract.and_then(|extract| extract.color).map(|color| {
+            ResolvedMaterial::plain(&Material { ambient: color.rgb(), diffuse: color.rgba(), ..Material::default() })
+        });
+        let mut plot = plot.filter(|_| data.values.is_some() && own_color.is_none()).map(Banding::of);
+        if let Some(plot) = plot.as_mut().filter(|_| extract.is_some_and(|extract| extract.kind == ExtractKind::Arrows))
+        {
+            plot.isolines = None;
+        }
         Self {
             object: object.id(),
-            label: match data.role {
-                Role::Extract(index) if index < object.extracts.len() => {
-                    format!("{}, {}", object.label(), object.extracts[index].label())
-                }
-                _ => object.label(),
-            },
+            label: extract.map_or_else(|| object.label(), |extract| format!("{}, {}", object.label(), extract.label())),
             data: data.clone(),
             world_from_object,
-            materials: data.table.slots.iter().map(|slot| slot.resolve(object, is_skin)).collect(),
-            plot: plot.filter(|_| data.values.is_some()).map(Banding::of),
+            materials: data
+                .table
+                .slots
+                .iter()
+                .map(|slot| own_color.clone().or_else(|| slot.resolve(object, is_skin)))
+                .collect(),
+            plot,
             cull: if is_skin { object.cull } else { Cull::None },
             style: if data.surface.model.mesh.primitive == Primitive::Triangles { object.style } else { Style::Solid },
             shape: object.shape.as_ref().map(|shape| shape.kind).filter(|_| is_skin),

@@ -42,6 +42,8 @@ use pipeline::Request;
 pub use problem::Problem;
 pub use recovery::{Orphan, Recovery, Unsaved};
 pub use stage::{Item, Plot, Stage, subject_of};
+pub use stages::extracts;
+pub use stages::read::ReadStep;
 pub use surface::Surface;
 pub use values::{Packing, Values};
 use variants::SceneVariant;
@@ -138,6 +140,7 @@ impl Workspace {
             background: scene.background,
             antialias: scene.antialias,
             display: scene.display,
+            title: scene.title.clone(),
             legend: scene.legend,
             legend_room: None,
             tiles: scene.tiles,

@@ -9,7 +9,7 @@ use crate::analysis::Bands;
 use crate::base::Handle;
 use crate::data::{Bounds, ModelKind};
 use crate::scene::{
-    Camera, Color, Contour, Display, Layout, Legend, Object, ObjectId, Orientation, Subject, Tiles, View,
+    Camera, ChartSettings, Color, Contour, Display, Layout, Legend, Object, ObjectId, Orientation, Subject, Tiles, View,
 };
 
 #[derive(Clone, PartialEq)]
@@ -24,6 +24,7 @@ pub struct Stage {
     pub background: Color,
     pub antialias: bool,
     pub display: Display,
+    pub title: Option<String>,
     pub legend: Legend,
     /// The way that a legend runs, if a fitted camera leaves room for one.
     pub legend_room: Option<Orientation>,
@@ -47,6 +48,7 @@ pub struct Item {
     pub plot: Option<Plot>,
     pub probes: Vec<DVec3>,
     pub line_plot: Option<[DVec3; 2]>,
+    pub chart: ChartSettings,
 }
 
 /// An item's contours.
@@ -102,7 +104,7 @@ impl Stage {
             is_pending,
             ..
         } = *self;
-        let (legend, problems) = Default::default();
+        let (title, legend, problems) = Default::default();
         Self {
             panes,
             layout,
@@ -112,6 +114,7 @@ impl Stage {
             background,
             antialias,
             display,
+            title,
             legend,
             legend_room,
             tiles,
@@ -151,6 +154,7 @@ impl Item {
             plot,
             probes: object.probes.clone(),
             line_plot: object.line_plot,
+            chart: object.chart.clone(),
         }
     }
 

@@ -35,8 +35,10 @@ impl Surface {
     pub(super) fn of(source: Handle<Model>, recipe: Recipe, model: Model) -> Self {
         let mesh = &model.mesh;
         // Splitting vertices leaves a solid a solid, and the mesh from before is the quicker one to test.
-        let (bounds, is_solid) =
-            (mesh.bounds(), filters::is_solid(if recipe.clip.is_some() { mesh } else { &source.mesh }));
+        let (bounds, is_solid) = (
+            mesh.bounds(),
+            recipe.is_skin && filters::is_solid(if recipe.clip.is_some() { mesh } else { &source.mesh }),
+        );
         let middle = (bounds.center() - mesh.origin).as_vec3();
         let reach = |chunk: &[glam::Vec3]| chunk.iter().map(|point| point.distance_squared(middle)).fold(0.0, f32::max);
         let radius = f64::from(mesh.positions.par_chunks(1 << 14).map(reach).reduce(|| 0.0, f32::max).sqrt());

@@ -1,5 +1,6 @@
 //! The order of the stages: read, select, derive, shape, values, drawables.
 
+mod drawables;
 mod read;
 mod select;
 mod shape;
@@ -10,17 +11,16 @@ use std::path::{Path, PathBuf};
 
 use glam::DMat3;
 
+use crate::base::{Error, Patience, Progress, Result, Task};
+use crate::data::Location;
+use crate::filters::Recipe;
+use crate::scene::{Contour, Diagnostic, Object, StepChoice};
 use crate::workspace::diagnostic::{self, MeasureUv, UvField};
 use crate::workspace::file_cache::FileCache;
 use crate::workspace::stages::read::Revision;
-use crate::workspace::stages::shape::Prepare;
-use crate::workspace::stages::values::{KeepLods, MapValues, MapVectors, RangeOverSteps};
+use crate::workspace::stages::values::RangeOverSteps;
 use crate::workspace::stages::{Runner, extracts};
-use crate::workspace::{Content, DrawableData, MaterialTable, Problem, Role};
-use crate::base::{Error, Patience, Progress, Result, Task};
-use crate::data::{Location, Primitive};
-use crate::filters::Recipe;
-use crate::scene::{Contour, Diagnostic, Object, StepChoice};
+use crate::workspace::{Content, MaterialTable, Problem, Role};
 
 /// All that an object's [`Content`] is built from.
 ///
@@ -108,10 +108,8 @@ impl<'a> Pipeline<'a> {
             separate_triangles: uv_field.is_some_and(|field| field != UvField::MipLevel),
             ..self.recipe(&source, deformation_scale)?
         };
-        let mut surfaces = self.own_surfaces(&shown, &recipe)?;
-        let first = surfaces[0].1.clone();
-        let first_values =
-            scalars.clone().map(|scalars| self.runner.run(MapValues { scalars, surface: first })).transpose()?;
+        let surfaces = self.own_surfaces(&shown, &recipe)?;
+        let first_values = self.map_values(scalars.as_ref(), &surfaces[0].1)?;
         let band_edges = || {
             let Some((contour, values)) = contour.as_ref().zip(first_values.as_ref()) else { return Vec::new() };
             let histogram =
@@ -120,12 +118,7 @@ impl<'a> Pipeline<'a> {
         };
         let inputs =
             extracts::Inputs { object, whole, shown: &shown, contoured: evaluated.as_ref(), band_edges: &band_edges };
-        for (index, extract) in object.extracts.iter().enumerate().filter(|(_, extract)| extract.visible) {
-            let surface = extracts::derive(index, &inputs, &recipe, &mut self.runner)
-                .and_then(|(model, recipe)| self.runner.run(Prepare { model, recipe }));
-            let surface = self.or_report(surface.map_err(|error| error.during(extract.label())))?;
-            surfaces.extend(surface.map(|surface| (Role::Extract(index), surface)));
-        }
+        let extracts = self.extracts(&inputs, &recipe)?;
 
         let earlier_table = self.previous.map(|previous| &previous.main.table);
         let table = table.finish(earlier_table, &mut self.problems, self.runner.progress)?;
@@ -133,37 +126,33 @@ impl<'a> Pipeline<'a> {
         let flow = self.flow_components(whole, quantity.as_ref())?;
         let mut drawables = Vec::new();
         for (role, surface) in surfaces {
-            let values = match (uv_field.filter(|_| role == Role::Skin), &scalars) {
-                (Some(field), _) => {
-                    let measured = MeasureUv::new(field, &surface, &table, object, request.stretch);
-                    let values = self.runner.run(measured)?;
+            let values = match uv_field.filter(|_| role == Role::Skin) {
+                Some(field) => {
+                    let values = self.runner.run(MeasureUv::new(field, &surface, &table, object, request.stretch))?;
                     field_range = values.default_range();
                     Some(values)
                 }
-                (None, Some(scalars)) => {
-                    Some(self.runner.run(MapValues { scalars: scalars.clone(), surface: surface.clone() })?)
-                }
-                (None, None) => None,
+                None => self.map_values(scalars.as_ref(), &surface)?,
             };
-            let is_triangles = surface.model.mesh.primitive == Primitive::Triangles;
-            let vectors = flow
-                .clone()
-                .filter(|_| is_triangles)
-                .map(|components| MapVectors { components, surface: surface.clone() });
-            drawables.push(DrawableData {
-                role,
-                lines: if is_triangles { self.lines(role, &surface)? } else { Vec::new() },
-                lods: self.runner.run(KeepLods { surface: surface.clone(), values: values.clone() })?,
-                vectors: vectors.map(|stage| self.runner.run(stage)).transpose()?,
-                table: if role == Role::Skin { table.clone() } else { self.plain_table(&surface)? },
-                surface,
-                values,
-            });
+            drawables.push(self.drawable(role, surface, values, &table, flow.as_deref())?);
+        }
+        for made in &extracts {
+            for surface in &made.surfaces {
+                let values = self.map_values(made.scalars.as_ref(), surface)?;
+                drawables.push(self.drawable(
+                    Role::Extract(made.index),
+                    surface.clone(),
+                    values,
+                    &table,
+                    flow.as_deref(),
+                )?);
+            }
         }
         Ok(Content {
             unit: quantity.as_ref().and_then(|quantity| values::unit_of(whole, quantity)),
             main: drawables.remove(0),
             others: drawables,
+            extracts,
             source,
             shown,
             scalars,
@@ -187,5 +176,4 @@ impl<'a> Pipeline<'a> {
             outcome => outcome.map(Some),
         }
     }
-
 }

@@ -1,16 +1,13 @@
 //! Opening an object's model at its step.
 
-
-
+use super::Pipeline;
+use crate::base::{Error, Handle, Result, Task};
+use crate::data::Model;
+use crate::scene::StepChoice;
 use crate::workspace::file_cache::{LoadHandle, ModelFile, ModelOptions};
 use crate::workspace::stages::read::{BuildShape, ReadStep};
 use crate::workspace::stages::shape::OverSteps;
 use crate::workspace::{Problem, Source};
-use crate::base::{Error, Handle, Result, Task};
-use crate::data::Model;
-use crate::scene::StepChoice;
-
-use super::Pipeline;
 
 impl Pipeline<'_> {
     pub(super) fn read(&mut self) -> Result<(Source, Option<LoadHandle<ModelFile>>)> {
@@ -39,7 +36,9 @@ impl Pipeline<'_> {
         };
         self.problems.extend(model.warnings.iter().map(Problem::from));
         self.files.extend(model.files.iter().cloned());
-        Ok((Source { step: model.step, model, opened }, load))
+        let reader =
+            ReadStep { opened: opened.clone(), step: 0, columns: object.columns.clone(), revision: request.revision };
+        Ok((Source { step: model.step, model, opened, reader }, load))
     }
 
     pub(super) fn read_step(&mut self, opened: &Handle<Model>, step: usize) -> Result<Handle<Model>> {

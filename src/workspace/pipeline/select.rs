@@ -1,15 +1,13 @@
 //! The parts and the threshold of an object.
 
-
-
-use crate::workspace::stages::select::Select;
-use crate::workspace::stages::values::Restrict;
-use crate::workspace::{Problem, names_of};
+use super::Pipeline;
 use crate::analysis::Scalars;
 use crate::base::{Handle, Result, suggestion};
 use crate::data::Model;
-
-use super::Pipeline;
+use crate::workspace::stages::extracts;
+use crate::workspace::stages::select::Select;
+use crate::workspace::stages::values::Restrict;
+use crate::workspace::{Problem, names_of};
 
 impl Pipeline<'_> {
     /// The sets that the object shows or hides. A name that the model lacks is reported.
@@ -36,15 +34,8 @@ impl Pipeline<'_> {
             None => self.or_report(contoured.cloned().ok_or_else(|| "the threshold needs a field".into()))?,
         };
         let [from, to] = threshold.range;
-        let missed = match scalars.as_ref().and_then(|scalars| scalars.range) {
-            Some([_, max]) if max < from => Some(("reach", from, "greatest", max)),
-            Some([min, _]) if min > to => Some(("are as low as", to, "least", min)),
-            _ => None,
-        };
-        self.problems.extend(missed.map(|(verb, bound, end, value)| {
-            let [bound, value] = [bound, value].map(crate::base::format_value);
-            Problem::warning(format!("Threshold: no values {verb} {bound}; the {end} is {value}"))
-        }));
+        let missed = scalars.as_ref().and_then(|scalars| extracts::missed(from, to, scalars.range?));
+        self.problems.extend(missed.map(|why| Problem::warning(format!("Threshold: {why}"))));
         Ok(scalars.map(|scalars| (scalars, threshold.range)))
     }
 

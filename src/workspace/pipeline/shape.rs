@@ -1,17 +1,15 @@
-//! The meshes of an object, and the lines over them.
-
+//! The meshes of an object.
 
 use glam::dvec3;
 
-use crate::workspace::stages::select::TakePrimitives;
-use crate::workspace::stages::shape::{FindLines, FindOutline, FindScale, Prepare};
-use crate::workspace::{LineKind, Lines, MaterialTable, Role, Source, Surface};
+use super::Pipeline;
 use crate::base::{Error, Handle, Result};
 use crate::data::{Field, Model, Primitive, Step};
 use crate::filters::{Deformation, Recipe};
-use crate::scene::{Diagnostic, Edges, Skin};
-
-use super::Pipeline;
+use crate::workspace::stages::extracts::{self, Extracted};
+use crate::workspace::stages::select::TakePrimitives;
+use crate::workspace::stages::shape::{FindScale, Prepare};
+use crate::workspace::{Problem, Role, Source, Surface};
 
 impl Pipeline<'_> {
     /// `None` if the object is not deformed, or cannot be.
@@ -71,7 +69,11 @@ impl Pipeline<'_> {
     }
 
     /// The skin, the lines and the points, of which there is at least one.
-    pub(super) fn own_surfaces(&mut self, shown: &Handle<Model>, recipe: &Recipe) -> Result<Vec<(Role, Handle<Surface>)>> {
+    pub(super) fn own_surfaces(
+        &mut self,
+        shown: &Handle<Model>,
+        recipe: &Recipe,
+    ) -> Result<Vec<(Role, Handle<Surface>)>> {
         let mut surfaces = Vec::new();
         if !shown.mesh.triangles.is_empty() || (shown.lines.is_none() && shown.points.is_none()) {
             surfaces.push((Role::Skin, self.runner.run(Prepare { model: shown.clone(), recipe: recipe.clone() })?));
@@ -86,28 +88,17 @@ impl Pipeline<'_> {
         Ok(surfaces)
     }
 
-    pub(super) fn lines(&mut self, role: Role, surface: &Handle<Surface>) -> Result<Vec<Handle<Lines>>> {
-        let (object, is_skin) = (self.object, role == Role::Skin);
-        let skin = if is_skin { object.skin() } else { Skin::Shown };
-        let wanted = [
-            (LineKind::Edges, object.edges != Edges::None && skin == Skin::Shown),
-            (LineKind::Outline, matches!(skin, Skin::Ghost | Skin::Outline)),
-            (LineKind::Normals, object.show_normals && is_skin),
-            (LineKind::Seams, self.request.diagnostic == Diagnostic::Seams && is_skin),
-        ];
-        let mut lines = Vec::new();
-        for (kind, _) in wanted.into_iter().filter(|&(_, is_wanted)| is_wanted) {
-            let features_only = kind == LineKind::Edges && object.edges == Edges::Feature;
-            lines.push(self.runner.run(FindLines { surface: surface.clone(), kind, features_only })?);
+    /// The visible extracts. One that cannot be made, or that finds nothing, says why.
+    pub(super) fn extracts(&mut self, inputs: &extracts::Inputs<'_>, recipe: &Recipe) -> Result<Vec<Extracted>> {
+        let mut all = Vec::new();
+        for (index, extract) in self.object.extracts.iter().enumerate().filter(|(_, extract)| extract.visible) {
+            let outcome = extracts::extract(index, inputs, recipe, &mut self.runner);
+            let Some(made) = self.or_report(outcome.map_err(|error| error.during(extract.label())))? else { continue };
+            self.problems.extend(
+                made.derived.why_empty.iter().map(|why| Problem::warning(format!("{}: {why}", extract.label()))),
+            );
+            all.push(made);
         }
-        if is_skin && object.deform.as_ref().is_some_and(|deform| deform.outline) {
-            let crease_degrees = surface.recipe.crease_degrees;
-            lines.push(self.runner.run(FindOutline { model: surface.source.clone(), crease_degrees })?);
-        }
-        Ok(lines)
-    }
-
-    pub(super) fn plain_table(&mut self, surface: &Surface) -> Result<Handle<MaterialTable>> {
-        self.runner.run(crate::workspace::materials::PlainTable { has_colors: surface.model.mesh.colors.is_some() })
+        Ok(all)
     }
 }

@@ -35,7 +35,13 @@ impl<'a> Runner<'a> {
         let mut entries = self.used.0.iter().chain(self.earlier.into_iter().flat_map(|earlier| &earlier.0));
         let known = entries.find(|entry| entry.downcast_ref::<Entry<T>>().is_some_and(|(input, _)| *input == stage));
         let entry: Arc<Entry<T>> = known.and_then(|entry| entry.clone().downcast().ok()).unwrap_or_else(|| {
-            let outcome = stage.run(self.progress).map(Handle::new);
+            let earlier = self.earlier.iter().flat_map(|earlier| &earlier.0);
+            let previous = earlier.filter_map(|entry| entry.downcast_ref::<Entry<T>>()?.1.as_ref().ok()).next();
+            let outcome = match previous {
+                Some(previous) => stage.update(previous, self.progress),
+                None => stage.run(self.progress),
+            };
+            let outcome = outcome.map(Handle::new);
             Arc::new((stage, outcome))
         });
         if matches!(entry.1, Err(Error::Cancelled)) {
