@@ -6,13 +6,13 @@ use super::document::Document;
 use super::files::opening::{self, Intent};
 use super::files::saving;
 use super::session::{Framing, Session};
-use super::{Command, edits, registry};
+use super::steps::Stepped;
+use super::{Command, clock, edits, registry};
 use crate::base::Choice;
 use crate::scene::{Object, SavedView, Scene};
 
 /// The commands that need more than the session, such as those that fly the camera, are the window's own.
 pub fn execute(session: &mut Session, command: Command) {
-    let selected = session.selection.as_ref().map(|selection| selection.object);
     let Document { scene, history, .. } = &mut session.document;
     match command {
         Command::New => {
@@ -28,9 +28,13 @@ pub fn execute(session: &mut Session, command: Command) {
         Command::Quit => saving::quit(session),
         Command::Undo => history.undo(scene),
         Command::Redo => history.redo(scene),
-        Command::Duplicate => session.selection = selected.and_then(|id| scene.duplicate(id)).map(Into::into),
-        Command::Hide => session.selection.iter().for_each(|selection| edits::toggle_visible(scene, selection)),
-        Command::Delete => _ = selected.and_then(|id| scene.remove(id)),
+        Command::Duplicate => edits::duplicate(&mut session.context()),
+        Command::Hide => {
+            session.selection.clone().iter().for_each(|it| edits::toggle_visible(&mut session.context(), it))
+        }
+        Command::Isolate => edits::isolate(&mut session.context()),
+        Command::ShowAllParts => edits::show_all_parts(&mut session.context()),
+        Command::Delete => edits::delete(&mut session.context()),
         Command::Deselect => session.selection = None,
         Command::AddShape(kind) => {
             edits::add_shape(&mut session.context(), kind);
@@ -47,13 +51,16 @@ pub fn execute(session: &mut Session, command: Command) {
         Command::Legend => scene.legend.visible ^= true,
         Command::Grid => scene.display.grid ^= true,
         Command::Axes => scene.display.axes ^= true,
-        Command::Play => scene.animation.playing ^= true,
+        Command::Play => play(session),
+        Command::NextStep => go_to_step(session, |step| step + 1),
+        Command::PreviousStep => go_to_step(session, |step| step.saturating_sub(1)),
+        Command::GoToStep(step) => go_to_step(session, |_| step),
         Command::SaveView => {
             let camera = session.view().into();
             let views = &mut session.document.scene.views;
             let mut names = (1..=views.len() + 1).map(|number| format!("View {number}"));
             let name = names.find(|name| views.iter().all(|view| view.name != *name)).unwrap_or_default();
-            views.push(SavedView { name: name.clone(), camera, look: None });
+            views.push(SavedView { name: name.clone(), camera, ..SavedView::default() });
             session.context().notify(format!("Saved the camera as {name}"));
         }
         Command::Outliner => session.preferences.shows_outliner ^= true,
@@ -67,5 +74,22 @@ pub fn execute(session: &mut Session, command: Command) {
         Command::Toggle(name) => session.toggle_pane(name),
         Command::Act(name) => registry::action(name).into_iter().for_each(|it| (it.run)(&mut session.context())),
         _ => debug_assert!(false, "{command:?} is the window's"),
+    }
+}
+
+fn play(session: &mut Session) {
+    let plays = !clock::is_playing(session.shown());
+    if let Some(stepped) = Stepped::of(session.shown()).filter(|stepped| plays && !stepped.is_held) {
+        session.document.amend(Scene::play_steps);
+        if !stepped.follows_clock {
+            session.document.scene.animation.time = 0.0;
+        }
+    }
+    session.document.scene.animation.playing = plays;
+}
+
+fn go_to_step(session: &mut Session, from_present: impl Fn(usize) -> usize) {
+    if let Some(stepped) = Stepped::of(session.shown()) {
+        session.document.amend(|scene| stepped.go_to(scene, from_present(stepped.step)));
     }
 }

@@ -144,6 +144,7 @@ impl App {
     }
 
     fn execute(&mut self, command: Command) {
+        self.session.drop_stale_selection();
         let (session, navigation) = (&mut self.session, &mut self.viewport.navigation);
         match command {
             _ if !availability::is_enabled(session, &command) => {}

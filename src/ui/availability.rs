@@ -1,8 +1,9 @@
 //! When each command can run, and whether what it switches is on.
 
-use super::Command;
 use super::files::browsing;
 use super::session::Session;
+use super::steps::Stepped;
+use super::{Command, edits};
 use crate::scene::Projection;
 
 pub fn is_enabled(session: &Session, command: &Command) -> bool {
@@ -14,7 +15,13 @@ pub fn is_enabled(session: &Session, command: &Command) -> bool {
         Command::NextFile | Command::PreviousFile => browsing::origin(session).is_some(),
         Command::OpenPicture => object.is_some_and(|object| !object.is_group()),
         Command::Hide | Command::Deselect | Command::FitSelection => object.is_some(),
-        Command::Rename | Command::Duplicate | Command::Delete => selection.is_some_and(|it| it.is_whole_object()),
+        Command::Rename | Command::Duplicate => {
+            selection.is_some_and(|it| it.is_whole_object() || it.extract().is_some())
+        }
+        Command::Delete => selection.is_some_and(|it| it.part.is_none() && it.sets().is_empty()),
+        Command::Isolate => selection.is_some_and(|it| !it.sets().is_empty()),
+        Command::ShowAllParts => !session.shown().targets(edits::has_hidden_parts).is_empty(),
+        Command::NextStep | Command::PreviousStep | Command::GoToStep(_) => Stepped::of(session.shown()).is_some(),
         Command::Tool(tool) => tool.is_enabled(session.shown()),
         Command::GoToView(index) => *index < document.scene.views.len(),
         _ => true,

@@ -6,9 +6,10 @@ use std::time::Duration;
 use egui::{Align, DragValue, Label, Layout, Slider, Ui};
 
 use super::icons::{self, Icon};
-use super::{Command, Context};
-use crate::scene::{self, Object};
-use crate::workspace::Source;
+use super::steps::Stepped;
+use super::{Command, Context, Shown};
+use crate::data::{Step, StepKind};
+use crate::scene::{self, Deform, Object};
 
 /// The slider spans at most this many seconds of motion, and then starts again.
 const LONGEST_SPAN: f64 = 120.0;
@@ -19,24 +20,35 @@ pub struct Clock {
     last_tick: Option<f64>,
 }
 
-/// The seconds in which the slowest spin or swing repeats, if anything moves.
-fn period(objects: &[Object]) -> Option<f64> {
-    let periods = scene::walk(objects).filter(|object| object.visible).flat_map(|object| {
-        [object.spin.map(|spin| 360.0 / spin.rate.abs()), object.swing.map(|swing| TAU / swing.rate.abs())]
+/// The seconds in which the slowest spin, swing or mode shape repeats, if anything moves.
+fn period(shown: Shown<'_>) -> Option<f64> {
+    let oscillates = |object: &Object| {
+        object.deform.as_ref().is_some_and(|deform| deform.oscillate)
+            && shown
+                .stage
+                .item(object.id())
+                .and_then(|item| item.content.source.shown_step())
+                .is_some_and(Step::is_mode)
+    };
+    let periods = scene::walk(&shown.scene.objects).filter(|object| object.visible).flat_map(|object| {
+        [
+            object.spin.map(|spin| 360.0 / spin.rate.abs()),
+            object.swing.map(|swing| TAU / swing.rate.abs()),
+            oscillates(object).then_some(Deform::PERIOD),
+        ]
     });
     periods.flatten().filter(|period| period.is_finite()).reduce(f64::max)
 }
 
-/// The model with the most time steps among those that follow the clock.
-fn stepped<'a>(context: &Context<'a>) -> Option<&'a Source> {
-    let items = context.stage.main_pane().items.iter().filter(|item| item.content.source.step_count() > 1);
-    let following = items.filter(|item| context.scene.object(item.id).is_some_and(|object| object.step.is_none()));
-    following.map(|item| &item.content.source).max_by_key(|source| source.step_count())
+/// Whether the clock is on, and is not merely ticking beside a result that rests on its last step.
+pub fn is_playing(shown: Shown<'_>) -> bool {
+    let rests = Stepped::of(shown).is_some_and(|stepped| !stepped.follows_clock);
+    shown.scene.animation.playing && (!rests || period(shown).is_some())
 }
 
 impl Clock {
     pub fn is_needed(context: &Context<'_>) -> bool {
-        period(&context.scene.objects).is_some() || stepped(context).is_some()
+        period(context.shown()).is_some() || Stepped::of(context.shown()).is_some()
     }
 
     pub fn is_running(&self) -> bool {
@@ -47,14 +59,14 @@ impl Clock {
     pub fn advance(&mut self, egui: &egui::Context, context: &mut Context<'_>) {
         let is_held = egui.data_mut(|data| data.remove_temp::<bool>(scrub_id())).unwrap_or(false);
         let animation = context.scene.animation;
-        let runs = animation.playing && animation.speed != 0.0 && !is_held && Self::is_needed(context);
+        let runs = is_playing(context.shown()) && animation.speed != 0.0 && !is_held && Self::is_needed(context);
         let (now, last) = (egui.time(), self.last_tick.take());
         if !runs {
             return;
         }
         self.last_tick = Some(now);
         context.scene.animation.time += animation.speed * (now - last.unwrap_or(now));
-        if period(&context.scene.objects).is_some() {
+        if period(context.shown()).is_some() {
             egui.request_repaint();
         } else {
             let rate = animation.steps_per_second * animation.speed;
@@ -64,26 +76,30 @@ impl Clock {
     }
 
     pub fn bar(ui: &mut Ui, context: &mut Context<'_>) {
-        let (stepped, period) = (stepped(context), period(&context.scene.objects));
+        let (stepped, period) = (Stepped::of(context.shown()), period(context.shown()));
         ui.horizontal(|ui| {
-            let (icon, name) =
-                if context.scene.animation.playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let (icon, name) = if is_playing(context.shown()) { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
             if icons::button(ui, icon, name).clicked() {
                 context.run(Command::Play);
             }
-            let animation = &mut context.scene.animation;
             if icons::button(ui, Icon::Rewind, "Back to the start").clicked() {
-                animation.time = 0.0;
+                context.scene.animation.time = 0.0;
+                stepped.iter().filter(|it| !it.is_held).for_each(|_| context.run(Command::GoToStep(0)));
             }
+            stepped.into_iter().for_each(|stepped| step_buttons(ui, context, stepped));
+            ui.add_space(6.0);
+            ui.spacing_mut().item_spacing.x = 6.0;
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let animation = &mut context.scene.animation;
                 let speed = DragValue::new(&mut animation.speed).range(-100.0..=100.0).clamp_existing_to_range(false);
                 let speed = ui.add(speed.speed(0.01).max_decimals(2).suffix("×"));
                 speed.accessible_name("Speed").on_hover_text("How fast the clock runs. Below 0 it runs backward.");
                 let slider = match stepped {
-                    Some(source) => step_slider(ui, animation, source),
+                    Some(stepped) => step_slider(ui, context, stepped),
                     None => time_slider(ui, &mut animation.time, period.unwrap_or(1.0).clamp(1.0, LONGEST_SPAN)),
                 };
-                if slider.is_pointer_button_down_on() {
+                if slider.is_pointer_button_down_on() && stepped.is_none() {
                     ui.data_mut(|data| data.insert_temp(scrub_id(), true));
                     ui.ctx().request_repaint();
                 }
@@ -112,17 +128,35 @@ fn time_slider(ui: &mut Ui, time: &mut f64, span: f64) -> egui::Response {
     slider
 }
 
-fn step_slider(ui: &mut Ui, animation: &mut scene::Animation, source: &Source) -> egui::Response {
-    let count = source.step_count();
-    let mut step = animation.step_at(animation.time, count);
-    // Through f32, so that 0.30000000000000004 reads as it was meant.
-    let time = source.opened.timeline.as_ref().map_or(0.0, |timeline| timeline.steps[step].value as f32);
-    let readout = Label::new(format!("Step {step} of 0–{}  ·  t = {time:?}", count - 1)).truncate();
-    ui.add_sized([(0.6 * ui.available_width()).min(190.0), ui.spacing().interact_size.y], readout);
+fn step_buttons(ui: &mut Ui, context: &mut Context<'_>, stepped: Stepped) {
+    let buttons = [
+        (Icon::Left, Command::PreviousStep, stepped.step > 0),
+        (Icon::Right, Command::NextStep, stepped.step + 1 < stepped.count),
+    ];
+    for (icon, command, is_enabled) in buttons {
+        let button = |ui: &mut Ui| icons::button(ui, icon, &command.label(context.scene));
+        let response = ui.add_enabled_ui(is_enabled, button).inner;
+        if response.on_hover_text(format!("The key is {}", command.keys(ui.ctx()))).clicked() {
+            context.run(command);
+        }
+    }
+}
+
+fn step_slider(ui: &mut Ui, context: &mut Context<'_>, stepped: Stepped) -> egui::Response {
+    let Stepped { object, mut step, count, .. } = stepped;
+    let timeline = context.stage.item(object).and_then(|item| item.content.source.opened.timeline.as_ref());
+    let caption = timeline.map_or_else(String::new, |timeline| match timeline.steps[step].kind {
+        StepKind::Time => format!("{}  ·  {} of {count}", timeline.caption(step), step + 1),
+        _ => timeline.caption(step),
+    });
+    ui.add_sized(
+        [(0.6 * ui.available_width()).min(200.0), ui.spacing().interact_size.y],
+        Label::new(caption).truncate(),
+    );
     ui.spacing_mut().slider_width = ui.available_width();
     let slider = ui.add(Slider::new(&mut step, 0..=count - 1).show_value(false)).accessible_name("Time step");
     if slider.changed() {
-        animation.time = step as f64 / animation.steps_per_second;
+        context.run(Command::GoToStep(step));
     }
     slider
 }

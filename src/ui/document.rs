@@ -36,6 +36,12 @@ impl Document {
         }
     }
 
+    /// Makes a change that is only a way of looking, such as going to another step. It is neither undone nor unsaved.
+    pub fn amend(&mut self, change: impl Fn(&mut Scene)) {
+        self.saved.iter_mut().chain([&mut self.scene]).for_each(&change);
+        self.history.amend(change);
+    }
+
     pub fn has_unsaved_changes(&self) -> bool {
         self.saved.as_ref().is_none_or(|saved| !saved.is_same_work(&self.scene))
     }

@@ -4,17 +4,71 @@ use std::collections::HashSet;
 
 use glam::DVec3;
 
-use super::{Context, Selection};
+use super::{Context, Detail, Selection, parts};
 use crate::base::Choice;
+use crate::data::NamedSet;
 use crate::filters::{Shape, ShapeKind};
-use crate::scene::{self, Color, MaterialSettings, Object, Scene};
+use crate::scene::{self, Color, Extract, MaterialSettings, Object, ObjectId};
+use crate::workspace::Workspace;
 
-pub fn toggle_visible(scene: &mut Scene, selection: &Selection) {
-    let Some(object) = scene.object_mut(selection.object) else { return };
-    match &selection.part {
-        None => object.visible ^= true,
-        Some(name) => object.edit_part(name, |part| part.visible = (part.visible != Some(false)).then_some(false)),
+pub fn toggle_visible(context: &mut Context<'_>, selection: &Selection) {
+    let sets = sets_of(context.workspace, selection.object);
+    context.edit(Some(selection.object), |object| match (&selection.detail, &selection.part) {
+        (Some(Detail::Sets(names)), _) => parts::toggle(object, sets, names),
+        (Some(Detail::Extract(index)), _) => {
+            object.extracts.get_mut(*index).into_iter().for_each(|it| it.visible ^= true)
+        }
+        (Some(Detail::Threshold | Detail::FlowTexture), _) => {}
+        (None, Some(name)) => {
+            object.edit_part(name, |part| part.visible = (part.visible != Some(false)).then_some(false))
+        }
+        (None, None) => object.visible ^= true,
+    });
+}
+
+pub fn sets_of(workspace: &Workspace, id: ObjectId) -> &[NamedSet] {
+    workspace.content(id).map_or(&[], |content| &content.source.model.sets)
+}
+
+pub fn isolate(context: &mut Context<'_>) {
+    let Some(selection) = context.selection.clone() else { return };
+    let sets = sets_of(context.workspace, selection.object);
+    context.edit(Some(selection.object), |object| parts::isolate(object, sets, selection.sets()));
+}
+
+pub fn has_hidden_parts(object: &Object) -> bool {
+    object.parts.iter().any(|part| part.visible == Some(false))
+}
+
+pub fn show_all_parts(context: &mut Context<'_>) {
+    let targets: Vec<_> = context.shown().targets(has_hidden_parts).into_iter().map(Object::id).collect();
+    targets.into_iter().for_each(|id| context.edit(Some(id), parts::show_all));
+}
+
+pub fn duplicate(context: &mut Context<'_>) {
+    let Some(selection) = context.selection.as_mut() else { return };
+    match (selection.extract(), context.scene.object_mut(selection.object)) {
+        (Some(index), Some(object)) => {
+            let original = &object.extracts[index];
+            object
+                .extracts
+                .insert(index + 1, Extract { name: Some(format!("{} copy", original.label())), ..original.clone() });
+            selection.detail = Some(Detail::Extract(index + 1));
+        }
+        _ => *context.selection = context.scene.duplicate(selection.object).map(Into::into),
     }
+}
+
+/// After an extract, nothing is selected, so that a second press of the key does not take its object too.
+pub fn delete(context: &mut Context<'_>) {
+    let Some(Selection { object: id, detail, .. }) = context.selection.take() else { return };
+    let Some(detail) = detail else { return drop(context.scene.remove(id)) };
+    context.edit(Some(id), |object| match detail {
+        Detail::Extract(index) => _ = object.extracts.remove(index),
+        Detail::Threshold => object.threshold = None,
+        Detail::FlowTexture => object.flow_texture = None,
+        Detail::Sets(_) => {}
+    });
 }
 
 /// Adds `object` to the selected group, or else to the top level, and selects it.

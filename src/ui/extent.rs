@@ -14,7 +14,7 @@ impl Task for Measure {
     type Output = Bounds;
 
     fn run(&self, _: &Progress) -> Result<Bounds> {
-        Ok(self.0.mesh.bounds())
+        Ok(self.0.bounds())
     }
 }
 
@@ -22,11 +22,15 @@ impl Task for Measure {
 pub struct Extent(Memo<Measure>);
 
 impl Extent {
-    /// In the object's coordinates as it is drawn, once it has been measured.
-    pub fn of(&mut self, object: &Object, content: &Content, waker: &Waker) -> Option<Bounds> {
+    /// In the file's coordinates, once it has been measured.
+    pub fn in_file(&mut self, content: &Content, waker: &Waker) -> Option<Bounds> {
         let task = Measure(content.source.opened.clone());
         self.0.settle(&task, waker, Patience::none());
-        let (_, bounds) = self.0.last().filter(|(measured, bounds)| **measured == task && !bounds.is_empty())?;
-        Some(bounds.transformed(&DAffine3::from_scale(dvec3(1.0, 1.0, object.exaggeration))))
+        self.0.last().filter(|(measured, bounds)| **measured == task && !bounds.is_empty()).map(|(_, bounds)| **bounds)
+    }
+
+    /// With heights exaggerated, as it is drawn.
+    pub fn of(&mut self, object: &Object, content: &Content, waker: &Waker) -> Option<Bounds> {
+        Some(self.in_file(content, waker)?.transformed(&DAffine3::from_scale(dvec3(1.0, 1.0, object.exaggeration))))
     }
 }

@@ -22,8 +22,6 @@ pub enum Icon {
     Material,
     Warning,
     Reset,
-    PreviousStep,
-    NextStep,
     Set,
     Slice,
     Isosurface,
@@ -168,8 +166,6 @@ impl Icon {
                 line(&std::array::from_fn::<_, 15, _>(|step| (4.5 * Vec2::angled(-2.7 + 0.38 * step as f32)).into())),
                 line(&[[-4.8, -5.2], [-4.5, -1.3], [-0.8, -1.6]]),
             ],
-            Self::PreviousStep => vec![bar(3.0, 5.0), solid(&[[1.0, -5.0], [1.0, 5.0], [-5.5, 0.0]])],
-            Self::NextStep => vec![bar(-5.0, -3.0), solid(&[[-1.0, -5.0], [5.5, 0.0], [-1.0, 5.0]])],
             Self::Set => vec![frame([-4.0, -4.0, 4.0, 4.0])],
             Self::Slice => vec![
                 outline(&[[-3.5, -3.5], [7.0, -3.5], [3.5, 3.5], [-7.0, 3.5]]),

@@ -37,14 +37,21 @@ fn groups(session: &Session, menu: Menu) -> Vec<Vec<Command>> {
         Menu::Edit => vec![
             vec![Undo, Redo],
             vec![Rename, Duplicate, Hide, Delete, Deselect],
+            vec![Isolate, ShowAllParts],
             vec![OpenPicture, TextureMode, Wireframe],
             extensions,
         ],
-        Menu::Add => vec![ShapeKind::ALL.iter().copied().map(AddShape).collect(), vec![AddGroup], extensions],
+        Menu::Add => vec![
+            ToolCommand::INSIDE.map(Tool).into(),
+            ShapeKind::ALL.iter().copied().map(AddShape).collect(),
+            vec![AddGroup],
+            extensions,
+        ],
         Menu::View => vec![
             vec![Fit, FitSelection, Orthographic],
             Side::ALL.iter().copied().map(LookFrom).collect(),
-            vec![Legend, Grid, Axes, Play],
+            vec![Legend, Grid, Axes],
+            vec![Play, NextStep, PreviousStep],
             extensions,
             [SaveView].into_iter().chain((0..session.document.scene.views.len()).map(GoToView)).collect(),
         ],

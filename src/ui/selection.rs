@@ -1,6 +1,7 @@
 //! What the user has picked.
 
 use crate::scene::{Object, ObjectId};
+use crate::workspace::{Content, Problem, Role};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Selection {
@@ -52,6 +53,16 @@ impl Selection {
 }
 
 impl Detail {
+    /// Why it shows nothing, or less than was asked.
+    pub fn problem<'a>(&self, content: &'a Content) -> Option<&'a Problem> {
+        let role = match self {
+            Self::Extract(index) => Role::Extract(*index),
+            Self::Threshold => Role::Skin,
+            Self::Sets(_) | Self::FlowTexture => return None,
+        };
+        content.problems.iter().find(|problem| role == Role::Skin && problem.message.starts_with("threshold"))
+    }
+
     /// Whether `object` still has it, as after an undo it may not.
     pub fn is_in(&self, object: &Object) -> bool {
         match self {

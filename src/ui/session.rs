@@ -196,6 +196,12 @@ impl Session {
             self.stage = Arc::new(stage);
         }
         self.staged.clone_from(scene);
+        self.drop_stale_selection();
+    }
+
+    /// Lets go of what an edit or an undo has taken away.
+    pub fn drop_stale_selection(&mut self) {
+        let scene = &self.document.scene;
         self.selection = self.selection.take().and_then(|mut selection| {
             let object = scene.object(selection.object)?;
             selection.detail.take_if(|detail| !detail.is_in(object));

@@ -219,6 +219,7 @@ fn a_result_is_deformed_held_at_a_step_and_ranged_over_all_steps() {
     let steps = r#"<DataSet timestep="0" file="a.vtk"/><DataSet timestep="2.5" file="b.vtk"/>"#;
     let collection = format!(r#"<VTKFile type="Collection"><Collection>{steps}</Collection></VTKFile>"#);
     window.run(Command::OpenPath(window.write("run.pvd", collection)));
+    window.run(Command::PreviousStep);
     assert_eq!(edges(&mut window).pop(), Some(100.0));
     window.pick("Range over", "All steps");
     assert_eq!(edges(&mut window).pop(), Some(500.0));

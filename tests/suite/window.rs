@@ -212,10 +212,12 @@ fn time_steps_get_a_slider() {
     window.run(Command::OpenPath(
         window.write("heat.msh", [mesh, &step(0.0, 0), &step(0.25, 1), &step(0.5, 2)].concat()),
     ));
-    assert!(window.shows("Step 0 of"));
+    assert!(window.shows("Time 0.5  ·  3 of 3"));
+    window.click("Back to the start");
+    assert!(window.shows("Time 0  ·  1 of 3"));
     let slider = window.harness.get_by_role_and_label(Role::Slider, "Time step").rect();
     window.drag(PointerButton::Primary, slider.center(), slider.right_center());
-    assert!(window.shows("t = 0.5"));
+    assert!(window.shows("Time 0.5"));
     assert_eq!(window.context().selected_item().unwrap().content.source.step, 2);
 }
 

@@ -54,6 +54,9 @@ pub enum Command {
     Duplicate,
     /// Hides the selection, or shows it again.
     Hide,
+    /// Shows the selected sets of a result and nothing else of it.
+    Isolate,
+    ShowAllParts,
     Delete,
     Deselect,
     AddShape(ShapeKind),
@@ -68,6 +71,10 @@ pub enum Command {
     Grid,
     Axes,
     Play,
+    NextStep,
+    PreviousStep,
+    /// Counted from 0.
+    GoToStep(usize),
     /// Keeps the camera in the scene's list of views.
     SaveView,
     /// Goes to the saved view with this index.
@@ -108,6 +115,8 @@ impl Command {
             Self::Rename => "Rename",
             Self::Duplicate => "Duplicate",
             Self::Hide => "Hide or show",
+            Self::Isolate => "Isolate the parts",
+            Self::ShowAllParts => "Show all parts",
             Self::Delete => "Delete",
             Self::Deselect => "Select nothing",
             Self::AddShape(kind) => return kind.label(),
@@ -122,6 +131,9 @@ impl Command {
             Self::Grid => "Grid",
             Self::Axes => "Axes",
             Self::Play => "Play or pause",
+            Self::NextStep => "Next step",
+            Self::PreviousStep => "Previous step",
+            Self::GoToStep(step) => return format!("Step {}", step + 1),
             Self::SaveView => "Save this view",
             Self::GoToView(index) => scene.views.get(*index).map_or("", |view| &view.name),
             Self::Outliner => "Outliner",
@@ -158,6 +170,10 @@ impl Command {
             Self::Rename => (plain, Key::F2),
             Self::Duplicate => (ctrl, Key::D),
             Self::Hide => (plain, Key::V),
+            Self::Isolate => (plain, Key::Slash),
+            Self::ShowAllParts => (Modifiers::SHIFT, Key::V),
+            Self::NextStep => (plain, Key::Period),
+            Self::PreviousStep => (plain, Key::Comma),
             Self::Delete => (plain, Key::Delete),
             Self::Deselect => (ctrl_shift, Key::A),
             Self::Fit => (plain, Key::Home),
@@ -183,7 +199,7 @@ impl Command {
             Self::NormalSize => (ctrl, Key::Num0),
             Self::Palette => (ctrl, Key::K),
             Self::Keys => (plain, Key::H),
-            Self::Tool(tool) => (plain, tool.key()?),
+            Self::Tool(tool) => tool.key()?,
             _ => return None,
         };
         Some(KeyboardShortcut::new(modifiers, key))

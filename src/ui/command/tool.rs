@@ -1,6 +1,6 @@
 //! What the viewport's tools can be told to do, by the toolbar, a menu, the palette or a key.
 
-use egui::Key;
+use egui::{Key, Modifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ToolCommand {
@@ -11,6 +11,12 @@ pub enum ToolCommand {
     RemoveLine,
     Clip,
     FlipClip,
+    Slice,
+    Isosurface,
+    Threshold,
+    Arrows,
+    Streamlines,
+    FlowTexture,
     TurnLegend,
     FlatView,
     SpaceView,
@@ -35,6 +41,9 @@ impl ToolCommand {
         &[Pin, Unpin, CompareModes, CompareFilters],
     ];
 
+    /// Those that add something to a result, which the Add menu lists.
+    pub const INSIDE: [Self; 6] = [Slice, Isosurface, Threshold, Arrows, Streamlines, FlowTexture];
+
     /// Its name, and what it does.
     pub fn words(self) -> (&'static str, &'static str) {
         match self {
@@ -45,6 +54,12 @@ impl ToolCommand {
             RemoveLine => ("Remove the line", "Takes away the line and its chart."),
             Clip => ("Cut with a plane", "Drag the disc to slide the plane, and the arrow to tilt it."),
             FlipClip => ("Keep the other side", "Swaps the side that the plane cuts away."),
+            Slice => ("Slice", "Shows the result on a plane through it."),
+            Isosurface => ("Isosurface", "Shows the surface on which the field has one value."),
+            Threshold => ("Threshold", "Keeps only the elements whose values lie in a range."),
+            Arrows => ("Arrows", "Shows a vector field's direction and size."),
+            Streamlines => ("Streamlines", "Follows the flow from seed points."),
+            FlowTexture => ("Flow texture", "Combs the surface and the slices along the flow."),
             TurnLegend => ("Turn the legend", "Stands the legend upright, or lays it flat."),
             FlatView => ("Flat picture", "Shows the picture face on. Dragging pans."),
             SpaceView => ("Picture in 3D", "Shows the picture as a plane in space. Dragging orbits."),
@@ -59,14 +74,21 @@ impl ToolCommand {
         }
     }
 
-    pub fn key(self) -> Option<Key> {
+    pub fn key(self) -> Option<(Modifiers, Key)> {
+        let (plain, shift) = (Modifiers::NONE, Modifiers::SHIFT);
         Some(match self {
-            Probe => Key::P,
-            Line => Key::L,
-            Clip => Key::C,
-            FlatView => Key::Num2,
-            ActualSize => Key::Num0,
-            Pin => Key::A,
+            Probe => (plain, Key::P),
+            Line => (plain, Key::L),
+            Clip => (plain, Key::C),
+            Slice => (plain, Key::S),
+            Isosurface => (plain, Key::I),
+            Threshold => (shift, Key::T),
+            Arrows => (shift, Key::A),
+            Streamlines => (shift, Key::S),
+            FlowTexture => (shift, Key::F),
+            FlatView => (plain, Key::Num2),
+            ActualSize => (plain, Key::Num0),
+            Pin => (plain, Key::A),
             _ => return None,
         })
     }

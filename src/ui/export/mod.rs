@@ -1,9 +1,9 @@
 //! Exporting from the window.
 
 mod dialog;
-mod easel;
+mod frame_renderer;
 mod start;
 
 pub use dialog::ExportDialog;
-pub use easel::WindowPainter;
+pub use frame_renderer::WindowPainter;
 pub use start::{copy_picture, save, save_picture};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::easel::WindowEasel;
+use super::frame_renderer::WindowRenderer;
 use crate::base::{Choice, Result};
 use crate::export::{Exporter, Files, Format, Options, Saved};
 use crate::ui::{Context, FileChoice, Request};
@@ -60,8 +60,8 @@ fn start<T: Send + 'static>(
 ) {
     let (scene, mut workspace) = (context.scene.clone(), context.workspace.fork());
     let work = move |progress: &_| {
-        let mut easel = WindowEasel::Unopened(workspace.waker().clone());
-        export(Exporter::new(scene, &mut workspace, &mut easel, options, progress))
+        let mut renderer = WindowRenderer::Unopened(workspace.waker().clone());
+        export(Exporter::new(scene, &mut workspace, &mut renderer, options, progress))
     };
     context.write(label, work, then);
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::saving::unless_unsaved;
 use crate::assets;
-use crate::formats::{self, images};
+use crate::formats::{self, Run, images};
 use crate::scene::{self, Assignment, Object};
 use crate::ui::document::{Document, name_of};
-use crate::ui::messages::Topic;
+use crate::ui::messages::{Card, Topic};
 use crate::ui::session::{Framing, Session};
 use crate::ui::tasks::{Task, TaskKind};
 use crate::ui::{FileChoice, Selection};
@@ -38,13 +38,28 @@ pub fn model_extensions() -> Vec<&'static str> {
 pub fn read(workspace: &Workspace, paths: Vec<PathBuf>, intent: Intent) -> Task<Session> {
     let file_cache = workspace.file_cache().clone();
     let is_replacing = matches!(intent, Intent::Launch(_) | Intent::Replace | Intent::Browse);
+    // Someone who steps through a folder wants its files one by one.
+    let offers_run = matches!(intent, Intent::Launch(_) | Intent::Replace | Intent::Open | Intent::Drop(_));
     let read = move |progress: &_| {
         let mut opened = Opened::read(&paths, &file_cache, progress)?;
         opened.read_ahead(&file_cache);
-        Ok((opened, paths.iter().map(|path| workspace::locate(path)).collect::<Result<Vec<_>, _>>()?))
+        let run = if offers_run { opened.rest_of_run() } else { None };
+        Ok((opened, run, paths.iter().map(|path| workspace::locate(path)).collect::<Result<Vec<_>, _>>()?))
     };
     let kind = if is_replacing { TaskKind::Replacing } else { TaskKind::Other };
-    Task::start(kind, workspace.waker(), read, |session, (opened, paths)| take_up(session, opened, paths, intent))
+    Task::start(kind, workspace.waker(), read, |session: &mut Session, (opened, run, paths)| {
+        let serial = session.document.serial;
+        take_up(session, opened, paths, intent);
+        if let Some(run) = run.filter(|_| session.document.serial != serial) {
+            offer_run(session, run);
+        }
+    })
+}
+
+fn offer_run(session: &mut Session, run: Run) {
+    let text = format!("This is one of {} numbered files, {}.", run.numbers.len(), name_of(&run.pattern));
+    let open_all = Box::new(|session: &mut Session| open(session, vec![run.pattern], Intent::Replace));
+    session.messages.offer(Card { topic: Topic::Run, text, buttons: vec![("Open them as steps", open_all)] });
 }
 
 pub fn open(session: &mut Session, paths: Vec<PathBuf>, intent: Intent) {

@@ -2,8 +2,12 @@
 
 mod appearance;
 mod contours;
+mod drawing;
+mod extract;
+mod levels;
 mod light;
 mod material;
+mod quantity;
 mod reshape;
 mod shape;
 mod surface;
@@ -17,8 +21,8 @@ use std::sync::{Arc, Mutex};
 pub(super) use contours::band_editor_id;
 use egui::{Id, ScrollArea, Ui, UiBuilder};
 
-use super::Context;
 use super::widgets::{self, note};
+use super::{Context, Selection};
 use crate::base::{Choice, choice, lock};
 use crate::scene::{self, Object, ObjectId, Scene};
 
@@ -46,6 +50,7 @@ struct State {
     light: usize,
     thumbnail: thumbnail::Thumbnail,
     extent: super::extent::Extent,
+    extract: extract::State,
     contours: contours::State,
 }
 
@@ -107,6 +112,9 @@ fn panel(ui: &mut Ui, context: &mut Context<'_>, state: &mut State) {
     match (state.tab, with_surface) {
         (Tab::Light, _) => light::show(ui, context, &mut state.light),
         (Tab::View, _) => view::show(ui, context),
+        (Tab::Surface, Some(it @ Selection { detail: Some(detail), .. })) if it.sets().is_empty() => {
+            extract::show(ui, context, it.object, detail, &mut state.extract);
+        }
         (Tab::Surface, _) => surface::show(ui, context, subject.map(|subject| subject.object), &mut state.extent),
         (Tab::Material, Some(subject)) => material::show(ui, context, subject),
         (Tab::Texture, Some(subject)) => texture::show(ui, context, subject, &mut state.thumbnail),

@@ -3,9 +3,10 @@
 use egui::Ui;
 use glam::DVec3;
 
-use crate::base::{Waker, format_value};
-use crate::data::{Bounds, Location, ModelKind};
-use crate::scene::{Clip, Deform, Object};
+use crate::base::Waker;
+use crate::data::{Bounds, ModelKind, Step};
+use crate::filters::Deformation;
+use crate::scene::{Clip, Deform, Object, StepChoice};
 use crate::ui::extent::Extent;
 use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ};
 use crate::workspace::{Content, Source};
@@ -31,28 +32,31 @@ pub fn show(ui: &mut Ui, object: &mut Object, content: &Content, extent: &mut Ex
         let bounds = object.clip.and_then(|_| extent.of(object, content, waker));
         let Some(clip) = &mut object.clip else { return };
         direction(ui, clip);
-        bounds.into_iter().for_each(|bounds| position(ui, clip, bounds));
+        bounds
+            .into_iter()
+            .for_each(|bounds| plane_position(ui, "Plane position", &mut clip.point, clip.normal, bounds));
     });
 }
 
 fn time_step(ui: &mut Ui, object: &mut Object, source: &Source) {
-    let held = object.step.map(|_| source.step);
+    // People count steps from 1, as the captions do.
+    let held = if let Some(StepChoice::Number(step)) = object.step { Some(step + 1) } else { None };
     let mut chosen = held;
-    Row::new("Step", "Holds this object at one step, counted from 0. Reset it to follow the clock again.")
+    Row::new("Hold at step", "Keeps this object at one step while others move on. Reset it to follow the clock again.")
         .named("Held step")
-        .slider(ui, Setting::over(&mut chosen, source.step), Scale::linear(0.0..=(source.step_count() - 1) as f64));
+        .slider(ui, Setting::over(&mut chosen, source.step + 1), Scale::linear(1.0..=source.step_count() as f64));
     if chosen != held {
-        object.step = chosen.map(crate::scene::StepChoice::Number);
+        object.step = chosen.map(|step| StepChoice::Number(step - 1));
     }
-    let time = source.time().map_or_else(String::new, format_value);
-    Row::new("Time", "The simulation's time at this step.").fact(ui, &time);
+    Row::new("Showing", "The time, load case or mode of this step.").fact(ui, &source.caption().unwrap_or_default());
 }
 
 fn deformation(ui: &mut Ui, deform: &mut Option<Deform>, content: &Content) {
     let fields = content.source.model.fields.iter();
-    let vectors = fields.filter(|field| field.location == Location::Point && (2..=3).contains(&field.components));
-    let options: Vec<_> =
+    let vectors = fields.filter(|field| Deformation::accepts(field));
+    let mut options: Vec<_> =
         [(None, "Nothing")].into_iter().chain(vectors.map(|field| (Some(field.name.clone()), &*field.name))).collect();
+    options.dedup();
     let mut field = deform.as_ref().map(|deform| deform.field.clone());
     let row = Row::new("Deform by", "Moves each point by a vector field, such as displacement.");
     if (options.len() > 1 || field.is_some()) && row.options(ui, &mut field, options) {
@@ -60,13 +64,17 @@ fn deformation(ui: &mut Ui, deform: &mut Option<Deform>, content: &Content) {
         *deform = field.map(|field| Deform { field, scale: None, outline, oscillate: true });
     }
     let Some(deform) = deform else { return };
-    let in_use = content.main.surface.recipe.deformation.as_ref().map_or(1.0, |deformation| deformation.scale);
+    let in_use = content.deformation_scale.unwrap_or(1.0);
     Row::new(
         "Factor",
         "Multiplies the movement. Until you set it, it is a round number that makes the movement plain.",
     )
     .slider(ui, Setting::over(&mut deform.scale, in_use), Scale::logarithmic(0.01..=1e6).typed(ANY).unit("×"));
     Row::new("Outline", "Also draws the edges of the undeformed shape.").checkbox(ui, &mut deform.outline);
+    if content.source.shown_step().is_some_and(Step::is_mode) {
+        Row::new("Oscillate", "Swings the mode shape to and fro while the clock plays.")
+            .checkbox(ui, &mut deform.oscillate);
+    }
 }
 
 fn direction(ui: &mut Ui, clip: &mut Clip) {
@@ -86,14 +94,15 @@ fn direction(ui: &mut Ui, clip: &mut Clip) {
     }
 }
 
-fn position(ui: &mut Ui, clip: &mut Clip, bounds: Bounds) {
+/// With no `point`, the plane passes through the middle of `bounds`.
+pub fn plane_position(ui: &mut Ui, name: &str, point: &mut Option<DVec3>, normal: DVec3, bounds: Bounds) {
     // Measured along the positive axis, the position reads as a coordinate whichever side is removed.
-    let unit = clip.normal.normalize_or(DVec3::X);
+    let unit = normal.normalize_or(DVec3::X);
     let along = unit * unit[unit.abs().max_position()].signum();
     let (middle, reach) = (along.dot(bounds.center()), along.abs().dot(bounds.size()) / 2.0);
-    let mut offset = clip.point.map(|point| along.dot(point));
-    let row = Row::new("Position", "Slides the plane along its normal.").named("Plane position");
+    let mut offset = point.map(|point| along.dot(point));
+    let row = Row::new("Position", "Slides the plane along its normal.").named(name);
     if row.slider(ui, Setting::over(&mut offset, middle), Scale::linear(middle - reach..=middle + reach).typed(ANY)) {
-        clip.point = offset.map(|offset| bounds.center() - along * middle + along * offset);
+        *point = offset.map(|offset| bounds.center() - along * middle + along * offset);
     }
 }

@@ -3,10 +3,11 @@
 use egui::Ui;
 use glam::DVec3;
 
-use super::{reshape, shape};
+use super::{drawing, reshape, shape};
 use crate::base::{Choice, format_value, to_digits};
-use crate::filters::{NormalMode, ShapeKind};
-use crate::scene::{Edges, Object, ObjectId, Spin, Style, Swing, ranges};
+use crate::data::{Bounds, Primitive};
+use crate::filters::ShapeKind;
+use crate::scene::{Object, ObjectId, Spin, Swing};
 use crate::ui::extent::Extent;
 use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ, grouped, menu, note};
 use crate::ui::{Command, Context};
@@ -16,6 +17,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: Option<ObjectId>, extent
     ui.add_space(4.0);
     add_shape(ui, context);
     let (workspace, radius) = (context.workspace, context.stage.subject.radius);
+    let item = id.and_then(|id| context.stage.item(id));
     let Some(object) = id.and_then(|id| context.scene.object_mut(id)) else {
         return note(ui, "Click an object, in the view or in the list, to edit it.");
     };
@@ -24,7 +26,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: Option<ObjectId>, extent
         Section::open("Shape").show(ui, |ui| shape::show(ui, shape));
     }
     if !object.is_group() {
-        Section::open("Drawing").show(ui, |ui| drawing(ui, object));
+        Section::open("Drawing").show(ui, |ui| drawing::show(ui, object, content.map(|it| &**it), item));
     }
     if let Some(content) = content {
         reshape::show(ui, object, content, extent, workspace.waker());
@@ -48,36 +50,6 @@ fn add_shape(ui: &mut Ui, context: &mut Context<'_>) {
         })
     });
     row.describe(response);
-}
-
-fn drawing(ui: &mut Ui, object: &mut Object) {
-    let styles = [(Style::Solid, "Solid"), (Style::Wireframe, "Wireframe"), (Style::WireframeOverSolid, "Both")];
-    Row::new("Style", "Filled triangles, their sides, or both. W tries the next.\nglPolygonMode").options(
-        ui,
-        &mut object.style,
-        styles,
-    );
-    edges(ui, &mut object.edges);
-    Row::new("Cull", "Leaves out the faces that point away from you, or toward you.\nglCullFace")
-        .choice(ui, &mut object.cull);
-    let tip = "The file's own normals, each face's, their mean, or their mean up to the crease angle.\nglNormal3f";
-    Row::new("Normals", tip).choice(ui, &mut object.normals);
-    if matches!(object.normals, NormalMode::Crease | NormalMode::File) || object.edges == Edges::Feature {
-        Row::new("Crease angle", "Faces that meet at more than this angle make a sharp edge.").slider(
-            ui,
-            Setting::new(&mut object.crease_degrees, Object::default().crease_degrees),
-            Scale::linear(ranges::CREASE_DEGREES).unit("°"),
-        );
-    }
-    Row::new("Show normals", "Draws a short line along each normal.\nGL_LINES").checkbox(ui, &mut object.show_normals);
-}
-
-pub fn edges(ui: &mut Ui, edges: &mut Edges) {
-    Row::new(
-        "Mesh edges",
-        "Draws the edges of elements, without the diagonals that split them, or only the sharp edges.\nglEdgeFlag",
-    )
-    .choice(ui, edges);
 }
 
 fn transform(ui: &mut Ui, object: &mut Object, radius: f64) {
@@ -152,14 +124,23 @@ fn motion(ui: &mut Ui, object: &mut Object) {
 }
 
 fn counts(ui: &mut Ui, content: &Content) {
-    let (model, drawn) = (&content.source.model, &content.main.surface.model.mesh);
-    Row::new("Triangles", "As drawn.").fact(ui, &grouped(drawn.triangles.len()));
-    Row::new("Vertices", "As drawn: a point on a seam or crease counts once for each side.")
-        .fact(ui, &grouped(drawn.positions.len()));
-    if let Some(cells) = &model.cells {
-        Row::new("Nodes", "In the file, those inside the volume too.").fact(ui, &grouped(model.links.point_count));
-        Row::new("Elements", "In the file, those inside the volume too.").fact(ui, &grouped(cells.len()));
+    let (model, meshes) = (&content.source.model, content.drawables().map(|data| &data.surface.model.mesh));
+    let of = |primitive| meshes.clone().filter(move |mesh| mesh.primitive == primitive);
+    let primitives = |primitive| of(primitive).map(|mesh| mesh.primitive_count()).sum::<usize>();
+    let (as_drawn, in_file) = ("As drawn.", "In the file, those inside the volume too.");
+    let vertices = of(Primitive::Triangles).map(|mesh| mesh.positions.len()).sum();
+    let counts = [
+        ("Triangles", as_drawn, primitives(Primitive::Triangles)),
+        ("Vertices", "As drawn: a point on a seam or crease counts once for each side.", vertices),
+        ("Segments", as_drawn, primitives(Primitive::Lines)),
+        ("Points", as_drawn, primitives(Primitive::Points)),
+        ("Nodes", in_file, model.cells.as_ref().map_or(0, |_| model.listed_points.unwrap_or(model.links.point_count))),
+        ("Elements", in_file, model.cells.as_ref().map_or(0, |cells| cells.len())),
+    ];
+    for (label, tip, count) in counts.into_iter().filter(|(.., count)| *count > 0) {
+        Row::new(label, tip).fact(ui, &grouped(count));
     }
-    let size = content.main.surface.bounds.size().to_array().map(|side| format_value(to_digits(side, 4)));
+    let bounds = content.drawables().map(|data| data.surface.bounds).fold(Bounds::EMPTY, Bounds::union);
+    let size = bounds.size().to_array().map(|side| format_value(to_digits(side.max(0.0), 4)));
     Row::new("Extent", "The box around what is drawn, before the transform.").fact(ui, &size.join(" × "));
 }

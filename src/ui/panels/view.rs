@@ -7,17 +7,18 @@ use crate::base::Choice;
 use crate::scene::{
     Animation, Camera, Color, Diagnostic, Layout, Legend, Orientation, Projection, Scene, View, ranges,
 };
-use crate::ui::Context;
+use crate::ui::clock::is_playing;
 use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ, buttons};
+use crate::ui::{Command, Context};
 
 pub fn show(ui: &mut Ui, context: &mut Context<'_>) {
-    let (view, time) = (context.stage.view(context.viewport_size), context.time);
+    let view = context.stage.view(context.viewport_size);
     let scene = &mut *context.scene;
     Section::open("Picture").show(ui, |ui| picture(ui, scene));
     Section::open("Inspect and compare").show(ui, |ui| compare(ui, scene));
     Section::open("Camera").show(ui, |ui| camera(ui, &mut scene.camera, view));
     Section::open("Legend").show(ui, |ui| legend(ui, &mut scene.legend));
-    Section::folded("Clock").show(ui, |ui| clock(ui, &mut scene.animation, time));
+    Section::folded("Clock").show(ui, |ui| clock(ui, context));
 }
 
 fn picture(ui: &mut Ui, scene: &mut Scene) {
@@ -142,10 +143,14 @@ pub fn legend(ui: &mut Ui, legend: &mut Legend) {
         .numbers(ui, Setting::over(&mut legend.position, usual), ["across", "down"], 0.005, ranges::FRACTION);
 }
 
-fn clock(ui: &mut Ui, animation: &mut Animation, mut time: f64) {
+fn clock(ui: &mut Ui, context: &mut Context<'_>) {
     let default = Animation::default();
-    Row::new("Playing", "Runs the clock that spins, swings and time steps follow. The key is Space.")
-        .checkbox(ui, &mut animation.playing);
+    if Row::new("Playing", "Runs the clock that spins, swings and time steps follow. The key is Space.")
+        .checkbox(ui, &mut is_playing(context.shown()))
+    {
+        context.run(Command::Play);
+    }
+    let (animation, mut time) = (&mut context.scene.animation, context.time);
     if Row::new("Time", "The clock, in seconds.").slider(
         ui,
         Setting::new(&mut time, 0.0),

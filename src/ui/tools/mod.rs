@@ -2,6 +2,7 @@
 
 mod clip;
 mod compare;
+mod extracts;
 mod flat;
 pub(super) mod handle;
 mod legend;

@@ -8,12 +8,13 @@ use super::handle::card;
 use super::{Mode, flat};
 use crate::analysis::Class;
 use crate::base::{Patience, edge_labels, format_value};
-use crate::data::Channels;
 use crate::data::picture::Status;
+use crate::data::{Channels, ModelKind, Primitive};
 use crate::figure::file_position;
 use crate::filters::ShapeKind;
-use crate::ui::{Context, Tool, Viewport};
-use crate::workspace::{Item, Pick};
+use crate::ui::widgets::sentence;
+use crate::ui::{Context, Tool, Viewport, parts};
+use crate::workspace::{self, Item, Pick};
 
 /// From the pointer to the card's nearest corner, clear of the cursor's picture.
 const OFFSET: Vec2 = vec2(16.0, 18.0);
@@ -21,6 +22,9 @@ const PADDING: Vec2 = vec2(8.0, 5.0);
 const SWATCH: f32 = 11.0;
 /// Longer names are cut short.
 const MAX_NAME: usize = 40;
+
+/// How many of the parts that hold an element are named.
+const MAX_PARTS: usize = 3;
 
 pub struct Readout;
 
@@ -46,11 +50,18 @@ impl Tool for Readout {
         let Some(pointer) = viewport.response.hover_pos().filter(|_| !is_busy) else { return };
         let (stage, pixel) = (context.stage, viewport.pixel_under(pointer));
         // Picking builds an index of the mesh, which a surface with nothing to read should not cost.
-        let is_readable = |item: &Item| item.plot.is_some() || item.main.table.has_pictures() || is_globe(item);
+        let is_readable =
+            |item: &Item| item.plot.is_some() || has_sites(item) || item.main.table.has_pictures() || is_globe(item);
         let mut rows = Vec::new();
         if stage.panes.iter().flat_map(|pane| &pane.items).any(is_readable) {
             let picks = context.workspace.pick(stage, viewport.size, pixel, Patience::none());
-            rows.extend(picks.first().into_iter().flat_map(|pick| [value(pick), place(pick), texel(pick)]).flatten());
+            rows.extend(
+                picks
+                    .first()
+                    .into_iter()
+                    .flat_map(|pick| [value(pick), site(pick), place(pick), texel(pick)])
+                    .flatten(),
+            );
         }
         let hint = match *context.mode {
             Mode::Navigate => None,
@@ -69,13 +80,9 @@ fn value(pick: &Pick<'_>) -> Vec<Row> {
         return Vec::new();
     };
     let (contour, bands) = (&plot.contour, &plot.bands);
-    let name = contour.title.as_ref().unwrap_or(&values.scalars.title);
-    let mut name: Vec<_> = name.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
-    if name.len() > MAX_NAME {
-        name.splice(MAX_NAME - 1.., ['…']);
-    }
+    let name = shortened(contour.title.as_ref().unwrap_or(&values.scalars.title));
     let unit = contour.unit.as_deref().filter(|_| !value.is_nan()).unwrap_or_default();
-    let headline = format!("{}: {} {unit}", String::from_iter(name), format_value(value));
+    let headline = format!("{name}: {} {unit}", format_value(value));
     let edges = edge_labels(&bands.edges, contour.number_format, contour.digits);
     let band = match bands.classify(value) {
         Class::Band(band) => format!("Band {}: {} to {}", band + 1, edges[band], edges[band + 1]),
@@ -84,16 +91,48 @@ fn value(pick: &Pick<'_>) -> Vec<Row> {
         Class::Missing => "No value here".to_owned(),
     };
     let [red, green, blue] = bands.color(value);
+    vec![Row::strong(headline.trim_end().to_owned()), Row::plain(band, Some(Color32::from_rgb(red, green, blue)))]
+}
+
+/// Whether a point of it is worth naming even where there is no value to read.
+fn has_sites(item: &Item) -> bool {
+    item.content.source.model.kind == ModelKind::Result || item.main.primitive() != Primitive::Triangles
+}
+
+/// Where the point is: its coordinates, its node and element as the solver numbers them, and its parts.
+fn site(pick: &Pick<'_>) -> Vec<Row> {
+    if pick.item.plot.is_none() && !has_sites(pick.item) {
+        return Vec::new();
+    }
     // Four or five digits of the model's own size, however far from the origin it lies.
-    let step = 10f64.powf((1e-4 * pick.drawable.surface.radius).max(1e-300).log10().floor());
+    let step = 10f64.powf((1e-4 * pick.item.main.surface.radius).max(1e-300).log10().floor());
     let decimals = (-step.log10()).round().clamp(0.0, 12.0) as usize;
     let position =
         file_position(pick).to_array().map(|along| format!("{:.decimals$}", (along / step).round() * step + 0.0));
-    vec![
-        Row::strong(headline.trim_end().to_owned()),
-        Row::plain(band, Some(Color32::from_rgb(red, green, blue))),
-        Row::plain(format!("At {}", position.join(", ")), None),
-    ]
+    let mut lines = vec![format!("At {}", position.join(", "))];
+    let model = &pick.item.content.source.model;
+    if model.kind == ModelKind::Result {
+        let (cell, is_own) = (pick.cell(), !matches!(pick.drawable.role, workspace::Role::Extract(_)));
+        let node =
+            pick.nearest_point().filter(|&point| is_own && model.listed_points.is_none_or(|listed| point < listed));
+        let labels = [
+            cell.map(|cell| format!("element {}", model.labels.cell(cell))),
+            node.map(|point| format!("near node {}", model.labels.point(point))),
+        ];
+        lines.push(sentence(&labels.into_iter().flatten().collect::<Vec<_>>().join(", ")));
+        let sets = cell.map(|cell| parts::holding(&model.sets, cell)).unwrap_or_default();
+        let names: Vec<_> = sets.iter().take(MAX_PARTS).map(|set| shortened(&set.name)).collect();
+        lines.extend((!names.is_empty()).then(|| format!("In {}", names.join(", "))));
+    }
+    lines.into_iter().filter(|line| !line.is_empty()).map(|line| Row::plain(line, None)).collect()
+}
+
+fn shortened(name: &str) -> String {
+    let mut name: Vec<_> = name.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
+    if name.len() > MAX_NAME {
+        name.splice(MAX_NAME - 1.., ['…']);
+    }
+    String::from_iter(name)
 }
 
 fn is_globe(item: &Item) -> bool {

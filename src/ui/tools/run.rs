@@ -1,10 +1,11 @@
 //! Carrying out the tools' commands.
 
-use super::{clip, compare, flat, legend, probes, staging};
+use super::{clip, compare, extracts, flat, legend, probes, staging};
 use crate::data::Filter;
 use crate::scene::{self, Layout};
 use crate::ui::Context;
 use crate::ui::command::ToolCommand::{self, *};
+use crate::ui::panels::{self, Tab};
 use crate::ui::selection::Mode;
 use crate::ui::shown::picture_of;
 
@@ -21,6 +22,10 @@ impl ToolCommand {
             RemoveLine => context.edit(shown.line().map(|item| item.id), |object| object.line_plot = None),
             Clip => clip::toggle(context),
             FlipClip => clip::flip(context),
+            Slice | Isosurface | Threshold | Arrows | Streamlines | FlowTexture => {
+                extracts::add(context, self);
+                panels::select(egui, Tab::Surface);
+            }
             TurnLegend => legend::turn(&mut context.scene.legend),
             FlatView => staging::lay_flat(context),
             SpaceView => staging::stand_in_space(context),

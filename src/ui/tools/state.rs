@@ -1,5 +1,6 @@
 //! When each tool applies, and whether it is on.
 
+use super::extracts;
 use crate::data::Filter;
 use crate::filters::ShapeKind;
 use crate::scene::Layout;
@@ -17,6 +18,9 @@ impl ToolCommand {
             CopyLine | RemoveLine => shown.line().is_some(),
             Clip => shown.subject().is_some(),
             FlipClip => Clip.is_on(shown) == Some(true),
+            Slice | Isosurface | Threshold | Arrows | Streamlines | FlowTexture => {
+                extracts::target(shown, self).is_some()
+            }
             TurnLegend => shown.scene.legend.visible,
             ActualSize => FlatView.is_on(shown) == Some(true),
             FlatView | SpaceView => shown.plane().or(shown.lone(ShapeKind::Sphere)).is_some(),

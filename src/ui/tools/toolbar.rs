@@ -31,13 +31,15 @@ fn groups(shown: Shown<'_>) -> Vec<Vec<ToolCommand>> {
         Clip => shown.subject().is_some_and(|(item, object)| {
             object.clip.is_some() || matches!(item.content.source.model.kind, ModelKind::Result | ModelKind::Heights)
         }),
+        Threshold => Slice.is_enabled(shown),
         SharpTexels => FlatView.is_on(shown) == Some(true),
         Graticule => shown.any(|item| item.main.shape == Some(ShapeKind::Sphere) && picture_of(item).is_some()),
         _ => true,
     };
     let pin = if shown.scene.compare.layout == scene::Layout::Split { Unpin } else { Pin };
-    let all: [&[ToolCommand]; 4] = [
+    let all: [&[ToolCommand]; 5] = [
         &[Probe, Line, CopyLine, RemoveLine, Clip],
+        &ToolCommand::INSIDE,
         &[FlatView, SpaceView, Globe],
         &[SharpTexels, Graticule],
         &[pin, CompareModes, CompareFilters],
@@ -81,6 +83,12 @@ fn icon(command: ToolCommand) -> Option<Icon> {
         CopyLine => Icon::Copy,
         RemoveLine => Icon::RemoveChart,
         Clip => Icon::Scissors,
+        Slice => Icon::Slice,
+        Isosurface => Icon::Isosurface,
+        Threshold => Icon::Threshold,
+        Arrows => Icon::Arrows,
+        Streamlines => Icon::Streamlines,
+        FlowTexture => Icon::FlowTexture,
         TurnLegend => Icon::TurnLegend,
         FlatView => Icon::FlatPicture,
         SpaceView => Icon::TiltedPicture,

@@ -13,5 +13,5 @@ pub use choice::menu;
 pub use number::{ANY, Scale, XYZ, grouped, in_full, number_field};
 pub use picker::color32;
 pub use row::{Row, cells, height, place, strip};
-pub use section::{Section, buttons, error, note, sentence, tabs};
+pub use section::{Section, buttons, error, note, sentence, tabs, warning};
 pub use setting::Setting;

@@ -126,6 +126,11 @@ pub fn error(ui: &mut Ui, message: impl ToString) {
     ui.add(Label::new(RichText::new(sentence(&message.to_string())).color(ui.visuals().error_fg_color)).wrap());
 }
 
+/// Why something shows less than was asked, as a sentence.
+pub fn warning(ui: &mut Ui, message: &str) {
+    ui.add(Label::new(RichText::new(sentence(message)).color(ui.visuals().warn_fg_color)).wrap());
+}
+
 /// `message` with a capital, unless it begins with a name such as a file's.
 pub fn sentence(message: &str) -> String {
     let starts_with_word = message.split(' ').next().is_some_and(|word| word.bytes().all(|b| b.is_ascii_lowercase()));

@@ -6,18 +6,19 @@ use crate::base::{Choice, NumberFormat};
 use crate::data::Location;
 use crate::scene::{Contour, ObjectId};
 use crate::ui::Context;
-use crate::ui::panels::{surface, view};
+use crate::ui::panels::{drawing, view};
 use crate::ui::widgets::{Row, Section, Setting, buttons, note};
 
 const MOST_DECIMALS: u8 = 8;
 
 pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, contour: &mut Contour, field_title: &str) {
+    let unit = context.workspace.content(id).and_then(|content| content.unit.clone());
     Section::open("Legend").show(ui, |ui| {
         Row::new("Title", "Written above the legend.").text(ui, &mut contour.title, field_title);
-        Row::new("Unit", "Written after the title. It converts nothing: a formula can do that.").text(
+        Row::new("Unit", "Written after the title. Left empty, it is the unit that the file gives.").text(
             ui,
             &mut contour.unit,
-            "such as MPa",
+            unit.as_deref().unwrap_or("such as MPa"),
         );
         let formats = NumberFormat::ALL.iter().map(|&format| (format, format.label()));
         Row::new("Numbers", "How the edges are written: 12500, 1.25e4 or 12.5e3.").options(
@@ -35,8 +36,8 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, contour: &mut 
     });
     Section::open("Lines and marks").show(ui, |ui| {
         Row::new("Isolines", "Draws a line along each band edge.").checkbox(ui, &mut contour.isolines);
-        let values = context.stage.item(id).and_then(|item| item.main.values.as_ref());
-        if contour.isolines && values.is_some_and(|values| values.scalars.location == Location::Cell) {
+        let values = context.stage.item(id).and_then(|item| item.content.scalars.as_ref());
+        if contour.isolines && values.is_some_and(|values| values.location == Location::Cell) {
             note(ui, "A cell has one value, so no line crosses it. Tick Average to get isolines.");
         }
         if contour.isolines || contour.isoline_labels {
@@ -47,7 +48,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, contour: &mut 
         Row::new("Min and max", "Marks the least and greatest value, and says if it lies inside the volume.")
             .checkbox(ui, &mut contour.markers);
         let Some(object) = context.scene.object_mut(id) else { return };
-        surface::edges(ui, &mut object.edges);
+        drawing::edges(ui, &mut object.edges);
         let (has_probes, has_line) = (!object.probes.is_empty(), object.line_plot.is_some());
         if has_probes || has_line {
             let [probes, line] = buttons(

@@ -2,78 +2,42 @@
 
 use egui::{Button, Label, Ui};
 
-use super::files;
-use crate::analysis::{Component, Quantity};
-use crate::base::Formula;
-use crate::data::{Location, Model};
+use super::{files, units};
+use crate::data::{Location, ModelKind};
 use crate::scene::{Contour, DENSITY_FIELD, MIP_FIELD, ObjectId, STRETCH_FIELD};
 use crate::ui::Context;
-use crate::ui::widgets::{Row, XYZ, buttons, note, place};
+use crate::ui::panels::quantity::{Picked, Picker};
+use crate::ui::widgets::{Row, buttons, note, place};
 use crate::workspace::Content;
-
-/// How many of the model's variables the formula's tooltip lists.
-const NAMES_IN_TIP: usize = 40;
 
 pub fn show(ui: &mut Ui, contour: &mut Contour, content: &Content) {
     let model = &content.source.model;
-    let current = contour.quantity(model).field;
-    let of_pictures =
-        [DENSITY_FIELD, STRETCH_FIELD, MIP_FIELD].into_iter().filter(|_| content.main.table.has_pictures());
-    let built_in = XYZ.into_iter().chain(of_pictures).filter(|name| model.field(name).is_none());
-    let names: Vec<_> = model.fields.iter().map(|field| field.name.as_str()).chain(built_in).collect();
-    let labels = [&names[..], &["Formula"]].concat();
-    let selected =
-        if contour.formula.is_some() { Some(names.len()) } else { names.iter().position(|name| *name == current) };
-    let row = Row::new("Field", "The value that picks the colour. x, y and z are the object's own coordinates.");
-    match row.custom(ui, |ui, rect| row.list(ui, rect, &labels, selected)).filter(|&index| Some(index) != selected) {
-        Some(index) if index < names.len() => contour.set_field(names[index]),
-        // The formula starts as what is already plotted, so the bands still fit.
-        Some(_) => contour.formula = Some(as_formula(model, &current, contour.component.as_ref())),
-        None => {}
+    let current = contour.quantity(model);
+    let picker = Picker {
+        model,
+        tip: "The value that picks the colour. x, y and z are the object's own coordinates.",
+        default: None,
+        built_in: if content.main.table.has_pictures() { &[DENSITY_FIELD, STRETCH_FIELD, MIP_FIELD] } else { &[] },
+    };
+    match picker.show(ui, Some(&current)) {
+        Some(Picked::Field(quantity)) => {
+            contour.set_field(&quantity.field);
+            contour.set_location(quantity.location);
+        }
+        Some(Picked::Component(component)) => contour.set_component(component),
+        // The values are those that are already plotted, so the bands still fit.
+        Some(Picked::SameAsFormula(text)) => contour.formula = Some(text),
+        Some(Picked::Formula(text)) => contour.set_formula(text),
+        Some(Picked::Default) | None => {}
     }
-    match contour.formula.clone() {
-        Some(text) => formula(ui, contour, model, &text),
-        None => component(ui, contour, model),
-    }
-    let has_cells = content.main.values.as_ref().is_some_and(|values| values.scalars.location != Location::Point);
-    if contour.average || (has_cells && current != MIP_FIELD) {
+    let has_cells = content.scalars.as_ref().is_some_and(|scalars| scalars.location != Location::Point);
+    if contour.average || (has_cells && current.field != MIP_FIELD) {
         Row::new("Average", "Averages the elements' values at the nodes, which gives smooth bands and lower peaks.")
             .checkbox(ui, &mut contour.average);
     }
-}
-
-fn as_formula(model: &Model, field: &str, component: Option<&Component>) -> String {
-    let name = match model.field(field).filter(|field| field.components > 1) {
-        Some(stored) => format!("{field}_{}", component.unwrap_or(&Component::natural(stored)).key()),
-        None => field.to_owned(),
-    };
-    let names = Quantity::variable_names(model);
-    let stands_for_it = |text: &String| {
-        Formula::parse(text, &names).is_ok_and(|formula| matches!(formula.variables(), &[only] if names[only] == name))
-    };
-    [name.clone(), format!("{{{name}}}")].into_iter().find(stands_for_it).unwrap_or_else(|| "z".to_owned())
-}
-
-fn formula(ui: &mut Ui, contour: &mut Contour, model: &Model, text: &str) {
-    let names = Quantity::variable_names(model);
-    let listed = names[..names.len().min(NAMES_IN_TIP)].join(", ");
-    let tip = format!(
-        "Arithmetic such as sqrt(x^2 + y^2) / 1e6. Enter applies it. Put a name with spaces in {{braces}}.\nNames: {listed}"
-    );
-    let check = |text: &str| Formula::parse(text, &names).map(|_| text.to_owned());
-    if let Some(text) = Row::new("Formula", &tip).checked_text(ui, text, "", check) {
-        contour.set_formula(text);
-    }
-}
-
-fn component(ui: &mut Ui, contour: &mut Contour, model: &Model) {
-    let Some(field) = model.field(&contour.quantity(model).field).filter(|field| field.components > 1) else { return };
-    let offered = Component::offered(field);
-    let current = contour.component.clone().unwrap_or_else(|| Component::natural(field));
-    let mut index = offered.iter().position(|component| *component == current).unwrap_or(usize::MAX);
-    let row = Row::new("Component", "Which number of each vector or tensor is plotted.");
-    if row.options(ui, &mut index, offered.iter().map(Component::label).enumerate()) {
-        contour.set_component(offered[index].clone());
+    if matches!(model.kind, ModelKind::Result | ModelKind::Heights) || current.conversion.is_some() {
+        let field = current.field_in(model).filter(|_| current.formula.is_none());
+        units::show(ui, contour, field.and_then(|field| field.unit.as_deref()));
     }
 }
 

@@ -10,6 +10,7 @@ mod editor;
 mod field;
 mod files;
 mod spread;
+mod units;
 mod views;
 
 use std::collections::HashMap;
@@ -18,7 +19,8 @@ pub use editor::band_editor_id;
 use egui::Ui;
 
 use self::data::{Data, edit, whiten};
-use crate::base::Patience;
+use crate::analysis::first_quantity;
+use crate::base::{Handle, Patience, Progress};
 use crate::data::{Material, Model};
 use crate::scene::{Contour, MaterialSettings, Object, ObjectId};
 use crate::ui::Context;
@@ -43,8 +45,11 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, state: &mut St
     let Some((content, object)) = workspace.content(id).zip(context.scene.object_mut(id)) else {
         return note(ui, "This object has not been loaded.");
     };
-    switch(ui, object, content, &mut state.shelved);
-    let Some(before) = object.contour.clone() else {
+    let (wants_first, before) = (switch(ui, object, content, &mut state.shelved), object.contour.clone());
+    if wants_first {
+        start_plot(context, id, content.source.model.clone());
+    }
+    let Some(before) = before else {
         return note(ui, "Colours the surface in bands, by one of its fields, by x, y or z, or by a formula.");
     };
     let (mut contour, imported) = (before.clone(), colors::imported(ui.ctx()));
@@ -75,11 +80,12 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, state: &mut St
     }
 }
 
-fn switch(ui: &mut Ui, object: &mut Object, content: &Content, shelved: &mut HashMap<ObjectId, Contour>) {
+/// Says whether contours were turned on for the first time, so that a field has yet to be found.
+fn switch(ui: &mut Ui, object: &mut Object, content: &Content, shelved: &mut HashMap<ObjectId, Contour>) -> bool {
     let mut is_on = object.contour.is_some();
     let row = Row::new("Contours", "Colours the surface by a value, as a 1-D texture would.\nglTexCoord1f");
     if !row.named("Show contours").checkbox(ui, &mut is_on) {
-        return;
+        return false;
     }
     // Bands multiply the lit colour, so OpenGL's grey would dull them.
     let is_grey = content.main.table.slots.iter().all(|slot| slot.material.diffuse == Material::default().diffuse);
@@ -91,18 +97,24 @@ fn switch(ui: &mut Ui, object: &mut Object, content: &Content, shelved: &mut Has
             }
         }
         None => {
-            let contour = shelved.remove(&object.id()).unwrap_or_else(|| first_plot(&content.source.model));
-            object.contour = Some(Contour { automatic: false, ..contour });
+            object.contour = shelved.remove(&object.id()).map(|contour| Contour { automatic: false, ..contour });
             if is_grey && object.material.diffuse.is_none() {
                 whiten(&mut object.material);
             }
         }
     }
+    is_on && object.contour.is_none()
 }
 
-fn first_plot(model: &Model) -> Contour {
-    let name = Contour::default().quantity(model).field;
-    let mut contour = Contour::of(&name);
-    contour.set_field(&name);
-    contour
+/// Finding the field that is worth a plot may read several, so it is done in the background.
+fn start_plot(context: &mut Context<'_>, id: ObjectId, model: Handle<Model>) {
+    let find = move |progress: &Progress| {
+        let quantity = first_quantity(&model, progress).unwrap_or_else(|| Contour::default().quantity(&model));
+        progress.check().map(|()| quantity)
+    };
+    context.work("Choosing a field", find, move |context, quantity| {
+        let contour =
+            Contour { location: quantity.location, component: quantity.component, ..Contour::of(&quantity.field) };
+        context.edit(Some(id), |object| _ = object.contour.get_or_insert(contour));
+    });
 }

@@ -35,12 +35,12 @@ pub fn show(ui: &mut Ui, contour: &mut Contour, data: Data<'_>, has_steps: bool,
         contour.set_spacing(spacing.unwrap_or_default(), data.range);
     }
     range(ui, contour, data);
-    if has_steps && contour.chosen_range().is_none() {
+    // It stays, greyed, once a range is typed, or else the rows below would move while one is typing in them.
+    if has_steps {
         let options = [(RangeOver::Step, "This step"), (RangeOver::AllSteps, "All steps")];
         let mut over = contour.range_over.unwrap_or_default();
-        if Row::new("Range over", "With all steps, a colour means the same value throughout.")
-            .options(ui, &mut over, options)
-        {
+        let row = Row::new("Range over", "With all steps, a colour means the same value throughout.");
+        if ui.add_enabled_ui(contour.chosen_range().is_none(), |ui| row.options(ui, &mut over, options)).inner {
             contour.range_over = Some(over);
         }
     }

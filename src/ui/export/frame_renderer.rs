@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use egui::{PaintCallback, Ui};
 use image::RgbaImage;
 
-use crate::base::{Result, Waker};
+use crate::base::{Result, Waker, lock};
 use crate::export::{Easel, HeadlessEasel};
 use crate::gl::{Gl, Headless, Profile};
 use crate::render::{Frame, Renderer};
@@ -23,18 +23,18 @@ enum Order {
 }
 
 /// Draws on the export's thread where it can have a context of its own, and otherwise between the window's frames.
-pub enum WindowEasel {
+pub enum WindowRenderer {
     Unopened(Waker),
     Own(Box<HeadlessEasel>),
     Borrowed(Waker),
 }
 
 fn order(order: Order, waker: &Waker) {
-    ORDERS.lock().expect("no panic while locked").push(order);
+    lock(&ORDERS).push(order);
     waker();
 }
 
-impl Easel for WindowEasel {
+impl Easel for WindowRenderer {
     fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage> {
         match self {
             Self::Unopened(waker) => {
@@ -46,7 +46,7 @@ impl Easel for WindowEasel {
                 };
                 self.draw(stage, frame)
             }
-            Self::Own(easel) => easel.draw(stage, frame),
+            Self::Own(renderer) => renderer.draw(stage, frame),
             Self::Borrowed(waker) => {
                 let (reply, drawn) = channel();
                 order(Order::Draw(Box::new(stage.clone()), *frame, reply), waker);
@@ -56,7 +56,7 @@ impl Easel for WindowEasel {
     }
 }
 
-impl Drop for WindowEasel {
+impl Drop for WindowRenderer {
     fn drop(&mut self) {
         if let Self::Borrowed(waker) = self {
             order(Order::Release, waker);
@@ -70,14 +70,14 @@ pub struct WindowPainter(Arc<Mutex<Option<Renderer>>>);
 
 impl Tool for WindowPainter {
     fn paint(&mut self, ui: &mut Ui, viewport: &Viewport, _: &mut Context<'_>) {
-        if ORDERS.lock().expect("no panic while locked").is_empty() {
+        if lock(&ORDERS).is_empty() {
             return;
         }
         let kept = self.0.clone();
         let paint = move |_, painter: &egui_glow::Painter| {
             let Ok(gl) = Gl::new(painter.gl().clone()) else { return };
-            let (target, mut kept) = (gl.target(), kept.lock().expect("no panic while locked"));
-            let orders = std::mem::take(&mut *ORDERS.lock().expect("no panic while locked"));
+            let (target, mut kept) = (gl.target(), lock(&kept));
+            let orders = std::mem::take(&mut *lock(&ORDERS));
             for order in orders {
                 let earlier = kept.take();
                 if let Order::Draw(stage, frame, reply) = order {
