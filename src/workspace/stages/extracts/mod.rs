@@ -49,18 +49,6 @@ pub struct Extracted {
     exact: Option<Isosurface>,
 }
 
-/// The model of the extract at `index`, and how to shape it. `recipe` is the skin's.
-pub fn derive(
-    index: usize,
-    inputs: &Inputs<'_>,
-    recipe: &Recipe,
-    runner: &mut Runner<'_>,
-) -> Result<(Handle<Model>, Recipe)> {
-    let made = extract(index, inputs, recipe, runner)?;
-    let surface = made.surfaces.first().ok_or_else(|| made.derived.why_empty.clone().unwrap_or_default())?;
-    Ok((surface.source.clone(), surface.recipe.clone()))
-}
-
 /// Makes the extract at `index`. `recipe` is the skin's.
 pub fn extract(index: usize, inputs: &Inputs<'_>, recipe: &Recipe, runner: &mut Runner<'_>) -> Result<Extracted> {
     let extract = &inputs.object.extracts[index];

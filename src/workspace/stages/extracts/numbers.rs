@@ -128,14 +128,8 @@ pub struct ExtractFigures {
 }
 
 impl Measurement {
-    /// `content` was built for `object`, and has its `extracts`. A `part` is measured whole, even if it is hidden.
-    pub fn of(
-        object: &Object,
-        content: &Content,
-        extracts: &[Extracted],
-        part: Option<&str>,
-        progress: &Progress,
-    ) -> Result<Self> {
+    /// `content` was built for `object`. A `part` is measured whole, even if it is hidden.
+    pub fn of(object: &Object, content: &Content, part: Option<&str>, progress: &Progress) -> Result<Self> {
         let (whole, quantity) = (&content.source.model, contoured(content));
         let field = quantity.as_ref().filter(|it| it.formula.is_none()).and_then(|quantity| quantity.field_in(whole));
         let vectors =
@@ -151,7 +145,7 @@ impl Measurement {
         };
         let mut all = Vec::new();
         for (index, extract) in object.extracts.iter().enumerate() {
-            let made = extracts.iter().find(|made| made.index == index);
+            let made = content.extracts.iter().find(|made| made.index == index);
             let figures = made.map(|made| of_extract(made, &measured(made.scalars.as_ref()), progress)).transpose()?;
             let ends = made.and_then(|made| made.derived.ends.clone());
             all.push(ExtractFigures {
