@@ -1,5 +1,12 @@
 //! VTK and Gmsh files: sound, damaged and hostile.
 
+mod arrays;
+mod components;
+mod high_order;
+mod parts;
+mod skin;
+mod support;
+
 use std::path::Path;
 
 use drape::base::{Place, Result};

@@ -241,8 +241,10 @@ impl<'a> Document<'a> {
         };
         let packed = Packed::open(source, offset, self.header, self.compressor, needed).map_err(fault)?;
         // A plain array that runs into the next one has an overstated length.
-        let overruns = self.compressor.is_none() && packed.len as u64 > room && room >= needed as u64;
-        self.check_length(array, amount, if overruns { amount.least() } else { packed.len / width })?;
+        let room = if self.compressor.is_none() { room.saturating_sub(self.header.scalar.width() as u64) } else { u64::MAX };
+        let overruns = packed.len as u64 > room;
+        let held = if overruns { room.min(needed as u64) as usize } else { packed.len };
+        self.check_length(array, amount, held / width)?;
         self.reading.allowance.spend(packed.len / width, width.max(kept_width)).map_err(fault)?;
         Ok(packed)
     }
