@@ -34,7 +34,9 @@ impl Threshold {
         let runs = in_runs(self.values.len(), progress, |run| -> Vec<_> {
             match &self.values {
                 // Rounding the ends as the values were keeps a stored 0.1 within a range that ends at 0.1.
-                Numbers::F32(values) => values[run].iter().map(|value| (low as f32..=high as f32).contains(value)).collect(),
+                Numbers::F32(values) => {
+                    values[run].iter().map(|value| (low as f32..=high as f32).contains(value)).collect()
+                }
                 Numbers::F64(values) => values[run].iter().map(|value| (low..=high).contains(value)).collect(),
             }
         })?;
@@ -100,14 +102,16 @@ fn hidden_cells(
     threshold: Option<&Threshold>,
     progress: &Progress,
 ) -> Result<(Vec<bool>, Vec<CellFace>)> {
-    let mut hidden = threshold.map_or_else(|| Ok(vec![false; cells.len()]), |threshold| threshold.fails(cells, progress))?;
+    let mut hidden =
+        threshold.map_or_else(|| Ok(vec![false; cells.len()]), |threshold| threshold.fails(cells, progress))?;
     hidden.iter_mut().zip(&choices.cells).for_each(|(is_hidden, choice)| *is_hidden |= choice.is_hidden());
     for &cell in &boundary.attached {
         hidden[cell as usize] |= choices.of(cell) != Choice::Shown;
     }
     // A patch goes with the cells beneath it, unless that would leave nothing of a model whose volume is hidden.
     let has_carriers = boundary.covers.iter().any(|cover| !choices.of(cover.carrier.cell).is_hidden())
-        || (0..cells.len()).any(|cell| !choices.of(cell as u32).is_hidden() && skin::face::form(cells, cell).is_volume());
+        || (0..cells.len())
+            .any(|cell| !choices.of(cell as u32).is_hidden() && skin::face::form(cells, cell).is_volume());
     let mut openings = Vec::new();
     for covers in boundary.covers_by_surface() {
         progress.check()?;
@@ -117,7 +121,9 @@ fn hidden_cells(
             true => choice == Choice::Shown || !has_carriers && choice == Choice::InPatch,
             false => threshold.is_some_and(|threshold| threshold.is_missing(cells, carrier.cell as usize)),
         };
-        let is_carried = !choice.is_hidden() && carriers().any(|carrier| !hidden[carrier.cell as usize]);
+        let shown_carriers = carriers().filter(|carrier| !hidden[carrier.cell as usize]).count();
+        // A surface without a name between two shown cells, such as a border between partitions, stays buried.
+        let is_carried = !choice.is_hidden() && (shown_carriers == 1 || shown_carriers > 1 && choice != Choice::None);
         hidden[surface as usize] = !is_carried && (hidden[surface as usize] || !carriers().any(stands_alone));
         if choice == Choice::InHiddenPatch && threshold.is_none() {
             openings.extend(carriers().filter(|carrier| choices.of(carrier.cell) != Choice::Shown));

@@ -85,7 +85,11 @@ fn a_surface_cell_on_a_face_shows_its_own_values_or_else_the_volumes() {
         grid.add_cubes(DVec3::ZERO, 1, true);
         grid.add(9, if is_reversed { [3, 2, 1, 0] } else { [0, 1, 2, 3] }.map(|corner| TOP[corner]), shares);
         grid.cell_data = array("flux", "", [0, 7]) + &array("p", "", ["5", "nan"]);
-        let lift = grid.points.iter().enumerate().flat_map(|(point, at)| [0.0, 0.0, if point < 8 { at.z } else { f64::NAN }]);
+        let lift = grid
+            .points
+            .iter()
+            .enumerate()
+            .flat_map(|(point, at)| if point < 8 { [0.0, 0.0, at.z] } else { [f64::NAN; 3] });
         grid.point_data = array("u", r#"NumberOfComponents="3""#, lift);
         let model = grid.model();
         assert_near(enclosed_volume(&model), 1.0);
@@ -110,9 +114,19 @@ fn a_threshold_leaves_closed_solids_and_their_range() {
         grid.add_cubes(DVec3::ZERO, 4, shares);
         grid.model()
     });
-    let is_kept = |place: [i32; 3]| place.iter().all(|k| (0..4).contains(k)) && (3..=6).contains(&values[(place[0] + 4 * place[1] + 16 * place[2]) as usize]);
+    let is_kept = |place: [i32; 3]| {
+        place.iter().all(|k| (0..4).contains(k))
+            && (3..=6).contains(&values[(place[0] + 4 * place[1] + 16 * place[2]) as usize])
+    };
     let places = (0..125).map(|index| [index % 5, index / 5 % 5, index / 25]);
-    let walls: usize = places.map(|[i, j, k]| [[i - 1, j, k], [i, j - 1, k], [i, j, k - 1]].into_iter().filter(|&before| is_kept(before) != is_kept([i, j, k])).count()).sum();
+    let walls: usize = places
+        .map(|[i, j, k]| {
+            [[i - 1, j, k], [i, j - 1, k], [i, j, k - 1]]
+                .into_iter()
+                .filter(|&before| is_kept(before) != is_kept([i, j, k]))
+                .count()
+        })
+        .sum();
     for model in models.into_iter().chain([parse("vti", image).unwrap()]) {
         let shown = within(&model, "c", [3.0, 6.0]);
         assert_near(enclosed_volume(&shown), kept as f64 / 64.0);
@@ -152,9 +166,14 @@ fn beams_are_drawn_and_mere_edges_are_not() {
     grid.cell_data = array("c", "", 0..5);
     grid.point_data = array("u", r#"NumberOfComponents="3""#, grid.points.iter().flat_map(DVec3::to_array));
     let table = grid.model();
-    let recipe = Recipe { separate_cells: true, deformation: Some(Deformation { field: "u".into(), scale: 1.0 }), ..Recipe::default() };
-    let [lines, points] = [&table.lines, &table.points]
-        .map(|geometry| prepare(&table.with_geometry(geometry.clone().unwrap()), &recipe, &Progress::default()).unwrap());
+    let recipe = Recipe {
+        separate_cells: true,
+        deformation: Some(Deformation { field: "u".into(), scale: 1.0 }),
+        ..Recipe::default()
+    };
+    let [lines, points] = [&table.lines, &table.points].map(|geometry| {
+        prepare(&table.with_geometry(geometry.clone().unwrap()), &recipe, &Progress::default()).unwrap()
+    });
     let values = scalars(&table, &quantity("c"));
     assert_eq!((values.location, values.at_vertices(&lines)), (Location::Cell, vec![1.0, 1.0, 3.0, 3.0, 3.0, 3.0]));
     assert_eq!(lines.mesh.positions[2..].iter().map(|at| at.z).collect::<Vec<_>>(), [2.0, 1.0, 1.0, 0.0]);
@@ -166,8 +185,12 @@ fn beams_are_drawn_and_mere_edges_are_not() {
 fn a_cloud_is_not_copied_and_a_slice_moves_no_cells() {
     let cloud = parse("vtk", legacy(&format!("{SQUARE}VERTICES 1 5\n4 0 1 2 3\n"))).unwrap();
     let points = cloud.with_geometry(cloud.points.clone().unwrap());
-    let prepared = prepare(&points, &Recipe { uvs_needed: true, separate_cells: true, ..Recipe::default() }, &Progress::default());
-    assert!(Arc::ptr_eq(&prepared.unwrap().mesh.positions, &points.mesh.positions) && points.links.point_of_vertex.is_none());
+    let prepared =
+        prepare(&points, &Recipe { uvs_needed: true, separate_cells: true, ..Recipe::default() }, &Progress::default());
+    assert!(
+        Arc::ptr_eq(&prepared.unwrap().mesh.positions, &points.mesh.positions)
+            && points.links.point_of_vertex.is_none()
+    );
 
     let mut grid = Grid::default();
     grid.add_cubes(DVec3::ZERO, 2, true);

@@ -90,9 +90,13 @@ impl<'a> Geometry<'a> {
         } else if input.accept("CELL_TYPES") {
             let count = input.count("the number of cells")?;
             let types = arrays::integers(input, Scalar::I32, count, "CELL_TYPES")?;
-            // A file cut within the last type, such as 12 or 24, would make points of that cell.
-            let last_len = self.cells.as_ref().and_then(|(offsets, _)| offsets.last_chunk()).map(|[start, end]| end - start);
-            if input.scanner.rest().is_empty() && !input.is_binary && matches!((types.last(), last_len), (Some(1 | 2), Some(2..))) {
+            // A file cut within the last type, such as 12 or 42, would make points or a line of that cell.
+            let last_len =
+                self.cells.as_ref().and_then(|(offsets, _)| offsets.last_chunk()).map(|[start, end]| end - start);
+            if input.scanner.rest().is_empty()
+                && !input.is_binary
+                && matches!((types.last(), last_len), (Some(1 | 2), Some(2..)) | (Some(3 | 4), Some(3..)))
+            {
                 return Err(input.fault("the file ends within CELL_TYPES"));
             }
             self.cell_types = Some(types);
