@@ -10,6 +10,10 @@ use crate::scene::{Diagnostic, Fog, Light, Lighting};
 #[derive(Clone, PartialEq)]
 pub struct Pane {
     pub label: Option<String>,
+    /// In a split, what this side has that the other has not.
+    pub note: Option<String>,
+    /// It is one of the variants that the scene lists.
+    pub is_in_grid: bool,
     pub lighting: Lighting,
     /// Its colour is always given.
     pub fog: Option<Fog>,
@@ -30,7 +34,8 @@ impl Pane {
 
     /// See [`Stage::for_drawing`].
     pub(super) fn for_drawing(&self) -> Self {
-        Self { label: None, items: Vec::new(), lights: self.lights.clone(), drawables: self.drawables.clone(), ..*self }
+        let (lights, drawables) = (self.lights.clone(), self.drawables.clone());
+        Self { label: None, note: None, items: Vec::new(), lights, drawables, ..*self }
     }
 }
 
@@ -70,22 +75,33 @@ impl Stage {
         let (size, count) = (size.max(UVec2::ONE), self.panes.len() as u32);
         let whole = PaneArea { origin: UVec2::ZERO, size, columns: [0, size.x] };
         let divider = (self.divider * f64::from(size.x)).round() as u32;
-        match count {
-            1 => vec![whole],
-            2 => vec![PaneArea { columns: [0, divider], ..whole }, PaneArea { columns: [divider, size.x], ..whole }],
-            _ => {
-                let grid = pane_grid(size, count);
-                let (across, cell) = (grid.x, (size / grid).max(UVec2::ONE));
-                let area = |index: u32| {
-                    // A short last row is centred.
-                    let in_row = (count - index / across * across).min(across);
-                    let origin =
-                        cell * UVec2::new(index % across, index / across) + UVec2::X * (across - in_row) * cell.x / 2;
-                    PaneArea { origin, size: cell, columns: [origin.x, origin.x + cell.x] }
-                };
-                (0..count).map(area).collect()
-            }
+        if count == 1 {
+            return vec![whole];
         }
+        if self.is_split() {
+            return vec![PaneArea { columns: [0, divider], ..whole }, PaneArea { columns: [divider, size.x], ..whole }];
+        }
+        let is_listed = self.panes[0].is_in_grid;
+        let grid = if is_listed { roomiest_grid(size, count) } else { pane_grid(size, count) };
+        let (across, mut cell) = (grid.x, (size / grid).max(UVec2::ONE));
+        if is_listed {
+            // A pane that was narrower than a square would cut off the sides of what the camera was set to show.
+            cell.y = cell.y.min(cell.x);
+        }
+        let top = if is_listed { size.y.saturating_sub(cell.y * grid.y) / 2 } else { 0 };
+        let area = |index: u32| {
+            // A short last row is centred.
+            let in_row = (count - index / across * across).min(across);
+            let origin =
+                cell * UVec2::new(index % across, index / across) + UVec2::new((across - in_row) * cell.x / 2, top);
+            PaneArea { origin, size: cell, columns: [origin.x, origin.x + cell.x] }
+        };
+        (0..count).map(area).collect()
+    }
+
+    /// Whether its panes are A and B, which share one rectangle on either side of the divider.
+    pub fn is_split(&self) -> bool {
+        self.panes.len() == 2 && !self.panes[0].is_in_grid
     }
 
     /// The pane that shows the scene as it is set, or the nearest to that.
@@ -95,11 +111,17 @@ impl Stage {
 
     /// Of [`Stage::main_pane`].
     pub fn main_index(&self) -> usize {
-        usize::from(self.panes.len() == 2)
+        usize::from(self.is_split())
     }
 }
 
-/// The columns and rows in which `count` panes, more than two, share a picture of `size`.
+/// The columns and rows that leave `count` panes the largest square each.
+fn roomiest_grid(size: UVec2, count: u32) -> UVec2 {
+    let grids = (1..=count).map(|across| UVec2::new(across, count.div_ceil(across)));
+    grids.rev().max_by_key(|&grid| (size / grid).min_element()).unwrap_or(UVec2::ONE)
+}
+
+/// The columns and rows in which the `count` panes of a built-in layout share a picture of `size`.
 pub fn pane_grid(size: UVec2, count: u32) -> UVec2 {
     let across = if size.x >= size.y { 3 } else { 2 };
     UVec2::new(across, count.div_ceil(across))

@@ -1,52 +1,88 @@
 //! The looks that a scene compares.
 
-use super::{Item, Pane, ResolvedMaterial};
+use std::borrow::Cow;
+
+use super::{Item, Pane, Problem, ResolvedMaterial};
 use crate::base::Choice;
 use crate::data::MinFilter;
-use crate::scene::{Diagnostic, Environment, Fog, Layout, Light, Lighting, Object, Scene};
+use crate::scene::{Diagnostic, Environment, Fog, Layout, Light, Lighting, Object, Pinned, Scene, Variant};
 
 /// The scene's own look, or another that is shown beside it.
 pub(super) struct SceneVariant<'a> {
     /// Tells its objects' data from that of the other variants, whose objects have the same ids. The scene's own is 0.
     pub key: usize,
-    pub label: Option<String>,
     pub diagnostic: Diagnostic,
     pub lighting: Lighting,
-    pub fog: Option<Fog>,
-    pub lights: &'a [Light],
-    pub objects: &'a [Object],
+    pub objects: Cow<'a, [Object]>,
+    /// Why it is the scene's own look and not the one that was asked for.
+    pub problem: Option<Problem>,
+    label: Option<String>,
+    note: Option<String>,
+    fog: Option<Fog>,
+    lights: Vec<Light>,
+    place: Place,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    /// As the scene's layout has it.
+    InLayout,
+    InGrid,
+    /// The scene's own look behind a grid. Its data is still built, for the panels.
+    Unseen,
 }
 
 impl<'a> SceneVariant<'a> {
     /// In the order of their panes.
     pub fn all(scene: &'a Scene) -> Vec<Self> {
-        let pinned = scene.compare.pinned.as_ref().filter(|_| scene.compare.layout == Layout::Split);
-        let colored = |fog: Option<Fog>| fog.map(|fog| Fog { color: fog.color.or(Some(scene.background)), ..fog });
         let own = Self {
             key: 0,
-            label: pinned.map(|_| "B".into()),
             diagnostic: scene.display.diagnostic,
             lighting: scene.lighting,
-            fog: colored(scene.fog),
-            lights: &scene.lights,
-            objects: &scene.objects,
+            objects: Cow::Borrowed(&scene.objects),
+            problem: None,
+            label: None,
+            note: None,
+            fog: scene.fog,
+            lights: scene.lights.clone(),
+            place: Place::InLayout,
         };
-        let pinned = pinned.map(|pinned| Self {
-            key: 1,
-            label: Some("A".into()),
-            diagnostic: pinned.diagnostic,
-            lighting: pinned.lighting,
-            fog: colored(pinned.fog),
-            lights: &pinned.lights,
-            objects: &pinned.objects,
-        });
-        pinned.into_iter().chain([own]).collect()
+        let mut all = match (&scene.compare.pinned, scene.compare.layout) {
+            _ if scene.compare.has_grid() => {
+                let look = scene.pin();
+                let cells = (1..).zip(scene.compare.grid()).map(|(key, variant)| Self::cell(key, variant, &look));
+                [Self { place: Place::Unseen, ..own }].into_iter().chain(cells).collect()
+            }
+            (Some(pinned), Layout::Split) => {
+                let [a, b] = pinned.differences(&scene.pin()).map_or([None, None], |notes| notes.map(Some));
+                let first = Self { note: a, ..Self::other(1, "A".into(), pinned.clone()) };
+                vec![first, Self { label: Some("B".into()), note: b, ..own }]
+            }
+            _ => vec![own],
+        };
+        all.iter_mut()
+            .flat_map(|variant| &mut variant.fog)
+            .for_each(|fog| _ = fog.color.get_or_insert(scene.background));
+        all
+    }
+
+    fn other(key: usize, label: String, Pinned { diagnostic, lighting, fog, lights, objects }: Pinned) -> Self {
+        let (label, objects, place) = (Some(label).filter(|label| !label.is_empty()), objects.into(), Place::InLayout);
+        Self { key, diagnostic, lighting, objects, problem: None, label, note: None, fog, lights, place }
+    }
+
+    fn cell(key: usize, variant: Variant, look: &Pinned) -> Self {
+        let made = variant.apply(look);
+        let problem = made.as_ref().err().map(|error| Problem::error(format!("compare, pane {key}: {error}"), []));
+        Self { problem, place: Place::InGrid, ..Self::other(key, variant.label, made.unwrap_or_else(|_| look.clone())) }
     }
 
     /// The panes that show `items` in this look.
     pub fn panes(&self, items: Vec<Item>, layout: Layout) -> Vec<Pane> {
         let pane = Pane {
             label: self.label.clone(),
+            note: self.note.clone(),
+            is_in_grid: self.place == Place::InGrid,
             lighting: self.lighting,
             fog: self.fog,
             lights: self.lights.iter().map(|light| light.as_drawn()).collect(),
@@ -54,26 +90,31 @@ impl<'a> SceneVariant<'a> {
             drawables: items.iter().flat_map(|item| item.drawables.clone()).collect(),
             items,
         };
-        match layout {
-            Layout::Single | Layout::Split => vec![pane],
-            Layout::Environments => each(&pane, |resolved, env: Environment| resolved.base.texturing.env = env),
-            Layout::Filters => each(&pane, |resolved, filter: MinFilter| {
-                let sampler = &mut resolved.base.texturing.sampler;
-                (sampler.min_filter, sampler.mag_filter) = (filter, filter.within_level());
-            }),
+        match (self.place, layout) {
+            (Place::Unseen, _) => Vec::new(),
+            (Place::InGrid, _) | (_, Layout::Single | Layout::Split) => vec![pane],
+            (_, Layout::Environments) => {
+                // A combiner that has not been set up is modulate again.
+                let modes = Environment::ALL.iter().filter(|&&env| env != Environment::Combine);
+                modes.map(|&env| with(&pane, env, |resolved| resolved.base.texturing.env = env)).collect()
+            }
+            (_, Layout::Filters) => {
+                let filtered = |&filter: &MinFilter| {
+                    with(&pane, filter, |resolved| {
+                        let sampler = &mut resolved.base.texturing.sampler;
+                        (sampler.min_filter, sampler.mag_filter) = (filter, filter.within_level());
+                    })
+                };
+                MinFilter::ALL.iter().map(filtered).collect()
+            }
         }
     }
 }
 
-/// `pane` once for each value of a setting.
-fn each<C: Choice>(pane: &Pane, apply: impl Fn(&mut ResolvedMaterial, C)) -> Vec<Pane> {
-    let variant = |&value: &C| {
-        let mut pane = Pane { label: Some(value.label()), ..pane.clone() };
-        let drawables = pane.drawables.iter_mut().chain(pane.items.iter_mut().map(|item| &mut item.main));
-        drawables
-            .flat_map(|drawable| drawable.materials.iter_mut().flatten())
-            .for_each(|resolved| apply(resolved, value));
-        pane
-    };
-    C::ALL.iter().filter(|value| value.key() != Environment::Combine.key()).map(variant).collect()
+/// `pane` with `change` made to every material, and labelled with `value`.
+fn with(pane: &Pane, value: impl Choice, change: impl Fn(&mut ResolvedMaterial)) -> Pane {
+    let mut pane = Pane { label: Some(value.label()), ..pane.clone() };
+    let drawables = pane.drawables.iter_mut().chain(pane.items.iter_mut().map(|item| &mut item.main));
+    drawables.flat_map(|drawable| drawable.materials.iter_mut().flatten()).for_each(change);
+    pane
 }

@@ -4,12 +4,14 @@ mod combine;
 mod material;
 mod texture;
 mod texturing;
+mod variant;
 
 pub use combine::*;
 pub use material::*;
 use serde::{Deserialize, Serialize};
 pub use texture::*;
 pub use texturing::*;
+pub use variant::*;
 
 use super::check::{Checked, each, require, under, within};
 use super::{Object, is_default, ranges};
