@@ -19,7 +19,7 @@ pub const PANE: PaneKind = PaneKind {
 
 #[derive(Default)]
 struct Code {
-    /// The object and outfit that `lines` describe.
+    /// The object and material slot that `lines` describe.
     subject: Option<(ObjectId, usize)>,
     lines: Vec<Line>,
     /// For each line, whether the last edit changed it.
@@ -64,7 +64,7 @@ impl Code {
 impl Pane for Code {
     fn show(&mut self, ui: &mut Ui, context: &mut Context<'_>) {
         let stage = context.stage;
-        let item = context.selected_item().or(stage.main_pane().items.first());
+        let item = context.shown().target(|_| true).and_then(|item| stage.item(item.id));
         let part = context.selection.as_ref().and_then(|selection| selection.part.as_ref());
         let Some((item, slot)) = item.and_then(|item| Some((item, item.content.slot_for(part)?))) else {
             return note(ui, "There is no surface to show the OpenGL calls for.");

@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>) {
 
 /// The example that the scene began as.
 pub fn shown_in(context: &Context<'_>) -> Option<&'static Example> {
-    EXAMPLES.iter().find(|example| Some(example.path().as_path()) == context.opened_from)
+    Example::at(context.opened_from?)
 }
 
 /// Decoded when the menu first opens, and kept.

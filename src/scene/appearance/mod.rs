@@ -15,6 +15,7 @@ pub use variant::*;
 
 use super::check::{Checked, each, require, under, within};
 use super::{Object, is_default, ranges};
+use crate::filters::UvProjection;
 
 /// An object's `texture` and its `layers` together. Fixed-function hardware commonly had as many units.
 pub const MAX_TEXTURE_UNITS: usize = 4;
@@ -31,6 +32,28 @@ pub struct PartSettings {
     pub texture: TextureSettings,
 }
 
+impl Object {
+    /// Its `texture` and then its `layers`.
+    pub fn textures_mut(&mut self) -> impl Iterator<Item = &mut TextureSettings> {
+        [&mut self.texture].into_iter().chain(&mut self.layers)
+    }
+
+    /// The projection that replaces its mesh's uv, whichever layer names it.
+    pub fn mesh_projection(&self) -> Option<UvProjection> {
+        [&self.texture].into_iter().chain(&self.layers).find_map(TextureSettings::mesh_projection)
+    }
+
+    /// Sets the projection of `layer`. The layers that share the mesh's uv with it follow.
+    pub fn set_projection(&mut self, layer: usize, projection: Option<TextureProjection>) {
+        let is_for_mesh = projection.and_then(TextureProjection::on_mesh).is_some();
+        for (index, settings) in self.textures_mut().enumerate() {
+            if index == layer || (is_for_mesh && settings.mesh_projection().is_some()) {
+                settings.projection = projection;
+            }
+        }
+    }
+}
+
 /// Checks the materials and textures of an object and of its parts.
 pub(super) fn check_appearance(object: &Object) -> Checked {
     let check_pair = |material: &MaterialSettings, texture: &TextureSettings| {
@@ -42,8 +65,8 @@ pub(super) fn check_appearance(object: &Object) -> Checked {
     let most = MAX_TEXTURE_UNITS - 1;
     require(object.layers.len() <= most, "layers", format_args!("there can be at most {most} besides `texture`"))?;
     each("layers", &object.layers, |layer| {
-        let projects_alike = layer.mesh_projection().is_none_or(|it| Some(it) == object.texture.mesh_projection());
-        require(projects_alike, "projection", "all layers share the mesh's uv, so give this projection in `texture`")?;
+        let projects_alike = layer.mesh_projection().is_none_or(|it| Some(it) == object.mesh_projection());
+        require(projects_alike, "projection", "the layers share the mesh's uv, so only one projection can replace it")?;
         layer.check()
     })?;
     each("parts", &object.parts, |part| check_pair(&part.material, &part.texture))

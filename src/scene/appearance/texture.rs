@@ -142,7 +142,7 @@ pub struct TextureSettings {
     /// Degrees counter-clockwise that the picture turns about the middle of the uv square.
     pub rotation: Option<f64>,
     pub flip: Option<[bool; 2]>,
-    /// One that replaces the mesh's uv is read from an object's first layer, not from its parts.
+    /// One that replaces the mesh's uv is read from an object's layers, not from its parts.
     pub projection: Option<TextureProjection>,
     /// For s and t, in the two linear modes of `glTexGen`.
     pub planes: Option<[DVec4; 2]>,

@@ -6,11 +6,12 @@ mod summary;
 mod swatch;
 mod texels;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use egui::{Key, KeyboardShortcut, Modifiers, ScrollArea, Ui};
+use egui::{ScrollArea, Ui};
 use glam::UVec2;
 pub use spot::Pointer;
+use spot::{KEY, NAME, has_indexes};
 
 use super::widgets::{error, note};
 use super::{Context, Menu, Pane, PaneKind, Place};
@@ -20,17 +21,14 @@ use crate::render::Frame;
 use crate::render::probe::{Explanation, Prober, Question};
 use crate::workspace::Stage;
 
-const NAME: &str = "Explain this pixel";
 pub const PANE: PaneKind = PaneKind {
     name: NAME,
     menu: Menu::Inspect,
-    shortcut: Some(KeyboardShortcut::new(Modifiers::NONE, Key::E)),
+    shortcut: Some(KEY),
     place: Place::Beside,
     new: || Box::new(Explain::default()),
 };
 
-/// Long enough to index a small surface in the frame that first asks.
-const INDEX_PATIENCE: Duration = Duration::from_millis(5);
 /// The viewport is painted after the pane is laid out, so the pane looks again for the final frame.
 const LOOK_AGAIN: Duration = Duration::from_millis(40);
 
@@ -47,15 +45,6 @@ struct Answer {
     stage: Stage,
     key: (Frame, UVec2, Option<Rgb8>),
     explanation: Result<Explanation>,
-}
-
-/// Whether what lies under `pixel` can be picked without waiting. The workspace wakes the window when an index is built.
-fn has_indexes(context: &Context<'_>, pixel: glam::DVec2) -> bool {
-    let patience = Patience::Until(Instant::now() + INDEX_PATIENCE);
-    // Picking starts the indexes of only those surfaces that the ray may meet.
-    context.workspace.pick(context.stage, context.viewport_size, pixel, patience);
-    let mut items = context.stage.panes.iter().flat_map(|pane| &pane.items);
-    !items.any(|item| item.main.surface.is_indexing())
 }
 
 impl Explain {

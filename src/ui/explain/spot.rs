@@ -1,12 +1,27 @@
 //! The point that is explained. It sticks to the surface, so it survives orbiting and a change of the viewport's size.
 
-use egui::{Color32, Id, Pos2, Stroke, Ui, Vec2};
+use std::time::{Duration, Instant};
+
+use egui::{Color32, Id, Key, KeyboardShortcut, Modifiers, Pos2, Stroke, Ui, Vec2};
 use glam::{DVec2, DVec3, UVec2};
 
-use super::{NAME, has_indexes};
 use crate::base::Patience;
 use crate::scene::ObjectId;
-use crate::ui::{Command, Context, Tool, Viewport};
+use crate::ui::{Context, Tool, Viewport};
+
+pub const NAME: &str = "Explain this pixel";
+pub const KEY: KeyboardShortcut = KeyboardShortcut::new(Modifiers::NONE, Key::E);
+/// Long enough to index a small surface in the frame that first asks.
+const INDEX_PATIENCE: Duration = Duration::from_millis(5);
+
+/// Whether what lies under `pixel` can be picked without waiting. The workspace wakes the window when an index is built.
+pub fn has_indexes(context: &Context<'_>, pixel: glam::DVec2) -> bool {
+    let patience = Patience::Until(Instant::now() + INDEX_PATIENCE);
+    // Picking starts the indexes of only those surfaces that the ray may meet.
+    context.workspace.pick(context.stage, context.viewport_size, pixel, patience);
+    let mut items = context.stage.panes.iter().flat_map(|pane| &pane.items);
+    !items.any(|item| item.main.surface.is_indexing())
+}
 
 #[derive(Clone, Copy)]
 struct Spot {
@@ -64,7 +79,7 @@ impl Tool for Pointer {
             ui.data_mut(|data| data.insert_temp(id(), spot));
             ui.ctx().request_repaint();
             if spot.object.is_some() && !std::mem::replace(&mut self.has_hinted, true) && !context.is_open(NAME) {
-                let keys = Command::Toggle(NAME).keys(ui.ctx());
+                let keys = ui.ctx().format_shortcut(&KEY);
                 context.notify(format!("Press {keys} to see how this pixel got its colour."));
             }
         }

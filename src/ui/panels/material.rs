@@ -3,8 +3,9 @@
 use egui::Ui;
 
 use super::appearance::{Appearance, say_whose};
+use crate::base::Choice;
 use crate::data::Material;
-use crate::scene::{Color, MaterialSettings, ranges};
+use crate::scene::{BlendFunction, Color, MaterialSettings, Object, ranges};
 use crate::ui::widgets::{Row, Scale, Section, Setting};
 use crate::ui::{Context, Selection};
 
@@ -39,7 +40,35 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, subject: &Selection) {
             Scale::linear(ranges::EXPONENT),
         );
     });
+    let is_used = settings.color_material.is_some();
+    let color_material = Setting::over(&mut settings.color_material, appearance.inherited.color_material);
+    Section::open_if("Vertex colours", is_used).show(ui, |ui| {
+        let tip = "What a vertex's colour does: it multiplies the ambient and diffuse colours, is ignored, or replaces the one named. A mesh without colours uses its diffuse colour.\nglColorMaterial";
+        Row::new("Colour material", tip).choice(ui, color_material);
+    });
     appearance.store(context, subject);
+    context.edit(Some(subject.object), |object| {
+        let is_used = object.blend.is_some() || object.alpha_test.is_some();
+        Section::open_if("Blending", is_used).show(ui, |ui| blending(ui, object));
+    });
+}
+
+fn blending(ui: &mut Ui, object: &mut Object) {
+    let [source, destination] = object.blend.unwrap_or_default().factors().map(|factor| factor.key().to_uppercase());
+    let tip =
+        format!("How the whole object is laid over what lies behind it.\nglBlendFunc(GL_{source}, GL_{destination})");
+    Row::new("Function", &tip)
+        .named("Blend function")
+        .choice(ui, Setting::over(&mut object.blend, BlendFunction::Alpha));
+    Row::new("Alpha test", "Drops the fragments whose alpha is too low.\nglEnable(GL_ALPHA_TEST)").switch(
+        ui,
+        &mut object.alpha_test,
+        0.5,
+    );
+    if let Some(reference) = &mut object.alpha_test {
+        let row = Row::new("Keep above", "Fragments with more alpha than this are kept.\nglAlphaFunc(GL_GREATER)");
+        row.slider(ui, Setting::new(reference, 0.5), Scale::linear(ranges::FRACTION));
+    }
 }
 
 fn presets(ui: &mut Ui, settings: &mut MaterialSettings) {
@@ -51,7 +80,7 @@ fn presets(ui: &mut Ui, settings: &mut MaterialSettings) {
             emission: Some(Color::BLACK),
             shininess: Some(shininess),
             unlit: Some(false),
-            color_material: None,
+            color_material: settings.color_material,
         };
         (preset, name)
     });

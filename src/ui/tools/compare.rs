@@ -31,6 +31,7 @@ pub fn toggle_grid(context: &mut Context<'_>, grid: Layout) {
 /// A grid's panes are narrower than the viewport, so the camera backs away to keep the sides in sight.
 fn lay_out(context: &mut Context<'_>, layout: Layout) {
     let size = context.viewport_size;
+    context.scene.compare.clear_grid();
     let narrowing = |layout| match layout {
         Layout::Single | Layout::Split => 1.0,
         // Five panes take the same room each as six.

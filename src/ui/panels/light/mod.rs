@@ -1,10 +1,12 @@
 //! The Light panel.
 
+mod fog;
+
 use egui::Ui;
 use glam::{DAffine3, DVec3, dvec3};
 
-use crate::base::{choice, to_digits};
-use crate::scene::{Light, Lighting, Space, Spot, View, ranges};
+use crate::base::{Choice, choice, to_digits};
+use crate::scene::{Light, Lighting, Shading, Space, Spot, View, ranges};
 use crate::ui::Context;
 use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ, buttons, note};
 
@@ -13,31 +15,71 @@ choice! {
     pub enum Kind { #[default] Distant = "distant", Point = "point", Spot = "spot" }
 }
 
+/// The light that the panel edits. The viewport shows the lights while the panel is open, and can choose another.
+#[derive(Clone, Copy, Default)]
+pub struct ShownLight {
+    index: usize,
+    /// The last in which the panel was laid out.
+    pass: Option<u64>,
+    chosen: Option<usize>,
+}
+
+impl ShownLight {
+    fn with<R>(egui: &egui::Context, work: impl FnOnce(&mut Self) -> R) -> R {
+        egui.data_mut(|data| work(data.get_temp_mut_or_default(egui::Id::unique("shown light"))))
+    }
+
+    /// `None` unless the panel is open.
+    pub fn in_this_frame(egui: &egui::Context) -> Option<usize> {
+        let pass = egui.cumulative_pass_nr();
+        Self::with(egui, |shown| (shown.pass == Some(pass)).then_some(shown.index))
+    }
+
+    pub fn select(egui: &egui::Context, index: usize) {
+        Self::with(egui, |shown| (shown.index, shown.chosen) = (index, Some(index)));
+    }
+}
+
 pub fn show(ui: &mut Ui, context: &mut Context<'_>, selected: &mut usize) {
     let (view, radius) = (context.stage.view(context.viewport_size), context.stage.subject.radius);
-    let scene = &mut *context.scene;
+    let (scene, radius) = (&mut *context.scene, if radius > 0.0 { radius } else { 1.0 });
+    *selected = ShownLight::with(ui.ctx(), |shown| shown.chosen.take()).unwrap_or(*selected);
     Section::open("Lights").show(ui, |ui| {
         list(ui, &mut scene.lights, selected);
         // Resetting a light of the default rig gives that light back.
         let default = Light::default_rig().get(*selected).copied().unwrap_or_default();
         match scene.lights.get_mut(*selected) {
             Some(light) => {
+                Row::new("On", "Switches this light on or off.\nglEnable(GL_LIGHTi)")
+                    .named("Light on")
+                    .checkbox(ui, &mut light.enabled);
                 strength(ui, light, &default);
-                placement(ui, light, &default, &view, if radius > 0.0 { radius } else { 1.0 });
+                placement(ui, light, &default, &view, radius);
                 falloff(ui, light);
             }
             None => note(ui, "There are no lights, so only ambient light and emission show."),
         }
     });
     Section::open("Whole scene").show(ui, |ui| model(ui, &mut scene.lighting));
+    let lighting = &mut scene.lighting;
+    Section::open_if("Highlights", lighting.local_viewer || lighting.separate_specular).show(ui, |ui| {
+        let tip = "Highlights use the true direction to the eye, so they move across a flat surface.\nglLightModeli(GL_LIGHT_MODEL_LOCAL_VIEWER)";
+        Row::new("Local viewer", tip).checkbox(ui, &mut lighting.local_viewer);
+        let tip = "Adds highlights after the textures, so that a dark picture does not dim them.\nglLightModeli(GL_LIGHT_MODEL_COLOR_CONTROL)";
+        Row::new("Separate", tip).named("Separate specular").checkbox(ui, &mut lighting.separate_specular);
+    });
+    Section::open_if("Fog", scene.fog.is_some()).show(ui, |ui| fog::show(ui, scene, view.distance(), radius));
+    let pass = Some(ui.ctx().cumulative_pass_nr());
+    ShownLight::with(ui.ctx(), |shown| (shown.index, shown.pass) = (*selected, pass));
 }
 
 fn model(ui: &mut Ui, lighting: &mut Lighting) {
     let default = Lighting::default();
     Row::new("Lighting", "Without it, a surface has its material's diffuse colour.\nglEnable(GL_LIGHTING)")
         .checkbox(ui, &mut lighting.enabled);
-    let tip = "Where light is worked out: at vertices as in classic OpenGL, at every pixel, or with each face's normal.\nglShadeModel";
-    Row::new("Shading", tip).choice(ui, &mut lighting.shading);
+    let tip = "Where light is worked out: at vertices as in classic OpenGL, at every pixel, with each face's normal, or at each triangle's last vertex.\nglShadeModel(GL_SMOOTH or GL_FLAT)";
+    let label = |shading: Shading| if shading == Shading::LastVertex { "GL_FLAT".into() } else { shading.label() };
+    Row::new("Shading", tip).options(ui, &mut lighting.shading, Shading::ALL.iter().map(|&it| (it, label(it))));
     Row::new("Ambient", "Light that comes from everywhere.\nglLightModelfv(GL_LIGHT_MODEL_AMBIENT)")
         .named("Scene ambient")
         .color(ui, Setting::new(&mut lighting.ambient, default.ambient));
@@ -173,7 +215,7 @@ fn angles(ui: &mut Ui, direction: &mut DVec3, default: DVec3, is_z_up: bool) {
 
 fn falloff(ui: &mut Ui, light: &mut Light) {
     if !light.is_directional() {
-        let tip = "The light is divided by constant + linear × distance + quadratic × distance².\nglLightf(GL_CONSTANT_ATTENUATION) and its kin";
+        let tip = "The light is divided by constant + linear × distance + quadratic × distance².\nglLightf(GL_CONSTANT_ATTENUATION), and likewise LINEAR and QUADRATIC";
         let (attenuation, terms) =
             (Setting::new(&mut light.attenuation, DVec3::X), ["constant", "linear", "quadratic"]);
         Row::new("Attenuation", tip).numbers(ui, attenuation, terms, 0.005, 0.0..=*ANY.end());

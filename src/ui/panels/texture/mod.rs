@@ -1,77 +1,136 @@
 //! The Texture panel.
 
+mod environment;
+mod stack;
+
 use egui::Ui;
-use glam::DVec2;
+use glam::{DVec2, DVec4};
 
 use super::appearance::{Appearance, say_whose};
 use super::thumbnail::Thumbnail;
 use crate::base::{Choice, to_digits};
 use crate::data::{PictureSource, Wrap};
-use crate::scene::TextureProjection;
-use crate::scene::{Color, Environment, TextureSettings, Texturing, Tiles, ranges};
+use crate::scene::{
+    BaseFormat, LOD_BIAS, MAX_TEXTURE_UNITS, TexGen, TextureProjection, TextureSettings, Texturing, Tiles, ranges,
+};
 use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, buttons, cells, note, place};
 use crate::ui::{Command, Context, Selection};
 
 pub fn show(ui: &mut Ui, context: &mut Context<'_>, subject: &Selection, thumbnail: &mut Thumbnail) {
-    let Some(mut appearance) = Appearance::of(context, subject) else { return };
     ui.add_space(4.0);
-    say_whose(ui, context, subject);
+    let slot = Appearance::slot(context.workspace, subject);
+    let own = slot.and_then(|slot| slot.material.texture.as_ref()).map(|texture| &texture.picture);
+    let Some(object) = context.scene.object_mut(subject.object) else { return };
+    if !object.layers.is_empty() {
+        stack::show(ui, object, own);
+    }
+    let (layer, count) = (stack::selected(ui.ctx(), object), object.layers.len() + 1);
+    let mut projection = object.textures_mut().nth(layer).and_then(|settings| settings.projection);
+    // Only the first layer can differ from part to part.
+    let subject = &if layer == 0 { subject.clone() } else { subject.object.into() };
+    let Some(mut appearance) = Appearance::of_layer(context, subject, layer) else { return };
+    if layer == 0 {
+        say_whose(ui, context, subject);
+    }
     let (settings, inherited) = (&mut appearance.texture, &appearance.inherited.base.texturing);
     let picture = appearance.inherited.base.picture.as_ref();
     let source = settings.file.clone().map(PictureSource::File).or(inherited.source.clone());
-    let source = source.filter(|_| settings.enabled != Some(false));
+    let source = source.filter(|_| settings.enabled != Some(false) || count > 1);
     match &source {
         Some(source) => thumbnail.show(ui, source, picture),
         None => note(ui, "This surface has no picture. Open one, or drop one on the window."),
     }
     let can_restore = inherited.source.is_some() && (settings.file.is_some() || settings.enabled.is_some());
-    let [open, remove, restore] = buttons(
+    let last_button = match can_restore {
+        true => ("Restore", "Goes back to the picture that the model came with.", true),
+        false => ("Remove", "Takes the picture off.\nglDisable(GL_TEXTURE_2D)", source.is_some() || count > 1),
+    };
+    let [open, remove, add] = buttons(
         ui,
         [
             (if source.is_some() { "Replace…" } else { "Open…" }, "Chooses a picture of any size.\nglTexImage2D", true),
-            ("Remove", "Takes the picture off.\nglDisable(GL_TEXTURE_2D)", source.is_some()),
-            ("Restore", "Goes back to the picture that the model came with.", can_restore),
+            last_button,
+            (
+                "Add layer…",
+                "Lays another picture over this one, up to four.\nglActiveTexture",
+                count < MAX_TEXTURE_UNITS,
+            ),
         ],
     );
-    if open {
+    let removes_layer = remove && count > 1 && inherited.source.is_none() && subject.part.is_none();
+    if open && layer == 0 || add && count == 1 && source.is_none() {
         *context.selection = Some(subject.clone());
         context.run(Command::OpenPicture);
-    } else if remove || restore {
-        (settings.file, settings.enabled) = (None, (remove && inherited.source.is_some()).then_some(false));
+    } else if open || add {
+        stack::choose_picture(ui.ctx(), context, subject.object, if add { count } else { layer });
+    } else if remove && !removes_layer {
+        (settings.file, settings.enabled) = (None, (!can_restore && inherited.source.is_some()).then_some(false));
     }
-    let mut projection = context.scene.object(subject.object).and_then(|object| object.texture.projection);
     let mut is_projected = false;
     if source.is_some() {
-        Section::open("Environment").show(ui, |ui| environment(ui, settings, inherited));
+        Section::open("Environment").show(ui, |ui| environment::show(ui, settings, inherited));
         Section::open("Sampling").show(ui, |ui| sampling(ui, settings, inherited));
         Section::open("Placement").show(ui, |ui| {
-            let kinds = TextureProjection::ALL.iter().map(|&kind| (Some(kind), kind.label()));
-            let tip = "Makes new texture coordinates for the whole object. Automatic keeps the model's own, where it has any.\nLike glTexGen";
-            is_projected = Row::new("Projection", tip).options(ui, Setting::new(&mut projection, None), [(None, "Automatic".into())].into_iter().chain(kinds));
+            is_projected = coordinates(ui, &mut projection, settings, inherited);
             placement(ui, settings, inherited);
         });
+        let is_used = settings.format.is_some() || settings.lod_bias.is_some() || settings.interpolation.is_some();
+        Section::open_if("Format and detail", is_used).show(ui, |ui| details(ui, settings, inherited));
         let size = picture.map_or([256; 2], |picture| picture.size());
         Section::open_if("Resampling", settings.resample.is_some()).show(ui, |ui| resampling(ui, settings, size));
         let is_tiled = picture.is_some_and(|picture| picture.levels().is_none());
         Section::open_if("Large pictures", is_tiled).show(ui, |ui| tiles(ui, &mut context.scene.tiles));
     }
     appearance.store(context, subject);
-    if let Some(object) = context.scene.object_mut(subject.object).filter(|_| is_projected) {
-        object.texture.projection = projection;
-    }
+    context.edit(Some(subject.object), |object| match (removes_layer, is_projected) {
+        (true, _) => stack::remove(object, layer),
+        (_, true) => object.set_projection(layer, projection),
+        _ => {}
+    });
 }
 
-fn environment(ui: &mut Ui, settings: &mut TextureSettings, inherited: &Texturing) {
-    Row::new(
-        "Mode",
-        "How the picture is combined with the lit colour. T tries the next.\nglTexEnvi(GL_TEXTURE_ENV_MODE)",
-    )
-    .choice(ui, Setting::over(&mut settings.env, inherited.env));
-    let tip = "The colour that Blend mode shows where the picture is white.\nglTexEnvfv(GL_TEXTURE_ENV_COLOR)";
-    let is_blend = settings.env.unwrap_or(inherited.env) == Environment::Blend;
-    ui.add_enabled_ui(is_blend, |ui| {
-        Row::new("Blend colour", tip).color(ui, Setting::over(&mut settings.env_color, inherited.env_color))
-    });
+/// Says whether `projection` was changed.
+fn coordinates(
+    ui: &mut Ui,
+    projection: &mut Option<TextureProjection>,
+    settings: &mut TextureSettings,
+    inherited: &Texturing,
+) -> bool {
+    let kinds = TextureProjection::ALL.iter().map(|&kind| (Some(kind), kind.label()));
+    let tip = "Where the coordinates come from. Automatic keeps the model's own. Planar to Box make new ones for the whole mesh, and the last three are worked out as it is drawn.\nglTexGeni(GL_TEXTURE_GEN_MODE)";
+    let options = [(None, "Automatic".into())].into_iter().chain(kinds);
+    let is_changed = Row::new("Projection", tip).options(ui, Setting::new(projection, None), options);
+    let (space, name) = match projection.and_then(TextureProjection::tex_gen) {
+        Some(TexGen::ObjectLinear) => ("the object's", "GL_OBJECT_PLANE"),
+        Some(TexGen::EyeLinear) => ("the viewer's", "GL_EYE_PLANE"),
+        _ => return is_changed,
+    };
+    let mut planes = settings.planes.unwrap_or(inherited.planes);
+    for (axis, (letter, constant)) in [("u", "GL_S"), ("v", "GL_T")].into_iter().enumerate() {
+        let tip = format!("{letter} = a x + b y + c z + d, in {space} coordinates.\nglTexGenfv({constant}, {name})");
+        let plane = Setting::<DVec4>::new(&mut planes[axis], inherited.planes[axis]);
+        if Row::new(&format!("Plane {letter}"), &tip).numbers(ui, plane, ["a", "b", "c", "d"], 0.01, ANY) {
+            settings.planes = Some(planes).filter(|planes| *planes != inherited.planes);
+        }
+    }
+    is_changed
+}
+
+fn details(ui: &mut Ui, settings: &mut TextureSettings, inherited: &Texturing) {
+    let label = |format: BaseFormat| match format {
+        BaseFormat::Rgb | BaseFormat::Rgba => format.key().to_uppercase(),
+        _ => format.label(),
+    };
+    let formats = BaseFormat::ALL.iter().map(|&format| (Some(format), label(format)));
+    let tip =
+        "Which components the texture keeps. Luminance and intensity keep red.\nThe internal format of glTexImage2D";
+    let options = [(None, "As in the file".into())].into_iter().chain(formats);
+    Row::new("Format", tip).options(ui, Setting::new(&mut settings.format, None), options);
+    let tip = "Added to the mip level. More is blurrier, and less shimmers.\nglTexParameterf(GL_TEXTURE_LOD_BIAS)";
+    let scale = Scale::linear(-4.0..=6.0).typed(LOD_BIAS);
+    Row::new("LOD bias", tip).slider(ui, Setting::over(&mut settings.lod_bias, inherited.lod_bias), scale);
+    let tip = "Affine spreads the coordinates evenly on the screen, as early hardware did, which bends a slanted picture.\nglHint(GL_PERSPECTIVE_CORRECTION_HINT)";
+    Row::new("Interpolation", tip).choice(ui, Setting::over(&mut settings.interpolation, inherited.interpolation));
 }
 
 fn sampling(ui: &mut Ui, settings: &mut TextureSettings, inherited: &Texturing) {
@@ -98,14 +157,11 @@ fn sampling(ui: &mut Ui, settings: &mut TextureSettings, inherited: &Texturing) 
     if wrap.contains(&Wrap::ClampToBorder) {
         Row::new("Border", "The colour outside the picture.\nglTexParameterfv(GL_TEXTURE_BORDER_COLOR)")
             .color(ui, Setting::over(&mut settings.border_color, inherited.border_color));
-        let Color(mut border) = settings.border_color.unwrap_or(inherited.border_color);
         let row = Row::new(
             "Border alpha",
             "The border's opacity, for a picture with alpha.\nThe alpha of GL_TEXTURE_BORDER_COLOR",
         );
-        if row.slider(ui, Setting::new(&mut border[3], inherited.border_color.0[3]), Scale::linear(ranges::FRACTION)) {
-            settings.border_color = Some(Color(border));
-        }
+        environment::alpha_of(ui, row, &mut settings.border_color, inherited.border_color);
     }
 }
 
