@@ -39,13 +39,16 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Reads a mesh, result or height file, choosing the reader by the extension, or a [`Run`] of them.
+/// Reads a mesh, result or height file, choosing the reader by the extension; or a [`Run`] of them, or an OpenFOAM case.
 pub fn read_model(path: &Path, context: &ReadContext) -> Result<Model> {
     let model = if Run::is_pattern(path) { run::read(path, context, read_file)? } else { read_file(path, context)? };
     Ok(Model { files: context.opened_files(), ..model })
 }
 
 fn read_file(path: &Path, context: &ReadContext) -> Result<Model> {
+    if results::solvers::case_file(path).is_some() {
+        return results::solvers::read_case(path, context).map_err(|error| error.in_file(path));
+    }
     parse_model(&context.open(path)?, context)
 }
 
@@ -54,7 +57,10 @@ pub fn parse_model(source: &Source, context: &ReadContext) -> Result<Model> {
     let extension = extension(source.path());
     let model = match model_formats().find(|format| format.extensions.contains(&extension.as_str())) {
         None => Err(unknown_format()),
-        Some(_) if source.is_empty() => Err(Error::new("the file is empty")),
+        // An OpenFOAM case is named by an empty file.
+        Some(_) if source.is_empty() && results::solvers::case_file(source.path()).is_none() => {
+            Err(Error::new("the file is empty"))
+        }
         Some(format) => (format.read)(source, context),
     };
     let model = model.map_err(|fault| fault.in_file(source.path()))?;

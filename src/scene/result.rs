@@ -40,11 +40,12 @@ pub struct Threshold {
     pub component: Option<Component>,
     pub formula: Option<String>,
     pub range: [f64; 2],
+    pub visible: bool,
 }
 
 impl Default for Threshold {
     fn default() -> Self {
-        Self { field: None, location: None, component: None, formula: None, range: [-3e38, 3e38] }
+        Self { field: None, location: None, component: None, formula: None, range: [-3e38, 3e38], visible: true }
     }
 }
 
@@ -102,10 +103,11 @@ pub struct FlowTexture {
     /// Of a streak, in points.
     pub length: f64,
     pub contrast: f64,
+    pub visible: bool,
 }
 
 impl Default for FlowTexture {
     fn default() -> Self {
-        Self { field: None, length: 40.0, contrast: 0.6 }
+        Self { field: None, length: 40.0, contrast: 0.6, visible: true }
     }
 }

@@ -1,18 +1,16 @@
 //! From the files that a user names to a scene.
 
 use std::collections::HashMap;
-use crate::formats::Run;
-use super::first_look;
 use std::path::{Path, PathBuf};
 
-
-use super::FileCache;
 use super::file_cache::{LoadHandle, ModelFile, ModelOptions};
+use super::{FileCache, first_look};
 use crate::assets::{self, EXAMPLES, Example};
 use crate::base::{Handle, Progress, Result};
-use crate::data::picture::Picture;
 use crate::data::PictureSource;
+use crate::data::picture::Picture;
 use crate::formats;
+use crate::formats::Run;
 use crate::scene::{self, Camera, MaterialSettings, Object, ObjectId, Projection, Scene, StepChoice};
 
 /// Files that were all read without fault. Holding it keeps their data in the cache.
@@ -53,7 +51,10 @@ impl Opened {
         }
         for (object, load) in &mut opened.models {
             let (model, path) = (&load.wait_unless_cancelled(progress)?.model, object.file.take().unwrap_or_default());
-            *object = Object { numbers: std::mem::take(&mut object.numbers), ..first_look::object_for_model(&path, model, progress) };
+            *object = Object {
+                numbers: std::mem::take(&mut object.numbers),
+                ..first_look::object_for_model(&path, model, progress)
+            };
         }
         opened.pictures.iter().try_for_each(|(_, load)| load.wait_unless_cancelled(progress).map(drop))?;
         Ok(opened)
@@ -150,7 +151,10 @@ pub fn locate(input: &Path) -> Result<PathBuf> {
             let names: Vec<_> = EXAMPLES.iter().map(|example| example.name).collect();
             format!("{}: there is no such example; there are {}", input.display(), names.join(", ")).into()
         }),
-        _ => Ok(scene::resolve(Path::new("."), input)),
+        _ => {
+            let path = scene::resolve(Path::new("."), input);
+            Ok(formats::results::solvers::case_file(&path).unwrap_or(path))
+        }
     }
 }
 
@@ -158,7 +162,8 @@ pub fn locate(input: &Path) -> Result<PathBuf> {
 /// run's numbers, unless they are all that there are on disk, in which case later ones will be taken too.
 fn with_runs_joined(paths: Vec<PathBuf>) -> Vec<(PathBuf, Vec<String>)> {
     let runs = Run::among(&paths);
-    let run_of: HashMap<_, _> = runs.iter().enumerate().flat_map(|(index, run)| run.files().map(move |file| (file, index))).collect();
+    let run_of: HashMap<_, _> =
+        runs.iter().enumerate().flat_map(|(index, run)| run.files().map(move |file| (file, index))).collect();
     let mut waiting: Vec<_> = runs.into_iter().map(Some).collect();
     let joined = |path: PathBuf| {
         let Some(&index) = run_of.get(&path) else { return Some((path, Vec::new())) };

@@ -166,6 +166,11 @@ impl<'a> Pipeline<'a> {
         })
     }
 
+    /// Says what the problems after the first `earlier` are about.
+    fn attribute(&mut self, earlier: usize, role: Role) {
+        self.problems[earlier..].iter_mut().for_each(|problem| problem.role = Some(role));
+    }
+
     /// A setting that does not fit the model is reported, and the model is drawn without it.
     fn or_report<T>(&mut self, outcome: Result<T>) -> Result<Option<T>> {
         match outcome {

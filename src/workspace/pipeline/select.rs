@@ -7,7 +7,7 @@ use crate::data::Model;
 use crate::workspace::stages::extracts;
 use crate::workspace::stages::select::Select;
 use crate::workspace::stages::values::Restrict;
-use crate::workspace::{Problem, names_of};
+use crate::workspace::{Problem, Role, names_of};
 
 impl Pipeline<'_> {
     /// The sets that the object shows or hides. A name that the model lacks is reported.
@@ -28,7 +28,10 @@ impl Pipeline<'_> {
         model: &Handle<Model>,
         contoured: Option<&Handle<Scalars>>,
     ) -> Result<Option<(Handle<Scalars>, [f64; 2])>> {
-        let Some(threshold) = &self.object.threshold else { return Ok(None) };
+        let Some(threshold) = self.object.threshold.as_ref().filter(|threshold| threshold.visible) else {
+            return Ok(None);
+        };
+        let earlier = self.problems.len();
         let scalars = match threshold.quantity() {
             Some(quantity) => self.evaluate(model, &quantity)?,
             None => self.or_report(contoured.cloned().ok_or_else(|| "the threshold needs a field".into()))?,
@@ -36,6 +39,7 @@ impl Pipeline<'_> {
         let [from, to] = threshold.range;
         let missed = scalars.as_ref().and_then(|scalars| extracts::missed(from, to, scalars.range?));
         self.problems.extend(missed.map(|why| Problem::warning(format!("Threshold: {why}"))));
+        self.attribute(earlier, Role::Skin);
         Ok(scalars.map(|scalars| (scalars, threshold.range)))
     }
 

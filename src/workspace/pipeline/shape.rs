@@ -93,11 +93,12 @@ impl Pipeline<'_> {
         let mut all = Vec::new();
         for (index, extract) in self.object.extracts.iter().enumerate().filter(|(_, extract)| extract.visible) {
             let outcome = extracts::extract(index, inputs, recipe, &mut self.runner);
-            let Some(made) = self.or_report(outcome.map_err(|error| error.during(extract.label())))? else { continue };
-            self.problems.extend(
-                made.derived.why_empty.iter().map(|why| Problem::warning(format!("{}: {why}", extract.label()))),
-            );
-            all.push(made);
+            let earlier = self.problems.len();
+            let made = self.or_report(outcome.map_err(|error| error.during(extract.label())))?;
+            let why_empty = made.iter().flat_map(|made| &made.derived.why_empty);
+            self.problems.extend(why_empty.map(|why| Problem::warning(format!("{}: {why}", extract.label()))));
+            self.attribute(earlier, Role::Extract(index));
+            all.extend(made);
         }
         Ok(all)
     }

@@ -1,13 +1,10 @@
 //! The numbers that an object shows.
 
-
-
-use crate::workspace::stages::values::{Evaluate, MapVectors};
+use super::Pipeline;
 use crate::analysis::{Quantity, Scalars};
 use crate::base::{Error, Handle, Result};
 use crate::data::{Field, Model};
-
-use super::Pipeline;
+use crate::workspace::stages::values::{Evaluate, MapVectors};
 
 impl Pipeline<'_> {
     pub(super) fn evaluate(&mut self, model: &Handle<Model>, quantity: &Quantity) -> Result<Option<Handle<Scalars>>> {
@@ -21,7 +18,7 @@ impl Pipeline<'_> {
         model: &Handle<Model>,
         contoured: Option<&Quantity>,
     ) -> Result<Option<Vec<Handle<Scalars>>>> {
-        let Some(flow) = &self.object.flow_texture else { return Ok(None) };
+        let Some(flow) = self.object.flow_texture.as_ref().filter(|flow| flow.visible) else { return Ok(None) };
         let named = |name: &String| model.fields.iter().find(|field| field.name == *name && is_vector(field));
         let field = match &flow.field {
             Some(name) => named(name).ok_or_else(|| format!("there is no vector field `{name}` for the flow texture")),
