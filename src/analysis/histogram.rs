@@ -1,10 +1,10 @@
-//! How a surface's area is spread over its values.
+//! How a mesh's area, length or points are spread over its values.
 
 use glam::DMat3;
 use rayon::prelude::*;
 
-use super::areas::{CHUNK, Surface};
-use crate::data::Mesh;
+use super::areas::Surface;
+use crate::data::{Mesh, Primitive};
 
 const SAMPLE_COUNT: usize = 1 << 17;
 
@@ -21,8 +21,7 @@ impl Histogram {
     pub fn new(mesh: &Mesh, values: &[f64], transform: DMat3) -> Self {
         let surface = Surface::new(mesh, values, transform);
         let known = |chunk| surface.facets(chunk).filter(|facet| !facet.is_missing());
-        let chunks = || mesh.triangles.par_chunks(CHUNK);
-        let areas: Vec<f64> = chunks().map(|chunk| known(chunk).map(|facet| facet.area).sum()).collect();
+        let areas: Vec<f64> = surface.chunks().map(|chunk| known(chunk).map(|facet| facet.area).sum()).collect();
         let mut total = 0.0;
         let mut start_of = |area: &f64| {
             total += area;
@@ -39,13 +38,13 @@ impl Histogram {
             for facet in known(chunk) {
                 reach += facet.area / area_per_sample;
                 while next + 0.5 < reach {
-                    samples.push(sample(facet.values, next));
+                    samples.push(sample(mesh.primitive, facet.values, next));
                     next += 1.0;
                 }
             }
             samples
         };
-        let mut samples: Vec<f64> = chunks().zip(starts).flat_map_iter(sample_chunk).collect();
+        let mut samples: Vec<f64> = surface.chunks().zip(starts).flat_map_iter(sample_chunk).collect();
         samples.par_sort_unstable_by(f64::total_cmp);
         Self { samples, area_per_sample }
     }
@@ -68,9 +67,12 @@ impl Histogram {
     }
 }
 
-/// A triangle's value at one point of Martin Roberts's R2 sequence, which covers it evenly.
-fn sample([a, b, c]: [f64; 3], index: f64) -> f64 {
+/// A primitive's value at one point of Martin Roberts's R2 sequence, which covers it evenly.
+fn sample(primitive: Primitive, [a, b, c]: [f64; 3], index: f64) -> f64 {
     let [u, v] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2].map(|step: f64| (0.5 + index * step).fract());
+    if primitive != Primitive::Triangles {
+        return a + (b - a) * u;
+    }
     let [u, v] = if u + v > 1.0 { [1.0 - u, 1.0 - v] } else { [u, v] };
     a + (b - a) * u + (c - a) * v
 }

@@ -1,15 +1,16 @@
 //! `drape render` with `{name}` in its output: one look for many files.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::load::Loaded;
 use super::render::Arguments;
 use super::{Failure, output};
-use crate::export::{Files, HeadlessEasel};
-use crate::formats::{self, ReadContext};
+use crate::export::{Files, HeadlessRenderer, side_files};
+use crate::formats;
 use crate::image_cache::Purpose;
 use crate::scene::{self, Object, Scene};
-use crate::workspace::{Workspace, files_of, locate};
+use crate::workspace::{Workspace, locate};
 
 const NAME: &str = "{name}";
 
@@ -19,8 +20,11 @@ pub fn is_template(output: &Path) -> bool {
 
 /// Prints each file that it writes. A file that fails is reported, and the rest are still done.
 pub fn run(arguments: &Arguments, mut files: Files) -> Result<(), Failure> {
+    let template = &arguments.output;
+    let not_text = || Failure::usage(format!("{}: a name with {NAME} in it must be UTF-8", template.display()));
+    let pieces: Vec<_> = template.to_str().ok_or_else(not_text)?.split(NAME).map(OsStr::new).collect();
     let is_scene = |input: &PathBuf| locate(input).is_ok_and(|path| formats::extension(&path) == scene::EXTENSION);
-    let (resolved, subjects) = match &arguments.inputs[..] {
+    let (look, subjects) = match &arguments.inputs[..] {
         [first, rest @ ..] if is_scene(first) && !rest.is_empty() && !rest.iter().any(is_scene) => {
             (Some((first, Scene::load(&locate(first)?)?)), rest)
         }
@@ -29,19 +33,22 @@ pub fn run(arguments: &Arguments, mut files: Files) -> Result<(), Failure> {
     let all = subjects.to_vec();
     files.protect_lazily(move || all.iter().flat_map(|subject| side_files(subject)).collect());
 
-    let (mut easel, mut failures) = (HeadlessEasel::default(), 0);
+    let (mut renderer, mut failures) = (HeadlessRenderer::default(), 0);
     for subject in subjects {
         let mut export = || -> Result<(), Failure> {
-            let loaded = load(arguments, resolved.as_ref(), subject)?;
-            let stem = locate(subject)?.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            let path = PathBuf::from(arguments.output.to_string_lossy().replace(NAME, &stem));
+            let loaded = load(arguments, look.as_ref(), subject)?;
+            let path = PathBuf::from(pieces.join(locate(subject)?.file_stem().unwrap_or_default()));
             let folder = path.parent().unwrap_or(&path);
             std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
-            let saved = arguments.export(loaded, &mut easel, &path, &mut files)?;
-            saved.paths.iter().try_for_each(|path| output::write(format!("{}\n", path.display()).as_bytes()))
+            let saved = arguments.export(loaded, &mut renderer, &path, &mut files)?;
+            saved
+                .paths
+                .iter()
+                .try_for_each(|path| output::write(&[path.as_os_str().as_encoded_bytes(), b"\n"].concat()))
         };
         match export() {
-            Err(Failure::Input(message)) => {
+            Err(Failure::Input(error)) => {
+                let message = error.to_string();
                 let is_named = message.contains(&*subject.file_name().unwrap_or_default().to_string_lossy());
                 eprintln!(
                     "drape: {}{message}",
@@ -56,9 +63,9 @@ pub fn run(arguments: &Arguments, mut files: Files) -> Result<(), Failure> {
 }
 
 /// `subject` alone, or in the place of the look's first model, or as its picture.
-fn load(arguments: &Arguments, resolved: Option<&(&PathBuf, Scene)>, subject: &Path) -> Result<Loaded, Failure> {
+fn load(arguments: &Arguments, look: Option<&(&PathBuf, Scene)>, subject: &Path) -> Result<Loaded, Failure> {
     let (assignments, time) = (&arguments.settings.assignments, arguments.time);
-    let Some((look_file, scene)) = resolved else {
+    let Some((look_file, scene)) = look else {
         return Loaded::from(&[subject.to_owned()], assignments, time, Purpose::OneShot);
     };
     let (mut scene, path) = (scene.clone(), locate(subject)?);
@@ -73,21 +80,4 @@ fn load(arguments: &Arguments, resolved: Option<&(&PathBuf, Scene)>, subject: &P
         _ => return Loaded::from(&[look_file.into(), path], assignments, time, Purpose::OneShot),
     }
     Loaded::of(Workspace::headless(Purpose::OneShot), scene, &[look_file.into()], assignments, time)
-}
-
-/// The materials and pictures that a file names, which an export for another file must leave alone too.
-fn side_files(subject: &Path) -> Vec<PathBuf> {
-    let (extension, context, mut found) = (formats::extension(subject), ReadContext::default(), Vec::new());
-    if extension == scene::EXTENSION {
-        Scene::load(subject).iter_mut().for_each(|scene| scene.for_each_path(|path| found.push(path.clone())));
-        let models = found.iter().filter(|path| formats::extension(path) != scene::EXTENSION);
-        found.extend(models.flat_map(|model| side_files(model)).collect::<Vec<_>>());
-    } else if formats::meshes::FORMATS.iter().any(|format| format.extensions.contains(&&*extension))
-        && let Ok(model) = formats::read_model(subject, &context)
-    {
-        let textures = model.materials.iter().flat_map(|material| &material.texture);
-        found.extend(textures.flat_map(|texture| files_of(&texture.picture)).map(Path::to_owned));
-        found.extend(context.opened_files());
-    }
-    found
 }

@@ -227,7 +227,7 @@ fn surface_info(model: &Model, sizes: &[PictureSize], whole_views: bool) -> Resu
     let count = |geometry: &Option<Geometry>| geometry.as_ref().map_or(0, |geometry| geometry.mesh.primitive_count());
     let mut warnings = messages(&model.warnings);
     let other_steps = if whole_views { other_steps_in_memory(model)? } else { Vec::new() };
-    let fields = model.fields.iter().map(|field| field_info(field, &other_steps, &mut warnings)).collect();
+    let fields = model.fields.iter().map(|field| field_info(model, field, &other_steps, &mut warnings)).collect();
     Ok(SurfaceInfo {
         bounds: corners(if model.mesh.triangles.is_empty() { model.bounds() } else { model.mesh.bounds() }),
         area: model.mesh.area(),
@@ -269,10 +269,10 @@ fn other_steps_in_memory(model: &Model) -> Result<Vec<Field>> {
     Ok(fields)
 }
 
-fn field_info(field: &Field, other_steps: &[Field], warnings: &mut Vec<String>) -> FieldInfo {
+fn field_info(model: &Model, field: &Field, other_steps: &[Field], warnings: &mut Vec<String>) -> FieldInfo {
     let same = other_steps.iter().filter(|other| other.name == field.name && other.location == field.location);
     let range_of = |field: &Field| {
-        field.read(&Progress::default()).map_err(|error| warnings.push(error.to_string())).ok()?.range()
+        model.field_range(field, &Progress::default()).map_err(|error| warnings.push(error.to_string())).ok()?
     };
     let range = same.chain([field]).filter_map(range_of).reduce(range_union);
     FieldInfo {

@@ -73,7 +73,7 @@ impl Loaded {
         }
         scene
             .assign(assignments, scene_file.and_then(|file| file.parent()))
-            .map_err(|cause| Failure::Usage(format!("--set {cause}")))?;
+            .map_err(|cause| Failure::usage(format!("--set {cause}")))?;
         let stage = workspace.stage(&scene, time.unwrap_or(scene.animation.time), Patience::Forever);
         if let Some((id, problem)) = stage.problems.iter().find(|(_, problem)| problem.is_error) {
             let label = scene.object(*id).map(|object| object.label()).filter(|label| !problem.message.contains(label));

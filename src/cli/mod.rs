@@ -4,16 +4,18 @@ mod bands;
 mod batch;
 mod bench;
 mod info;
+mod interrupt;
 mod load;
 mod output;
 mod probe;
 mod render;
+mod sample;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::base::Error;
+use crate::base::{Error, remove_pending_files};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,6 +46,8 @@ enum Command {
     Info(info::Arguments),
     /// Print the exact surface area in each contour band
     Bands(bands::Arguments),
+    /// Print the contoured value at a point, along a line or over time
+    Sample(sample::Arguments),
     /// Explain how one pixel got its colour
     Probe(probe::Arguments),
     /// Time the viewport's frames
@@ -56,30 +60,32 @@ enum Command {
 #[derive(Debug)]
 enum Failure {
     /// An input could not be used.
-    Input(String),
+    Input(Error),
     Usage(String),
 }
 
-impl From<String> for Failure {
-    fn from(message: String) -> Self {
-        Self::Input(message)
+impl Failure {
+    fn usage(cause: impl std::fmt::Display) -> Self {
+        Self::Usage(cause.to_string())
     }
 }
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::Input(error.to_string())
+impl<E: Into<Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Input(error.into())
     }
 }
 
 /// Runs the command that the process was given.
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
+    interrupt::clean_up_first();
     let outcome = match arguments.command {
         None => crate::ui::run(arguments.inputs, arguments.settings.assignments).map_err(Into::into),
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Info(arguments)) => info::run(&arguments),
         Some(Command::Bands(arguments)) => bands::run(&arguments),
+        Some(Command::Sample(arguments)) => sample::run(&arguments),
         Some(Command::Probe(arguments)) => probe::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Completions { shell }) => {
@@ -88,9 +94,11 @@ pub fn run() -> ExitCode {
             output::write(&script)
         }
     };
+    // The window may have been closed on an export, whose thread is still writing.
+    std::mem::forget(remove_pending_files());
     let (status, message) = match outcome {
         Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Input(message)) => (1, message),
+        Err(Failure::Input(error)) => (1, error.to_string()),
         Err(Failure::Usage(message)) => (2, message),
     };
     eprintln!("drape: {message}");

@@ -10,7 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::load::{Loaded, Settings, Size};
 use super::{Failure, batch};
 use crate::base::{Choice, Progress, Result};
-use crate::export::{Exporter, Files, Format, HeadlessEasel, Motion, Options, Saved};
+use crate::export::{Exporter, Files, Format, HeadlessRenderer, Motion, Options, Saved};
 use crate::image_cache::Purpose;
 
 const EXAMPLES: &str = "\
@@ -20,7 +20,7 @@ Examples:
   drape render model.obj -o turn.gif --frames 100 --size 640x480
   drape render run.pvd -o step.png --motion steps     step_0000.png, step_0001.png, ...
   drape render result.vtu -o banded.glb
-  drape render resolved.toml runs/*.vtu -o 'figures/{name}.png'";
+  drape render look.toml runs/*.vtu -o 'figures/{name}.png'";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -70,9 +70,15 @@ impl Arguments {
     }
 
     /// Prints the warnings, and at a terminal how far it has come.
-    pub fn export(&self, loaded: Loaded, easel: &mut HeadlessEasel, path: &Path, files: &mut Files) -> Result<Saved> {
+    pub fn export(
+        &self,
+        loaded: Loaded,
+        renderer: &mut HeadlessRenderer,
+        path: &Path,
+        files: &mut Files,
+    ) -> Result<Saved> {
         let (Loaded { scene, mut workspace, .. }, progress) = (loaded, Progress::default());
-        let exporter = Exporter::new(scene, &mut workspace, easel, self.options(), &progress);
+        let exporter = Exporter::new(scene, &mut workspace, renderer, self.options(), &progress);
         let saved = with_meter(&progress, || exporter.save(path, files))?;
         saved.warnings.iter().for_each(|warning| eprintln!("drape: warning: {warning}"));
         Ok(saved)
@@ -81,20 +87,20 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let Arguments { inputs, output, time, settings: Settings { assignments }, .. } = arguments;
-    let format = Format::of(output).map_err(|error| Failure::Usage(error.into()))?;
-    arguments.options().check(format).map_err(|error| Failure::Usage(error.into()))?;
+    let format = Format::of(output).map_err(Failure::usage)?;
+    arguments.options().check(format).map_err(Failure::usage)?;
     let mut files = Files::default();
     files.protect(inputs.clone());
     if batch::is_template(output) {
         return batch::run(arguments, files);
     }
-    let (loaded, mut easel) = if format.needs_opengl() {
+    let (loaded, mut renderer) = if format.needs_opengl() {
         let (loaded, context) = Loaded::with_context(inputs, assignments, *time, Purpose::OneShot)?;
-        (loaded, HeadlessEasel::on(context)?)
+        (loaded, HeadlessRenderer::on(context)?)
     } else {
-        (Loaded::from(inputs, assignments, *time, Purpose::OneShot)?, HeadlessEasel::default())
+        (Loaded::from(inputs, assignments, *time, Purpose::OneShot)?, HeadlessRenderer::default())
     };
-    Ok(arguments.export(loaded, &mut easel, output, &mut files).map(drop)?)
+    Ok(arguments.export(loaded, &mut renderer, output, &mut files).map(drop)?)
 }
 
 fn with_meter<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {

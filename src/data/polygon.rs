@@ -1,4 +1,4 @@
-//! Cutting one polygon into triangles.
+//! Cutting one polygon into triangles, or along a line.
 
 use std::collections::VecDeque;
 
@@ -27,6 +27,30 @@ pub fn triangulate_polygon<T: Copy>(ring: &[T], position: impl Fn(T) -> Vec3, mu
                 emit(corners.map(|corner| ring[corner]), (0..3).map(|k| u8::from(is_diagonal(k)) << k).sum());
             });
         }
+    }
+}
+
+impl super::Mesh {
+    /// The part of a convex polygon in which `side`, which is linear over it, is at least 0. `between` gives the corner that
+    /// lies a share of the way from one to another. The part is empty if it would have no area.
+    #[inline]
+    pub fn clip_polygon<T: Copy>(
+        polygon: &[T],
+        side: impl Fn(&T) -> f64,
+        between: impl Fn(&T, &T, f64) -> T,
+    ) -> Vec<T> {
+        if !polygon.iter().any(|corner| side(corner) > 0.0) {
+            return Vec::new();
+        }
+        let mut kept = Vec::with_capacity(polygon.len() + 1);
+        for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+            let (start, end) = (side(from), side(to));
+            kept.extend((start >= 0.0).then_some(*from));
+            kept.extend(
+                (start.min(end) < 0.0 && start.max(end) > 0.0).then(|| between(from, to, start / (start - end))),
+            );
+        }
+        kept
     }
 }
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::motion::Sequence;
 use super::picture::{png_bytes, png_encoder};
-use super::{Exporter, Files, Format};
+use super::{Exporter, Format, MAX_FRAMES, Output};
 use crate::base::Result;
 use crate::workspace::Stage;
 
@@ -18,31 +18,27 @@ const MAX_GIF_RATE: f64 = 50.0;
 const GIF_SAMPLING: i32 = 4;
 
 impl Exporter<'_> {
-    pub(super) fn save_animation(
-        &mut self,
-        stage: &Stage,
-        format: Format,
-        path: &Path,
-        files: &mut Files,
-    ) -> Result<Vec<PathBuf>> {
+    pub(super) fn save_animation(&mut self, stage: &Stage, format: Format, output: &mut Output<'_>) -> Result<()> {
         let sequence = self.sequence(stage)?;
         match format {
             Format::Gif if sequence.frames_per_second > MAX_GIF_RATE => {
-                return Err(format!("a GIF can show at most {MAX_GIF_RATE} frames a second; write an APNG").into());
+                Err(format!("a GIF can show at most {MAX_GIF_RATE} frames a second; write an APNG").into())
             }
-            Format::Gif => files.write(path, |out| self.write_gif(&sequence, out))?,
-            Format::Apng => files.write(path, |out| self.write_apng(&sequence, out))?,
+            Format::Gif => output.write(|out| self.write_gif(&sequence, out)),
+            Format::Apng => output.write(|out| self.write_apng(&sequence, out)),
             _ => {
-                let paths: Vec<_> = (0..sequence.frames).map(|index| numbered(path, index)).collect();
-                paths.iter().try_for_each(|path| files.check(path))?;
-                for (path, index) in paths.iter().zip(0..) {
-                    let stage = self.frame(&sequence, index)?;
-                    files.write(path, |out| self.write_still(&stage, format, out))?;
+                let path = output.path();
+                for index in 0..sequence.frames {
+                    self.progress.check().and_then(|()| output.check_side(&numbered(path, index)))?;
                 }
-                return Ok(paths);
+                for index in 0..sequence.frames {
+                    let stage = self.frame(&sequence, index)?;
+                    output.write_side(&numbered(path, index), |out| self.write_still(&stage, format, out))?;
+                }
+                output.remove_stale((sequence.frames..MAX_FRAMES).map(|index| numbered(path, index)));
+                Ok(())
             }
         }
-        Ok(vec![path.to_owned()])
     }
 
     fn frame_picture(&mut self, sequence: &Sequence, index: u32) -> io::Result<RgbaImage> {

@@ -25,7 +25,7 @@ pub struct BandRow {
 }
 
 /// A spreadsheet would run a field's name as a formula if it began like one.
-pub(super) fn spreadsheet_text(name: &str) -> String {
+pub(crate) fn spreadsheet_text(name: &str) -> String {
     let guard = if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
     format!("{guard}{name}")
 }

@@ -2,24 +2,28 @@
 
 mod animation;
 pub mod band_table;
+mod banding;
 pub mod code;
-mod easel;
 mod files;
+mod frame_renderer;
+mod inputs;
 pub mod line_table;
 mod motion;
 mod options;
 mod paint;
 mod picture;
+mod stamp;
 mod surface;
 mod svg;
 mod texture_view;
 
 use std::path::{Path, PathBuf};
 
-pub use easel::{Easel, HeadlessEasel};
 use egui::epaint::text::Fonts;
-pub use files::Files;
-use glam::UVec2;
+pub use files::{Files, Output};
+pub use frame_renderer::{FrameRenderer, FrameRenderer as Easel, HeadlessRenderer, HeadlessRenderer as HeadlessEasel};
+use glam::{DMat3, UVec2};
+pub use inputs::side_files;
 pub use motion::Motion;
 pub use options::{Format, MAX_FRAMES, MAX_SIDE, Options};
 use surface::Baked;
@@ -28,13 +32,13 @@ use crate::base::{Error, Patience, Progress, Result};
 use crate::figure::{Canvas, Mark, Overlay};
 use crate::render::texture_view::Drawing;
 use crate::scene::Scene;
-use crate::workspace::{Sight, Stage, Workspace, files_of};
+use crate::workspace::{Sight, Stage, Workspace};
 
 /// One scene on its way into a file. Every call waits for all the data that it needs.
 pub struct Exporter<'a> {
     scene: Scene,
     workspace: &'a mut Workspace,
-    easel: &'a mut dyn Easel,
+    renderer: &'a mut dyn FrameRenderer,
     options: Options,
     progress: &'a Progress,
     overlay: Overlay,
@@ -42,6 +46,12 @@ pub struct Exporter<'a> {
     flat: Option<Drawing>,
     /// Loaded by the first overlay.
     fonts: Option<Fonts>,
+}
+
+/// Writes `scene` in the format that `path`'s extension names, with no window.
+pub fn save(scene: &Scene, workspace: &mut Workspace, path: &Path, options: Options) -> Result<Saved> {
+    let (mut renderer, progress) = (HeadlessRenderer::default(), Progress::default());
+    Exporter::new(scene.clone(), workspace, &mut renderer, options, &progress).save(path, &mut Files::default())
 }
 
 /// What an export did.
@@ -56,11 +66,11 @@ impl<'a> Exporter<'a> {
     pub fn new(
         scene: Scene,
         workspace: &'a mut Workspace,
-        easel: &'a mut dyn Easel,
+        renderer: &'a mut dyn FrameRenderer,
         options: Options,
         progress: &'a Progress,
     ) -> Self {
-        Self { scene, workspace, easel, options, progress, overlay: Overlay::default(), flat: None, fonts: None }
+        Self { scene, workspace, renderer, options, progress, overlay: Overlay::default(), flat: None, fonts: None }
     }
 
     /// Writes the format that `path`'s extension names. `files` gains the scene's own inputs.
@@ -68,30 +78,28 @@ impl<'a> Exporter<'a> {
         let format = Format::of(path)?;
         self.options.check(format)?;
         let stage = self.stage_at(self.time())?;
-        files.protect(self.workspace.files());
-        // A model's own pictures are inputs even while the scene turns them off.
-        let models = stage.panes.iter().flat_map(|pane| &pane.items).map(|item| &item.content.source.model);
-        let textures = models.flat_map(|model| model.materials.iter()).flat_map(|material| &material.texture);
-        files.protect(textures.flat_map(|texture| files_of(&texture.picture)).map(Path::to_owned));
-        self.scene.for_each_path(|path| files.protect([path.clone()]));
-        let mut saved = Saved { paths: vec![path.to_owned()], ..Saved::default() };
+        self.protect_inputs(&stage, files);
+        let (mut output, mut saved) = (files.begin(path, self.progress), Saved::default());
         match format {
-            Format::Obj | Format::Glb => {
-                let baked = Baked::of(&stage, self.progress)?;
-                match format {
-                    Format::Obj => saved.paths = baked.save_obj(path, files, self.progress)?,
-                    _ => files.write(path, |out| baked.write_glb(out))?,
-                }
+            Format::Obj => {
+                let baked = Baked::of(&stage, DMat3::IDENTITY, self.progress)?;
+                baked.save_obj(&mut output, self.progress)?;
+                saved.warnings = baked.warnings;
+            }
+            Format::Glb => {
+                let baked = Baked::of(&stage, surface::y_up_from(stage.view(self.size()).up), self.progress)?;
+                output.write(|out| baked.write_glb(out))?;
                 saved.warnings = baked.warnings;
             }
             Format::C => {
                 let program = code::Program::of(&stage, self.size(), self.progress)?;
-                files.write(path, |out| out.write_all(program.source.as_bytes()))?;
+                output.write(|out| out.write_all(program.source.as_bytes()))?;
                 saved.warnings = program.warnings;
             }
-            _ if self.options.is_moving(format) => saved.paths = self.save_animation(&stage, format, path, files)?,
-            _ => files.write(path, |out| self.write_still(&stage, format, out))?,
+            _ if self.options.is_moving(format) => self.save_animation(&stage, format, &mut output)?,
+            _ => output.write(|out| self.write_still(&stage, format, out))?,
         }
+        saved.paths = output.finish()?;
         if format == Format::Svg {
             saved.warnings = svg::warnings(&stage);
         }

@@ -34,7 +34,7 @@ struct Strips<'a, 'e> {
 impl Strips<'_, '_> {
     /// The rows from `top` down, as many as a tile has.
     fn draw(&mut self, top: u32) -> Result<RgbaImage> {
-        let Exporter { easel, options, progress, flat, .. } = &mut *self.exporter;
+        let Exporter { renderer, options, progress, flat, .. } = &mut *self.exporter;
         let (size, height) = (options.size.with_x(self.width), self.tile.y.min(options.size.y - top));
         let frame = Frame { scale: options.line_scale(), transparent: options.transparent, ..Frame::of_size(size) };
         let mut tile = |left: u32| {
@@ -43,7 +43,7 @@ impl Strips<'_, '_> {
             let done = if options.frames.is_some() { progress.fraction() } else { done };
             progress.report(done)?;
             let region = [UVec2::new(left, top), UVec2::new(self.tile.x.min(size.x - left), height)];
-            easel.draw(&self.stage, &Frame { region: Some(region), ..frame })
+            renderer.draw(&self.stage, &Frame { region: Some(region), ..frame })
         };
         let is_one_tile = self.tile.x == options.size.x && flat.is_none();
         let mut strip = if is_one_tile { tile(0)? } else { RgbaImage::new(options.size.x, height) };

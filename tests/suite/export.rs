@@ -1,10 +1,13 @@
 //! Pictures, animations, surfaces and batches from `drape render`, and from the window.
 
+mod nothing_lost;
+mod surfaces;
+
 use std::fs::File;
 use std::io::BufReader;
 
 use drape::base::{Progress, Result};
-use drape::export::{Easel, Exporter, Files, Options};
+use drape::export::{Exporter, Files, FrameRenderer, Options};
 use drape::image_cache::Purpose;
 use drape::render::Frame;
 use drape::ui::Command;
@@ -73,6 +76,8 @@ fn each_time_step_is_a_frame() {
     assert_eq!(["s0.png", "s1.png"].map(|name| desk.picture(name).get_pixel(100, 100).0), [GREEN, BLUE]);
     desk.render("run.pvd -o s.svg --motion steps");
     assert!(desk.text("s_0001.svg").contains(">Time 2.5<"));
+    // The legend spans both steps, though the second is 30 everywhere.
+    assert!(["s_0000.svg", "s_0001.svg"].iter().all(|name| desk.text(name).contains(">40<")));
 }
 
 #[test]
@@ -98,7 +103,7 @@ fn exported_surfaces_keep_their_picture_and_place() {
         .unwrap();
     let head = "version = 1\ncamera.eye = [5400000, 0, 4]\ncamera.target = [5400000, 0, 0]\nlighting.enabled = false\n[[objects]]\n";
     let object = "shape.kind = 'plane'\nscale = [-1, 0.5, 1]\ntranslate = [5400000.25, 0, 0]\n\
-                  texture = { file = 'quarters.png', rotation = 90, offset = [0.1, 0.2] }";
+                  material.diffuse = [1, 0.9, 0.8]\ntexture = { file = 'quarters.png', rotation = 90, offset = [0.1, 0.2] }";
     desk.write("made.toml", &format!("{head}{object}"));
     desk.render("made.toml -o direct.png --bare --size 200x200");
     for name in ["my #1.obj", "out.glb"] {
@@ -139,7 +144,7 @@ fn no_export_overwrites_an_input() {
 /// Cancels the export as soon as it has drawn anything, and counts what it drew.
 struct Impatient(Progress, usize);
 
-impl Easel for Impatient {
+impl FrameRenderer for Impatient {
     fn draw(&mut self, _: &Stage, frame: &Frame) -> Result<RgbaImage> {
         self.0.cancel();
         self.1 += 1;
@@ -154,15 +159,16 @@ fn a_cancelled_export_stops_and_keeps_the_old_file() {
     for name in ["old.png", "old.jpg", "old.gif", "old.apng"] {
         desk.write(name, "old");
         let (mut workspace, progress) = (Workspace::headless(Purpose::OneShot), Progress::default());
-        let (scene, mut easel) = (workspace.open(&[desk.path("ramp.toml")]).unwrap(), Impatient(progress.clone(), 0));
+        let (scene, mut renderer) =
+            (workspace.open(&[desk.path("ramp.toml")]).unwrap(), Impatient(progress.clone(), 0));
         let options = Options { bare: true, ..Options::of_size([8, 5000].into()) };
-        let exporter = Exporter::new(scene, &mut workspace, &mut easel, options, &progress);
+        let exporter = Exporter::new(scene, &mut workspace, &mut renderer, options, &progress);
         assert!(
             exporter
                 .save(&desk.path(name), &mut Files::default())
                 .is_err_and(|error| error == drape::base::Error::Cancelled)
         );
-        assert_eq!((desk.text(name).as_str(), easel.1), ("old", 1), "{name}");
+        assert_eq!((desk.text(name).as_str(), renderer.1), ("old", 1), "{name}");
     }
 }
 

@@ -21,6 +21,16 @@ material.diffuse = [1, 1, 1]
 contour = { field = 'load', edges = [0, 1, 25, 40], colors = ['#ff0000', '#00ff00', '#0000ff'] }
 ";
 
+/// Two beams from (0, 0.5) by (4, 0.5) to (4, 1.25), whose `load` is that of the ramp, to put in its place.
+pub const BEAMS: &str =
+    "# vtk DataFile Version 3.0\nbeams\nASCII\nDATASET POLYDATA\nPOINTS 3 float\n0 0.5 0 4 0.5 0 4 1.25 0
+LINES 1 4\n3 0 1 2\nPOINT_DATA 3\nSCALARS load float\nLOOKUP_TABLE default\n0 40 40\n";
+
+/// A cube of 2 by 2 by 2 cells from 0 to 2, whose `t` is 100 in the middle and 0 at every other point.
+pub const HOT_CUBE: &str = "# vtk DataFile Version 3.0\ncube\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 3 3 3
+ORIGIN 0 0 0\nSPACING 1 1 1\nPOINT_DATA 27\nSCALARS t float\nLOOKUP_TABLE default
+0 0 0 0 0 0 0 0 0 0 0 0 0 100 0 0 0 0 0 0 0 0 0 0 0 0 0\n";
+
 /// A folder with `ramp.vtk` and the scene `ramp.toml`.
 pub struct Desk(tempfile::TempDir);
 
@@ -41,6 +51,14 @@ impl Desk {
 
     pub fn text(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The names in the folder, in order.
+    pub fn names(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.path()).unwrap().flatten().filter(|entry| !entry.path().is_dir());
+        let mut names: Vec<_> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        names.sort();
+        names
     }
 
     pub fn picture(&self, name: &str) -> RgbaImage {

@@ -2,16 +2,24 @@
 
 use std::io::{self, Write};
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{DMat3, DVec3, Vec2, Vec3, Vec4};
 use serde_json::{Value, json};
 
 use super::piece::Piece;
 use super::{Baked, Finish, write_png};
 use crate::base::color::to_linear;
-use crate::data::{AlphaMode, Sampler, Wrap};
+use crate::data::{AlphaMode, Primitive, Sampler, Wrap};
 use crate::gl::sampler_codes;
 
 const UNLIT: &str = "KHR_materials_unlit";
+
+/// The quarter or half turn that takes the axis nearest to `up` to y, which is up in glTF.
+pub fn y_up_from(up: DVec3) -> DMat3 {
+    let axis = up.abs().max_position();
+    let y = DVec3::AXES[axis] * up[axis].signum();
+    let x = if axis == 0 { y.cross(DVec3::Z) } else { DVec3::X };
+    DMat3::from_cols(x, y, x.cross(y)).transpose()
+}
 
 /// The binary chunk, and the lists that point into it.
 #[derive(Default)]
@@ -29,16 +37,16 @@ impl Buffer {
         self.views.len() - 1
     }
 
-    fn accessor<T: bytemuck::Pod>(&mut self, kind: &str, drawables: impl Iterator<Item = T>) -> usize {
-        let drawables: Vec<T> = drawables.collect();
-        let view = self.view(bytemuck::cast_slice(&drawables));
+    fn accessor<T: bytemuck::Pod>(&mut self, kind: &str, items: impl Iterator<Item = T>) -> usize {
+        let items: Vec<T> = items.collect();
+        let view = self.view(bytemuck::cast_slice(&items));
         let (component, target) = match kind {
             "SCALAR" => (glow::UNSIGNED_INT, glow::ELEMENT_ARRAY_BUFFER),
             _ => (glow::FLOAT, glow::ARRAY_BUFFER),
         };
         self.views[view]["target"] = target.into();
         self.accessors
-            .push(json!({ "bufferView": view, "componentType": component, "count": drawables.len(), "type": kind }));
+            .push(json!({ "bufferView": view, "componentType": component, "count": items.len(), "type": kind }));
         self.accessors.len() - 1
     }
 
@@ -60,8 +68,13 @@ impl Buffer {
             let colors = piece.vertices.iter().map(|vertex| to_linear(Vec4::from(vertex.color.map(f32::from)) / 255.0));
             attributes["COLOR_0"] = self.accessor("VEC4", colors).into();
         }
-        let indices = self.accessor("SCALAR", piece.triangles.as_flattened().iter().copied());
-        json!({ "attributes": attributes, "indices": indices, "material": material })
+        let indices = self.accessor("SCALAR", piece.indices.iter().copied());
+        let mode = match piece.primitive {
+            Primitive::Triangles => glow::TRIANGLES,
+            Primitive::Lines => glow::LINES,
+            Primitive::Points => glow::POINTS,
+        };
+        json!({ "attributes": attributes, "indices": indices, "material": material, "mode": mode })
     }
 }
 

@@ -1,4 +1,4 @@
-//! The scene's surfaces as meshes for other programs.
+//! The scene's surfaces, lines and points as meshes for other programs.
 
 mod glb;
 mod obj;
@@ -7,6 +7,8 @@ mod piece;
 
 use std::io::{self, Write};
 
+use glam::{DMat3, Vec3};
+pub use glb::y_up_from;
 use image::ImageEncoder;
 use image::codecs::png::PngEncoder;
 use palette::Palette;
@@ -14,14 +16,14 @@ use piece::Piece;
 
 use crate::base::{Handle, Progress, Result};
 use crate::data::picture::{Patch, Picture, level_count};
-use crate::data::{Channels, Image, Material, Sampler};
-use crate::scene::Environment;
+use crate::data::{Channels, Image, Material, Primitive, Sampler};
+use crate::scene::{Color, Cull, Environment};
 use crate::workspace::{Drawable, ResolvedMaterial, Stage};
 
 /// Viewers load a texture whole, and many stop at this size.
 const MAX_PICTURE_SIDE: u32 = 8192;
 
-/// What is drawn, in world coordinates, with one piece for each material of each object.
+/// What is drawn, placed as in the scene, with one piece for each material of each drawable.
 #[derive(Default)]
 pub struct Baked {
     pieces: Vec<(Piece, Finish)>,
@@ -43,48 +45,74 @@ struct Finish {
 }
 
 impl Baked {
-    pub fn of(stage: &Stage, progress: &Progress) -> Result<Self> {
+    /// `file_from_world` turns the scene to the file's axes.
+    pub fn of(stage: &Stage, file_from_world: DMat3, progress: &Progress) -> Result<Self> {
         let (mut baked, pane) = (Self::default(), stage.main_pane());
-        for (index, drawable) in pane.drawables.iter().enumerate() {
-            let palette = drawable.plot.as_ref().map(|plot| (Palette::new(&plot.bands), baked.images.len()));
-            baked.images.extend(palette.as_ref().map(|(palette, _)| palette.image()));
-            let mut runs: Vec<_> = drawable.runs().collect();
-            runs.sort_by_key(|(_, slot, _)| *slot);
-            for alike in runs.chunk_by(|a, b| a.1 == b.1) {
-                progress.report(index as f32 / pane.drawables.len() as f32)?;
-                let (resolved, parts) = (alike[0].2, &drawable.surface.model.parts);
-                let triangles =
-                    alike.iter().flat_map(|run| &parts[run.0.clone()]).flat_map(|part| part.triangles.clone());
-                let piece = Piece::new(drawable, resolved, triangles, palette.as_ref().map(|(palette, _)| palette));
-                if !piece.triangles.is_empty() {
-                    let mut finish = baked.finish(drawable, resolved, palette.as_ref())?;
-                    finish.material.unlit |= !pane.lighting.enabled;
-                    baked.pieces.push((piece, finish));
-                }
+        for (index, drawable) in pane.drawables.iter().enumerate().filter(|(_, drawable)| !drawable.is_ghost) {
+            progress.report(index as f32 / pane.drawables.len() as f32)?;
+            match drawable.primitive() {
+                Primitive::Triangles => baked.add_triangles(drawable, file_from_world, progress)?,
+                _ => baked.add_lines_or_points(drawable, file_from_world, progress)?,
             }
         }
+        baked.pieces.iter_mut().for_each(|(_, finish)| finish.material.unlit |= !pane.lighting.enabled);
         baked.warnings.dedup();
-        if baked.pieces.is_empty() { Err("the scene shows no surface to export".into()) } else { Ok(baked) }
+        if baked.pieces.is_empty() { Err("the scene shows nothing to export".into()) } else { Ok(baked) }
+    }
+
+    fn add_triangles(&mut self, drawable: &Drawable, file_from_world: DMat3, progress: &Progress) -> Result<()> {
+        let palette = drawable.plot.as_ref().map(|plot| Palette::new(&plot.bands));
+        let mut palette_image = None;
+        let mut runs: Vec<_> = drawable.runs().collect();
+        runs.sort_by_key(|(_, slot, _)| *slot);
+        for alike in runs.chunk_by(|a, b| a.1 == b.1) {
+            let (resolved, parts) = (alike[0].2, &drawable.surface.model.parts);
+            let triangles = alike.iter().flat_map(|run| &parts[run.0.clone()]).flat_map(|part| part.triangles.clone());
+            let piece =
+                Piece::of_triangles(drawable, file_from_world, resolved, triangles, palette.as_ref(), progress)?;
+            if piece.indices.is_empty() {
+                continue;
+            }
+            if let Some(palette) = palette.as_ref().filter(|_| palette_image.is_none()) {
+                palette_image = Some(self.images.len());
+                self.images.push(palette.image());
+            }
+            let finish = self.finish(drawable, resolved, palette.as_ref().zip(palette_image))?;
+            self.pieces.push((piece, finish));
+        }
+        Ok(())
+    }
+
+    fn add_lines_or_points(&mut self, drawable: &Drawable, file_from_world: DMat3, progress: &Progress) -> Result<()> {
+        let Some(resolved) = drawable.material_of(0) else { return Ok(()) };
+        for (color, piece) in Piece::by_color(drawable, file_from_world, progress)? {
+            let mut finish = self.finish(drawable, resolved, None)?;
+            let (material, color) = (&mut finish.material, color.map_or(Vec3::ONE, |it| Color::from_rgb8(it).rgb()));
+            (material.ambient, material.diffuse) = (material.ambient * color, material.diffuse * color.extend(1.0));
+            material.unlit |= !piece.has_normals;
+            self.pieces.push((piece, finish));
+        }
+        Ok(())
     }
 
     fn finish(
         &mut self,
         drawable: &Drawable,
         resolved: &ResolvedMaterial,
-        palette: Option<&(Palette, usize)>,
+        palette: Option<(&Palette, usize)>,
     ) -> Result<Finish> {
         let mut finish = Finish {
             name: drawable.label.clone(),
             material: resolved.material.clone(),
             image: None,
             sampler: resolved.base.texturing.sampler,
-            is_two_sided: drawable.cull != crate::scene::Cull::Back,
+            is_two_sided: drawable.cull != Cull::Back && !resolved.material.single_sided,
         };
         let mut warn = |cause: &str| self.warnings.push(format!("{}: {cause}", drawable.label));
         match (palette, &resolved.base.picture) {
             (Some((palette, image)), picture) => {
                 picture.iter().for_each(|_| warn("the bands take the place of its picture"));
-                (finish.image, finish.sampler) = (Some(*image), palette.sampler());
+                (finish.image, finish.sampler) = (Some(image), palette.sampler());
             }
             (None, Some(picture)) => {
                 match resolved.base.texturing.env {

@@ -1,15 +1,14 @@
 //! Wavefront OBJ, with its MTL and pictures beside it.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 
 use glam::{DVec3, Vec3};
 
 use super::piece::Piece;
 use super::{Baked, write_png};
 use crate::base::{Progress, Result};
-use crate::data::Wrap;
-use crate::export::files::Files;
+use crate::data::{Primitive, Wrap};
+use crate::export::Output;
 
 /// `name` as one word that no reader can take for a comment, an option or another statement.
 fn word(name: &str) -> String {
@@ -18,21 +17,21 @@ fn word(name: &str) -> String {
 }
 
 impl Baked {
-    /// Returns the files that it wrote, with `path` first.
-    pub fn save_obj(&self, path: &Path, files: &mut Files, progress: &Progress) -> Result<Vec<PathBuf>> {
+    pub fn save_obj(&self, output: &mut Output<'_>, progress: &Progress) -> Result<()> {
+        let path = output.path();
         let stem = word(&path.file_stem().unwrap_or_default().to_string_lossy());
-        let library = format!("{stem}.mtl");
-        let pictures: Vec<_> = (1..=self.images.len()).map(|number| format!("{stem}_texture{number}.png")).collect();
-        let beside = [&library].into_iter().chain(&pictures).map(|name| path.with_file_name(name));
-        let paths: Vec<_> = [path.to_owned()].into_iter().chain(beside).collect();
-        paths.iter().try_for_each(|path| files.check(path))?;
-        files.write(path, |out| self.write_geometry(out, &library, progress))?;
-        files.write(&paths[1], |out| self.write_library(out, &pictures))?;
-        paths[2..]
-            .iter()
-            .zip(&self.images)
-            .try_for_each(|(path, image)| files.write(path, |out| write_png(image, out)))?;
-        Ok(paths)
+        let picture_stem = |number: usize| format!("{stem}_texture{number}");
+        let library = output.side_name(&stem, "mtl")?;
+        let pictures = (1..=self.images.len()).map(|number| output.side_name(&picture_stem(number), "png"));
+        let pictures = pictures.collect::<Result<Vec<_>>>()?;
+        output.write(|out| self.write_geometry(out, &library, progress))?;
+        output.write_side(&path.with_file_name(&library), |out| self.write_library(out, &pictures))?;
+        for (name, image) in pictures.iter().zip(&self.images) {
+            output.write_side(&path.with_file_name(name), |out| write_png(image, out))?;
+        }
+        let unused = (self.images.len() + 1..).map(|number| path.with_file_name(picture_stem(number) + ".png"));
+        output.remove_stale(unused.take_while(|path| path.exists()));
+        Ok(())
     }
 
     fn material_name(&self, piece: usize) -> String {
@@ -46,13 +45,20 @@ impl Baked {
         let mut first = [1; 3];
         for (index, (piece, finish)) in self.pieces.iter().enumerate() {
             writeln!(out, "o {}\nusemtl {}", word(&finish.name), self.material_name(index))?;
-            let has = [true, finish.image.is_some(), piece.has_normals];
-            write_vertices(out, piece, has[1])?;
-            for (number, triangle) in piece.triangles.iter().enumerate() {
-                let done = (index as f32 + number as f32 / piece.triangles.len() as f32) / self.pieces.len() as f32;
-                progress.report(done).map_err(io::Error::other)?;
-                out.write_all(b"f")?;
-                for [position, uv, normal] in triangle.map(|vertex| first.map(|first| first + vertex as usize)) {
+            let (keyword, corners) = match piece.primitive {
+                Primitive::Triangles => (b"f", 3),
+                Primitive::Lines => (b"l", 2),
+                Primitive::Points => (b"p", 1),
+            };
+            // Only a face can name normals.
+            let has = [true, finish.image.is_some(), piece.has_normals && corners == 3];
+            write_vertices(out, piece, has)?;
+            for (number, vertices) in piece.indices.chunks(corners).enumerate() {
+                let share = (number * corners) as f32 / piece.indices.len() as f32;
+                progress.report((index as f32 + share) / self.pieces.len() as f32)?;
+                out.write_all(keyword)?;
+                for [position, uv, normal] in vertices.iter().map(|&vertex| first.map(|first| first + vertex as usize))
+                {
                     match has {
                         [_, true, true] => write!(out, " {position}/{uv}/{normal}"),
                         [_, true, false] => write!(out, " {position}/{uv}"),
@@ -90,7 +96,7 @@ impl Baked {
     }
 }
 
-fn write_vertices(out: &mut dyn Write, piece: &Piece, has_uvs: bool) -> io::Result<()> {
+fn write_vertices(out: &mut dyn Write, piece: &Piece, [_, has_uvs, has_normals]: [bool; 3]) -> io::Result<()> {
     for vertex in &piece.vertices {
         if piece.origin == DVec3::ZERO {
             write!(out, "v {} {} {}", vertex.position.x, vertex.position.y, vertex.position.z)?;
@@ -106,7 +112,7 @@ fn write_vertices(out: &mut dyn Write, piece: &Piece, has_uvs: bool) -> io::Resu
     for vertex in piece.vertices.iter().filter(|_| has_uvs) {
         writeln!(out, "vt {} {}", vertex.uv.x, vertex.uv.y)?;
     }
-    for Vec3 { x, y, z } in piece.vertices.iter().filter(|_| piece.has_normals).map(|vertex| vertex.normal) {
+    for Vec3 { x, y, z } in piece.vertices.iter().filter(|_| has_normals).map(|vertex| vertex.normal) {
         writeln!(out, "vn {x} {y} {z}")?;
     }
     Ok(())

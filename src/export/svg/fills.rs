@@ -9,9 +9,9 @@ use super::hex;
 use super::hiding::{Facet, Screen};
 use super::outline::Outline;
 use super::polygon::{Corner, for_each_band};
-use crate::analysis::{Bands, Class, MAX_BANDS, Rgb8};
+use crate::analysis::{Bands, Class, Rgb8};
 use crate::base::{Progress, Result};
-use crate::data::Filter;
+use crate::export::banding::stepped;
 use crate::workspace::Pane;
 
 /// Lighting is drawn in this many steps from black to full colour.
@@ -30,7 +30,7 @@ pub struct Fills {
 impl Fills {
     pub fn of(pane: &Pane, screen: &Screen, progress: &Progress) -> Result<Self> {
         let bands: Vec<_> =
-            pane.drawables.iter().map(|drawable| drawable.plot.as_ref().map(|plot| flat(&plot.bands))).collect();
+            pane.drawables.iter().map(|drawable| drawable.plot.as_ref().map(|plot| stepped(&plot.bands))).collect();
         let steps: Vec<_> = (0..=SHADES).map(|step| (step as f64 - 0.5) / SHADES as f64).collect();
         let chunk_fills = |facets: &[Facet]| {
             let mut fills = Self::default();
@@ -105,19 +105,4 @@ impl Fills {
         }
         writeln!(out, "</g>")
     }
-}
-
-/// `bands`, with a blend drawn as many narrow flat ones.
-fn flat(bands: &Bands) -> Bands {
-    if bands.filter == Filter::Nearest {
-        return bands.clone();
-    }
-    let parts = (MAX_BANDS / bands.colors.len()).min(16);
-    let within = |band: &[f64]| {
-        let (from, width) = (band[0], band[1] - band[0]);
-        (0..parts).map(move |part| from + width * part as f64 / parts as f64)
-    };
-    let edges: Vec<_> = bands.edges.windows(2).flat_map(within).chain(bands.edges.last().copied()).collect();
-    let colors = edges.windows(2).map(|band| bands.color(band[0].midpoint(band[1]))).collect();
-    Bands { edges, colors, ..bands.clone() }
 }

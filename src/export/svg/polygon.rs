@@ -42,15 +42,7 @@ impl Corner {
 
 /// The part of `polygon` on the inner side of `plane`. It is empty if it would have no area.
 pub fn inside(polygon: &[Corner], plane: DVec4) -> Vec<Corner> {
-    let mut kept = Vec::new();
-    if polygon.iter().any(|corner| corner.side(plane) > 0.0) {
-        for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-            let (start, end) = (from.side(plane), to.side(plane));
-            kept.extend((start >= 0.0).then_some(*from));
-            kept.extend((start * end < 0.0).then(|| from.toward(to, start / (start - end))));
-        }
-    }
-    kept
+    crate::data::Mesh::clip_polygon(polygon, |corner| corner.side(plane), Corner::toward)
 }
 
 pub fn inside_all(polygon: &[Corner], planes: &[DVec4]) -> Vec<Corner> {

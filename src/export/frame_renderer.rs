@@ -8,11 +8,11 @@ use crate::render::{Frame, Renderer};
 use crate::workspace::Stage;
 
 /// A renderer, on whichever thread has an OpenGL context for it.
-pub trait Easel {
+pub trait FrameRenderer {
     fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage>;
 }
 
-impl Easel for Renderer {
+impl FrameRenderer for Renderer {
     fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage> {
         Renderer::draw(self, stage, frame).map(|()| self.read())
     }
@@ -20,18 +20,18 @@ impl Easel for Renderer {
 
 /// Draws on this thread with no window. By default it makes its context for the first frame.
 #[derive(Default)]
-pub struct HeadlessEasel(Option<(Renderer, Headless)>);
+pub struct HeadlessRenderer(Option<(Renderer, Headless)>);
 
-impl HeadlessEasel {
+impl HeadlessRenderer {
     pub fn on(context: Headless) -> Result<Self> {
         Ok(Self(Some((Renderer::new(context.gl().clone())?, context))))
     }
 }
 
-impl Easel for HeadlessEasel {
+impl FrameRenderer for HeadlessRenderer {
     fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage> {
         match &mut self.0 {
-            Some((renderer, _)) => Easel::draw(renderer, stage, frame),
+            Some((renderer, _)) => FrameRenderer::draw(renderer, stage, frame),
             None => {
                 *self = Self::on(Headless::new(Profile::Core)?)?;
                 self.draw(stage, frame)
