@@ -1,0 +1,1 @@
+//! Handles, true numbers and charts in the window.
