@@ -25,7 +25,7 @@ const TRIES: usize = 10;
 
 /// Arrows that are spread evenly over a surface or lines, or else over the places where the field has its values.
 ///
-/// All vertices of an arrow are linked to its tail, so it has one colour and keeps its shape under deformation.
+/// All vertices of an arrow are linked to one point, so it has one colour and keeps its shape under deformation.
 pub fn arrows(
     cells: &Cells,
     field: &Values,
@@ -52,7 +52,7 @@ pub fn arrows(
     lengths.sort_unstable_by(f64::total_cmp);
     let Some(&longest) = lengths.last() else { return Ok(None) };
     // A few strong vectors, as in a jet, may overlap their neighbours, so that the rest are not lost.
-    let usual = lengths[lengths.len() * 9 / 10].max(longest / 3.0);
+    let usual = lengths[lengths.len() * 4 / 5].max(longest / 4.0);
     let diagonal = crate::data::Bounds::of(
         (0..cells.point_count()).step_by(cells.point_count() / CHUNK + 1).map(|k| cells.point(k).as_dvec3()),
     )
@@ -71,6 +71,8 @@ pub fn arrows(
         // Width grows more slowly than length, which keeps short arrows visible and long ones slim.
         let width = (length * room).sqrt().min(2.0 * length) as f32;
         let size = Vec3::new(width, width, length as f32);
+        // On a surface an arrow is centred on its point, so that it shows whichever side it points to.
+        let tail = if on.is_some() { tail - along.as_dvec3() * length / 2.0 } else { tail };
         triangles.extend(shape_triangles.iter().map(|corners| corners.map(|corner| corner + positions.len() as u32)));
         positions.extend(shape.iter().map(|&(local, _)| tail.as_vec3() + turned(local * size)));
         normals.extend(shape.iter().map(|&(_, normal)| turned(normal)));

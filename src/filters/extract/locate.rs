@@ -1,11 +1,11 @@
 //! Finding the cell that holds a point.
 
-use glam::{DVec3, Vec3A};
+use glam::{DVec3, Vec3A, Vec4};
 
-use super::cell::{CellPoint, dimension};
+use super::cell::{CellPoint, LoadedCell, dimension, load_batch};
 use super::index::{CellIndex, cell_box};
 use crate::data::Cells;
-use crate::data::cells::cell_type::{HEXAHEDRON, TETRAHEDRON};
+use crate::data::cells::cell_type::{EMPTY, HEXAHEDRON, TETRAHEDRON};
 
 /// Finds points one after another, which is quickest where each is near the last.
 #[derive(Clone)]
@@ -16,13 +16,16 @@ pub struct Locator<'a> {
     pub point: CellPoint,
     /// The distance that the rounding of coordinates may amount to.
     pub rounding: f64,
+    last: LoadedCell,
+    candidates: Vec<u32>,
 }
 
 impl<'a> Locator<'a> {
     pub fn new(cells: &'a Cells, index: &'a CellIndex) -> Self {
         let reach =
             if index.bounds.is_empty() { DVec3::ZERO } else { index.bounds.min.abs().max(index.bounds.max.abs()) };
-        Self { cells, index, point: CellPoint::default(), rounding: f64::from(f32::EPSILON) * reach.length() }
+        let (point, last, candidates) = Default::default();
+        Self { cells, index, point, rounding: f64::from(f32::EPSILON) * reach.length(), last, candidates }
     }
 
     /// Moves to the nearest point within `reach` of `position`, an offset from the cells' origin, among the cells that
@@ -53,21 +56,55 @@ impl<'a> Locator<'a> {
     /// Moves to `position` in a volume cell, if one holds it. It gives up a few digits for speed.
     #[inline]
     pub fn enter_volume(&mut self, position: DVec3) -> bool {
-        let (cells, point, rounding) = (self.cells, &mut self.point, self.rounding);
-        let last = point.cell;
-        let mut enter = |cell: usize| match cells.cell_type(cell) {
-            TETRAHEDRON => in_tetrahedron(offsets(cells, cell, position)).is_some_and(|found| set(point, cell, &found)),
-            HEXAHEDRON => in_hexahedron(offsets(cells, cell, position)).is_some_and(|found| set(point, cell, &found)),
-            _ => {
-                let [min, max] = cell_box(cells, cell).map(|corner| corner.as_dvec3());
-                position.max(min).min(max) == position
-                    && dimension(cells, cell) == Some(3)
-                    && point.place(cells, cell, position) <= rounding
+        let (cells, mut batch) = (self.cells, [LoadedCell::default(); 8]);
+        let last = self.last;
+        if may_hold(cells, &last, position) && self.enter(last, position) {
+            return true;
+        }
+        self.candidates.clear();
+        self.index.any_near(cells, position, 0.0, |cell| {
+            self.candidates.push(cell as u32);
+            false
+        });
+        for first in (0..self.candidates.len()).step_by(batch.len()) {
+            let batch = load_batch(cells, &self.candidates[first..], &mut batch);
+            let likely = batch.iter().rev().fold(0, |bits, cell| bits << 1 | u8::from(may_hold(cells, cell, position)));
+            if (0..batch.len()).any(|k| likely >> k & 1 == 1 && self.enter(batch[k], position)) {
+                return true;
             }
-        };
-        (last < cells.len() && enter(last))
-            || self.index.any_near(cells, position, 0.0, |cell| cell != last && enter(cell))
-            || self.nearest(position, 0.0, |cell| dimension(cells, cell) == Some(3)).is_some()
+        }
+        self.nearest(position, 0.0, |cell| dimension(cells, cell) == Some(3)).is_some()
+    }
+
+    #[inline]
+    fn enter(&mut self, loaded: LoadedCell, position: DVec3) -> bool {
+        let (cells, cell, point) = (self.cells, loaded.cell as usize, &mut self.point);
+        self.last = loaded;
+        match loaded.cell_type {
+            TETRAHEDRON => set(point, cell, &in_tetrahedron(offsets(cells, &loaded, position))),
+            HEXAHEDRON => {
+                in_hexahedron(offsets(cells, &loaded, position)).is_some_and(|found| set(point, cell, &found))
+            }
+            _ => dimension(cells, cell) == Some(3) && point.place(cells, cell, position) <= self.rounding,
+        }
+    }
+}
+
+/// A quick test, which is exact for a tetrahedron.
+#[inline(always)]
+fn may_hold(cells: &Cells, loaded: &LoadedCell, position: DVec3) -> bool {
+    match loaded.cell_type {
+        EMPTY => false,
+        TETRAHEDRON => Vec4::from(in_tetrahedron(offsets(cells, loaded, position))).cmpge(Vec4::splat(-MARGIN)).all(),
+        HEXAHEDRON => {
+            let nodes: [Vec3A; 8] = offsets(cells, loaded, position);
+            let [min, max] = nodes.iter().fold([nodes[0]; 2], |[min, max], &node| [min.min(node), max.max(node)]);
+            (min.cmple(Vec3A::ZERO) & max.cmpge(Vec3A::ZERO)).all()
+        }
+        _ => {
+            let [min, max] = cell_box(cells, loaded.cell as usize).map(|corner| corner.as_dvec3());
+            position.max(min).min(max) == position
+        }
     }
 }
 
@@ -83,11 +120,14 @@ fn set(point: &mut CellPoint, cell: usize, weights: &[f32]) -> bool {
 }
 
 /// A cell's first nodes as seen from `position`.
-#[inline]
-fn offsets<const N: usize>(cells: &Cells, cell: usize, position: DVec3) -> [Vec3A; N] {
-    let (nodes, rounded) = (cells.nodes(cell), position.as_vec3a());
+#[inline(always)]
+fn offsets<const N: usize>(cells: &Cells, loaded: &LoadedCell, position: DVec3) -> [Vec3A; N] {
+    let (rounded, mut offsets) = (position.as_vec3a(), [Vec3A::ZERO; N]);
     let rest = (position - rounded.as_dvec3()).as_vec3a();
-    std::array::from_fn(|k| Vec3A::from(cells.point(nodes[k] as usize)) - rounded - rest)
+    for (offset, &node) in offsets.iter_mut().zip(&loaded.nodes) {
+        *offset = Vec3A::from(cells.point(node as usize)) - rounded - rest;
+    }
+    offsets
 }
 
 /// The amounts of `u`, `v` and `w` that make `sum`.
@@ -97,19 +137,16 @@ fn solve(u: Vec3A, v: Vec3A, w: Vec3A, sum: Vec3A) -> Vec3A {
     Vec3A::new(v.dot(turned), -u.dot(turned), across.dot(sum)) / across.dot(w)
 }
 
+/// The nodes' weights at the origin.
 #[inline]
-fn in_tetrahedron([a, b, c, d]: [Vec3A; 4]) -> Option<[f32; 4]> {
+fn in_tetrahedron([a, b, c, d]: [Vec3A; 4]) -> [f32; 4] {
     let at = solve(b - a, c - a, d - a, -a);
-    let first = 1.0 - at.element_sum();
-    (first >= -MARGIN && at.min_element() >= -MARGIN).then_some([first, at.x, at.y, at.z])
+    [1.0 - at.element_sum(), at.x, at.y, at.z]
 }
 
+/// The nodes' weights at the origin, if that is inside.
 #[inline]
 fn in_hexahedron(nodes: [Vec3A; 8]) -> Option<[f32; 8]> {
-    let [min, max] = nodes.iter().fold([nodes[0]; 2], |[min, max], &node| [min.min(node), max.max(node)]);
-    if (min.cmpgt(Vec3A::ZERO) | max.cmplt(Vec3A::ZERO)).any() {
-        return None;
-    }
     let [a, b, c, d, e, f, g, h] = nodes;
     let (x, y, z) = (b - a, d - a, e - a);
     let (xy, xz, yz) = (c - d - x, f - e - x, h - e - y);

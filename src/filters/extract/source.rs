@@ -72,7 +72,7 @@ pub fn same_mesh(a: &Cells, b: &Cells) -> bool {
     };
     let same_nodes = || match (&a.topology, &b.topology) {
         (Topology::Listed(a), Topology::Listed(b)) => {
-            Arc::ptr_eq(a, b) || (a.offsets == b.offsets && a.connectivity == b.connectivity)
+            Arc::ptr_eq(a, b) || (a.types == b.types && a.offsets == b.offsets && a.connectivity == b.connectivity)
         }
         (Topology::Grid(a), Topology::Grid(b)) => a.size == b.size,
         _ => false,

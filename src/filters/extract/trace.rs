@@ -97,8 +97,8 @@ impl<'a> Tracer<'a> {
         let (mut step, mut length, mut was_refused) = (depth, 0.0, false);
         for _ in 0..MAX_STEPS {
             progress.check()?;
-            // The samples of a step then lie at most a cell apart, so none can pass over a thin wall.
-            step = step.min(2.0 * depth).min(most_length - length);
+            // The samples of a step then lie at most a cell and a half apart, so they miss no feature of the field.
+            step = step.min(3.0 * depth).min(most_length - length);
             let allowed = self.tolerance * self.diagonal.min(1e3 * depth);
             let shortest = (1e-4 * depth).max(self.locator.rounding);
             if step < shortest {

@@ -1,11 +1,13 @@
 //! What goes on within one cell: its shape functions, values at a point, and integrals.
 
+mod batch;
 mod domain;
 mod element;
 mod pieces;
 mod point;
 mod shares;
 
+pub use batch::{LoadedCell, load_batch};
 pub use domain::Domain;
 pub use element::{Element, Mapping};
 pub use pieces::each_flat_piece;

@@ -33,7 +33,7 @@ impl Values {
     }
 
     /// A tuple, filled up with zeros. One that the field lacks is NaN.
-    #[inline]
+    #[inline(always)]
     pub fn tuple(&self, tuple: usize) -> DVec3 {
         #[inline(always)]
         fn padded<T: Copy + Into<f64>>(numbers: &[T], tuple: usize, components: usize) -> DVec3 {
@@ -164,6 +164,17 @@ impl CellPoint {
     pub fn value(&self, cells: &Cells, values: &Values) -> DVec3 {
         if values.location == Location::Cell {
             return values.tuple(self.cell);
+        }
+        if values.location == Location::Point {
+            let nodes = cells.nodes(self.cell);
+            let first = values.tuple(nodes[0] as usize);
+            let rest =
+                nodes.iter().zip(&self.weights).map(|(&node, &weight)| (values.tuple(node as usize) - first) * weight);
+            let value = first + rest.sum::<DVec3>();
+            // A missing value counts only if it has weight, which the slower way below finds out.
+            if value.is_finite() {
+                return value;
+            }
         }
         let weighted = values.at_nodes(cells, self.cell).zip(&self.weights);
         let mut weighted = weighted.filter(|(_, weight)| weight.abs() > LEAST_WEIGHT);

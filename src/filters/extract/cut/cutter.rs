@@ -8,7 +8,7 @@ use super::rings::{Cases, FaceCutter};
 use super::{Edge, Level, Rim, crossing, key_of, share};
 use crate::base::mix_bits;
 use crate::data::{Blend, Cells, triangulate_polygon};
-use crate::filters::extract::cell::{Element, dimension, each_flat_piece};
+use crate::filters::extract::cell::{Element, LoadedCell, dimension, each_flat_piece, load_batch};
 use crate::filters::skin::face::sides;
 
 pub struct Cutter<'a, L> {
@@ -38,43 +38,43 @@ impl<'a, L: Level> Cutter<'a, L> {
     }
 
     pub fn cut(&mut self, candidates: &[u32]) {
-        // Reading a batch's nodes before working on any lets the cache misses of unordered cells overlap.
         const BATCH: usize = 64;
-        let mut loaded = [(0, [0; 8]); BATCH];
-        for batch in candidates.chunks(BATCH) {
-            for ((cell_type, copy), &cell) in loaded.iter_mut().zip(batch) {
-                let nodes = self.cells.nodes(cell as usize);
-                *cell_type = self.cells.cell_type(cell as usize);
-                match (nodes.first_chunk::<8>(), nodes.first_chunk::<4>()) {
-                    (Some(eight), _) => *copy = *eight,
-                    (_, Some(four)) if nodes.len() == 4 => copy[..4].copy_from_slice(four),
-                    _ => copy[..nodes.len()].copy_from_slice(&nodes),
+        let (mut batch, mut heights, mut mirrored) =
+            ([LoadedCell::default(); BATCH], [[0.0; 8]; BATCH], [false; BATCH]);
+        for numbers in candidates.chunks(BATCH) {
+            let batch = load_batch(self.cells, numbers, &mut batch);
+            // The points are read in loops of their own too, with no branch on what they hold.
+            for (loaded, heights) in batch.iter().zip(&mut heights) {
+                let count = Cases::of(loaded.cell_type).map_or(0, |cases| cases.node_count);
+                for (height, &node) in heights.iter_mut().zip(&loaded.nodes).take(count) {
+                    *height = self.level.height(self.cells, node);
                 }
             }
-            for ((cell_type, nodes), &cell) in loaded.iter().zip(batch) {
-                match Cases::of(*cell_type) {
-                    Some(cases) => self.cut_by_cases(cell as usize, nodes, cases),
-                    None => self.cut_by_faces(cell as usize),
+            if self.level.plane().is_none() {
+                for (loaded, is_mirrored) in batch.iter().zip(&mut mirrored) {
+                    *is_mirrored =
+                        Cases::of(loaded.cell_type).is_some_and(|it| it.is_mirrored(self.cells, &loaded.nodes));
+                }
+            }
+            for ((loaded, heights), &is_mirrored) in batch.iter().zip(&heights).zip(&mirrored) {
+                match Cases::of(loaded.cell_type) {
+                    Some(cases) => self.cut_by_cases(loaded.cell as usize, &loaded.nodes, heights, is_mirrored, cases),
+                    None => self.cut_by_faces(loaded.cell as usize),
                 }
             }
         }
     }
 
     #[inline]
-    fn cut_by_cases(&mut self, cell: usize, nodes: &[u32; 8], cases: &Cases) {
-        let (mut heights, mut below, mut sum) = ([0.0; 8], 0, 0.0);
-        for k in 0..cases.node_count.min(8) {
-            heights[k] = self.level.height(self.cells, nodes[k]);
-            below |= usize::from(heights[k] < 0.0) << k;
-            sum += heights[k];
-        }
-        if below == 0 || below == (1 << cases.node_count) - 1 || !sum.is_finite() {
+    fn cut_by_cases(&mut self, cell: usize, nodes: &[u32; 8], heights: &[f64; 8], is_mirrored: bool, cases: &Cases) {
+        let used = &heights[..cases.node_count];
+        let below = used.iter().rev().fold(0, |bits, &height| bits << 1 | usize::from(height < 0.0));
+        if below == 0 || below == (1 << used.len()) - 1 || !used.iter().sum::<f64>().is_finite() {
             return;
         }
         if self.rim.is_some_and(|rim| nodes[..cases.node_count].iter().any(|node| rim.is_beside(*node))) {
             return self.cut_by_faces(cell);
         }
-        let is_mirrored = self.level.plane().is_none() && cases.is_mirrored(self.cells, nodes);
         for ring in cases.rings(below) {
             let places = ring.iter().map(|edge| edge.map(|place| usize::from(place & 7)));
             self.add_polygon(cell, places.map(|[a, b]| ([nodes[a], nodes[b]], [heights[a], heights[b]])), is_mirrored);

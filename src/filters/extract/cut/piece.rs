@@ -41,7 +41,7 @@ impl Piece {
             corners: Vec::with_capacity(6 * cells),
             diagonals: Vec::with_capacity(2 * cells),
             cells: Vec::with_capacity(2 * cells),
-            vertex_of_key: FxHashMap::with_capacity_and_hasher(cells, Default::default()),
+            vertex_of_key: FxHashMap::with_capacity_and_hasher(cells * 3 / 4, Default::default()),
         }
     }
 
