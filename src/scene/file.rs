@@ -14,6 +14,8 @@ use crate::formats::Source;
 
 /// The format that this release writes.
 pub const VERSION: i64 = 1;
+/// The folder that stands in the path of a model that a program built.
+pub const IN_MEMORY: &str = "memory:";
 pub const EXTENSION: &str = "toml";
 
 impl Scene {
@@ -30,7 +32,8 @@ impl Scene {
         let (folder, named_folder) = (real_folder_of(path), folder_of(path));
         scene.for_each_path(|path| {
             // Drape 0.1.0 saved through a link with paths from the link's folder.
-            let is_beside_link = folder != named_folder && !folder.join(&*path).exists() && named_folder.join(&*path).exists();
+            let is_beside_link =
+                folder != named_folder && !folder.join(&*path).exists() && named_folder.join(&*path).exists();
             *path = resolve(if is_beside_link { &named_folder } else { &folder }, path);
         });
         Ok(scene)
@@ -83,6 +86,7 @@ impl Scene {
 
     /// Visits every path that the document holds.
     pub fn for_each_path(&mut self, mut visit: impl FnMut(&mut PathBuf)) {
+        self.for_each_grid_path(&mut visit);
         let pinned = self.compare.pinned.iter_mut().map(|pinned| &mut pinned.objects);
         for objects in pinned.chain(self.views.iter_mut().flat_map(SavedView::object_lists)).chain([&mut self.objects])
         {
@@ -103,7 +107,7 @@ impl Scene {
 
 /// `path` as the document holds it: absolute, or in the embedded folder.
 pub fn resolve(folder: &Path, path: &Path) -> PathBuf {
-    if assets::name_of(path).is_some() {
+    if assets::name_of(path).is_some() || path.starts_with(IN_MEMORY) {
         return path.to_owned();
     }
     let joined = folder.join(path);

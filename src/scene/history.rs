@@ -60,7 +60,7 @@ impl History {
 }
 
 impl Scene {
-    /// Whether the two differ in no more than where the camera, the clock and the texture view stand.
+    /// Whether the two differ in no more than how they are looked at: the camera, the clock, comparing and the texture view.
     pub fn is_same_work(&self, other: &Self) -> bool {
         // Naming every field makes a new one a compile error here.
         let Self {
@@ -78,23 +78,23 @@ impl Scene {
             lights,
             objects,
             views,
-            compare,
+            compare: _,
             texture_view: _,
         } = self;
         (version, background, antialias, lighting, display, legend)
             == (&other.version, &other.background, &other.antialias, &other.lighting, &other.display, &other.legend)
-            && (tiles, lights, objects, views, compare)
-                == (&other.tiles, &other.lights, &other.objects, &other.views, &other.compare)
+            && (tiles, lights, objects, views)
+                == (&other.tiles, &other.lights, &other.objects, &other.views)
             && (fog, title) == (&other.fog, &other.title)
             && camera.fov == other.camera.fov
             && other.animation.standing_as(animation) == *animation
     }
 
-    /// Becomes `other`, leaving the camera, the clock and the texture view where they stand.
+    /// Becomes `other`, leaving the camera, the clock, comparing and the texture view as they are.
     pub fn take_work(&mut self, other: Self) {
         let camera = Camera { fov: other.camera.fov, ..self.camera };
         let (animation, texture_view) = (other.animation.standing_as(&self.animation), self.texture_view.clone());
-        *self = Self { camera, animation, texture_view, ..other };
+        *self = Self { camera, animation, texture_view, compare: std::mem::take(&mut self.compare), ..other };
     }
 }
 

@@ -37,7 +37,7 @@ pub use contour::{Contour, DENSITY_FIELD, MIP_FIELD, Outside, RangeOver, STRETCH
 pub use display::{Animation, Channel, Diagnostic, Display, TextureView, Tiles};
 pub use extract::*;
 pub use figure::*;
-pub use file::{EXTENSION, VERSION, resolve};
+pub use file::{EXTENSION, IN_MEMORY, VERSION, resolve};
 pub use fog::*;
 pub use history::History;
 pub use light::*;

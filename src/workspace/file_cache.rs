@@ -50,6 +50,8 @@ impl ModelOptions {
 pub struct FileCache {
     models: Loads<(PathBuf, ModelOptions), ModelFile>,
     pictures: Loads<(PictureSource, PictureOptions), Handle<Picture>>,
+    /// The models that a program gave in place of files.
+    provided: Arc<Mutex<HashMap<PathBuf, Model>>>,
     purpose: Purpose,
     pub waker: Waker,
 }
@@ -62,7 +64,11 @@ impl PartialEq for FileCache {
 
 impl FileCache {
     pub(super) fn new(purpose: Purpose, waker: Waker) -> Self {
-        Self { models: Loads::default(), pictures: Loads::default(), purpose, waker }
+        Self { models: Loads::default(), pictures: Loads::default(), provided: Arc::default(), purpose, waker }
+    }
+
+    pub(super) fn provide(&self, path: &Path, model: Model) {
+        lock(&self.provided).insert(path.to_owned(), Model { files: vec![path.to_owned()], ..model });
     }
 
     pub(super) fn is_for_window(&self) -> bool {
@@ -73,6 +79,9 @@ impl FileCache {
     pub fn model(&self, path: &Path, options: &ModelOptions, step: Option<usize>) -> LoadHandle<ModelFile> {
         let (file_cache, path, options) = (self.clone(), path.to_owned(), options.clone());
         self.share(&self.models, (path.clone(), options.clone()), move |progress| {
+            if let Some(model) = lock(&file_cache.provided).get(&path) {
+                return Ok(ModelFile { model: Handle::new(model.clone()), _announced: Vec::new() });
+            }
             if formats::is_picture(&path) {
                 return Err(Error::new("this is a picture, so name it in `texture.file`").in_file(&path));
             }

@@ -5,6 +5,7 @@ mod diagnostic;
 mod drawable;
 mod file_cache;
 mod first_look;
+mod in_memory;
 mod lines;
 mod lod;
 mod materials;
@@ -121,6 +122,8 @@ impl Workspace {
             staging = Staging { patience, problems: Vec::new(), is_pending: false, ..staging };
             panes = variants.iter().flat_map(|variant| self.panes(variant, &mut staging)).collect();
         }
+        let first = scene.objects.first().map(Object::id);
+        staging.problems.extend(variants.iter().filter_map(|variant| first.zip(variant.problem.clone())));
         let in_use: HashSet<_> = variants
             .iter()
             .flat_map(|variant| scene::walk(&variant.objects).map(|object| (variant.key, object.id())))
@@ -191,7 +194,10 @@ impl Workspace {
         staging: &mut Staging<'_>,
     ) -> Option<(Handle<Content>, Option<Plot>)> {
         let (Staging { scene, time, .. }, files) = (&*staging, &self.file_cache);
-        let data = self.objects.entry((variant.key, object.id())).or_default();
+        // Another look starts from the scene's own data, and so redoes only the stages in which it differs.
+        let (key, own) = ((variant.key, object.id()), self.objects.get(&(0, object.id())));
+        let start = own.filter(|_| !self.objects.contains_key(&key)).map(ObjectData::fork);
+        let data = self.objects.entry(key).or_insert_with(|| start.unwrap_or_default());
         let contour = diagnostic::contour_in(variant.diagnostic, object);
         let counts_texels =
             matches!(contour.as_ref().and_then(UvField::named_by), Some(UvField::Density | UvField::Stretch));

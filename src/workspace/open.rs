@@ -60,6 +60,13 @@ impl Opened {
         Ok(opened)
     }
 
+    /// One model, whatever its name ends in.
+    pub(super) fn of_model(path: PathBuf, file_cache: &FileCache, progress: &Progress) -> Result<Self> {
+        let load = file_cache.model(&path, &ModelOptions::default(), None);
+        let object = first_look::object_for_model(&path, &load.wait_unless_cancelled(progress)?.model, progress);
+        Ok(Self { scene: None, models: vec![(object, load)], pictures: Vec::new(), ahead: Default::default() })
+    }
+
     /// Starts on the files that the scene names, without waiting for them.
     pub fn read_ahead(&mut self, file_cache: &FileCache) {
         let Some((_, scene)) = &self.scene else { return };

@@ -59,7 +59,7 @@ impl Pipeline<'_> {
             normals: object.normals,
             crease_degrees: object.crease_degrees as f32,
             facet_normals_needed: self.request.lit_at_vertices,
-            projection: object.texture.mesh_projection(),
+            projection: object.mesh_projection(),
             exaggeration: object.exaggeration,
             deformation: deformation
                 .map(|(deform, scale)| Deformation { field: deform.field.clone(), scale: scale * self.request.phase }),
