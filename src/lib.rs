@@ -48,6 +48,10 @@ pub mod scene;
 pub mod ui;
 pub mod workspace;
 
+pub use base::{Error, Result};
+/// The vectors and matrices of the API.
+pub use glam;
+
 /// How pictures are opened.
 pub mod pictures {
     pub use crate::image_cache::Purpose;

@@ -166,6 +166,7 @@ fn every_setting_in_random_sequences_gives_what_a_fresh_start_gives() {
         let folder = tempfile::tempdir().unwrap();
         let folder = folder.path().canonicalize().unwrap();
         let mut session = Session::new(&folder, &context);
+        session.check("open".to_owned());
         for key in keys {
             let edit = session.usual_edit(&mut rng);
             session.check(edit);
