@@ -163,7 +163,7 @@ fn of_cells(cells: &Cells, runs: &[Range<u32>], measured: &Measured, progress: &
     Ok(with_sums(Figures { volume: size(3), area: size(2), length: size(1), ..figures }, measured, points))
 }
 
-fn with_sums(figures: Figures, measured: &Measured, points: impl Iterator<Item = usize> + Clone) -> Figures {
+pub(super) fn with_sums(figures: Figures, measured: &Measured, points: impl Iterator<Item = usize> + Clone) -> Figures {
     let sum = |values: &Option<Values>| {
         let values = values.as_ref().filter(|values| values.location == Location::Point)?;
         points.clone().map(|point| values.tuple(point)).filter(|value| value.is_finite()).reduce(|a, b| a + b)

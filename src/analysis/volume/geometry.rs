@@ -3,7 +3,7 @@
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::figures::{Figures, Measured, Totals};
+use super::figures::{Figures, Measured, Totals, with_sums};
 use crate::base::{Progress, Result};
 use crate::data::{Cells, Location, Model, Primitive};
 use crate::filters::extract::cell::{CellPoint, Domain, Element, Values};
@@ -50,7 +50,14 @@ pub fn of_geometry(model: &Model, measured: &Measured, fit: Fit, progress: &Prog
     let pieces: Vec<_> = (0..count).into_par_iter().step_by(PIECE).map(piece_totals).collect::<Result<_>>()?;
     let totals = pieces.into_iter().fold(Totals::default(), Totals::merged);
     let size = Some(totals.size);
-    Ok(Figures { area: size.filter(|_| is_surface), length: size.filter(|_| !is_surface), ..totals.figures() })
+    let figures =
+        Figures { area: size.filter(|_| is_surface), length: size.filter(|_| !is_surface), ..totals.figures() };
+    // A slice along a layer of nodes, such as a support, sums those.
+    let points = (0..mesh.positions.len()).filter(|_| fit == Fit::Faces).map(|vertex| model.links.point(vertex));
+    let mut nodes: Vec<_> = points.filter(|&point| point < model.links.point_count).collect();
+    nodes.sort_unstable();
+    nodes.dedup();
+    Ok(with_sums(figures, measured, nodes.into_iter()))
 }
 
 /// Finds one field's values on the primitives.

@@ -57,6 +57,9 @@ fn slices_have_their_area_values_and_flux() {
         for (height, normal) in [(0.0, 1.0), (0.0, -1.0), (1.0, 1.0), (1.0, -1.0)] {
             let face = case.slices(DVec3::splat(height), DVec3::Y * normal, 1).remove(0);
             assert_near(face.mesh.area(), 1.0, 1e-5, name);
+            let nodes = (0..case.volume.cells.point_count()).map(|point| case.volume.cells.point(point).as_dvec3());
+            let sum = nodes.filter(|at| (at.y - height).abs() < 1e-9).map(field).sum();
+            assert_near(case.figures(&face, Fit::Faces).nodal_sum, sum, 1e-5, name);
             assert_near(case.figures(&face, Fit::Vertices).flux, height * normal, 1e-5, name);
         }
         assert!(case.slices(DVec3::splat(1.1), DVec3::X, 1).is_empty());

@@ -1,0 +1,101 @@
+//! An object's contoured value at given places, for the window and the command line alike.
+
+use glam::DVec3;
+use serde::Serialize;
+
+use crate::analysis::Scalars;
+use crate::analysis::volume::Sampler;
+use crate::base::{Error, Handle, Progress, Result, Task};
+use crate::data::{Location, Model};
+use crate::filters::extract::cells_of;
+use crate::scene::Object;
+use crate::workspace::Content;
+use crate::workspace::stages::read::{ReadStep, Revision};
+
+/// Where a value is wanted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    /// In the file's undeformed coordinates.
+    At(DVec3),
+    /// A node's label, or its number from 0 if the file has no labels.
+    Node(i64),
+}
+
+impl Place {
+    pub fn position(self, model: &Model) -> Result<DVec3> {
+        self.resolve(model).map(|(position, _)| position)
+    }
+
+    /// Its position, and its point if it is a node.
+    fn resolve(self, model: &Model) -> Result<(DVec3, Option<usize>)> {
+        let label = match self {
+            Self::At(position) => return Ok((position, None)),
+            Self::Node(label) => label,
+        };
+        let cells = cells_of(model);
+        let point = (0..cells.point_count()).find(|&point| model.labels.point(point) == label);
+        let point = point.ok_or_else(|| format!("there is no node {label}"))?;
+        Ok((cells.origin + cells.point(point).as_dvec3(), Some(point)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Sample {
+    pub position: DVec3,
+    /// The step's time, frequency or number. A result without steps has none.
+    pub time: Option<f64>,
+    /// There is none outside the mesh, or where the value is missing.
+    pub value: Option<f64>,
+}
+
+/// The contoured value at some places in the step that shows. Hidden cells count too.
+pub fn samples(content: &Content, places: &[Place], progress: &Progress) -> Result<Vec<Sample>> {
+    let (model, scalars) = (&content.source.model, content.scalars.as_ref().ok_or("nothing is contoured")?);
+    sample_step(model, &Sampler::new(model, progress)?, Some(scalars), content.source.time(), places, progress)
+}
+
+/// For each step, [`samples`] in it. It reads every step, so the window calls it in the background.
+pub fn history(object: &Object, content: &Content, places: &[Place], progress: &Progress) -> Result<Vec<Vec<Sample>>> {
+    let (opened, quantity) = (
+        &content.source.opened,
+        content.contour.as_ref().ok_or("nothing is contoured")?.quantity(&content.source.model),
+    );
+    let mut sampler = Sampler::new(&content.source.model, progress)?;
+    let sample = |step: usize| {
+        progress.report(step as f32 / opened.step_count() as f32)?;
+        let read =
+            ReadStep { opened: opened.clone(), step, columns: object.columns.clone(), revision: Revision::default() };
+        let model =
+            if step == content.source.step { content.source.model.clone() } else { Handle::new(read.run(progress)?) };
+        let scalars = match Scalars::evaluate(&model, &quantity, progress) {
+            // A field need not be present at every step, but a file that cannot be read is a fault.
+            Err(Error::Failed(failure)) if failure.file.is_none() => None,
+            outcome => Some(outcome?),
+        };
+        sampler = sampler.for_step(&model, progress)?;
+        let time = opened.timeline.as_ref().map(|timeline| timeline.steps[step].value);
+        sample_step(&model, &sampler, scalars.as_ref(), time, places, progress)
+    };
+    (0..opened.step_count()).map(sample).collect()
+}
+
+fn sample_step(
+    model: &Model,
+    sampler: &Sampler,
+    scalars: Option<&Scalars>,
+    time: Option<f64>,
+    places: &[Place],
+    progress: &Progress,
+) -> Result<Vec<Sample>> {
+    let sample = |place: &Place| {
+        progress.check()?;
+        let (position, point) = place.resolve(model)?;
+        let value = scalars.and_then(|scalars| match point {
+            // Nodes may share a position, as on both sides of a crack.
+            Some(point) if scalars.location == Location::Point => Some(scalars.value(point)).filter(|it| !it.is_nan()),
+            _ => sampler.value(scalars, position),
+        });
+        Ok(Sample { position, time, value })
+    };
+    places.iter().map(sample).collect()
+}
