@@ -9,7 +9,7 @@ use super::session::{Framing, Session};
 use super::steps::Stepped;
 use super::{Command, clock, edits, registry};
 use crate::base::Choice;
-use crate::scene::{Object, SavedView, Scene};
+use crate::scene::{Diagnostic, Object, SavedView, Scene};
 
 /// The commands that need more than the session, such as those that fly the camera, are the window's own.
 pub fn execute(session: &mut Session, command: Command) {
@@ -49,6 +49,9 @@ pub fn execute(session: &mut Session, command: Command) {
         Command::Wireframe => edits::next_style(&mut session.context()),
         Command::TextureMode => edits::next_texture_mode(&mut session.context()),
         Command::Legend => scene.legend.visible ^= true,
+        Command::Diagnose(view) => {
+            scene.display.diagnostic = if scene.display.diagnostic == view { Diagnostic::None } else { view }
+        }
         Command::Grid => scene.display.grid ^= true,
         Command::Axes => scene.display.axes ^= true,
         Command::Play => play(session),

@@ -12,6 +12,7 @@ use super::outliner::Outliner;
 use super::palette::Palette;
 use super::panes::{self, LEAST_PANE, LEAST_VIEWPORT, Panes};
 use super::session::Session;
+use super::slides::Slides;
 use super::tasks::{Task, TaskKind};
 use super::viewport_panel::ViewportPanel;
 use super::{
@@ -31,6 +32,7 @@ pub struct App {
     viewport: ViewportPanel,
     outliner: Outliner,
     clock: Clock,
+    slides: Slides,
     panes: Panes,
     palette: Option<Palette>,
     shows_keys: bool,
@@ -62,6 +64,7 @@ impl App {
             viewport: ViewportPanel::new(),
             outliner: Outliner::default(),
             clock: Clock::default(),
+            slides: Slides::default(),
             panes: Panes::default(),
             palette: None,
             shows_keys: false,
@@ -110,26 +113,30 @@ impl App {
     fn lay_out(&mut self, ui: &mut Ui) {
         let (session, egui) = (&mut self.session, ui.ctx().clone());
         let bar = Frame::new().fill(theme::palette(ui).bar).inner_margin(Margin::symmetric(8, 3));
-        Panel::top("menus").frame(bar).show(ui, |ui| menus::bar(ui, session));
-        Panel::bottom("status").frame(bar).show(ui, |ui| status::bar(ui, session, self.viewport.notice()));
+        let is_presenting = self.slides.is_presenting();
+        if !is_presenting {
+            Panel::top("menus").frame(bar).show(ui, |ui| menus::bar(ui, session));
+            Panel::bottom("status").frame(bar).show(ui, |ui| status::bar(ui, session, self.viewport.notice()));
+        }
         let side = Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(10, 6));
         let width = ui.available_width();
         let has_pane = panes::open_in(&session.context(), Place::Beside).is_some();
         // The side panels give way to the viewport, and to a pane beside it.
         let kept = LEAST_VIEWPORT + if has_pane { LEAST_PANE } else { 0.0 };
-        if session.preferences.shows_settings {
+        if self.slides.shows_settings(session.preferences.shows_settings) {
             let most = (0.4 * width).min(width - kept).max(LEAST_SETTINGS);
             let panel = Panel::right("settings").default_size(320.0).size_range(LEAST_SETTINGS..=most);
             panel.frame(side).show(ui, |ui| panels::show(ui, &mut session.context()));
         }
         let room = ui.available_width() - kept;
-        if session.preferences.shows_outliner && !(has_pane && room < LEAST_OUTLINER) {
+        if session.preferences.shows_outliner && !is_presenting && !(has_pane && room < LEAST_OUTLINER) {
             let most = (0.3 * width).min(room).max(LEAST_OUTLINER);
             let panel = Panel::left("outliner").default_size(188.0).size_range(LEAST_OUTLINER..=most);
             panel.frame(side.inner_margin(6)).show(ui, |ui| self.outliner.show(ui, &mut session.context()));
         }
         self.panes.show_below(ui, &mut session.context(), side);
-        if Clock::is_needed(&session.context()) {
+        self.slides.show_bar(ui, &mut session.context());
+        if !is_presenting && Clock::is_needed(&session.context()) {
             Panel::bottom("clock").frame(side).show(ui, |ui| Clock::bar(ui, &mut session.context()));
         }
         self.panes.show_beside(ui, &mut session.context(), side);
@@ -166,11 +173,15 @@ impl App {
             Command::Fit => navigation.fit(session, None),
             Command::FitSelection => navigation.fit(session, session.selection.as_ref().map(|it| it.object)),
             Command::LookFrom(side) => navigation.look_from(session, side),
+            Command::Present => self.slides.toggle(&session.egui.clone(), &mut session.context()),
+            Command::GoToView(index) if session.document.scene.views[index].look.is_some() => {
+                self.slides.go_to(&mut session.context(), index);
+            }
             Command::GoToView(index) => {
                 let camera = session.document.scene.views[index].camera;
                 navigation.fly(session, session.stage.view_through(camera, session.viewport_size));
             }
-            Command::Palette => self.palette = Some(Palette::default()),
+            Command::Palette => self.palette = Some(Palette::new(session)),
             Command::Keys => self.shows_keys ^= true,
             _ => actions::execute(session, command),
         }
@@ -199,6 +210,7 @@ impl App {
         if std::mem::replace(&mut self.serial, self.session.document.serial) != self.serial {
             self.viewport.navigation = Navigation::default();
             (self.outliner, self.clock) = Default::default();
+            self.slides.restart();
         }
     }
 
@@ -255,6 +267,7 @@ impl eframe::App for App {
         }
         self.reloader.reload_changes(&mut self.session);
         self.dropped.advance(&mut self.session);
+        self.slides.read_keys(ui.ctx(), &mut self.session.context());
         for command in keys::pressed(&self.session, self.viewport.id, self.shows_keys) {
             Popup::close_all(ui.ctx());
             self.record_edits();

@@ -34,6 +34,7 @@ pub fn is_on(session: &Session, command: &Command) -> Option<bool> {
     Some(match command {
         Command::Orthographic => scene.camera.projection == Projection::Orthographic,
         Command::Legend => scene.legend.visible,
+        Command::Diagnose(view) => scene.display.diagnostic == *view,
         Command::Grid => scene.display.grid,
         Command::Axes => scene.display.axes,
         Command::Outliner => session.preferences.shows_outliner,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::assets::{self, EXAMPLES};
+use crate::assets::{self, Example};
 use crate::scene::{Assignment, History, Scene};
 
 pub struct Document {
@@ -42,13 +42,24 @@ impl Document {
         self.history.amend(change);
     }
 
+    /// An example is there to be played with. It becomes work once it is saved, or holds a file of the user.
     pub fn has_unsaved_changes(&self) -> bool {
+        self.is_edited() && (!self.is_example() || self.has_own_files())
+    }
+
+    fn has_own_files(&self) -> bool {
+        let mut has_one = false;
+        self.scene.clone().for_each_path(|path| has_one |= assets::name_of(path).is_none());
+        has_one
+    }
+
+    fn is_edited(&self) -> bool {
         self.saved.as_ref().is_none_or(|saved| !saved.is_same_work(&self.scene))
     }
 
     /// Whether it is only being looked at: an empty scene, an example or a single file, with no edits.
     pub fn is_untouched(&self) -> bool {
-        self.home.is_none() && !self.has_unsaved_changes() && (self.is_example() || self.scene.objects.len() <= 1)
+        self.home.is_none() && !self.is_edited() && (self.is_example() || self.scene.objects.len() <= 1)
     }
 
     pub fn is_example(&self) -> bool {
@@ -66,7 +77,7 @@ impl Document {
 
 /// What the user calls a file: an example's title, or else the last part of its path.
 pub fn name_of(path: &Path) -> String {
-    match EXAMPLES.iter().find(|example| example.path() == path) {
+    match Example::at(path) {
         Some(example) => example.title.to_owned(),
         None => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
     }

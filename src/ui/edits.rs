@@ -18,7 +18,8 @@ pub fn toggle_visible(context: &mut Context<'_>, selection: &Selection) {
         (Some(Detail::Extract(index)), _) => {
             object.extracts.get_mut(*index).into_iter().for_each(|it| it.visible ^= true)
         }
-        (Some(Detail::Threshold | Detail::FlowTexture), _) => {}
+        (Some(Detail::Threshold), _) => object.threshold.iter_mut().for_each(|it| it.visible ^= true),
+        (Some(Detail::FlowTexture), _) => object.flow_texture.iter_mut().for_each(|it| it.visible ^= true),
         (None, Some(name)) => {
             object.edit_part(name, |part| part.visible = (part.visible != Some(false)).then_some(false))
         }

@@ -29,6 +29,8 @@ pub enum Icon {
     Arrows,
     Streamlines,
     FlowTexture,
+    Move,
+    Sum,
     Probe,
     Chart,
     Copy,
@@ -75,6 +77,16 @@ impl Icon {
         painter.extend(match self {
             Self::Close => vec![line(&[[-4.0, -4.0], [4.0, 4.0]]), line(&[[-4.0, 4.0], [4.0, -4.0]])],
             Self::Plus => vec![line(&[[-5.0, 0.0], [5.0, 0.0]]), line(&[[0.0, -5.0], [0.0, 5.0]])],
+            Self::Move => [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]]
+                .into_iter()
+                .flat_map(|[x, y]: [f32; 2]| {
+                    let (tip, barb) = ([7.5 * x, 7.5 * y], |side: f32| [5.0 * x + side * y, 5.0 * y + side * x]);
+                    [line(&[[0.0, 0.0], tip]), line(&[barb(2.5), tip, barb(-2.5)])]
+                })
+                .collect(),
+            Self::Sum => {
+                vec![line(&[[5.0, -4.5], [5.0, -6.5], [-5.0, -6.5], [0.5, 0.0], [-5.0, 6.5], [5.0, 6.5], [5.0, 4.5]])]
+            }
             Self::Tick => vec![line(&[[-4.5, 0.0], [-1.5, 3.5], [4.5, -3.5]])],
             Self::Play => vec![solid(&[[-3.5, -5.5], [5.5, 0.0], [-3.5, 5.5]])],
             Self::Pause => vec![bar(-4.0, -1.0), bar(1.0, 4.0)],

@@ -12,6 +12,7 @@ use super::{Command, Menu, gallery};
 use crate::assets::EXAMPLES;
 use crate::base::Choice;
 use crate::filters::ShapeKind;
+use crate::scene::Diagnostic;
 
 /// The room at the left of a menu's row for its tick.
 fn gutter(name: &str) -> Atom<'static> {
@@ -53,14 +54,18 @@ fn groups(session: &Session, menu: Menu) -> Vec<Vec<Command>> {
             vec![Legend, Grid, Axes],
             vec![Play, NextStep, PreviousStep],
             extensions,
-            [SaveView].into_iter().chain((0..session.document.scene.views.len()).map(GoToView)).collect(),
+            [SaveView, Present].into_iter().chain((0..session.document.scene.views.len()).map(GoToView)).collect(),
         ],
         Menu::Tools => ToolCommand::GROUPS
             .iter()
             .map(|group| group.iter().copied().map(Tool).collect())
             .chain([extensions])
             .collect(),
-        Menu::Inspect => vec![extensions, vec![Statistics]],
+        Menu::Inspect => vec![
+            extensions,
+            Diagnostic::ALL.iter().copied().filter(|&view| view != Diagnostic::None).map(Diagnose).collect(),
+            vec![Statistics],
+        ],
         Menu::Examples => vec![EXAMPLES.iter().map(|example| OpenPath(example.path())).collect()],
         Menu::Window => vec![
             vec![Outliner, Settings],

@@ -3,9 +3,11 @@
 //! Panels, panes and tools see only a [`Context`]. Commands and the work on files see the session, which lends it.
 //! [`App`] owns them all, and nothing refers back to it.
 
+mod about;
 mod actions;
 mod app;
 mod availability;
+mod charts;
 mod chooser;
 mod clock;
 mod code;
@@ -23,6 +25,7 @@ mod folder;
 mod gallery;
 mod hit;
 mod icons;
+mod inside;
 mod keys;
 mod launch;
 mod menus;
@@ -38,7 +41,9 @@ mod preferences;
 mod registry;
 mod selection;
 mod session;
+mod settings;
 mod shown;
+mod slides;
 mod status;
 mod steps;
 mod tasks;

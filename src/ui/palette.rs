@@ -1,33 +1,50 @@
-//! The command palette.
+//! The palette, which finds commands and settings.
 
 use egui::{Align2, Button, Id, Key, Modal, Modifiers, RichText, ScrollArea, TextEdit, Ui, vec2};
 
 use super::availability::is_enabled;
 use super::session::Session;
-use super::{Command, Menu, menus, registry, theme};
+use super::settings::SettingEntry;
+use super::{Command, menus, registry, theme};
 
 const ROW_HEIGHT: f32 = 26.0;
 
-#[derive(Default)]
 pub struct Palette {
     query: String,
     /// Among the matches.
     chosen: usize,
+    settings: Vec<SettingEntry>,
 }
 
-/// Lower is better. Every word of the query has to be in the label or in its menu's title.
-fn rank(query: &str, menu: Menu, label: &str) -> Option<u8> {
+struct Match {
+    rank: usize,
+    /// Its menu, or its panel and section.
+    place: String,
+    label: String,
+    target: Target,
+}
+
+enum Target {
+    Command(Command),
+    Setting(SettingEntry),
+}
+
+/// Lower is better. Every word of the query has to be in the label, the place or the `more` that is said of it.
+fn rank(query: &str, place: &str, label: &str, more: &str) -> Option<usize> {
     let (query, label) = (query.trim().to_lowercase(), label.to_lowercase());
-    let with_menu = format!("{} {label}", menu.title().to_lowercase());
+    let with_place = format!("{} {label}", place.to_lowercase());
     let has_words = |text: &str| query.split_whitespace().all(|word| text.contains(word));
-    [label.starts_with(&query), has_words(&label), has_words(&with_menu)]
+    let with_more = format!("{with_place} {}", more.to_lowercase());
+    [label.starts_with(&query), has_words(&label), has_words(&with_place), has_words(&with_more)]
         .iter()
-        .zip(0..)
-        .find(|(is, _)| **is)
-        .map(|it| it.1)
+        .position(|&is| is)
 }
 
 impl Palette {
+    pub fn new(session: &mut Session) -> Self {
+        Self { query: String::new(), chosen: 0, settings: SettingEntry::all(&session.context()) }
+    }
+
     /// Says whether it stays open.
     pub fn show(&mut self, session: &mut Session) -> bool {
         let (id, egui) = (Id::unique("palette"), session.egui.clone());
@@ -35,27 +52,43 @@ impl Palette {
         let frame = theme::dialog_frame(&egui).inner_margin(10);
         let shown = Modal::new(id).area(area).frame(frame).show(&egui, |ui| self.rows(ui, session));
         let stays = shown.inner.is_none() && !shown.should_close();
-        shown.inner.into_iter().for_each(|command| session.context().run(command));
+        match shown.inner {
+            Some(Target::Command(command)) => session.context().run(command),
+            Some(Target::Setting(setting)) => setting.reveal(session),
+            None => {}
+        }
         stays
     }
 
-    /// Returns the command that the user picked.
-    fn rows(&mut self, ui: &mut Ui, session: &Session) -> Option<Command> {
+    /// The best first. Settings are listed once something is typed.
+    fn matches(&self, session: &Session) -> Vec<Match> {
+        let offered =
+            menus::commands(session).into_iter().filter(|(_, it)| is_enabled(session, it) && *it != Command::Palette);
+        let commands = offered.filter_map(|(menu, command)| {
+            let (place, label) = (menu.title(), registry::label(&command, &session.document.scene));
+            Some(Match { rank: rank(&self.query, &place, &label, "")?, place, label, target: Target::Command(command) })
+        });
+        let settings = self.settings.iter().filter(|_| !self.query.trim().is_empty()).filter_map(|setting| {
+            let (place, label) = (setting.place(), setting.row.name.clone());
+            let rank = rank(&self.query, &place, &label, &setting.row.words)?;
+            Some(Match { rank, place, label, target: Target::Setting(setting.clone()) })
+        });
+        let mut matches: Vec<_> = commands.chain(settings).collect();
+        matches.sort_by_key(|found| found.rank);
+        matches
+    }
+
+    /// Returns what the user picked.
+    fn rows(&mut self, ui: &mut Ui, session: &Session) -> Option<Target> {
         ui.set_width(460.0);
         let pressed = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
         let (down, up, enter) = (pressed(Key::ArrowDown), pressed(Key::ArrowUp), pressed(Key::Enter));
-        let field = TextEdit::singleline(&mut self.query).hint_text("Type a command, an example or a recent file");
+        let field =
+            TextEdit::singleline(&mut self.query).hint_text("Type a command, a setting, an example or a recent file");
         let field = ui.add(field.desired_width(f32::INFINITY).margin(vec2(8.0, 6.0))).accessible_name("Command");
         field.request_focus();
 
-        let offered =
-            menus::commands(session).into_iter().filter(|(_, it)| is_enabled(session, it) && *it != Command::Palette);
-        let ranked = offered.filter_map(|(menu, command)| {
-            let label = registry::label(&command, &session.document.scene);
-            Some((rank(&self.query, menu, &label)?, menu, label, command))
-        });
-        let mut matches: Vec<_> = ranked.collect();
-        matches.sort_by_key(|(rank, ..)| *rank);
+        let matches = self.matches(session);
         let chosen = if field.changed() { 0 } else { (self.chosen + down).saturating_sub(up) };
         self.chosen = chosen.min(matches.len().saturating_sub(1));
 
@@ -63,10 +96,10 @@ impl Palette {
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut picked = (enter > 0).then_some(self.chosen);
         ScrollArea::vertical().max_height(12.0 * ROW_HEIGHT).min_scrolled_height(12.0 * ROW_HEIGHT).show(ui, |ui| {
-            for (index, (_, menu, label, command)) in matches.iter().enumerate() {
-                let text = (RichText::new(format!("{}:", menu.title())).weak(), label.as_str());
-                let button =
-                    Button::selectable(index == self.chosen, text).shortcut_text(registry::keys(command, ui.ctx()));
+            for (index, Match { place, label, target, .. }) in matches.iter().enumerate() {
+                let text = (RichText::new(format!("{place}:")).weak(), label.as_str());
+                let keys = if let Target::Command(it) = target { registry::keys(it, ui.ctx()) } else { String::new() };
+                let button = Button::selectable(index == self.chosen, text).shortcut_text(keys);
                 let row = ui.add(button.truncate().min_size(vec2(ui.available_width(), ROW_HEIGHT)));
                 if index == self.chosen && (down + up > 0 || field.changed()) {
                     row.scroll_to_me(None);
@@ -77,6 +110,6 @@ impl Palette {
                 ui.add_sized([ui.available_width(), ROW_HEIGHT], egui::Label::new(RichText::new("No match").weak()));
             }
         });
-        Some(matches.get(picked?)?.3.clone())
+        Some(matches.into_iter().nth(picked?)?.target)
     }
 }

@@ -11,6 +11,9 @@ pub const PANES: &[PaneKind] = &[
     super::explain::PANE,
     super::texture_view::PANE,
     super::code::PANE,
+    super::inside::PANE,
+    super::charts::PANE,
+    super::about::PANE,
     PaneKind {
         name: ExportDialog::NAME,
         menu: Menu::File,
@@ -34,6 +37,7 @@ pub const ACTIONS: &[Action] = &[
         shortcut: Some(KeyboardShortcut::new(Modifiers::SHIFT, Key::F12)),
         run: export::copy_picture,
     },
+    Action { name: "Save this look as a slide", menu: Menu::View, shortcut: None, run: super::slides::add },
 ];
 
 /// The first has the first claim on the pointer, and is painted on top.

@@ -1,7 +1,7 @@
 //! What the user has picked.
 
 use crate::scene::{Object, ObjectId};
-use crate::workspace::{Content, Problem, Role};
+use crate::workspace::{Content, Role};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Selection {
@@ -53,14 +53,15 @@ impl Selection {
 }
 
 impl Detail {
-    /// Why it shows nothing, or less than was asked.
-    pub fn problem<'a>(&self, content: &'a Content) -> Option<&'a Problem> {
-        let role = match self {
-            Self::Extract(index) => Role::Extract(*index),
-            Self::Threshold => Role::Skin,
+    /// Why it shows nothing, without its own name, with which the message begins.
+    pub fn problem<'a>(&self, object: &Object, content: &'a Content) -> Option<&'a str> {
+        let (role, label) = match self {
+            Self::Extract(index) => (Role::Extract(*index), object.extracts.get(*index)?.label()),
+            Self::Threshold => (Role::Skin, "Threshold".to_owned()),
             Self::Sets(_) | Self::FlowTexture => return None,
         };
-        content.problems.iter().find(|problem| role == Role::Skin && problem.message.starts_with("threshold"))
+        let message = &content.problems.iter().find(|problem| problem.role == Some(role))?.message;
+        Some(message.strip_prefix(&format!("{label}: ")).unwrap_or(message))
     }
 
     /// Whether `object` still has it, as after an undo it may not.
@@ -81,4 +82,6 @@ pub enum Mode {
     Navigate,
     Probe,
     Line,
+    /// The selected object has a handle that moves, turns and scales it.
+    Transform,
 }

@@ -92,10 +92,13 @@ impl Session {
         Shown { scene: &self.document.scene, stage: &self.stage, mode: self.mode, selection: self.selection.as_ref() }
     }
 
-    /// Selects the new scene's surface, if it has just one.
+    /// Selects the new scene's surface, if it has just one, or an example's main object.
     pub fn replace_document(&mut self, document: Document) {
         let surfaces: Vec<_> = scene::walk(&document.scene.objects).filter(|object| !object.is_group()).collect();
-        self.selection = (surfaces.len() == 1).then(|| surfaces[0].id().into());
+        let subject = document.opened_from().and_then(assets::Example::at).map(|example| example.subject);
+        let is_main =
+            |object: &&&scene::Object| surfaces.len() == 1 || subject.is_some_and(|name| object.label() == name);
+        self.selection = surfaces.iter().find(is_main).map(|object| object.id().into());
         if document.scene.texture_view.visible && !self.open_panes.contains(texture_view::PANE.name) {
             self.toggle_pane(texture_view::PANE.name);
         }

@@ -1,5 +1,10 @@
 //! The viewport, the commands and undo, as a user meets them.
 
+mod finding;
+mod inside;
+mod results;
+mod work;
+
 use drape::base::Result;
 use drape::scene::{Environment, Projection, Style};
 use drape::ui::Command;

@@ -7,12 +7,12 @@ use std::path::PathBuf;
 
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
 pub use menu::Menu;
-pub use tool::ToolCommand;
+pub use tool::{MEASURE, ToolCommand};
 
 use super::document::name_of;
 use crate::base::{Choice, choice};
 use crate::filters::ShapeKind;
-use crate::scene::Scene;
+use crate::scene::{Diagnostic, Scene};
 
 choice! {
     /// Where the camera looks from.
@@ -75,6 +75,8 @@ pub enum Command {
     PreviousStep,
     /// Counted from 0.
     GoToStep(usize),
+    /// Shows the slides, or just the picture, full screen.
+    Present,
     /// Keeps the camera in the scene's list of views.
     SaveView,
     /// Goes to the saved view with this index.
@@ -82,6 +84,8 @@ pub enum Command {
     Outliner,
     Settings,
     Statistics,
+    /// Turns a diagnostic view on, or off again.
+    Diagnose(Diagnostic),
     Theme(ThemePreference),
     Larger,
     Smaller,
@@ -134,10 +138,14 @@ impl Command {
             Self::NextStep => "Next step",
             Self::PreviousStep => "Previous step",
             Self::GoToStep(step) => return format!("Step {}", step + 1),
+            Self::Present => "Present full screen",
             Self::SaveView => "Save this view",
             Self::GoToView(index) => scene.views.get(*index).map_or("", |view| &view.name),
             Self::Outliner => "Outliner",
             Self::Settings => "Settings panel",
+            Self::Diagnose(Diagnostic::Density) => "Texel density",
+            Self::Diagnose(Diagnostic::UvFaults) => "Flipped and overlapping uv",
+            Self::Diagnose(view) => return view.label(),
             Self::Statistics => "Frame statistics",
             Self::Theme(ThemePreference::Dark) => "Dark theme",
             Self::Theme(ThemePreference::Light) => "Light theme",
@@ -145,7 +153,7 @@ impl Command {
             Self::Larger => "Larger text",
             Self::Smaller => "Smaller text",
             Self::NormalSize => "Normal text size",
-            Self::Palette => "Find a command…",
+            Self::Palette => "Find a command or a setting…",
             Self::Keys => "Keys and mouse",
             Self::Tool(tool) => tool.words().0,
             Self::Toggle(name) | Self::Act(name) => name,
@@ -193,6 +201,7 @@ impl Command {
             Self::Play => (plain, Key::Space),
             Self::Outliner => (plain, Key::F9),
             Self::Settings => (plain, Key::F10),
+            Self::Present => (plain, Key::F11),
             Self::Statistics => (plain, Key::F3),
             Self::Larger => (ctrl, Key::Plus),
             Self::Smaller => (ctrl, Key::Minus),

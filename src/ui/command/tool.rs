@@ -9,6 +9,9 @@ pub enum ToolCommand {
     Line,
     CopyLine,
     RemoveLine,
+    /// The toolbar's button for the pane named [`MEASURE`].
+    Measure,
+    Transform,
     Clip,
     FlipClip,
     Slice,
@@ -32,11 +35,13 @@ pub enum ToolCommand {
 
 use ToolCommand::*;
 
+pub const MEASURE: &str = "Measure";
+
 impl ToolCommand {
     /// The groups of the Tools menu.
     pub const GROUPS: [&[Self]; 4] = [
         &[Probe, ClearProbes, Line, CopyLine, RemoveLine],
-        &[Clip, FlipClip, TurnLegend],
+        &[Transform, Clip, FlipClip, TurnLegend],
         &[FlatView, SpaceView, Globe, ActualSize, SharpTexels, Graticule],
         &[Pin, Unpin, CompareModes, CompareFilters],
     ];
@@ -52,6 +57,8 @@ impl ToolCommand {
             Line => ("Plot along a line", "Drag across the surface to chart the value from A to B."),
             CopyLine => ("Copy the line's values", "Copies distance, position and value as CSV."),
             RemoveLine => ("Remove the line", "Takes away the line and its chart."),
+            Measure => (MEASURE, "Volume, area, mean, sum and flux of what is selected, and probes by coordinates."),
+            Transform => ("Move, turn and scale", "Gives the selected object a handle."),
             Clip => ("Cut with a plane", "Drag the disc to slide the plane, and the arrow to tilt it."),
             FlipClip => ("Keep the other side", "Swaps the side that the plane cuts away."),
             Slice => ("Slice", "Shows the result on a plane through it."),
@@ -79,6 +86,8 @@ impl ToolCommand {
         Some(match self {
             Probe => (plain, Key::P),
             Line => (plain, Key::L),
+            Measure => (shift, Key::M),
+            Transform => (plain, Key::M),
             Clip => (plain, Key::C),
             Slice => (plain, Key::S),
             Isosurface => (plain, Key::I),

@@ -7,7 +7,7 @@ use egui::{PaintCallback, Ui};
 use image::RgbaImage;
 
 use crate::base::{Result, Waker, lock};
-use crate::export::{Easel, HeadlessEasel};
+use crate::export::{FrameRenderer, HeadlessRenderer};
 use crate::gl::{Gl, Headless, Profile};
 use crate::render::{Frame, Renderer};
 use crate::ui::{Context, Tool, Viewport};
@@ -25,7 +25,7 @@ enum Order {
 /// Draws on the export's thread where it can have a context of its own, and otherwise between the window's frames.
 pub enum WindowRenderer {
     Unopened(Waker),
-    Own(Box<HeadlessEasel>),
+    Own(Box<HeadlessRenderer>),
     Borrowed(Waker),
 }
 
@@ -34,14 +34,14 @@ fn order(order: Order, waker: &Waker) {
     waker();
 }
 
-impl Easel for WindowRenderer {
+impl FrameRenderer for WindowRenderer {
     fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<RgbaImage> {
         match self {
             Self::Unopened(waker) => {
                 // On these systems a headless context needs an event loop, and a process can have only one.
                 let own = (!cfg!(any(windows, target_os = "macos"))).then(|| Headless::new(Profile::Core));
                 *self = match own.and_then(Result::ok) {
-                    Some(context) => Self::Own(Box::new(HeadlessEasel::on(context)?)),
+                    Some(context) => Self::Own(Box::new(HeadlessRenderer::on(context)?)),
                     None => Self::Borrowed(waker.clone()),
                 };
                 self.draw(stage, frame)
@@ -83,7 +83,8 @@ impl Tool for WindowPainter {
                 if let Order::Draw(stage, frame, reply) = order {
                     let renderer = earlier.map_or_else(|| Renderer::new(painter.gl().clone()), Ok);
                     // Nobody is waiting if the export was cancelled.
-                    _ = reply.send(renderer.and_then(|renderer| Easel::draw(kept.insert(renderer), &stage, &frame)));
+                    _ = reply
+                        .send(renderer.and_then(|renderer| FrameRenderer::draw(kept.insert(renderer), &stage, &frame)));
                 }
             }
             gl.restore(target);

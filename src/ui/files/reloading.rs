@@ -56,7 +56,7 @@ fn reload_data(session: &mut Session, path: &Path) {
     let has_steps_there = |item: &Item| {
         item.content.source.opened.timeline.is_some() && item.content.files.iter().any(|file| path.starts_with(file))
     };
-    if !session.shown().any(has_steps_there) {
+    if !path.is_dir() && !session.shown().any(has_steps_there) {
         session.context().notify(format!("{} changed on disk", name_of(path)));
     }
 }
@@ -80,7 +80,7 @@ fn scene_changed(session: &mut Session, scene: Scene) {
     let document = &session.document;
     session.messages.withdraw(Topic::Error);
     // The window's own saves come back here too.
-    if document.saved.as_ref().is_some_and(|saved| saved.is_same_work(&scene)) {
+    if document.saved.as_ref().is_some_and(|saved| saved.is_same_work(&scene) && saved.compare == scene.compare) {
         session.messages.withdraw(Topic::Reload);
     } else if document.has_unsaved_changes() {
         session.messages.offer(Card {
@@ -102,6 +102,7 @@ fn adopt(session: &mut Session, mut scene: Scene) {
     inherit_identities(&mut scene.objects, &document.scene.objects);
     document.history.record(&document.scene);
     document.scene.take_work(scene.clone());
+    document.scene.compare = scene.compare.clone();
     document.saved = Some(scene);
     let notice = format!("Reloaded {}", document.name());
     session.context().notify(notice);

@@ -123,9 +123,8 @@ impl Outliner {
             Entry::Threshold => Some(Detail::Threshold),
             _ => None,
         };
-        let problem = detail.and_then(|detail| detail.problem(context.workspace.content(row.object.id())?));
-        let drawn =
-            row_widget::show(ui, row, is_selected, is_renaming, problem.map(|problem| problem.message.as_str()));
+        let problem = detail.and_then(|detail| detail.problem(row.object, context.workspace.content(row.object.id())?));
+        let drawn = row_widget::show(ui, row, is_selected, is_renaming, problem);
         let (response, object) = (drawn.response, row.object.id());
         if drawn.is_fold_clicked {
             self.tree.unfolded.insert(row.branch(), row.is_unfolded == Some(false));

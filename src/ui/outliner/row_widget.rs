@@ -4,6 +4,7 @@ use egui::{Id, Rect, Response, Role, Sense, StrokeKind, TextStyle, TextWrapMode,
 
 use super::rows::{Entry, Row};
 use crate::ui::icons::Icon;
+use crate::ui::widgets::sentence;
 
 pub const ROW_HEIGHT: f32 = 24.0;
 const INDENT: f32 = 12.0;
@@ -60,7 +61,7 @@ pub fn show(ui: &mut Ui, row: &Row<'_>, is_selected: bool, is_renaming: bool, wa
     let text =
         WidgetText::from(&name).into_galley(ui, Some(TextWrapMode::Truncate), text_rect.width(), TextStyle::Body);
     let response = match warning.or(text.elided.then_some(&name)) {
-        Some(tip) => response.on_hover_text(tip),
+        Some(tip) => response.on_hover_text(sentence(tip)),
         None => response,
     };
     if !is_renaming {

@@ -193,8 +193,8 @@ fn details(object: &Object) -> Vec<(Entry<'static>, Icon, bool)> {
         };
         (Entry::Extract(index), icon, extract.visible)
     });
-    let threshold = object.threshold.iter().map(|_| (Entry::Threshold, Icon::Threshold, true));
-    let flow = object.flow_texture.iter().map(|_| (Entry::FlowTexture, Icon::FlowTexture, true));
+    let threshold = object.threshold.iter().map(|it| (Entry::Threshold, Icon::Threshold, it.visible));
+    let flow = object.flow_texture.iter().map(|it| (Entry::FlowTexture, Icon::FlowTexture, it.visible));
     threshold.chain(flow).chain(extracts).collect()
 }
 

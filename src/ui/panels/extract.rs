@@ -62,6 +62,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, detail: &Detai
         }
         Detail::Sets(_) => return,
     }
+    let problem = detail.problem(object, content);
     ui.add_space(6.0);
     let [back, delete] = buttons(
         ui,
@@ -76,7 +77,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, detail: &Detai
         context.run(Command::Delete);
     }
     // Last, so that it moves no slider when it comes and goes during a drag.
-    detail.problem(content).into_iter().for_each(|problem| warning(ui, &problem.message));
+    problem.into_iter().for_each(|problem| warning(ui, problem));
 }
 
 fn slice(ui: &mut Ui, extract: &mut Extract, bounds: Bounds) {

@@ -5,9 +5,9 @@ mod contours;
 mod drawing;
 mod extract;
 mod levels;
-mod light;
+pub(super) mod light;
 mod material;
-mod quantity;
+pub(super) mod quantity;
 mod reshape;
 mod shape;
 mod surface;
@@ -18,11 +18,11 @@ mod view;
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
-pub(super) use contours::band_editor_id;
+pub(super) use contours::{band_editor_id, save_file};
 use egui::{Id, ScrollArea, Ui, UiBuilder};
 
 use super::widgets::{self, note};
-use super::{Context, Selection};
+use super::{Context, Detail, Selection};
 use crate::base::{Choice, choice, lock};
 use crate::scene::{self, Object, ObjectId, Scene};
 
@@ -47,6 +47,8 @@ struct State {
     tab: Tab,
     /// The objects that were there last frame, to tell which are new.
     known: HashSet<ObjectId>,
+    /// The tab and the extract that were shown last frame. Others start at their top.
+    shown: Option<(Tab, Option<Detail>)>,
     light: usize,
     thumbnail: thumbnail::Thumbnail,
     extent: super::extent::Extent,
@@ -68,6 +70,7 @@ impl State {
         } else if self.tab == Tab::Contours && objects().all(is_new) {
             self.tab = Tab::default();
         }
+        self.shown.take_if(|_| objects().any(is_new));
         self.known = objects().map(Object::id).collect();
     }
 }
@@ -89,11 +92,17 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>) {
     let room = ui.available_rect_before_wrap();
     let mut wider = ui.new_child(UiBuilder::new().max_rect(room.with_max_x(room.right() + SCROLL_BAR_ROOM)));
     ui.advance_cursor_after_rect(room);
-    ScrollArea::vertical().id_salt(state.tab).auto_shrink(false).show(&mut wider, |ui| {
+    let detail = context.selection.as_ref().filter(|it| state.tab == Tab::Surface && it.sets().is_empty());
+    let shown = Some((state.tab, detail.and_then(|selection| selection.detail.clone())));
+    let mut area = ScrollArea::vertical().id_salt(state.tab).auto_shrink(false);
+    if state.shown != shown {
+        (area, state.shown) = (area.vertical_scroll_offset(0.0), shown);
+    }
+    area.show(&mut wider, |ui| {
         ui.scope_builder(scope, |ui| {
             ui.set_max_width(room.width());
             ui.spacing_mut().item_spacing.y = 4.0;
-            panel(ui, context, state);
+            super::tools::compare_setting::around_panel(ui, context, |ui, context| panel(ui, context, state));
             ui.add_space(8.0);
         });
     });
@@ -102,6 +111,11 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>) {
         state.tab = Tab::ALL[index];
         ui.ctx().request_repaint();
     }
+}
+
+/// Lays out one panel by itself, as it is when it first opens.
+pub(super) fn show_tab(ui: &mut Ui, context: &mut Context<'_>, tab: Tab) {
+    panel(ui, context, &mut State { tab, ..State::default() });
 }
 
 fn panel(ui: &mut Ui, context: &mut Context<'_>, state: &mut State) {

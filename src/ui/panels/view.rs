@@ -22,6 +22,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>) {
 }
 
 fn picture(ui: &mut Ui, scene: &mut Scene) {
+    Row::new("Title", "Written above the picture.").named("Picture title").text(ui, &mut scene.title, "None");
     let default = Scene::default().background;
     Row::new("Background", "The colour behind everything.\nglClearColor")
         .color(ui, Setting::new(&mut scene.background, default));
@@ -40,15 +41,11 @@ fn picture(ui: &mut Ui, scene: &mut Scene) {
 }
 
 fn compare(ui: &mut Ui, scene: &mut Scene) {
-    let label = |view: Diagnostic| match view {
-        Diagnostic::Density => "Texel density".to_owned(),
-        Diagnostic::UvFaults => "Flipped and overlapping uv".to_owned(),
-        _ => view.label(),
-    };
+    let views: Vec<_> = Diagnostic::ALL.iter().map(|&view| (view, Command::Diagnose(view).label(scene))).collect();
     Row::new("Diagnostic", "Shows one property of the surfaces in place of their usual look.").options(
         ui,
         Setting::new(&mut scene.display.diagnostic, Diagnostic::None),
-        Diagnostic::ALL.iter().map(|&view| (view, label(view))),
+        views,
     );
     let layouts = [
         (Layout::Single, "One view"),
@@ -61,6 +58,9 @@ fn compare(ui: &mut Ui, scene: &mut Scene) {
         Setting::new(&mut scene.compare.layout, Layout::Single),
         layouts,
     );
+    if is_laid_out {
+        scene.compare.clear_grid();
+    }
     let is_split = scene.compare.layout == Layout::Split;
     if is_split {
         Row::new("Divider", "Where A, the pinned look, gives way to B, the scene as it is now.").slider(
@@ -80,6 +80,9 @@ fn compare(ui: &mut Ui, scene: &mut Scene) {
             ("Unpin", "Forgets the pinned look.", scene.compare.pinned.is_some()),
         ],
     );
+    if pin {
+        scene.compare.clear_grid();
+    }
     if pin || (is_laid_out && is_split && scene.compare.pinned.is_none()) {
         (scene.compare.pinned, scene.compare.layout) = (Some(scene.pin()), Layout::Split);
     } else if unpin {

@@ -2,10 +2,12 @@
 
 mod clip;
 mod compare;
+pub(super) mod compare_setting;
 mod extracts;
 mod flat;
 pub(super) mod handle;
 mod legend;
+mod lights;
 mod navigator;
 pub(super) mod plane_handle;
 mod probes;
@@ -14,6 +16,7 @@ mod run;
 mod staging;
 mod state;
 mod toolbar;
+mod transform;
 
 use super::Tool;
 pub use super::command::ToolCommand;
@@ -27,6 +30,10 @@ pub(super) fn all() -> Vec<Box<dyn Tool>> {
         Box::new(compare::Divider),
         Box::new(legend::LegendHandle::default()),
         Box::new(clip::ClipHandle::default()),
+        Box::new(super::inside::Handles::default()),
+        Box::new(super::charts::Marker::default()),
+        Box::new(lights::LightHandles::default()),
+        Box::new(transform::TransformHandle::default()),
         Box::new(navigator::Navigator::default()),
         Box::new(probes::Probes::default()),
         Box::new(super::explain::Pointer::default()),

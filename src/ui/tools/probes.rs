@@ -174,7 +174,7 @@ impl Tool for Probes {
         }
         self.mode = *context.mode;
         let response = &viewport.response;
-        if *context.mode != Mode::Navigate && response.hovered() {
+        if matches!(*context.mode, Mode::Probe | Mode::Line) && response.hovered() {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         }
         self.click.take_if(|_| *context.mode != Mode::Probe);

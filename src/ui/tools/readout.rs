@@ -64,7 +64,7 @@ impl Tool for Readout {
             );
         }
         let hint = match *context.mode {
-            Mode::Navigate => None,
+            Mode::Navigate | Mode::Transform => None,
             Mode::Probe => Some("Click to pin a probe. Esc ends."),
             Mode::Line => Some("Drag from A to B. Esc cancels."),
         };

@@ -3,20 +3,23 @@
 use super::{clip, compare, extracts, flat, legend, probes, staging};
 use crate::data::Filter;
 use crate::scene::{self, Layout};
-use crate::ui::Context;
+use crate::ui::command::MEASURE;
 use crate::ui::command::ToolCommand::{self, *};
 use crate::ui::panels::{self, Tab};
 use crate::ui::selection::Mode;
 use crate::ui::shown::picture_of;
+use crate::ui::{Command, Context};
 
 impl ToolCommand {
     pub(in crate::ui) fn run(self, egui: &egui::Context, context: &mut Context<'_>) {
         let shown = context.shown();
         let was_on = self.is_on(shown) == Some(true);
         match self {
-            Probe | Line if was_on => *context.mode = Mode::Navigate,
+            Probe | Line | Transform if was_on => *context.mode = Mode::Navigate,
             Probe => *context.mode = Mode::Probe,
+            Transform => *context.mode = Mode::Transform,
             Line => *context.mode = Mode::Line,
+            Measure => context.run(Command::Toggle(MEASURE)),
             ClearProbes => scene::walk_mut(&mut context.scene.objects, &mut |object| object.probes.clear()),
             CopyLine => probes::copy_line(egui, context),
             RemoveLine => context.edit(shown.line().map(|item| item.id), |object| object.line_plot = None),

@@ -12,9 +12,9 @@ impl ToolCommand {
     pub(in crate::ui) fn is_enabled(self, shown: Shown<'_>) -> bool {
         let compare = &shown.scene.compare;
         match self {
-            Probe | Pin => !shown.items().is_empty(),
+            Probe | Pin | Transform => !shown.items().is_empty(),
             ClearProbes => shown.any(|item| !item.probes.is_empty()),
-            Line => shown.any(|item| item.plot.is_some()),
+            Line | Measure => shown.any(|item| item.plot.is_some()),
             CopyLine | RemoveLine => shown.line().is_some(),
             Clip => shown.subject().is_some(),
             FlipClip => Clip.is_on(shown) == Some(true),
@@ -27,7 +27,7 @@ impl ToolCommand {
             Globe => shown.lone(ShapeKind::Plane).or(shown.lone(ShapeKind::Sphere)).is_some(),
             SharpTexels => shown.target(|item| picture_of(item).is_some()).is_some(),
             Graticule => shown.any(|item| item.main.shape == Some(ShapeKind::Sphere)),
-            Unpin => compare.pinned.is_some() || compare.layout != Layout::Single,
+            Unpin => compare.is_on(),
             CompareModes | CompareFilters => {
                 self.is_on(shown) == Some(true) || shown.any(|item| picture_of(item).is_some())
             }
@@ -39,6 +39,7 @@ impl ToolCommand {
         let scene = shown.scene;
         Some(match self {
             Probe => shown.mode == Mode::Probe,
+            Transform => shown.mode == Mode::Transform,
             Line => shown.mode == Mode::Line,
             Clip => shown.subject().is_some_and(|(_, object)| object.clip.is_some()),
             FlatView => shown.plane().is_some() && scene.camera.flat,

@@ -4,11 +4,12 @@ use egui::{
     Align, Button, Layout, Rect, RectAlign, Response, Role, Sense, Tooltip, Ui, UiBuilder, Vec2, WidgetInfo, pos2, vec2,
 };
 
-use super::ToolCommand;
 use super::handle::{MARGIN, card};
+use super::{Mode, ToolCommand};
 use crate::data::ModelKind;
 use crate::filters::ShapeKind;
 use crate::scene;
+use crate::ui::command::MEASURE;
 use crate::ui::icons::Icon;
 use crate::ui::shown::{Shown, picture_of};
 use crate::ui::{Command, Context, Tool, Viewport};
@@ -32,13 +33,15 @@ fn groups(shown: Shown<'_>) -> Vec<Vec<ToolCommand>> {
             object.clip.is_some() || matches!(item.content.source.model.kind, ModelKind::Result | ModelKind::Heights)
         }),
         Threshold => Slice.is_enabled(shown),
+        Transform => shown.mode == Mode::Transform || shown.items().len() > 1,
         SharpTexels => FlatView.is_on(shown) == Some(true),
         Graticule => shown.any(|item| item.main.shape == Some(ShapeKind::Sphere) && picture_of(item).is_some()),
         _ => true,
     };
-    let pin = if shown.scene.compare.layout == scene::Layout::Split { Unpin } else { Pin };
+    let pin =
+        if shown.scene.compare.layout == scene::Layout::Split || shown.scene.compare.has_grid() { Unpin } else { Pin };
     let all: [&[ToolCommand]; 5] = [
-        &[Probe, Line, CopyLine, RemoveLine, Clip],
+        &[Transform, Probe, Line, CopyLine, RemoveLine, Measure, Clip],
         &ToolCommand::INSIDE,
         &[FlatView, SpaceView, Globe],
         &[SharpTexels, Graticule],
@@ -78,10 +81,12 @@ impl Tool for Toolbar {
 fn icon(command: ToolCommand) -> Option<Icon> {
     use ToolCommand::*;
     Some(match command {
+        Transform => Icon::Move,
         Probe => Icon::Probe,
         Line => Icon::Chart,
         CopyLine => Icon::Copy,
         RemoveLine => Icon::RemoveChart,
+        Measure => Icon::Sum,
         Clip => Icon::Scissors,
         Slice => Icon::Slice,
         Isosurface => Icon::Isosurface,
@@ -104,7 +109,8 @@ fn icon(command: ToolCommand) -> Option<Icon> {
 
 /// A square with the command's picture.
 pub fn button(ui: &mut Ui, context: &mut Context<'_>, command: ToolCommand) {
-    let is_on = command.is_on(context.shown());
+    let is_on =
+        if command == ToolCommand::Measure { Some(context.is_open(MEASURE)) } else { command.is_on(context.shown()) };
     // It stands where the button that began the comparison stood, and looks like that one pressed.
     let is_pressed = is_on == Some(true) || command == ToolCommand::Unpin;
     let button = Button::new(()).selected(is_pressed).frame_when_inactive(is_pressed).min_size(Vec2::splat(BUTTON));

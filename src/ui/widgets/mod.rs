@@ -2,16 +2,20 @@
 
 mod choice;
 mod color;
+mod finder;
 mod number;
 mod picker;
 mod row;
 mod section;
 mod setting;
+mod sweep;
 mod text;
 
 pub use choice::menu;
+pub use finder::{Found, Survey, seek};
 pub use number::{ANY, Scale, XYZ, grouped, in_full, number_field};
 pub use picker::color32;
 pub use row::{Row, cells, height, place, strip};
 pub use section::{Section, buttons, error, note, sentence, tabs, warning};
 pub use setting::Setting;
+pub use sweep::Sweep;

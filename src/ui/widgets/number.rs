@@ -40,6 +40,23 @@ impl Scale {
     pub fn unit(self, unit: &'static str) -> Self {
         Self { unit, ..self }
     }
+
+    /// Round values from one end of the rail to the other, for comparing.
+    fn stops(&self, is_integral: bool) -> Vec<f64> {
+        let (low, high) = (*self.rail.start(), *self.rail.end());
+        let stop = |share: f64| {
+            let value = if self.is_logarithmic && low > 0.0 {
+                low * (high / low).powf(share)
+            } else {
+                low + share * (high - low)
+            };
+            let digits = ((value.abs() / (high - low)).log10().ceil().max(0.0) as usize + 2).min(15);
+            (if is_integral { value.round() } else { to_digits(value, digits) }).clamp(low, high)
+        };
+        let mut stops = [0.0, 0.2, 0.4, 0.6, 0.8, 1.0].map(stop).to_vec();
+        stops.dedup();
+        stops
+    }
 }
 
 impl Row<'_> {
@@ -53,7 +70,10 @@ impl Row<'_> {
                 .clamping(SliderClamping::Edits)
                 .show_value(false);
             self.describe(place(ui, rail, slider));
-            let mut number = value.to_f64();
+            let stops = || scale.stops(N::INTEGRAL);
+            let labels = || stops().iter().map(|stop| format!("{} {stop}{}", self.name, scale.unit)).collect();
+            let swept = super::Sweep::choice(ui, rect, labels).and_then(|step| stops().get(step).copied());
+            let mut number = swept.unwrap_or(value.to_f64());
             let span = if scale.is_logarithmic { number.abs().max(0.1) } else { scale.rail.end() - scale.rail.start() };
             let speed = if N::INTEGRAL { 1.0 } else { span / 200.0 };
             self.describe(number_field(ui, field, &mut number, speed, scale.limits, scale.unit));

@@ -2,7 +2,7 @@
 
 use egui::{Align, Label, Layout, Rect, Response, Sense, Ui, UiBuilder, Widget, vec2};
 
-use super::Setting;
+use super::{Setting, finder};
 use crate::ui::icons::{self, Icon};
 
 const LABEL_SHARE: f32 = 0.31;
@@ -47,7 +47,10 @@ impl<'a> Row<'a> {
             // A checkbox lies in the middle of a square, and it is the box that should line up.
             let inset = (ui.spacing().interact_size.y - ui.spacing().icon_width) / 2.0;
             let rect = rect.translate(vec2(-inset, 0.0));
-            self.describe(place(ui, rect, egui::Checkbox::without_text(&mut value))).changed().then_some(value)
+            let swept =
+                super::Sweep::choice(ui, rect, || ["off", "on"].map(|state| format!("{}: {state}", self.name)).into());
+            let is_changed = self.describe(place(ui, rect, egui::Checkbox::without_text(&mut value))).changed();
+            swept.map(|step| step == 1).or(is_changed.then_some(value))
         })
     }
 
@@ -85,6 +88,7 @@ impl<'a> Row<'a> {
     /// Also says whether the reset button was clicked.
     fn lay_out<R>(self, ui: &mut Ui, can_reset: bool, control: impl FnOnce(&mut Ui, Rect) -> R) -> (R, bool) {
         let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height(ui)));
+        finder::report(ui, self.name, self.tip, whole);
         let (label, rest) =
             whole.split_left_right_at_x(whole.left() + (whole.width() * LABEL_SHARE).max(LABEL_WIDTH).round());
         let (middle, reset) = rest.split_left_right_at_x(whole.right() - GUTTER);

@@ -7,6 +7,7 @@ use egui::{
 };
 
 use super::choice::text_width;
+use super::finder;
 use super::row::{cells, height, strip};
 use crate::ui::icons::Icon;
 
@@ -39,6 +40,9 @@ impl<'a> Section<'a> {
         if response.clicked() {
             state.toggle(ui);
         }
+        if finder::enter(ui, self.title) {
+            state.set_open(true);
+        }
         let is_open = state.is_open();
         // One that merely started folded may yet open for another object. None folds by itself.
         if is_open || response.clicked() {
@@ -64,6 +68,7 @@ impl<'a> Section<'a> {
                 ui.scroll_to_rect(rect.with_max_y(in_sight), None);
             }
         }
+        finder::leave(ui);
     }
 }
 
@@ -107,6 +112,7 @@ pub fn buttons<const N: usize>(ui: &mut Ui, buttons: [(&str, &str, bool); N]) ->
     let cells: Vec<Rect> = cells(strip(ui, height(ui)), N).collect();
     std::array::from_fn(|index| {
         let (label, tip, is_enabled) = buttons[index];
+        finder::report(ui, label, tip, cells[index]);
         let mut ui = ui.new_child(UiBuilder::new().max_rect(cells[index]));
         ui.spacing_mut().button_padding.x = 2.0;
         if !is_enabled {

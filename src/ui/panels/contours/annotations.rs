@@ -47,6 +47,9 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, contour: &mut 
         }
         Row::new("Min and max", "Marks the least and greatest value, and says if it lies inside the volume.")
             .checkbox(ui, &mut contour.markers);
+        if contour.markers {
+            Row::new("Mark", "Which of the two extremes are marked.").choice(ui, &mut contour.marked);
+        }
         let Some(object) = context.scene.object_mut(id) else { return };
         drawing::edges(ui, &mut object.edges);
         let (has_probes, has_line) = (!object.probes.is_empty(), object.line_plot.is_some());

@@ -56,7 +56,8 @@ impl Areas {
             ),
         };
         // A drag further up the panel need not pay for a table that is out of sight.
-        let is_wanted = ui.cursor().top() < ui.clip_rect().bottom() || !ui.input(|input| input.pointer.any_down());
+        let is_wanted = ui.is_visible()
+            && (ui.cursor().top() < ui.clip_rect().bottom() || !ui.input(|input| input.pointer.any_down()));
         if is_wanted {
             self.0.settle(&item, context.workspace.waker(), Patience::none());
         }

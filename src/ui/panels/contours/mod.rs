@@ -17,6 +17,7 @@ use std::collections::HashMap;
 
 pub use editor::band_editor_id;
 use egui::Ui;
+pub use files::save as save_file;
 
 use self::data::{Data, edit, whiten};
 use crate::analysis::first_quantity;

@@ -1,0 +1,109 @@
+//! Finding a row by its words.
+//!
+//! There is no table of settings to keep up: a survey lays the panels out unseen, and each row reports itself.
+
+use std::time::Duration;
+
+use egui::{Align, Id, RawInput, Rect, Ui, vec2};
+
+/// How long a row stays marked once it has been found.
+const MARK_SECONDS: f64 = 1.5;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Found {
+    /// The headings that it is under, outermost first.
+    pub sections: Vec<String>,
+    pub name: String,
+    /// Its tooltip and its choices.
+    pub words: String,
+}
+
+#[derive(Clone, Default)]
+struct Finder {
+    /// The rows so far, during a survey.
+    survey: Option<Vec<Found>>,
+    sections: Vec<String>,
+    sought: Option<Sought>,
+}
+
+#[derive(Clone)]
+struct Sought {
+    row: Found,
+    until: f64,
+    /// A panel that has just come to the front, or a section that has just unfolded, needs a frame to learn its size.
+    scrolls_left: u8,
+}
+
+fn with<R>(egui: &egui::Context, change: impl FnOnce(&mut Finder) -> R) -> R {
+    egui.data_mut(|data| change(data.get_temp_mut_or_default(Id::unique("row finder"))))
+}
+
+/// Runs layouts where they can be neither seen nor touched.
+#[derive(Default)]
+pub struct Survey(egui::Context);
+
+impl Survey {
+    /// The rows that `show` lays out with every section unfolded.
+    pub fn rows(&self, mut show: impl FnMut(&mut Ui)) -> Vec<Found> {
+        let screen_rect = Some(Rect::from_min_size(egui::Pos2::ZERO, vec2(320.0, 800.0)));
+        let mut output = self.0.run_ui(RawInput { screen_rect, ..RawInput::default() }, |ui| {
+            with(ui.ctx(), |finder| finder.survey = Some(Vec::new()));
+            ui.set_invisible();
+            show(ui);
+        });
+        output.textures_delta.clear();
+        with(&self.0, |finder| finder.survey.take()).unwrap_or_default()
+    }
+}
+
+/// Unfolds the row's sections, scrolls to it and marks it, when it is next laid out.
+pub fn seek(egui: &egui::Context, row: Found) {
+    let until = egui.time() + MARK_SECONDS;
+    with(egui, |finder| finder.sought = Some(Sought { row, until, scrolls_left: 3 }));
+}
+
+/// Begins a section, and says whether it has to be open.
+pub(super) fn enter(ui: &Ui, title: &str) -> bool {
+    let now = ui.ctx().time();
+    with(ui.ctx(), |finder| {
+        finder.sections.push(title.to_owned());
+        finder.sought.take_if(|sought| sought.until < now);
+        let is_sought = |it: &Sought| it.scrolls_left > 0 && it.row.sections.starts_with(&finder.sections);
+        finder.survey.is_some() || finder.sought.as_ref().is_some_and(is_sought)
+    })
+}
+
+pub(super) fn leave(ui: &Ui) {
+    with(ui.ctx(), |finder| finder.sections.pop());
+}
+
+/// Reports a row or a button that is about to be drawn in `rect`.
+pub(super) fn report(ui: &Ui, name: &str, tip: &str, rect: Rect) {
+    let now = ui.ctx().time();
+    let marked = with(ui.ctx(), |finder| {
+        let Finder { survey, sections, sought } = finder;
+        if let Some(rows) = survey {
+            rows.push(Found { sections: sections.clone(), name: name.to_owned(), words: tip.to_owned() });
+        }
+        let sought =
+            sought.as_mut().filter(|it| it.row.name == name && it.row.sections == *sections && now < it.until)?;
+        sought.scrolls_left = sought.scrolls_left.saturating_sub(1);
+        Some((sought.scrolls_left > 0, sought.until - now))
+    });
+    if let Some((scrolls, seconds_left)) = marked {
+        if scrolls {
+            ui.scroll_to_rect(rect, Some(Align::Center));
+        }
+        ui.painter().rect_filled(rect.expand(2.0), 4.0, ui.visuals().hyperlink_color.gamma_multiply(0.25));
+        ui.ctx().request_repaint_after(Duration::from_secs_f64(if scrolls { 0.0 } else { seconds_left }));
+    }
+}
+
+/// Adds its choices to the words of the row that was reported last.
+pub(super) fn report_choices(ui: &Ui, labels: &[impl AsRef<str>]) {
+    with(ui.ctx(), |finder| {
+        if let Some(row) = finder.survey.as_mut().and_then(|rows| rows.last_mut()) {
+            row.words.extend(labels.iter().flat_map(|label| [" ", label.as_ref()]));
+        }
+    });
+}
