@@ -70,11 +70,8 @@ fn sequels(path: &Path) -> Vec<PathBuf> {
 }
 
 fn times(source: &Source, budget: &Budget) -> Result<Vec<f64>> {
-    let Some(mut times) = NetCdf::open(source)?.array("time_whole")? else { return Ok(Vec::new()) };
-    // The header may count a step that has only just been begun. If more is missing, the file was cut.
-    if times.check_length().is_err() && times.row_count() > 1 && steps::is_being_written(source.path()) {
-        times = times.rows(0, times.row_count() - 1)?;
-    }
+    // netCDF counts a step only once it is written, and a file that is shorter than that count is refused.
+    let Some(times) = NetCdf::open(source)?.array("time_whole")? else { return Ok(Vec::new()) };
     budget.spend(times.len(), 2 * size_of::<Step>())?;
     times.read(budget)
 }

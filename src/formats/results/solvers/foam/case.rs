@@ -34,7 +34,7 @@ pub fn entries(folder: &Path) -> impl Iterator<Item = String> + use<> {
 pub fn is_case(folder: &Path) -> bool {
     folder.join("system").join("controlDict").is_file()
         || folder.join(CONSTANT).join(MESH).is_dir()
-        || rank_folders(folder).first().is_some_and(|rank| rank.join(CONSTANT).is_dir())
+        || [rank_folders(folder), collated_folders(folder)].iter().flatten().any(|root| root.join(CONSTANT).is_dir())
 }
 
 impl Case {
@@ -103,6 +103,11 @@ impl Case {
         let instances = earlier.map(|time| time.name.as_str()).chain([CONSTANT]);
         let mut folders = instances.map(|instance| Path::new(instance).join(region).join(MESH));
         folders.find(|folder| file::find(&self.roots[0].join(folder), name).is_some())
+    }
+
+    /// Whether its ranks are read. One rank's folder may also be opened as a case of its own.
+    pub fn is_parallel(&self) -> bool {
+        self.roots[0] != self.folder
     }
 
     /// The first and the last rank stand for all, of which there may be thousands.

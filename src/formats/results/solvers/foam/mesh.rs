@@ -37,7 +37,8 @@ impl Meshes {
         self.whole.get_or_read([faces.clone(), points.clone()], || {
             let regions = self.cells.get_or_read(faces.clone(), || {
                 let read = |(name, folder): (&String, Folder)| {
-                    Region::new(name, &folder.poly_meshes()?, budget).map_err(|fault| folder.own(fault))
+                    Region::new(name, &folder.poly_meshes()?, case.is_parallel(), budget)
+                        .map_err(|fault| folder.own(fault))
                 };
                 case.regions.iter().zip(faces.iter().map(|relative| folder(relative))).map(read).collect()
             })?;
@@ -60,7 +61,8 @@ fn with_points(region: &Region, folder: &Folder) -> Result<DataSet> {
         points.truncate(3 * rank.points.len());
     }
     let coordinates = match &region.point_places {
-        None => ranks.pop().unwrap_or_default(),
+        None if ranks.len() == 1 => ranks.swap_remove(0),
+        None => ranks.concat(),
         Some(places) => {
             let mut all = vec![[0.0; 3]; region.point_count];
             let points = ranks.iter().flat_map(|points| points.as_chunks().0);

@@ -67,7 +67,7 @@ impl<'a, T> Gathered<'a, T> {
 
 impl Region {
     /// `name` is empty unless the case has several regions.
-    pub fn new(name: &str, meshes: &[PolyMesh], budget: &Budget) -> Result<Self> {
+    pub fn new(name: &str, meshes: &[PolyMesh], is_parallel: bool, budget: &Budget) -> Result<Self> {
         let build = |mesh: &PolyMesh| cells::build(&mesh.faces, &mesh.owner, &mesh.neighbour, &budget.progress);
         let (mut elements, mut ranks) = (Elements::default(), Vec::<Rank>::new());
         for (mesh, cells) in meshes.iter().zip(meshes.par_iter().map(build).collect::<Result<Vec<_>>>()?) {
@@ -89,7 +89,7 @@ impl Region {
         for (patch, cells) in surface.add_patches(meshes, &mut ranks) {
             sets.add(&full_name(patch), "patch", SetKind::Patch, run_members(cells));
         }
-        let places = shared_points(meshes, &ranks, budget)?;
+        let places = is_parallel.then(|| shared_points(meshes, &ranks, budget)).transpose()?;
         let (mut cell_zones, mut face_zones, mut point_zones) = (Gathered::new(), Gathered::new(), Gathered::new());
         for (number, (mesh, rank)) in meshes.iter().zip(&ranks).enumerate() {
             let within = |range: &Range<usize>, member: u32| range.clone().nth(member as usize).map(|at| at as u32);
@@ -223,11 +223,11 @@ fn cell_labels(meshes: &[PolyMesh], ranks: &[Rank], behind: &[u32]) -> Vec<i64> 
 ///
 /// Two ranks list the faces between them in the same order, each from the same point and the other way round. That
 /// holds for every parallel mesh, while `pointProcAddressing` is absent from those that were made in parallel.
-fn shared_points(meshes: &[PolyMesh], ranks: &[Rank], budget: &Budget) -> Result<Option<Vec<u32>>> {
-    let [_, .., last] = ranks else { return Ok(None) };
-    budget.spend(last.points.end, size_of::<u32>())?;
+fn shared_points(meshes: &[PolyMesh], ranks: &[Rank], budget: &Budget) -> Result<Vec<u32>> {
+    let count = ranks.last().map_or(0, |rank| rank.points.end);
+    budget.spend(count, size_of::<u32>())?;
     // Each point leads to a lower one that it is the same as, or to itself.
-    let mut same: Vec<u32> = (0..last.points.end as u32).collect();
+    let mut same: Vec<u32> = (0..count as u32).collect();
     let lowest = |same: &mut [u32], mut point: usize| {
         while same[point] as usize != point {
             same[point] = same[same[point] as usize];
@@ -260,7 +260,7 @@ fn shared_points(meshes: &[PolyMesh], ranks: &[Rank], budget: &Budget) -> Result
         same[point] =
             if same[point] as usize == point { places.next().unwrap_or(0) } else { same[same[point] as usize] };
     }
-    Ok(Some(same))
+    Ok(same)
 }
 
 fn renumber(elements: &mut Elements, places: &[u32]) {

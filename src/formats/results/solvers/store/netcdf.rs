@@ -26,7 +26,7 @@ impl NetCdf {
             let variables = NcFile::from_storage(hdf5::storage(source))?.variables()?.to_vec();
             compute_record_stride(&variables).map(|stride| (variables, stride))
         });
-        let (variables, record_stride) = header.map_err(|fault| fault.during("its netCDF header cannot be read"))?;
+        let (variables, record_stride) = header.map_err(|fault| fault.during("it is cut short or damaged"))?;
         let variables = variables.into_iter().map(|variable| (variable.name.clone(), variable)).collect();
         Ok(Self::Classic { source: source.clone(), variables, record_stride })
     }
