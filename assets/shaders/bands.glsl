@@ -45,11 +45,13 @@ int slot_of(float value) {
     return slot;
 }
 
+// An isoline's share of the colour that `banded` gave.
+float isoline = 0.0;
+
 // `color` under the bands. `slope` is the value's change across a pixel. Alpha comes back negative in a hidden band.
 vec4 banded(vec4 color, float value, float slope, bool is_missing) {
     int slot = slot_of(value);
     vec4 band = slot_color(is_missing ? u_band_count + 2 : slot);
-    float isoline = 0.0;
 #if BANDS_BLEND || BANDS_SMOOTH || ISOLINES
     float from = edge(slot - 1);
     float to = edge(slot);

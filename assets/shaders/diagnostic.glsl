@@ -1,4 +1,4 @@
-// The diagnostic views. Goes with src/render/diagnostic.rs, and comes after sampling.glsl.
+// The diagnostic views. Goes with src/render/materials/diagnostic.rs, and comes after sampling.glsl.
 
 #define CHECKER_VIEW 1
 #define BACK_FACE_VIEW 2
@@ -14,15 +14,16 @@ uniform mat3 u_world_from_eye;
 uniform sampler2D u_glyphs;
 // For each axis: 0 repeats, 1 mirrors and 2 clamps.
 uniform vec2 u_checker_wrap;
+uniform mat3 u_checker_from_uv;
 // 0 without mipmaps, 1 for the nearest level and 2 between levels.
 uniform int u_level_filter;
 
 // The mip level that is sampled. Below 0 the picture is magnified, and it is the level of detail.
 float level_in_use(vec2 st) {
-    float lod = footprint(st).lod;
+    float lod = footprint(0, st).lod + lod_bias(0);
     // Derivatives are rounded, which would speckle a flat surface that lies exactly on a level.
     lod = abs(lod - round(lod)) < 1.0 / 256.0 ? round(lod) : lod;
-    float last = floor(log2(max(u_picture_size.x, u_picture_size.y) + 0.5));
+    float last = floor(log2(max(u_picture_size[0].x, u_picture_size[0].y) + 0.5));
     float level = u_level_filter == 0 ? 0.0 : u_level_filter == 1 ? ceil(lod - 0.5) : lod;
     return lod <= 0.0 ? lod : min(level, last);
 }
@@ -66,7 +67,7 @@ vec4 diagnostic_color(vec3 normal, vec2 uv) {
     return vec4(0.5 * (u_world_from_eye * normal) + 0.5, 1.0);
 #else
 #if DIAGNOSTIC == CHECKER_VIEW
-    vec3 color = checker(uv);
+    vec3 color = checker((u_checker_from_uv * vec3(uv, 1.0)).xy);
 #else
     vec3 color = DIAGNOSTIC == BACK_FACE_VIEW && !gl_FrontFacing ? u_view_colors[1].rgb : u_view_colors[0].rgb;
 #endif

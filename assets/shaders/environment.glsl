@@ -8,6 +8,8 @@ const int BLEND = 3;
 const int ADD = 4;
 // Replace, with a picture that has no alpha.
 const int REPLACE_COLOR = 5;
+// See combine.glsl, which also serves any mode on a base format that is not the picture's own.
+const int COMBINE = 6;
 
 vec4 environment(int mode, vec4 primary, vec4 texel, vec3 env_color) {
     if (mode == REPLACE) return texel;

@@ -1,4 +1,4 @@
-// The lighting equation of OpenGL 2.1 (section 2.14.1), with the viewer at infinity. All vectors are in eye space.
+// The lighting equation of OpenGL 2.1 (section 2.14.1). All vectors are in eye space.
 
 struct Material {
     vec3 ambient;
@@ -10,6 +10,9 @@ struct Material {
 
 // The scene's ambient light.
 uniform vec3 u_ambient;
+
+// The highlights, which primary_color leaves here if they are separate.
+vec3 secondary = vec3(0.0);
 
 #if LIGHT_COUNT > 0
 // A unit direction where w is 0.
@@ -37,8 +40,10 @@ vec3 light_from(int i, Material material, vec3 normal, vec3 position) {
         toward -= position;
         float distance = length(toward);
         toward /= distance;
-        halfway = normalize(toward + vec3(0.0, 0.0, 1.0));
         strength = 1.0 / dot(u_light_attenuation[i].xyz, vec3(1.0, distance, distance * distance));
+    }
+    if (LOCAL_VIEWER != 0 || (POSITIONAL_MASK >> i & 1) != 0) {
+        halfway = normalize(toward + (LOCAL_VIEWER != 0 ? -normalize(position) : vec3(0.0, 0.0, 1.0)));
     }
     if ((SPOT_MASK >> i & 1) != 0) {
         float along = dot(-toward, u_light_spot[i].xyz);
@@ -55,7 +60,12 @@ vec3 light_from(int i, Material material, vec3 normal, vec3 position) {
     TRACE(TRACE_LIGHTS + 3 * i, vec4(strength * ambient, strength));
     TRACE(TRACE_LIGHTS + 3 * i + 1, vec4(strength * diffuse, facing));
     TRACE(TRACE_LIGHTS + 3 * i + 2, vec4(strength * specular, 0.0));
+#if SEPARATE_SPECULAR
+    secondary += strength * specular;
+    return strength * (ambient + diffuse);
+#else
     return strength * (ambient + diffuse + specular);
+#endif
 }
 #endif
 
@@ -63,6 +73,7 @@ vec3 light_from(int i, Material material, vec3 normal, vec3 position) {
 vec4 primary_color(Material material, vec3 normal, vec3 position) {
     TRACE(TRACE_NORMAL, vec4(normal, 0.0));
 #if LIT
+    secondary = vec3(0.0);
     vec3 ambient = material.ambient * u_ambient;
     vec3 color = material.emission + ambient;
 #if LIGHT_COUNT > 0
@@ -70,6 +81,7 @@ vec4 primary_color(Material material, vec3 normal, vec3 position) {
         color += light_from(i, material, normal, position);
     }
 #endif
+    secondary = clamp(secondary, 0.0, 1.0);
     TRACE(TRACE_EMISSION, vec4(material.emission, 0.0));
     TRACE(TRACE_SCENE_AMBIENT, vec4(ambient, 0.0));
     TRACE(TRACE_LIGHT_SUM, vec4(color, 0.0));
@@ -79,9 +91,11 @@ vec4 primary_color(Material material, vec3 normal, vec3 position) {
 #endif
 }
 
-// A vertex colour multiplies the ambient and diffuse colours.
+// A vertex colour multiplies each term that has its bit in TINTS. A term that it replaces has been set to 1.
 Material tinted(Material material, vec4 color) {
-    material.ambient *= color.rgb;
-    material.diffuse *= color;
+    if ((TINTS & 1) != 0) material.ambient *= color.rgb;
+    if ((TINTS & 2) != 0) material.diffuse *= color;
+    if ((TINTS & 4) != 0) material.specular *= color.rgb;
+    if ((TINTS & 8) != 0) material.emission *= color.rgb;
     return material;
 }

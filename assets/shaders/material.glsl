@@ -3,7 +3,7 @@
 uniform vec4 u_material_diffuse;
 uniform vec3 u_material_emission;
 uniform float u_material_shininess;
-uniform vec4 u_env_color;
+uniform vec4 u_env_color[UNITS];
 
 // When it is lit, the lights' colours have already been multiplied by the material's.
 Material part_material() {

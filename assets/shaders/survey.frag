@@ -1,22 +1,21 @@
-// Says where each pixel samples its tiled picture. Goes with src/render/tiles/survey.rs.
+// Says where each pixel samples the tiled picture of unit 0. Goes with src/render/tile_survey.
 
+#include "interpolated.glsl"
 #include "sampling.glsl"
 
-#define VARYING in
-#include "varyings.glsl"
-
 // Which batch this is, from 1, over 65535.
-uniform float u_sighter;
+uniform float u_batch_number;
 
-out vec4 o_sighting;
+out vec4 o_site;
 
 void main() {
+    vec2 st = st_of(0);
 #if SEEKS_MISSES
-    sample_picture(v_st);
+    sample_picture(0, u_picture[0], u_slots[0], st);
     if (tile_miss.z < 0.0) discard;
     vec3 seen = tile_miss;
 #else
-    vec3 seen = vec3(wrapped(v_st), footprint(v_st).lod);
+    vec3 seen = vec3(wrapped(0, st), footprint(0, st).lod + lod_bias(0));
 #endif
-    o_sighting = vec4(seen.xy, (seen.z + 8.0) / 32.0, u_sighter);
+    o_site = vec4(seen.xy, (seen.z + 8.0) / 32.0, u_batch_number);
 }

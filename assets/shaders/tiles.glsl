@@ -1,29 +1,28 @@
 // Sampling a picture that is cut into cells, with OpenGL's filters and wrap modes. Goes with src/render/tiles.
 // Each cell lies in a slot of the atlas, inside a gutter of one texel, so the hardware can filter within a level.
+// `slots` has, for each cell of each level, its slot's column plus 1 and its row. The levels lie side by side.
 
 uniform sampler2D u_atlas;
-// For each cell of each level, its slot's column plus 1 and its row. The levels lie side by side.
-uniform sampler2D u_slots;
 uniform vec2 u_atlas_size;
 uniform float u_cell_size;
 // Twice the first power of two that is at least level 0's count of columns.
-uniform int u_slots_span;
+uniform int u_slots_span[UNITS];
 // The finest level that may be used, the first level that is one cell, and the last level.
-uniform int u_finest_level;
-uniform int u_root_level;
-uniform int u_last_level;
+uniform int u_finest_level[UNITS];
+uniform int u_root_level[UNITS];
+uniform int u_last_level[UNITS];
 // For each axis, 1 if it repeats and 1 if it is mirrored.
-uniform vec2 u_repeats;
-uniform vec2 u_mirrors;
+uniform vec2 u_repeats[UNITS];
+uniform vec2 u_mirrors[UNITS];
 // 1 where the magnification and the minification filter take the nearest texel.
-uniform vec2 u_nearest;
+uniform vec2 u_nearest[UNITS];
 
 // The last place where a cell was wanted and absent: st and the level. Negative while there has been none.
 vec3 tile_miss = vec3(-1.0);
 
-vec2 wrapped(vec2 st) {
+vec2 wrapped(int unit, vec2 st) {
     vec2 mirrored = 1.0 - abs(2.0 * fract(0.5 * st) - 1.0);
-    return mix(mix(st, mirrored, bvec2(u_mirrors)), fract(st), bvec2(u_repeats));
+    return mix(mix(st, mirrored, bvec2(u_mirrors[unit])), fract(st), bvec2(u_repeats[unit]));
 }
 
 struct Place {
@@ -36,16 +35,16 @@ struct Place {
 
 // Where a point is at `level`, or at the nearest coarser level that is on the GPU.
 // Odd sizes are rounded down, so cells do not nest exactly and each level needs its own look-up.
-Place find_place(vec2 st, int level, bool nearest) {
+Place find_place(int unit, sampler2D slots, vec2 st, int level, bool nearest) {
     Place place;
     do {
-        vec2 size = vec2(max(ivec2(u_picture_size) >> level, 1));
+        vec2 size = vec2(max(ivec2(u_picture_size[unit]) >> level, 1));
         vec2 texel = clamp(nearest ? floor(st * size) + 0.5 : st * size, vec2(-0.5), size + 0.5);
         vec2 cell = floor(clamp(texel, vec2(0.0), size - 0.5) * (1.0 / u_cell_size));
-        ivec2 entry = ivec2(cell) + ivec2(u_slots_span - (u_slots_span >> level) + level, 0);
-        place = Place(level, texel - cell * u_cell_size, floor(texelFetch(u_slots, entry, 0).ra * 255.0 + 0.5));
-        level = min(level + 1, u_root_level);
-    } while (place.slot.x == 0.0 && place.level != u_root_level);
+        ivec2 entry = ivec2(cell) + ivec2(u_slots_span[unit] - (u_slots_span[unit] >> level) + level, 0);
+        place = Place(level, texel - cell * u_cell_size, floor(texelFetch(slots, entry, 0).ra * 255.0 + 0.5));
+        level = min(level + 1, u_root_level[unit]);
+    } while (place.slot.x == 0.0 && place.level != u_root_level[unit]);
     return place;
 }
 
@@ -65,25 +64,26 @@ vec4 with_overlay(vec4 color, Place place, float lod) {
 }
 #endif
 
-vec4 sample_tiles(vec2 st, float lod) {
-    st = wrapped(st);
-    bool nearest = (lod > 0.0 ? u_nearest.y : u_nearest.x) > 0.0;
-    float held = clamp(TILE_LEVELS == 0 ? 0.0 : lod, float(u_finest_level), float(u_last_level));
+vec4 sample_tiles(int unit, sampler2D slots, vec2 st, float lod) {
+    int level_filter = OF_UNIT(TILE_LEVELS, unit);
+    st = wrapped(unit, st);
+    bool nearest = (lod > 0.0 ? u_nearest[unit].y : u_nearest[unit].x) > 0.0;
+    float held = clamp(level_filter == 0 ? 0.0 : lod, float(u_finest_level[unit]), float(u_last_level[unit]));
     // A level that would weigh less than one step of a colour is left out. See `levels` in needs.rs.
-    float first = TILE_LEVELS == 1 ? ceil(held - 0.5) : floor(held + 1.0 / 256.0);
-    float last = TILE_LEVELS == 2 ? ceil(held - 1.0 / 256.0) : first;
+    float first = level_filter == 1 ? ceil(held - 0.5) : floor(held + 1.0 / 256.0);
+    float last = level_filter == 2 ? ceil(held - 1.0 / 256.0) : first;
 
     vec4 sum = vec4(0.0);
     float level = last;
     Place place;
     do {
-        place = find_place(st, int(level), nearest);
+        place = find_place(unit, slots, st, int(level), nearest);
         if (place.level != int(level) || place.slot.x == 0.0) tile_miss = vec3(st, level);
         vec2 in_atlas = (place.slot - vec2(1.0, 0.0)) * (u_cell_size + 2.0) + 1.0 + place.within;
         vec4 texel = place.slot.x == 0.0 ? vec4(0.5, 0.5, 0.5, 1.0) : textureLod(u_atlas, in_atlas / u_atlas_size, 0.0);
         sum += texel * (first == last ? 1.0 : 1.0 - abs(held - level));
         level--;
-    } while (TILE_LEVELS == 2 && level >= first);
+    } while (level_filter == 2 && level >= first);
 #if TILE_OVERLAY
     return with_overlay(sum, place, lod);
 #else

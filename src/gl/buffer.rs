@@ -20,7 +20,9 @@ impl Buffer {
         if i32::try_from(size_of_val(items)).is_err() {
             return Err("this surface is too large to draw: one of its arrays is over 2 GB".into());
         }
+        // SAFETY: Making an object touches no memory of ours, and its wrapper deletes it once.
         let buffer = Self { gl: gl.clone(), name: unsafe { gl.0.create_buffer() }?, len: size_of_val(items) };
+        // SAFETY: The size comes from the slice, and fits an `i32` as checked above.
         unsafe {
             gl.0.bind_buffer(glow::ARRAY_BUFFER, Some(buffer.name));
             gl.0.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytemuck::cast_slice(items), glow::STATIC_DRAW);
@@ -31,6 +33,7 @@ impl Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
+        // SAFETY: `self` owns the object, and nothing uses its name after this.
         unsafe { self.gl.0.delete_buffer(self.name) }
     }
 }
@@ -47,6 +50,8 @@ pub enum Attribute<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Primitive {
     Lines,
+    /// Each segment comes between the vertex before it and the one after, for a geometry shader.
+    LinesWithNeighbors,
     Triangles,
 }
 
@@ -60,6 +65,7 @@ const MAX_ATTRIBUTES: usize = 8;
 
 impl VertexArray {
     pub fn new(gl: &Gl) -> Result<Self> {
+        // SAFETY: Making an object touches no memory of ours, and its wrapper deletes it once.
         Ok(Self { gl: gl.clone(), name: unsafe { gl.0.create_vertex_array() }? })
     }
 
@@ -71,11 +77,16 @@ impl VertexArray {
         indices: &Buffer,
         range: Range<usize>,
     ) {
-        let (mode, corners) = if primitive == Primitive::Lines { (glow::LINES, 2) } else { (glow::TRIANGLES, 3) };
+        let (mode, corners) = match primitive {
+            Primitive::Lines => (glow::LINES, 2),
+            Primitive::LinesWithNeighbors => (glow::LINES_ADJACENCY, 4),
+            Primitive::Triangles => (glow::TRIANGLES, 3),
+        };
         assert!(range.end * corners * size_of::<u32>() <= indices.len, "a draw reaches past its indices");
         self.bind(attributes);
         let gl = &self.gl.0;
         let (count, first_byte) = (range.len() * corners, range.start * corners * size_of::<u32>());
+        // SAFETY: The indices lie within their buffer, as asserted, and a mesh's indices lie within its arrays.
         unsafe {
             gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.name));
             gl.draw_elements(mode, count as i32, glow::UNSIGNED_INT, first_byte as i32);
@@ -85,21 +96,25 @@ impl VertexArray {
     /// Draws one triangle over the whole viewport, for a vertex shader that goes by `gl_VertexID`.
     pub fn draw_screen(&self) {
         self.bind(&[]);
+        // SAFETY: No attribute is enabled, so no array is read.
         unsafe { self.gl.0.draw_arrays(glow::TRIANGLES, 0, 3) }
     }
 
     fn bind(&self, attributes: &[Option<Attribute<'_>>]) {
         let gl = &self.gl.0;
+        // SAFETY: The object is alive, and no memory of ours is passed.
         unsafe { gl.bind_vertex_array(Some(self.name)) };
         for location in 0..MAX_ATTRIBUTES as u32 {
             let (buffer, count, kind) = match attributes.get(location as usize).copied().flatten() {
                 Some(Attribute::Floats(buffer, count)) => (buffer, count, glow::FLOAT),
                 Some(Attribute::Bytes(buffer, count)) => (buffer, count, glow::UNSIGNED_BYTE),
                 None => {
+                    // SAFETY: Only numbers are passed.
                     unsafe { gl.disable_vertex_attrib_array(location) };
                     continue;
                 }
             };
+            // SAFETY: A buffer is bound, so the pointer is an offset into it and no address.
             unsafe {
                 gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer.name));
                 gl.vertex_attrib_pointer_f32(location, count, kind, kind == glow::UNSIGNED_BYTE, 0, 0);
@@ -111,6 +126,7 @@ impl VertexArray {
 
 impl Drop for VertexArray {
     fn drop(&mut self) {
+        // SAFETY: `self` owns the object, and nothing uses its name after this.
         unsafe { self.gl.0.delete_vertex_array(self.name) }
     }
 }

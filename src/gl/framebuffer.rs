@@ -27,15 +27,18 @@ impl Framebuffer {
 
     pub fn of(gl: &Gl, colors: Vec<Option<Arc<Texture>>>, depth: Option<Arc<Texture>>) -> Result<Self> {
         let size = colors.iter().chain([&depth]).flatten().next().map_or(UVec2::ONE, |texture| texture.size);
+        // SAFETY: Making an object touches no memory of ours, and its wrapper deletes it once.
         let framebuffer = Self { gl: gl.clone(), name: unsafe { gl.0.create_framebuffer() }?, colors, depth, size };
         framebuffer.bind();
         let colors = || (glow::COLOR_ATTACHMENT0..).zip(&framebuffer.colors);
         for (slot, texture) in colors().chain([(glow::DEPTH_ATTACHMENT, &framebuffer.depth)]) {
             if let Some(texture) = texture {
+                // SAFETY: The object is alive, and no memory of ours is passed.
                 unsafe { gl.0.framebuffer_texture_2d(glow::FRAMEBUFFER, slot, texture.target, Some(texture.name), 0) };
             }
         }
         let slots: Vec<_> = colors().map(|(slot, texture)| if texture.is_some() { slot } else { glow::NONE }).collect();
+        // SAFETY: glow takes the count from the slice.
         let status = unsafe {
             gl.0.draw_buffers(&slots);
             gl.0.read_buffer(slots.first().copied().unwrap_or(glow::NONE));
@@ -50,6 +53,7 @@ impl Framebuffer {
 
     /// Makes all of it the place where drawing goes.
     pub fn bind(&self) {
+        // SAFETY: Only numbers are passed.
         unsafe { self.gl.0.bind_framebuffer(glow::FRAMEBUFFER, Some(self.name)) };
         self.gl.viewport(Rect::of_size(self.size));
     }
@@ -64,6 +68,7 @@ impl Framebuffer {
     pub fn clear_depth(&self, depth: f32) {
         self.bind();
         self.gl.set(&State::default());
+        // SAFETY: Clearing depth reads one float.
         unsafe { self.gl.0.clear_buffer_f32_slice(glow::DEPTH, 0, &[depth]) }
     }
 
@@ -83,6 +88,7 @@ impl Framebuffer {
     pub fn copy_into(&self, texture: &Texture) {
         self.bind();
         texture.bind(0);
+        // SAFETY: The driver copies between its own images, and clips to them.
         unsafe {
             self.gl.0.copy_tex_sub_image_2d(texture.target, 0, 0, 0, 0, 0, self.size.x as i32, self.size.y as i32)
         }
@@ -106,6 +112,7 @@ impl Framebuffer {
     fn blit(&self, from: Rect, target: Option<glow::Framebuffer>, to: Rect, mask: u32, filter: u32) {
         self.gl.set(&State::default());
         let ([a, b], [c, d]) = ([from.origin, from.end()], [to.origin, to.end()]);
+        // SAFETY: The driver copies between its own images, and clips to them.
         unsafe {
             self.gl.0.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.name));
             self.gl.0.bind_framebuffer(glow::DRAW_FRAMEBUFFER, target);
@@ -120,6 +127,7 @@ impl Framebuffer {
         let mut pixels = bytemuck::zeroed_vec(within.size.x as usize * within.size.y as usize);
         let (Rect { origin, size }, data) =
             (within, glow::PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut pixels))));
+        // SAFETY: The slice holds every pixel at this format's size, and rows are packed with no padding.
         unsafe {
             self.gl.0.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.name));
             self.gl.0.pixel_store_i32(glow::PACK_ALIGNMENT, 1);
@@ -133,12 +141,14 @@ impl Gl {
     /// Fills `within` (or all) of whatever is bound for drawing.
     pub fn fill(&self, color: Vec4, within: Option<Rect>) {
         self.set(&State { scissor: within, ..State::default() });
+        // SAFETY: The call reads four numbers, and is given four.
         unsafe { self.0.clear_buffer_f32_slice(glow::COLOR, 0, &color.to_array()) }
     }
 }
 
 impl Drop for Framebuffer {
     fn drop(&mut self) {
+        // SAFETY: `self` owns the object, and nothing uses its name after this.
         unsafe { self.gl.0.delete_framebuffer(self.name) }
     }
 }

@@ -32,6 +32,7 @@ impl Headless {
             .with_profile(if profile == Profile::Core { GlProfile::Core } else { GlProfile::Compatibility });
         let (display, context, host) = platform::open(attributes)
             .map_err(|cause| format!("no OpenGL 3.3 context could be made ({cause}). {}", platform::ADVICE))?;
+        // SAFETY: The context is current, and the addresses are its own display's.
         let gl = Arc::new(unsafe { glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)) });
         Gl::new(gl.clone())?;
         Ok(Self { gl, display, _context: context, _host: host })
@@ -66,12 +67,15 @@ mod platform {
     pub fn open(attributes: ContextAttributesBuilder) -> Opened {
         let attributes = attributes.build(None);
         let open_device = |device: egl::device::Device| -> Opened {
+            // SAFETY: EGL listed this device, and no native display is passed.
             let display = unsafe { egl::display::Display::with_device(&device, None) }?;
             let template = ConfigTemplateBuilder::new()
                 .with_surface_type(ConfigSurfaceTypes::empty())
                 .with_api(Api::OPENGL)
                 .build();
+            // SAFETY: The template holds no window handle.
             let config = unsafe { display.find_configs(template) }?.next().ok_or("the device has no OpenGL")?;
+            // SAFETY: The attributes hold no window handle.
             let context = unsafe { display.create_context(&config, &attributes) }?.make_current_surfaceless()?;
             Ok((Display::Egl(display), PossiblyCurrentContext::Egl(context), Host))
         };
@@ -105,8 +109,10 @@ mod platform {
         let (window, config) = builder
             .build(&events, Default::default(), |mut configs| configs.next().expect("glutin offers a configuration"))?;
         let (window, display) = (window.ok_or("no hidden window could be opened")?, config.display());
+        // SAFETY: The window outlives what is made from it, since `Host` is dropped last and in this order.
         let context =
             unsafe { display.create_context(&config, &attributes.build(Some(window.window_handle()?.as_raw()))) }?;
+        // SAFETY: The window outlives what is made from it, since `Host` is dropped last and in this order.
         let surface =
             unsafe { display.create_window_surface(&config, &window.build_surface_attributes(Default::default())?) }?;
         let context = context.make_current(&surface)?;

@@ -1,7 +1,9 @@
 //! Self-freeing wrappers over glow, and the headless context. All unsafe OpenGL lives here.
 //!
-//! Every call assumes that the context it was made from is current on this thread. Calls that take data check its
-//! length first, so that the driver never reads past it.
+//! Every call assumes that the context it was made from is current on this thread, so each `SAFETY` note gives only
+//! what its block needs besides. OpenGL answers a wrong number or name with an error, and touches no memory for it.
+
+#![warn(clippy::undocumented_unsafe_blocks)]
 
 mod buffer;
 mod framebuffer;

@@ -1,5 +1,7 @@
 //! Shader programs and their uniforms.
 
+use std::ops::Range;
+
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use glow::{HasContext, UniformLocation};
 use rustc_hash::FxHashMap;
@@ -10,18 +12,22 @@ use crate::base::Result;
 pub struct Program {
     gl: Gl,
     name: glow::Program,
-    uniforms: FxHashMap<String, UniformLocation>,
+    /// The place of each element. A uniform that is no array has one.
+    uniforms: FxHashMap<String, Vec<UniformLocation>>,
     /// Each sampler has a texture unit of its own.
-    units: FxHashMap<String, u32>,
+    units: FxHashMap<String, Range<u32>>,
 }
 
 impl Program {
-    pub fn new(gl: &Gl, vertex: &str, fragment: &str) -> Result<Self> {
+    pub fn new(gl: &Gl, vertex: &str, geometry: Option<&str>, fragment: &str) -> Result<Self> {
         let context = &gl.0;
+        // SAFETY: Making an object touches no memory of ours, and its wrapper deletes it once.
         let name = unsafe { context.create_program() }?;
         let mut program = Self { gl: gl.clone(), name, uniforms: FxHashMap::default(), units: FxHashMap::default() };
         let mut log = String::new();
-        for (kind, source) in [(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, fragment)] {
+        let stages = [(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, fragment)];
+        for (kind, source) in stages.into_iter().chain(geometry.map(|source| (glow::GEOMETRY_SHADER, source))) {
+            // SAFETY: glow passes the source with its length, and the shader is attached before it is deleted.
             unsafe {
                 let shader = context.create_shader(kind)?;
                 context.shader_source(shader, source);
@@ -32,42 +38,65 @@ impl Program {
                 context.delete_shader(shader);
             }
         }
-        unsafe { context.link_program(name) };
-        if !unsafe { context.get_program_link_status(name) } {
-            return Err(format!("the graphics driver refused a shader: {log}{}", unsafe {
-                context.get_program_info_log(name)
-            })
-            .into());
+        // SAFETY: The program is alive, and glow sizes the log's buffer.
+        let refusal = unsafe {
+            context.link_program(name);
+            (!context.get_program_link_status(name)).then(|| context.get_program_info_log(name))
+        };
+        if let Some(refusal) = refusal {
+            return Err(format!("the graphics driver refused a shader: {log}{refusal}").into());
         }
         program.bind();
-        for uniform in (0..unsafe { context.get_active_uniforms(name) })
-            .filter_map(|index| unsafe { context.get_active_uniform(name, index) })
-        {
-            let Some(location) = (unsafe { context.get_uniform_location(name, &uniform.name) }) else { continue };
-            if matches!(uniform.utype, glow::SAMPLER_2D | glow::SAMPLER_2D_ARRAY) {
-                let unit = program.units.len() as u32 + 1;
-                (unit as i32).send(context, &location);
-                program.units.insert(uniform.name, unit);
-            } else {
-                program.uniforms.insert(uniform.name.trim_end_matches("[0]").to_owned(), location);
-            }
-        }
+        program.find_uniforms();
         Ok(program)
     }
 
+    fn find_uniforms(&mut self) {
+        let (context, program, mut next_unit) = (&self.gl.0, self.name, 1);
+        // SAFETY: The program is linked, each index is below its count, and glow sizes the name's buffer.
+        let active: Vec<_> = unsafe {
+            (0..context.get_active_uniforms(program)).filter_map(|at| context.get_active_uniform(program, at)).collect()
+        };
+        for uniform in active {
+            let name = uniform.name.trim_end_matches("[0]");
+            let element = |index| if index == 0 { name.to_owned() } else { format!("{name}[{index}]") };
+            // SAFETY: The program is linked, and glow ends the name with a zero.
+            let locate = |index| unsafe { context.get_uniform_location(program, &element(index)) };
+            let locations: Vec<_> = (0..uniform.size).map_while(locate).collect();
+            if uniform.utype == glow::SAMPLER_2D {
+                let units = next_unit..next_unit + locations.len() as u32;
+                units.clone().zip(&locations).for_each(|(unit, location)| (unit as i32).send(context, location));
+                next_unit = units.end;
+                self.units.insert(name.to_owned(), units);
+            } else {
+                self.uniforms.insert(name.to_owned(), locations);
+            }
+        }
+    }
+
     pub fn bind(&self) {
+        // SAFETY: The object is alive, and no memory of ours is passed.
         unsafe { self.gl.0.use_program(Some(self.name)) }
     }
 
     /// Sets a uniform of the bound program. One that this variant of the shader does not use is passed over.
     pub fn set(&self, name: &str, value: impl Uniform) {
-        if let Some(location) = self.uniforms.get(name) {
+        self.set_at(name, 0, value);
+    }
+
+    /// [`Program::set`] for one element of an array.
+    pub fn set_at(&self, name: &str, index: usize, value: impl Uniform) {
+        if let Some(location) = self.uniforms.get(name).and_then(|locations| locations.get(index)) {
             value.send(&self.gl.0, location);
         }
     }
 
     pub fn set_texture(&self, name: &str, texture: &Texture) {
-        if let Some(&unit) = self.units.get(name) {
+        self.set_texture_at(name, 0, texture);
+    }
+
+    pub fn set_texture_at(&self, name: &str, index: usize, texture: &Texture) {
+        if let Some(unit) = self.units.get(name).and_then(|units| units.clone().nth(index)) {
             texture.bind(unit);
         }
     }
@@ -75,6 +104,7 @@ impl Program {
 
 impl Drop for Program {
     fn drop(&mut self) {
+        // SAFETY: `self` owns the object, and nothing uses its name after this.
         unsafe { self.gl.0.delete_program(self.name) }
     }
 }
@@ -89,6 +119,7 @@ macro_rules! uniforms {
         impl Uniform for $type {
             fn send(self, gl: &glow::Context, location: &UniformLocation) {
                 let $value = self;
+                // SAFETY: glow takes the count from the slice, and the driver checks the uniform's type.
                 unsafe { gl.$function(Some(location), $($argument),+) }
             }
         }

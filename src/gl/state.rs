@@ -23,6 +23,20 @@ impl Rect {
         Self { origin: IVec2::ZERO, size }
     }
 
+    /// With `margin` more pixels on every side.
+    pub fn grown(self, margin: u32) -> Self {
+        Self { origin: self.origin - margin as i32, size: self.size + 2 * margin }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        let origin = self.origin.min(other.origin);
+        Self { origin, size: (self.end().max(other.end()) - origin).as_uvec2() }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.size.min_element() == 0
+    }
+
     pub fn end(self) -> IVec2 {
         self.origin + self.size.as_ivec2()
     }
@@ -50,6 +64,9 @@ pub enum Blend {
     Replace,
     Over,
     Under,
+    Add,
+    Multiply,
+    Screen,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,12 +99,14 @@ pub struct Fence {
 impl Fence {
     /// Waits, for two seconds at most, until everything before it has been drawn.
     pub fn wait(self) {
+        // SAFETY: The fence is alive until `self` is dropped.
         unsafe { self.gl.0.client_wait_sync(self.name, glow::SYNC_FLUSH_COMMANDS_BIT, i32::MAX) };
     }
 }
 
 impl Drop for Fence {
     fn drop(&mut self) {
+        // SAFETY: `self` owns the object, and nothing uses its name after this.
         unsafe { self.gl.0.delete_sync(self.name) }
     }
 }
@@ -113,6 +132,7 @@ impl Gl {
 
     pub fn set(&self, state: &State) {
         let gl = &self.0;
+        // SAFETY: Only numbers are passed.
         let switch =
             |capability: u32, on: bool| unsafe { if on { gl.enable(capability) } else { gl.disable(capability) } };
         switch(glow::DEPTH_TEST, state.depth != DepthTest::Off);
@@ -127,14 +147,19 @@ impl Gl {
             DepthTest::NotBehind => (glow::LEQUAL, false),
             DepthTest::Behind => (glow::GREATER, false),
         };
-        let (source, destination) = match state.blend {
-            Blend::Replace | Blend::Over => (glow::ONE, glow::ONE_MINUS_SRC_ALPHA),
-            Blend::Under => (glow::ONE_MINUS_DST_ALPHA, glow::ONE),
+        let (over, under) = ([glow::ONE, glow::ONE_MINUS_SRC_ALPHA], [glow::ONE_MINUS_DST_ALPHA, glow::ONE]);
+        let (color, alpha) = match state.blend {
+            Blend::Replace | Blend::Over => (over, over),
+            Blend::Under => (under, under),
+            Blend::Add => ([glow::ONE, glow::ONE], over),
+            Blend::Multiply => ([glow::ZERO, glow::SRC_COLOR], [glow::ZERO, glow::ONE]),
+            Blend::Screen => ([glow::ONE, glow::ONE_MINUS_SRC_COLOR], over),
         };
+        // SAFETY: Only numbers are passed.
         unsafe {
             gl.depth_func(test);
             gl.depth_mask(writes);
-            gl.blend_func(source, destination);
+            gl.blend_func_separate(color[0], color[1], alpha[0], alpha[1]);
             gl.cull_face(if state.cull == Some(Face::Front) { glow::FRONT } else { glow::BACK });
             gl.polygon_mode(glow::FRONT_AND_BACK, if state.wireframe { glow::LINE } else { glow::FILL });
             gl.polygon_offset(state.push_back.unwrap_or(0.0), 4.0);
@@ -146,41 +171,50 @@ impl Gl {
     }
 
     pub fn viewport(&self, rect: Rect) {
+        // SAFETY: Only numbers are passed.
         unsafe { self.0.viewport(rect.origin.x, rect.origin.y, rect.size.x as i32, rect.size.y as i32) }
     }
 
     /// Where drawing goes now. `None` is the window.
     pub fn target(&self) -> Option<glow::Framebuffer> {
+        // SAFETY: Only parameters that are one integer are asked for.
         unsafe { self.0.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING) }
     }
 
     /// Hands the context back to its owner, drawing into `target`, with the state that egui does not set itself.
     pub fn restore(&self, target: Option<glow::Framebuffer>) {
         self.set(&State::default());
+        // SAFETY: Only numbers are passed.
         unsafe { self.0.bind_framebuffer(glow::FRAMEBUFFER, target) }
     }
 
     /// Starts the drawing of everything asked for so far.
     pub fn flush(&self) {
+        // SAFETY: Only numbers are passed.
         unsafe { self.0.flush() }
     }
 
     /// Marks the present end of the commands.
     pub fn fence(&self) -> Option<Fence> {
+        // SAFETY: Making an object touches no memory of ours, and its wrapper deletes it once.
         Some(Fence { gl: self.clone(), name: unsafe { self.0.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) }.ok()? })
     }
 
     /// Waits until everything asked for so far has been drawn.
     pub fn finish(&self) {
+        // SAFETY: Only numbers are passed.
         unsafe { self.0.finish() }
     }
 
     /// How many of the samples that `draw` draws pass the depth test. It waits for the answer.
     pub fn count_samples<T>(&self, draw: impl FnOnce() -> Result<T>) -> Result<(u32, T)> {
         let gl = &self.0;
+        // SAFETY: Making a name touches no memory of ours.
         let query = unsafe { gl.create_query() }?;
+        // SAFETY: The object is alive, and no memory of ours is passed.
         unsafe { gl.begin_query(glow::SAMPLES_PASSED, query) };
         let result = draw();
+        // SAFETY: The query is the one begun above, its result is one integer, and it is deleted once.
         let passed = unsafe {
             gl.end_query(glow::SAMPLES_PASSED);
             let passed = gl.get_query_parameter_u32(query, glow::QUERY_RESULT);
@@ -201,6 +235,7 @@ impl Gl {
 
     /// The driver's name for the device.
     pub fn device(&self) -> String {
+        // SAFETY: Every context has this string, and glow copies it.
         unsafe { self.0.get_parameter_string(glow::RENDERER) }
     }
 
@@ -212,6 +247,7 @@ impl Gl {
 
     /// Fails if the driver has run out of memory since the last call.
     pub(super) fn check_memory(&self) -> Result<()> {
+        // SAFETY: Only numbers are passed.
         match unsafe { self.0.get_error() } {
             glow::OUT_OF_MEMORY => Err("the graphics driver is out of memory".into()),
             _ => Ok(()),
@@ -219,6 +255,7 @@ impl Gl {
     }
 
     fn integer(&self, name: u32) -> u32 {
+        // SAFETY: Only parameters that are one integer are asked for.
         unsafe { self.0.get_parameter_i32(name) as u32 }
     }
 }

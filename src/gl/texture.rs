@@ -58,6 +58,7 @@ impl Texture {
             Format::Bytes(Channels::LuminanceAlpha) => [glow::RED, glow::RED, glow::RED, glow::GREEN],
             _ => return Ok(texture),
         };
+        // SAFETY: The call reads four numbers, and is given four.
         unsafe {
             gl.0.tex_parameter_i32_slice(glow::TEXTURE_2D, glow::TEXTURE_SWIZZLE_RGBA, &swizzle.map(|name| name as i32))
         };
@@ -71,6 +72,7 @@ impl Texture {
         }
         let texture = Self::unallocated(gl, glow::TEXTURE_2D_MULTISAMPLE, format, size)?;
         let (internal, ..) = format.describe();
+        // SAFETY: Only numbers are passed.
         unsafe {
             gl.0.tex_image_2d_multisample(
                 texture.target,
@@ -94,6 +96,7 @@ impl Texture {
             )
             .into());
         }
+        // SAFETY: Making an object touches no memory of ours, and its wrapper deletes it once.
         let texture = Self { gl: gl.clone(), name: unsafe { gl.0.create_texture() }?, target, format, size };
         texture.bind(0);
         Ok(texture)
@@ -109,6 +112,7 @@ impl Texture {
         );
         self.bind(0);
         let data = glow::PixelUnpackData::Slice(texels);
+        // SAFETY: The texels fill the rectangle, as asserted, and rows are unpacked with no padding.
         unsafe {
             self.gl.0.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
             self.gl.0.tex_image_2d(
@@ -132,6 +136,7 @@ impl Texture {
         assert_eq!(texels.len(), size.x as usize * size.y as usize * texel_bytes, "texels do not fit their rectangle");
         self.bind(0);
         let (origin, size, data) = (origin.as_ivec2(), size.as_ivec2(), glow::PixelUnpackData::Slice(Some(texels)));
+        // SAFETY: The texels fill the rectangle, as asserted, and rows are unpacked with no padding.
         unsafe {
             self.gl.0.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
             self.gl.0.tex_sub_image_2d(self.target, 0, origin.x, origin.y, size.x, size.y, layout, kind, data);
@@ -151,13 +156,16 @@ impl Texture {
             (glow::TEXTURE_WRAP_T, t),
         ];
         for (name, value) in settings {
+            // SAFETY: Only numbers are passed.
             unsafe { self.gl.0.tex_parameter_i32(self.target, name, value as i32) };
         }
+        // SAFETY: The call reads four numbers, and is given four.
         unsafe { self.gl.0.tex_parameter_f32_slice(self.target, glow::TEXTURE_BORDER_COLOR, &border.to_array()) };
     }
 
     /// Unit 0 is for making and changing textures, so programs sample from the others.
     pub(super) fn bind(&self, unit: u32) {
+        // SAFETY: The object is alive, and no memory of ours is passed.
         unsafe {
             self.gl.0.active_texture(glow::TEXTURE0 + unit);
             self.gl.0.bind_texture(self.target, Some(self.name));
@@ -187,6 +195,7 @@ pub fn sampler_codes(sampler: Sampler) -> [u32; 4] {
 
 impl Drop for Texture {
     fn drop(&mut self) {
+        // SAFETY: `self` owns the object, and nothing uses its name after this.
         unsafe { self.gl.0.delete_texture(self.name) }
     }
 }

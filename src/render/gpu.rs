@@ -2,23 +2,21 @@
 
 use std::sync::Arc;
 
-use super::bands::BandTables;
+use super::materials::Materials;
 use super::shaders::{Programs, Variant};
-use super::textures::Textures;
 use super::uploads::Uploads;
 use crate::base::Result;
 use crate::data::Shared;
-use crate::gl::{Buffer, Gl, Program, Texture, VertexArray};
+use crate::gl::{Buffer, Gl, Program, VertexArray};
 
 pub struct Gpu {
     pub gl: Gl,
     pub is_software: bool,
     pub vertices: VertexArray,
-    pub textures: Textures,
-    pub band_tables: BandTables,
-    /// The labels of the checker, once it has been drawn.
-    pub glyphs: Option<Texture>,
+    pub materials: Materials,
     pub buffers: Uploads<Buffer>,
+    /// For each array of segments, its indices with each segment's neighbours.
+    pub joined_segments: Uploads<Buffer>,
     /// How many have been drawn since the frame began.
     pub triangles: usize,
     /// Whether this frame has had to compile a shader.
@@ -28,15 +26,14 @@ pub struct Gpu {
 
 impl Gpu {
     pub fn new(gl: Gl) -> Result<Self> {
-        let (textures, band_tables, buffers, programs) = Default::default();
+        let (materials, buffers, joined_segments, programs) = Default::default();
         Ok(Self {
             is_software: gl.is_software(),
             vertices: VertexArray::new(&gl)?,
             gl,
-            textures,
-            band_tables,
-            glyphs: None,
+            materials,
             buffers,
+            joined_segments,
             triangles: 0,
             has_compiled: false,
             programs,
@@ -55,7 +52,8 @@ impl Gpu {
     /// Frees what the workspace has let go of.
     pub fn begin_frame(&mut self) {
         self.buffers.sweep();
-        self.textures.sweep();
+        self.joined_segments.sweep();
+        self.materials.textures.sweep();
         (self.triangles, self.has_compiled) = (0, false);
     }
 }

@@ -2,15 +2,16 @@
 
 use glam::{DAffine3, DVec3, Vec3, Vec4};
 
-use super::shaders::Variant;
+use super::shaders::{Switch, Variant};
 use crate::data::Material;
 use crate::gl::Program;
 use crate::scene::ranges::MAX_LIGHTS;
-use crate::scene::{Environment, Light, Lighting, Space, Spot};
-use crate::workspace::ResolvedMaterial;
+use crate::scene::{Light, Lighting, Space, Spot};
 
 /// A pane's lights in eye space.
-pub struct Rig {
+#[derive(Clone)]
+pub struct EyeLights {
+    is_viewer_local: bool,
     ambient: Vec3,
     /// Each of lighting.glsl's arrays, by name.
     arrays: [(&'static str, Vec<Vec4>); 4],
@@ -23,7 +24,7 @@ pub struct Rig {
     specular_mask: u32,
 }
 
-impl Rig {
+impl EyeLights {
     pub fn new(lighting: &Lighting, lights: &[Light], eye_from_world: DAffine3) -> Self {
         let to_eye = |light: &Light| if light.space == Space::World { eye_from_world } else { DAffine3::IDENTITY };
         let toward = |light: &Light| to_eye(light).transform_vector3(light.position.truncate()).normalize_or_zero();
@@ -43,6 +44,7 @@ impl Rig {
             lights.iter().enumerate().map(|(index, light)| u32::from(has(light)) << index).sum()
         };
         Self {
+            is_viewer_local: lighting.local_viewer,
             ambient: lighting.ambient.rgb(),
             arrays: [
                 ("u_light_position", each(&|light| position(light).as_vec4())),
@@ -68,16 +70,17 @@ impl Rig {
 
     /// Whether the light on a point depends on where it is.
     pub fn needs_position(&self) -> bool {
-        self.positional_mask != 0
+        self.positional_mask != 0 || self.is_viewer_local
     }
 
     pub fn specialize(&self, is_shiny: bool, variant: &mut Variant) {
-        variant.set("LIT", true);
-        variant.set("LIGHT_COUNT", self.count);
-        variant.set("POSITIONAL_MASK", self.positional_mask);
-        variant.set("SPOT_MASK", self.spot_mask);
-        variant.set("AMBIENT_MASK", self.ambient_mask);
-        variant.set("SPECULAR_MASK", if is_shiny { self.specular_mask } else { 0 });
+        variant.set(Switch::Lit, true);
+        variant.set(Switch::LocalViewer, self.is_viewer_local);
+        variant.set(Switch::LightCount, self.count);
+        variant.set(Switch::PositionalMask, self.positional_mask);
+        variant.set(Switch::SpotMask, self.spot_mask);
+        variant.set(Switch::AmbientMask, self.ambient_mask);
+        variant.set(Switch::SpecularMask, if is_shiny { self.specular_mask } else { 0 });
     }
 
     /// Each colour is sent as its product with `material`'s, as material.glsl expects. A software rasteriser pays for
@@ -85,6 +88,11 @@ impl Rig {
     pub fn bind(&self, program: &Program, material: Option<&Material>) {
         let [ambient, diffuse, specular] = material
             .map_or([Vec3::ONE; 3], |material| [material.ambient, material.diffuse.truncate(), material.specular]);
+        if let Some(material) = material {
+            program.set("u_material_diffuse", material.diffuse);
+            program.set("u_material_emission", material.emission);
+            program.set("u_material_shininess", material.shininess);
+        }
         program.set("u_ambient", self.ambient * ambient);
         for (name, array) in &self.arrays {
             program.set(name, &array[..]);
@@ -96,26 +104,6 @@ impl Rig {
     }
 }
 
-pub fn is_shiny(resolved: &ResolvedMaterial) -> bool {
-    resolved.material.specular != Vec3::ZERO
-}
-
-/// The look's mode as environment.glsl numbers it.
-pub fn environment_number(resolved: &ResolvedMaterial) -> u32 {
-    match (resolved.base.picture.as_ref().map(|picture| picture.channels().has_alpha()), resolved.base.texturing.env) {
-        (Some(true), Environment::Replace) => 0,
-        (None, _) | (_, Environment::Modulate) => 1,
-        (_, Environment::Decal) => 2,
-        (_, Environment::Blend) => 3,
-        (_, Environment::Add) => 4,
-        _ => 5,
-    }
-}
-
-pub fn bind_material(program: &Program, resolved: &ResolvedMaterial) {
-    let material = &resolved.material;
-    program.set("u_material_diffuse", material.diffuse);
-    program.set("u_material_emission", material.emission);
-    program.set("u_material_shininess", material.shininess);
-    program.set("u_env_color", resolved.base.texturing.env_color.rgba().saturate());
+pub fn is_shiny(material: &Material) -> bool {
+    material.specular != Vec3::ZERO
 }

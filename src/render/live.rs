@@ -6,9 +6,12 @@ use std::time::{Duration, Instant};
 use glam::{IVec2, UVec2};
 use image::RgbaImage;
 
+use super::frame::{Frame, Quality};
+use super::image_diff::pixels_off;
+use super::renderer::Renderer;
 use super::tiles::Detail;
-use super::{Frame, Quality, Renderer, pixels_off};
 use crate::base::Result;
+use crate::data::Primitive;
 use crate::workspace::{Drawable, Stage};
 
 /// A GPU whose final frames are this quick needs no drafts.
@@ -46,7 +49,7 @@ pub struct Report {
 }
 
 /// A frame that is on the screen or on its way.
-struct Picture {
+struct StagedFrame {
     stage: Stage,
     frame: Frame,
     /// The time spent drawing it so far.
@@ -57,13 +60,13 @@ struct Picture {
 
 pub struct LiveView {
     renderer: Renderer,
-    shown: Option<Picture>,
+    shown: Option<StagedFrame>,
     /// A slow frame, which is drawn over several calls so that the window stays alive.
-    unfinished: Option<Picture>,
+    unfinished: Option<StagedFrame>,
     /// The simplified draft that is showing, kept to be judged against its final frame.
     draft_to_judge: Option<RgbaImage>,
     is_draft_current: bool,
-    /// The last final frame's time and triangles.
+    /// The last final frame's time and [`cost`].
     final_cost: Option<(Duration, usize)>,
     keeps_up: Duration,
     report: Report,
@@ -83,7 +86,7 @@ impl LiveView {
 
     /// A pixel from the top left, if what is showing is `stage` drawn as `frame`.
     pub fn shown_pixel(&self, stage: &Stage, frame: &Frame, at: UVec2) -> Option<[u8; 3]> {
-        let is_showing = |shown: &Picture| shown.frame == *frame && shown.stage.draws_as(stage);
+        let is_showing = |shown: &StagedFrame| shown.frame == *frame && shown.stage.draws_as(stage);
         (self.unfinished.is_none() && self.shown.as_ref().is_some_and(is_showing)).then(|| self.renderer.pixel(at))
     }
 
@@ -91,13 +94,13 @@ impl LiveView {
     pub fn draw(&mut self, stage: &Stage, size: UVec2, scale: f32, is_moving: bool) -> Result<Report> {
         let (stage, frame) = (&stage.for_drawing(), Frame { scale, ..Frame::of_size(size) });
         self.report.redrew = false;
-        let fits = |picture: &Picture| (picture.frame.size, picture.frame.scale) == (size, scale);
-        let shows_stage = |picture: &Picture| fits(picture) && picture.stage.draws_as(stage);
+        let fits = |picture: &StagedFrame| (picture.frame.size, picture.frame.scale) == (size, scale);
+        let shows_stage = |picture: &StagedFrame| fits(picture) && picture.stage.draws_as(stage);
         let is_current = self.shown.as_ref().is_some_and(shows_stage) && !self.has_new_cells()?;
         let rested = self.shown.as_ref().map_or(REST, |shown| shown.since.elapsed());
         let wait = if is_moving { REST.saturating_sub(rested) } else { Duration::ZERO };
         let shows_draft =
-            |shown: &Option<Picture>| shown.as_ref().is_some_and(|shown| shown.frame.quality == Quality::Draft);
+            |shown: &Option<StagedFrame>| shown.as_ref().is_some_and(|shown| shown.frame.quality == Quality::Draft);
         match self.unfinished.take() {
             // A slow draft is finished even if it is out of date, or nothing would show during a drag.
             Some(picture) if fits(&picture) && (is_current || picture.frame.quality == Quality::Draft) => {
@@ -109,24 +112,23 @@ impl LiveView {
                 self.start(
                     stage,
                     Frame { quality, ..frame },
-                    quality == Quality::Draft && draft_triangles(stage) > MANY_TRIANGLES,
+                    quality == Quality::Draft && draft_cost(stage) > MANY_TRIANGLES,
                 )?;
             }
             _ if shows_draft(&self.shown) && wait.is_zero() => {
-                let can_regrade = self.is_draft_current && triangles(stage) > FEWEST_TO_SIMPLIFY;
+                let can_regrade = self.is_draft_current && can_judge_meshes(stage);
                 self.draft_to_judge = can_regrade.then(|| self.renderer.read());
                 self.start(stage, frame, true)?;
             }
             _ => {}
         }
-        let tiling = &self.renderer.gpu.textures.tiling;
+        let tiling = &self.renderer.gpu.materials.textures.tiling;
         let is_behind = self.unfinished.is_some() || !self.shown.as_ref().is_some_and(shows_stage);
         let for_frames = if is_behind { Some(Duration::ZERO) } else { shows_draft(&self.shown).then_some(wait) };
         self.report.again_in = for_frames.into_iter().chain(tiling.again_in()).min();
-        self.report.wants_drafts =
-            self.final_cost.map_or(triangles(stage) > MANY_TRIANGLES && self.renderer.gpu.is_software, |(time, _)| {
-                time > self.keeps_up
-            });
+        self.report.wants_drafts = self
+            .final_cost
+            .map_or(cost(stage) > MANY_TRIANGLES && self.renderer.gpu.is_software, |(time, _)| time > self.keeps_up);
         self.report.notice = tiling.notice();
         Ok(self.report.clone())
     }
@@ -134,7 +136,7 @@ impl LiveView {
     /// Brings in the cells of large pictures that have arrived since the last frame, and says whether there were any.
     fn has_new_cells(&mut self) -> Result<bool> {
         let gpu = &mut self.renderer.gpu;
-        let has_new = gpu.textures.tiling.top_up(&gpu.gl)?;
+        let has_new = gpu.materials.textures.tiling.top_up(&gpu.gl)?;
         if has_new {
             self.renderer.forget_pixels();
         }
@@ -153,9 +155,9 @@ impl LiveView {
         let keeps_up = match self.final_cost {
             Some((time, then)) => {
                 time <= if is_playing { KEEPS_UP_PLAYING } else { self.keeps_up }
-                    && triangles(stage) <= 2 * then + FEW_TRIANGLES
+                    && cost(stage) <= 2 * then + FEW_TRIANGLES
             }
-            None => triangles(stage) < FEW_TRIANGLES,
+            None => cost(stage) < FEW_TRIANGLES,
         };
         if keeps_up { Quality::Final } else { Quality::Draft }
     }
@@ -164,10 +166,10 @@ impl LiveView {
         let since = Instant::now();
         self.draft_to_judge.take_if(|_| !may_pause || frame.quality == Quality::Draft);
         self.renderer.begin(stage, &frame, Detail::AtHand)?;
-        self.work_on(Picture { stage: stage.clone(), frame, spent: since.elapsed(), since }, may_pause)
+        self.work_on(StagedFrame { stage: stage.clone(), frame, spent: since.elapsed(), since }, may_pause)
     }
 
-    fn work_on(&mut self, mut picture: Picture, may_pause: bool) -> Result<()> {
+    fn work_on(&mut self, mut picture: StagedFrame, may_pause: bool) -> Result<()> {
         let start = Instant::now();
         let is_finished = self.renderer.advance(&picture.stage, &picture.frame, may_pause.then(|| start + SLICE))?;
         self.renderer.gl().finish();
@@ -178,10 +180,10 @@ impl LiveView {
         }
         (self.report.redrew, self.report.frame_time, self.report.triangles) =
             (true, picture.spent, self.renderer.triangles());
-        let triangles = triangles(&picture.stage);
+        let cost = cost(&picture.stage);
         // Compiling happens once, so a small frame that compiled says little about the next.
-        if picture.frame.quality == Quality::Final && !(self.renderer.gpu.has_compiled && triangles < FEW_TRIANGLES) {
-            self.final_cost = Some((picture.spent, triangles));
+        if picture.frame.quality == Quality::Final && !(self.renderer.gpu.has_compiled && cost < FEW_TRIANGLES) {
+            self.final_cost = Some((picture.spent, cost));
         }
         if let Some(draft) = self.draft_to_judge.take() {
             regrade(&picture.stage, &draft, &self.renderer.read());
@@ -199,22 +201,41 @@ fn regrade(stage: &Stage, draft: &RgbaImage, exact: &RgbaImage) {
     // Forgiving antialiased edges also forgives some real faults, so the limit is tighter there.
     let limit = if stage.antialias { DRAFT_ERROR / 6.0 } else { DRAFT_ERROR };
     let step = isize::from(share > limit) - isize::from(share < limit / 20.0);
-    // Panes that differ only in their looks share their drafts.
-    let panes = if stage.panes.len() > 2 { &stage.panes[..1] } else { &stage.panes[..] };
-    panes.iter().flat_map(|pane| &pane.drawables).for_each(|drawable| drawable.lods.regrade(step, !stage.antialias));
+    // Panes that differ only in their materials share their drafts, which must move by one grade only.
+    let mut seen = rustc_hash::FxHashSet::default();
+    let distinct = drawables(stage).filter(|drawable| seen.insert(Arc::as_ptr(&drawable.lods.0)));
+    distinct.for_each(|drawable| drawable.lods.regrade(step, !stage.antialias));
 }
 
 fn drawables(stage: &Stage) -> impl Iterator<Item = &Drawable> {
     stage.panes.iter().flat_map(|pane| &pane.drawables)
 }
 
-fn triangles(stage: &Stage) -> usize {
-    drawables(stage).map(|drawable| drawable.surface.model.mesh.triangles.len()).sum()
+/// How many triangles would take about as long to draw as `drawable` does with `triangles` of its own.
+fn cost_of(drawable: &Drawable, triangles: usize) -> usize {
+    let count = drawable.surface.model.mesh.primitive_count();
+    match drawable.primitive() {
+        Primitive::Triangles if drawable.flow_texture.is_some() => 2 * triangles + FEW_TRIANGLES,
+        Primitive::Triangles => triangles,
+        Primitive::Lines => 4 * count,
+        Primitive::Points => (count / 32).min(MANY_TRIANGLES / 2),
+    }
 }
 
-fn draft_triangles(stage: &Stage) -> usize {
+fn cost(stage: &Stage) -> usize {
+    drawables(stage).map(|drawable| cost_of(drawable, drawable.surface.model.mesh.triangles.len())).sum()
+}
+
+fn draft_cost(stage: &Stage) -> usize {
     let count = |drawable: &Drawable| {
         drawable.lods.best().map_or(&drawable.surface.model.mesh.triangles, |draft| &draft.triangles).len()
     };
-    drawables(stage).map(count).sum()
+    drawables(stage).map(|drawable| cost_of(drawable, count(drawable))).sum()
+}
+
+/// Whether comparing a draft with its final frame can tell how good the simplified meshes are. A flow texture's
+/// drafts differ whatever the mesh.
+fn can_judge_meshes(stage: &Stage) -> bool {
+    let triangles: usize = drawables(stage).map(|drawable| drawable.surface.model.mesh.triangles.len()).sum();
+    triangles > FEWEST_TO_SIMPLIFY && drawables(stage).all(|drawable| drawable.flow_texture.is_none())
 }

@@ -1,36 +1,51 @@
 //! From a stage to pixels. It knows no widgets.
+//!
+//! Each layer uses only those before it:
+//! 1. `frame`, `pane_view`, `visibility` and `batch` say what is to be drawn.
+//! 2. `tiles` and `materials` specialise and feed the shaders, and `gpu` holds what they have uploaded.
+//! 3. `triangles`, `lines` and `points` each submit one kind of drawable, and `draw` chooses among them.
+//! 4. `flow`, `tile_survey` and `passes` put draws together into a pane's picture.
+//! 5. `renderer` draws frames, `live` paces them for the window, and `probe` explains a pixel.
 
-mod bands;
 mod batch;
-mod canvas;
-mod diagnostic;
+mod draw;
+mod flow;
+mod frame;
 mod gpu;
 mod grid;
+mod image_diff;
 mod lights;
-mod likeness;
 mod lines;
 mod live;
+mod materials;
+mod pane_view;
+mod passes;
 mod pause;
-mod peel;
-mod plan;
+mod points;
 pub mod probe;
 mod renderer;
-mod reshade;
 mod shaders;
-mod shot;
-mod sieve;
-mod surfaces;
 pub mod texture_view;
-mod textures;
+mod tile_survey;
 mod tiles;
+mod triangles;
 mod uploads;
+mod vertices;
 mod visibility;
 
-pub use bands::ISOLINE_WIDTH;
-pub use likeness::pixels_off;
-pub use lines::{color_of as line_color, lie_on as has_lines_on_it};
+pub use frame::{Frame, Quality};
+pub use image_diff::pixels_off;
+pub use lines::edges::{color_of as line_color, lie_on as has_lines_on_it};
 pub use live::{LiveView, Report};
-pub use renderer::{Frame, Quality, Renderer};
-use shot::Shot;
-pub use textures::sampler as sampler_of;
+pub use materials::bands::ISOLINE_WIDTH;
+pub use materials::textures::sampler as unit_sampler;
+pub use renderer::Renderer;
 pub use visibility::{Culling, Opacity, hides_bands};
+
+/// The sampler of a material's first texture unit.
+pub fn sampler_of(
+    resolved: &crate::workspace::ResolvedMaterial,
+    stage: &crate::workspace::Stage,
+) -> crate::data::Sampler {
+    unit_sampler(&resolved.base, stage)
+}

@@ -2,8 +2,10 @@
 
 use std::time::Instant;
 
-use super::plan::STEP_SIZE;
 use crate::gl::{Fence, Gl};
+
+/// A software rasteriser takes some tens of milliseconds over this many triangles or lines at worst.
+pub const STEP_SIZE: usize = 1 << 15;
 
 /// When a slow frame stops for the moment.
 pub struct Pause {

@@ -6,68 +6,28 @@ use std::time::Instant;
 use glam::{IVec2, UVec2, Vec4};
 use image::RgbaImage;
 
-use super::Shot;
-use super::canvas::Canvas;
+use super::frame::Frame;
 use super::gpu::Gpu;
+use super::passes::PaneTarget;
 use super::pause::Pause;
-use super::tiles::{self, Detail, Stock};
+use super::tile_survey::{self, Residency};
+use super::tiles::Detail;
+use super::triangles::finest_level;
 use crate::base::Result;
 use crate::gl::{Format, Gl, Rect};
 use crate::scene::Color;
 use crate::workspace::Stage;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quality {
-    /// For motion: one sample a pixel, simplified meshes where they are ready, and re-shading where it serves.
-    Draft,
-    Final,
-}
-
-/// How a stage is to be drawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Frame {
-    /// Of the whole picture.
-    pub size: UVec2,
-    /// The part to draw, as its origin from the top left and its size. `None`: all.
-    pub region: Option<[UVec2; 2]>,
-    /// Multiplies the width of lines.
-    pub scale: f32,
-    /// Leaves the background clear.
-    pub transparent: bool,
-    pub quality: Quality,
-}
-
-impl Frame {
-    /// A whole, opaque, final picture.
-    pub fn of_size(size: UVec2) -> Self {
-        Self { size, region: None, scale: 1.0, transparent: false, quality: Quality::Final }
-    }
-
-    pub(super) fn region(&self) -> [UVec2; 2] {
-        self.region.unwrap_or([UVec2::ZERO, self.size.max(UVec2::ONE)])
-    }
-
-    /// Each pane's shot and where it lies in the region, or `None` if it is outside.
-    pub(super) fn shots<'a>(&self, stage: &'a Stage) -> impl Iterator<Item = Option<(Shot<'a>, UVec2)>> {
-        let [origin, size] = self.region();
-        stage.panes.iter().zip(stage.areas(self.size)).map(move |(pane, area)| {
-            let first = area.origin.with_x(area.columns[0]).max(origin);
-            let end = (area.origin + area.size).with_x(area.columns[1]).min(origin + size);
-            first.cmplt(end).all().then(|| (Shot::new(stage, pane, area, [first, end - first], self), first - origin))
-        })
-    }
-}
-
-/// A pane's canvas, and where it lies from the top left of the region.
+/// A pane's framebuffers, and where it lies from the top left of the region.
 struct Placed {
-    canvas: Canvas,
+    pane: PaneTarget,
     offset: UVec2,
 }
 
-/// Draws surfaces, lines and the grid. Legends and labels are [`super::overlay`]'s.
+/// Draws a stage's drawables and the grid. Legends and labels are [`crate::figure`]'s.
 pub struct Renderer {
     /// `None` for a pane outside the region.
-    canvases: Vec<Option<Placed>>,
+    targets: Vec<Option<Placed>>,
     size: UVec2,
     background: Vec4,
     has_drawn: bool,
@@ -78,7 +38,7 @@ impl Renderer {
     /// `context` must be current whenever the renderer is used or dropped.
     pub fn new(context: Arc<glow::Context>) -> Result<Self> {
         Ok(Self {
-            canvases: Vec::new(),
+            targets: Vec::new(),
             size: UVec2::ONE,
             background: Vec4::ZERO,
             has_drawn: false,
@@ -94,53 +54,55 @@ impl Renderer {
     pub fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<()> {
         let [origin, size] = frame.region();
         let detail = if size.max_element() > 2 { Detail::Full } else { Detail::WithinBudget };
-        if self.begin(stage, frame, detail)? != Stock::OverBudget {
+        if self.begin(stage, frame, detail)? != Residency::OverBudget {
             return self.advance(stage, frame, None).map(drop);
         }
         // The cells of all of it exceed the budget, so it is drawn by halves. An even cut keeps pixels in their quads.
         let cut = UVec2::AXES[size.max_position()] * (size.max_element() / 2).next_multiple_of(2);
-        let mut canvases = Vec::new();
+        let mut targets = Vec::new();
         for [offset, size] in [[UVec2::ZERO, UVec2::select(cut.cmpgt(UVec2::ZERO), cut, size)], [cut, size - cut]] {
             self.draw(stage, &Frame { region: Some([origin + offset, size]), ..*frame })?;
-            let drawn = self.canvases.drain(..).flatten();
-            canvases.extend(drawn.map(|placed| Some(Placed { offset: placed.offset + offset, ..placed })));
+            let drawn = self.targets.drain(..).flatten();
+            targets.extend(drawn.map(|placed| Some(Placed { offset: placed.offset + offset, ..placed })));
         }
-        (self.canvases, self.size) = (canvases, size);
+        (self.targets, self.size) = (targets, size);
         Ok(())
     }
 
     /// Starts a frame, and puts its pictures on the GPU.
-    pub(super) fn begin(&mut self, stage: &Stage, frame: &Frame, detail: Detail) -> Result<Stock> {
+    pub(super) fn begin(&mut self, stage: &Stage, frame: &Frame, detail: Detail) -> Result<Residency> {
         self.gpu.begin_frame();
-        self.canvases.iter_mut().flatten().for_each(|placed| placed.canvas.restart());
-        let shots: Vec<_> = frame.shots(stage).flatten().map(|(shot, _)| shot).collect();
+        self.targets.iter_mut().flatten().for_each(|placed| placed.pane.restart());
+        let views: Vec<_> = frame.views(stage).flatten().map(|(view, _)| view).collect();
         if !std::mem::replace(&mut self.has_drawn, true) && detail == Detail::Full {
-            self.gpu.textures.upload_sparingly(&self.gpu.gl, &shots)?;
+            for (picture, level) in finest_level::of_large_pictures(&views) {
+                self.gpu.materials.textures.upload_from_level(&self.gpu.gl, picture, level)?;
+            }
         }
-        let stock = tiles::stock(&mut self.gpu, &shots, detail)?;
-        if stock == Stock::Changed {
+        let residency = tile_survey::load_cells(&mut self.gpu, &views, detail)?;
+        if residency == Residency::Changed {
             self.forget_pixels();
         }
-        Ok(stock)
+        Ok(residency)
     }
 
     /// Goes on with the frame that was begun, until it is finished or `deadline` has passed. It says which.
     pub(super) fn advance(&mut self, stage: &Stage, frame: &Frame, deadline: Option<Instant>) -> Result<bool> {
         let mut pause = Pause::at(deadline);
         self.size = frame.region()[1];
-        self.canvases.resize_with(stage.panes.len(), || None);
-        for (shot, placed) in frame.shots(stage).zip(&mut self.canvases) {
-            let Some((shot, offset)) = shot else {
+        self.targets.resize_with(stage.panes.len(), || None);
+        for (view, placed) in frame.views(stage).zip(&mut self.targets) {
+            let Some((view, offset)) = view else {
                 *placed = None;
                 continue;
             };
-            let canvas = match placed.take().filter(|placed| placed.canvas.shown.size == shot.size) {
-                Some(placed) => placed.canvas,
-                None => Canvas::new(&self.gpu.gl, &shot)?,
+            let pane = match placed.take().filter(|placed| placed.pane.shown.size == view.size) {
+                Some(placed) => placed.pane,
+                None => PaneTarget::new(&self.gpu.gl, &view)?,
             };
-            let canvas = &mut placed.insert(Placed { canvas, offset }).canvas;
-            self.background = shot.background;
-            if !canvas.advance(&mut self.gpu, shot, &mut pause)? {
+            let pane = &mut placed.insert(Placed { pane, offset }).pane;
+            self.background = view.background;
+            if !pane.advance(&mut self.gpu, view, &mut pause)? {
                 return Ok(false);
             }
         }
@@ -149,7 +111,7 @@ impl Renderer {
 
     /// Forgets the per-pixel data kept for re-shading, for when a picture's texels have changed.
     pub fn forget_pixels(&mut self) {
-        self.canvases.iter_mut().flatten().for_each(|placed| placed.canvas.forget_pixels());
+        self.targets.iter_mut().flatten().for_each(|placed| placed.pane.forget_pixels());
     }
 
     /// The last frame, with straight alpha.
@@ -157,10 +119,10 @@ impl Renderer {
         let width = self.size.x as usize;
         let mut pixels =
             vec![self.background.to_array().map(|value| (value * 255.0).round() as u8); width * self.size.y as usize];
-        for Placed { canvas, offset } in self.canvases.iter().flatten() {
-            let shown: Vec<[u8; 4]> = canvas.shown.read(Format::RGBA8, Rect::of_size(canvas.shown.size));
+        for Placed { pane, offset } in self.targets.iter().flatten() {
+            let shown: Vec<[u8; 4]> = pane.shown.read(Format::RGBA8, Rect::of_size(pane.shown.size));
             let rows = pixels.chunks_mut(width).skip(offset.y as usize);
-            for (row, drawn) in rows.zip(shown.chunks(canvas.shown.size.x as usize).rev()) {
+            for (row, drawn) in rows.zip(shown.chunks(pane.shown.size.x as usize).rev()) {
                 row[offset.x as usize..][..drawn.len()].copy_from_slice(drawn);
             }
         }
@@ -175,24 +137,25 @@ impl Renderer {
 
     /// One pixel of the last frame, which was opaque, counted from the top left of its region.
     pub fn pixel(&self, at: UVec2) -> [u8; 3] {
-        let in_canvas = |Placed { canvas, offset }: &Placed| {
-            let (at, size) = (at.checked_sub(*offset)?, canvas.shown.size);
+        let in_pane = |Placed { pane, offset }: &Placed| {
+            let (at, size) = (at.checked_sub(*offset)?, pane.shown.size);
             let origin = at.cmplt(size).all().then(|| at.with_y(size.y - 1 - at.y))?.as_ivec2();
-            let [r, g, b, _]: [u8; 4] = canvas.shown.read(Format::RGBA8, Rect { origin, size: UVec2::ONE })[0];
+            let [r, g, b, _]: [u8; 4] = pane.shown.read(Format::RGBA8, Rect { origin, size: UVec2::ONE })[0];
             Some([r, g, b])
         };
-        self.canvases.iter().flatten().find_map(in_canvas).unwrap_or(Color::from(self.background).to_rgb8())
+        self.targets.iter().flatten().find_map(in_pane).unwrap_or(Color::from(self.background).to_rgb8())
     }
 
     /// Copies the last frame into `target`, which is left bound.
     pub fn present(&self, target: Option<glow::Framebuffer>, left_bottom: IVec2) {
-        if self.canvases.len() > 2 {
+        let covered: u32 = self.targets.iter().flatten().map(|placed| placed.pane.shown.size.element_product()).sum();
+        if covered < self.size.element_product() {
             self.gl().restore(target);
             self.gl().fill(self.background, Some(Rect { origin: left_bottom, size: self.size }));
         }
-        for Placed { canvas, offset } in self.canvases.iter().flatten() {
-            let from_bottom = self.size.y.saturating_sub(offset.y + canvas.shown.size.y);
-            canvas.shown.present(target, left_bottom + offset.with_y(from_bottom).as_ivec2());
+        for Placed { pane, offset } in self.targets.iter().flatten() {
+            let from_bottom = self.size.y.saturating_sub(offset.y + pane.shown.size.y);
+            pane.shown.present(target, left_bottom + offset.with_y(from_bottom).as_ivec2());
         }
         self.gl().restore(target);
     }
@@ -204,6 +167,6 @@ impl Renderer {
 
     /// How many arrays of mesh data are on the GPU.
     pub fn buffer_count(&self) -> usize {
-        self.gpu.buffers.count()
+        self.gpu.buffers.count() + self.gpu.joined_segments.count()
     }
 }

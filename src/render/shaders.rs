@@ -15,13 +15,23 @@ macro_rules! pieces {
 
 const PIECES: &[(&str, &str)] = pieces![
     "bands.glsl",
+    "combine.glsl",
+    "coordinates.glsl",
     "copy.frag",
     "diagnostic.glsl",
+    "edge.frag",
+    "edge.vert",
     "environment.glsl",
+    "flow.glsl",
+    "flow_convolve.frag",
+    "flow_noise.frag",
+    "fog.glsl",
+    "interpolated.glsl",
     "lighting.glsl",
-    "line.frag",
-    "line.vert",
     "material.glsl",
+    "output.glsl",
+    "points.frag",
+    "prelude.glsl",
     "reshade.frag",
     "sampling.glsl",
     "screen.vert",
@@ -29,78 +39,111 @@ const PIECES: &[(&str, &str)] = pieces![
     "surface.vert",
     "survey.frag",
     "tiles.glsl",
-    "trace.glsl",
+    "tube.geom",
+    "tube.vert",
     "varyings.glsl",
 ];
 
-/// Every macro that the pieces test. Each is 0 unless a variant sets it.
-const SWITCHES: &[&str] = &[
-    "AMBIENT_MASK",
-    "ANISOTROPIC",
-    "BANDED",
-    "BANDS_BLEND",
-    "BANDS_SMOOTH",
-    "BLENDS",
-    "DIAGNOSTIC",
-    "DISCARDS",
-    "EMISSIVE",
-    "ENVIRONMENT",
-    "EVEN_EDGES",
-    "GRATICULE",
-    "HAS_COLORS",
-    "HAS_MISSING",
-    "HAS_NORMALS",
-    "ISOLINES",
-    "KEEPS_PIXELS",
-    "LEVEL_PER_QUAD",
-    "LIGHT_COUNT",
-    "LISTED_EDGES",
-    "LIT",
-    "LIT_AT_VERTICES",
-    "LOOK_TABLE",
-    "PEELS",
-    "PLOTS_LEVELS",
-    "POSITIONAL_MASK",
-    "PROBE",
-    "SEEKS_MISSES",
-    "SPECULAR_MASK",
-    "SPOT_MASK",
-    "TEXTURED",
-    "TILED",
-    "TILE_LEVELS",
-    "TILE_OVERLAY",
-    "TWO_SIDED",
-    "WIREFRAME",
-];
+macro_rules! switches {
+    ($($switch:ident = $name:literal,)+) => {
+        /// A macro that the pieces test. Each is 0 unless a variant sets it.
+        #[derive(Clone, Copy)]
+        pub enum Switch { $($switch),+ }
 
-/// One specialisation of a pair of shaders.
+        const SWITCHES: &[&str] = &[$($name),+];
+    };
+}
+
+switches! {
+    Affine = "AFFINE",
+    AmbientMask = "AMBIENT_MASK",
+    Anisotropic = "ANISOTROPIC",
+    Banded = "BANDED",
+    BandsBlend = "BANDS_BLEND",
+    BandsSmooth = "BANDS_SMOOTH",
+    Biased = "BIASED",
+    Blends = "BLENDS",
+    Diagnostic = "DIAGNOSTIC",
+    Discards = "DISCARDS",
+    Emissive = "EMISSIVE",
+    Environment = "ENVIRONMENT",
+    EvenEdges = "EVEN_EDGES",
+    FlatColors = "FLAT_COLORS",
+    FlowDirections = "FLOW_DIRECTIONS",
+    Fog = "FOG",
+    GBuffer = "G_BUFFER",
+    Ghost = "GHOST",
+    Graticule = "GRATICULE",
+    HasMissing = "HAS_MISSING",
+    HasNormals = "HAS_NORMALS",
+    Isolines = "ISOLINES",
+    LevelPerQuad = "LEVEL_PER_QUAD",
+    LightCount = "LIGHT_COUNT",
+    ListedEdges = "LISTED_EDGES",
+    Lit = "LIT",
+    LitAtVertices = "LIT_AT_VERTICES",
+    LocalViewer = "LOCAL_VIEWER",
+    MaterialTable = "MATERIAL_TABLE",
+    Peels = "PEELS",
+    PlotsLevels = "PLOTS_LEVELS",
+    PositionalMask = "POSITIONAL_MASK",
+    Probe = "PROBE",
+    SeeksMisses = "SEEKS_MISSES",
+    SeparateSpecular = "SEPARATE_SPECULAR",
+    SpecularMask = "SPECULAR_MASK",
+    SpotMask = "SPOT_MASK",
+    Streaked = "STREAKED",
+    TexGen = "TEX_GEN",
+    Tiled = "TILED",
+    TileLevels = "TILE_LEVELS",
+    TileOverlay = "TILE_OVERLAY",
+    Tints = "TINTS",
+    Tube = "TUBE",
+    TwoSided = "TWO_SIDED",
+    UnitCount = "UNIT_COUNT",
+    Wireframe = "WIREFRAME",
+}
+
+/// One specialisation of a set of shaders.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
     vertex: &'static str,
+    geometry: Option<&'static str>,
     fragment: &'static str,
-    switches: Vec<(&'static str, u32)>,
+    switches: [u32; SWITCHES.len()],
 }
 
 impl Variant {
     pub fn new(vertex: &'static str, fragment: &'static str) -> Self {
-        Self { vertex, fragment, switches: Vec::new() }
+        Self { vertex, geometry: None, fragment, switches: [0; SWITCHES.len()] }
     }
 
-    /// Sets one of [`SWITCHES`]. The last setting counts.
-    pub fn set(&mut self, switch: &'static str, value: impl Into<u32>) {
-        self.switches.push((switch, value.into()));
+    pub fn with_geometry(self, geometry: &'static str) -> Self {
+        Self { geometry: Some(geometry), ..self }
+    }
+
+    pub fn set(&mut self, switch: Switch, value: impl Into<u32>) {
+        self.switches[switch as usize] = value.into();
+    }
+
+    /// Gives one texture unit a value below 16, which the shader reads with `OF_UNIT`.
+    pub fn set_for_unit(&mut self, switch: Switch, unit: usize, value: impl Into<u32>) {
+        self.switches[switch as usize] |= value.into() << (4 * unit);
     }
 
     fn source(&self, piece: &str) -> String {
-        assert!(self.switches.iter().all(|(name, _)| SWITCHES.contains(name)), "a switch is not listed in {self:?}");
         let mut source = "#version 330 core\n".to_owned();
-        for switch in SWITCHES {
-            let value = self.switches.iter().rfind(|(name, _)| name == switch).map_or(0, |&(_, value)| value);
+        for (switch, value) in SWITCHES.iter().zip(self.switches) {
             writeln!(source, "#define {switch} {value}").expect("a String takes any text");
         }
-        append("trace.glsl", &mut source);
+        append("prelude.glsl", &mut source);
         append(piece, &mut source);
         source
+    }
+
+    fn compile(&self, gl: &Gl) -> Result<Program> {
+        let geometry = self.geometry.map(|piece| self.source(piece));
+        Program::new(gl, &self.source(self.vertex), geometry.as_deref(), &self.source(self.fragment))
     }
 }
 
@@ -128,12 +171,58 @@ impl Programs {
         let program = match self.0.entry(variant) {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(new) => {
-                let variant = new.key();
-                let program = Program::new(gl, &variant.source(variant.vertex), &variant.source(variant.fragment))?;
-                new.insert(Arc::new(program)).clone()
+                let program = Arc::new(new.key().compile(gl)?);
+                new.insert(program).clone()
             }
         };
         program.bind();
         Ok(program)
+    }
+}
+
+/// OpenGL passes over a uniform that it does not know, and takes an unknown macro for 0, so only these can tell.
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::path::Path;
+
+    use super::*;
+
+    fn words(text: &str) -> impl Iterator<Item = &str> {
+        text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
+    }
+
+    /// The words of every line of GLSL that starts with `start`, less the first.
+    fn words_after(start: &str) -> impl Iterator<Item = &'static str> {
+        let lines = PIECES.iter().flat_map(|(_, text)| text.lines());
+        lines.filter(move |line| line.starts_with(start)).flat_map(|line| words(line).skip(1))
+    }
+
+    fn rust_source(path: &Path) -> String {
+        match std::fs::read_dir(path) {
+            Ok(entries) => entries.map(|entry| rust_source(&entry.unwrap().path())).collect(),
+            Err(_) => std::fs::read_to_string(path).unwrap_or_default(),
+        }
+    }
+
+    #[test]
+    fn the_uniforms_that_are_set_are_those_that_are_declared() {
+        let is_uniform = |word: &&str| word.len() > 2 && word.starts_with("u_");
+        let declared: BTreeSet<_> = words_after("uniform ").filter(is_uniform).collect();
+        let source = rust_source(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/render"));
+        let set: BTreeSet<_> = source.split('"').filter(is_uniform).collect();
+        assert!(declared.len() > 50);
+        assert_eq!(set.symmetric_difference(&declared).collect::<Vec<_>>(), [&""; 0]);
+    }
+
+    #[test]
+    fn every_macro_that_is_tested_is_defined_and_every_switch_is_used() {
+        let defined: BTreeSet<_> = words_after("#define ").chain(SWITCHES.iter().copied()).collect();
+        for tested in words_after("#if ").chain(words_after("#elif ")).filter(|word| word.parse::<u32>().is_err()) {
+            assert!(defined.contains(tested), "{tested}");
+        }
+        for switch in SWITCHES {
+            assert!(PIECES.iter().any(|(_, text)| words(text).any(|word| word == *switch)), "{switch}");
+        }
     }
 }

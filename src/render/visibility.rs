@@ -1,10 +1,13 @@
 //! What shows of a drawable and what it hides. The renderer and the exporters all decide it here.
 
-use glam::DAffine3;
+use glam::{DAffine3, Vec2, Vec2Swizzles, Vec4};
 
-use crate::data::{AlphaMode, Wrap};
-use crate::scene::{Cull, Diagnostic, Environment, Style};
-use crate::workspace::{Drawable, Pane, ResolvedMaterial};
+use crate::data::picture::Picture;
+use crate::data::{AlphaMode, Channels, Material, Wrap};
+use crate::scene::{
+    BaseFormat, Color, ColorMaterial, CombineFunction, CombineInput, Cull, Diagnostic, Environment, Style,
+};
+use crate::workspace::{Drawable, Pane, ResolvedMaterial, TextureSlot};
 
 /// What a material's alpha can be.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,23 +22,86 @@ pub enum Opacity {
 
 impl Opacity {
     pub fn of(drawable: &Drawable, resolved: &ResolvedMaterial) -> Self {
-        let texturing = &resolved.base.texturing;
-        let shows_border = texturing.sampler.wrap.contains(&Wrap::ClampToBorder) && texturing.border_color.0[3] < 1.0;
-        let with_alpha = resolved
-            .base
-            .picture
-            .as_ref()
-            .filter(|picture| picture.channels().has_alpha() && texturing.env != Environment::Decal);
-        let picture_varies = with_alpha.is_some_and(|picture| picture.is_translucent() || shows_border);
-        let primary_counts = with_alpha.is_none() || texturing.env != Environment::Replace;
-        let colors_vary = drawable.surface.has_translucent_colors && drawable.plot.is_none();
+        let (alpha, reference) = (alpha_range(drawable, resolved), resolved.alpha_test);
+        let cut = reference.filter(|&reference| alpha.x <= reference).map(|reference| Self::Cut(reference.next_up()));
         match resolved.material.alpha_mode {
-            AlphaMode::Opaque => Self::Opaque,
             AlphaMode::Mask { cutoff } => Self::Cut(cutoff),
-            AlphaMode::Blend if primary_counts && resolved.material.diffuse.w < 1.0 => Self::Translucent,
-            AlphaMode::Blend if picture_varies || (primary_counts && colors_vary) => Self::Mixed,
-            AlphaMode::Blend => Self::Opaque,
+            AlphaMode::Blend if resolved.blend.is_always_translucent() || alpha.y < 1.0 => Self::Translucent,
+            AlphaMode::Blend if alpha.x < 1.0 => Self::Mixed,
+            AlphaMode::Blend | AlphaMode::Opaque => cut.unwrap_or(Self::Opaque),
         }
+    }
+}
+
+/// The channels that a unit's border colour keeps: the picture's own, unless another base format may show the rest.
+pub fn border_channels(slot: &TextureSlot, picture: &Picture) -> Channels {
+    let has_border = slot.texturing.sampler.wrap.contains(&Wrap::ClampToBorder);
+    if has_border && slot.format() != picture.channels().into() { Channels::Rgba } else { picture.channels() }
+}
+
+const ANY_ALPHA: Vec2 = Vec2::new(0.0, 1.0);
+
+/// Bounds on the alpha of a material's fragments, as the least in x and the greatest in y.
+fn alpha_range(drawable: &Drawable, resolved: &ResolvedMaterial) -> Vec2 {
+    let diffuse = Vec2::splat(resolved.material.diffuse.w).saturate();
+    let has_colors = drawable.surface.model.mesh.colors.is_some() && drawable.plot.is_none();
+    let colors = if has_colors && drawable.surface.has_translucent_colors { ANY_ALPHA } else { Vec2::ONE };
+    let primary = match resolved.color_material {
+        // Whether the colour replaces the diffuse alpha depends on whether it is lit.
+        mode if has_colors && mode != ColorMaterial::Multiply => Vec2::new(diffuse.x.min(colors.x), 1.0),
+        _ => diffuse * colors,
+    };
+    resolved.units().fold(primary, |previous, (_, slot, picture)| {
+        let (texturing, combine) = (&slot.texturing, slot.combiner());
+        let shows_border = texturing.sampler.wrap.contains(&Wrap::ClampToBorder) && texturing.border_color.0[3] < 1.0;
+        let varies = slot.format() == BaseFormat::Intensity
+            || (slot.format().has_alpha()
+                && (shows_border || (picture.channels().has_alpha() && picture.is_translucent())));
+        let [a, b, _] = combine.alpha_sources.map(|source| {
+            let range = match source.input {
+                CombineInput::Texture if varies => ANY_ALPHA,
+                CombineInput::Texture => Vec2::ONE,
+                CombineInput::Previous => previous,
+                CombineInput::Primary => primary,
+                CombineInput::Constant => Vec2::splat(texturing.env_color.rgba().w).saturate(),
+            };
+            if source.one_minus { 1.0 - range.yx() } else { range }
+        });
+        let range = match combine.alpha {
+            CombineFunction::Replace => a,
+            CombineFunction::Modulate => a * b,
+            CombineFunction::Add => a + b,
+            CombineFunction::AddSigned => a + b - 0.5,
+            CombineFunction::Subtract => a - b.yx(),
+            CombineFunction::Interpolate => Vec2::new(a.x.min(b.x), a.y.max(b.y)),
+            CombineFunction::Dot3Rgb => ANY_ALPHA,
+        };
+        (range * combine.alpha_scale as f32).saturate()
+    })
+}
+
+/// A drawable less the settings that change no pixel's coverage, texel, normal or value. While this stays the same,
+/// so does what was found for its pixels.
+#[derive(PartialEq)]
+pub struct Unshaded(Drawable, Vec<Option<Opacity>>);
+
+impl Unshaded {
+    pub fn of(drawable: &Drawable) -> Self {
+        let opacity = |resolved: &Option<ResolvedMaterial>| Some(Opacity::of(drawable, resolved.as_ref()?));
+        let (opacities, mut bare): (Vec<_>, _) = (drawable.materials.iter().map(opacity).collect(), drawable.clone());
+        for (resolved, opacity) in bare.materials.iter_mut().zip(&opacities) {
+            let (Some(resolved), Some(opacity)) = (resolved, opacity) else { continue };
+            let Material { diffuse, single_sided, .. } = resolved.material;
+            resolved.material = Material { single_sided, ..Material::default() };
+            let texturing = &mut resolved.base.texturing;
+            texturing.env_color = Color::from(texturing.env_color.rgba() * Vec4::W);
+            match opacity {
+                Opacity::Opaque | Opacity::Translucent => texturing.env = Environment::default(),
+                Opacity::Cut(_) | Opacity::Mixed => resolved.material.diffuse.w = diffuse.w,
+            }
+        }
+        bare.plot.take_if(|_| !hides_bands(drawable));
+        Self(bare, opacities)
     }
 }
 

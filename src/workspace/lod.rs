@@ -1,10 +1,15 @@
-//! The lighter meshes that stand in for a large one while it moves.
+//! Levels of detail: the lighter meshes that stand in for a large one while it moves, and the size of a cloud's points.
+
+mod point_size;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
+use std::time::{Duration, Instant};
 
-use super::{Drawable, Stage, Surface, Values, Workspace};
+pub use point_size::PointSize;
+
+use super::{Drawable, Role, Stage, Surface, Values, Workspace};
 use crate::base::{Handle, Job, Patience};
 use crate::data::Shared;
 use crate::filters;
@@ -16,6 +21,8 @@ const BUDGETS: [usize; 6] = [8_000, 30_000, 90_000, 270_000, 810_000, 2_430_000]
 const FIRST_GRADE: usize = 1;
 /// However small its share of the budget, a surface keeps this many.
 const MIN_TRIANGLES: usize = 64;
+/// An extract that is being dragged is replaced sooner than this, so simplifying it would only slow the drag.
+const EXTRACT_SETTLES: Duration = Duration::from_millis(400);
 
 /// Threads of its own, so that loading and reshaping never queue behind this slow work.
 static THREADS: LazyLock<rayon::ThreadPool> =
@@ -29,8 +36,17 @@ pub struct LodMesh {
 }
 
 /// One surface's drafts, each built when its grade is first wanted. Clones share them.
-#[derive(Clone, Default)]
-pub struct Lods(Arc<Grades>);
+#[derive(Clone)]
+pub struct Lods {
+    grades: Arc<Grades>,
+    made: Instant,
+}
+
+impl Default for Lods {
+    fn default() -> Self {
+        Self { grades: Arc::default(), made: Instant::now() }
+    }
+}
 
 #[derive(Default)]
 struct Grades {
@@ -39,6 +55,8 @@ struct Grades {
     lightest_failed: AtomicBool,
     /// `None` where the surface itself is about as light.
     jobs: [OnceLock<Option<Job<LodMesh>>>; BUDGETS.len()],
+    /// Between a cloud's points, in its own units.
+    spacing: OnceLock<f64>,
 }
 
 impl Lods {
@@ -63,39 +81,54 @@ impl Lods {
             })
         };
         if let Some(job) =
-            self.0.jobs[grade].get_or_init(|| (surface.model.mesh.triangles.len() > 2 * target).then(start))
+            self.grades.jobs[grade].get_or_init(|| (surface.model.mesh.triangles.len() > 2 * target).then(start))
         {
             job.result(patience);
         }
     }
 
     fn grade(&self) -> usize {
-        FIRST_GRADE.saturating_add_signed(self.0.steps.load(Ordering::Relaxed))
+        FIRST_GRADE.saturating_add_signed(self.grades.steps.load(Ordering::Relaxed))
     }
 
     /// Wants a draft that is `step` grades finer, or coarser if negative.
     ///
     /// The grade below the first is only for drafts that are judged exactly, and is not tried again once it has failed.
     pub fn regrade(&self, step: isize, is_judged_exactly: bool) {
-        let has_failed = self.0.lightest_failed.fetch_or(step > 0, Ordering::Relaxed) || step > 0;
+        let has_failed = self.grades.lightest_failed.fetch_or(step > 0, Ordering::Relaxed) || step > 0;
         let grade = self
             .grade()
             .saturating_add_signed(step)
             .clamp(if is_judged_exactly && !has_failed { 0 } else { FIRST_GRADE }, BUDGETS.len() - 1);
-        self.0.steps.store(grade as isize - FIRST_GRADE as isize, Ordering::Relaxed);
+        self.grades.steps.store(grade as isize - FIRST_GRADE as isize, Ordering::Relaxed);
     }
 
-    /// Whether [`Drafts::best`] is of the wanted grade.
+    /// Whether [`Lods::best`] is of the wanted grade.
     pub fn is_current(&self) -> bool {
-        self.0.jobs[self.grade()].get().is_some_and(|job| job.as_ref().is_none_or(|job| !job.is_running()))
+        self.grades.jobs[self.grade()].get().is_some_and(|job| job.as_ref().is_none_or(|job| !job.is_running()))
     }
 
     /// The wanted grade, or the nearest to it while that is being built. `None`: draw the surface itself.
     pub fn best(&self) -> Option<&LodMesh> {
-        let (lighter, finer) = self.0.jobs.split_at(self.grade() + 1);
+        let (lighter, finer) = self.grades.jobs.split_at(self.grade() + 1);
         let started = lighter.iter().rev().chain(finer).filter_map(OnceLock::get);
         started.map_while(Option::as_ref).find_map(Job::value)
     }
+}
+
+impl Drawable {
+    /// How large its points are drawn, if it is a cloud.
+    pub fn point_size(&self) -> PointSize {
+        let positions = &self.surface.model.mesh.positions;
+        self.point_style.size.map(PointSize::fixed).unwrap_or_else(|| {
+            let spacing = self.lods.grades.spacing.get_or_init(|| point_size::spacing(positions));
+            PointSize::closing(spacing * greatest_stretch(self.world_from_object.matrix3), positions.len())
+        })
+    }
+}
+
+pub(super) fn greatest_stretch(matrix: glam::DMat3) -> f64 {
+    (0..3).map(|axis| matrix.col(axis).length()).fold(0.0, f64::max)
 }
 
 impl Workspace {
@@ -103,7 +136,12 @@ impl Workspace {
     pub fn prepare_drafts(&self, stage: &Stage, patience: Patience) {
         let count = |drawable: &Drawable| drawable.surface.model.mesh.triangles.len();
         let total: usize = stage.main_pane().drawables.iter().map(count).sum();
-        for drawable in stage.panes.iter().flat_map(|pane| &pane.drawables).filter(|_| !stage.is_pending) {
+        let has_settled = |drawable: &&Drawable| {
+            let is_new_extract =
+                matches!(drawable.role, Role::Extract(_)) && drawable.lods.made.elapsed() < EXTRACT_SETTLES;
+            !stage.is_pending && (!is_new_extract || matches!(patience, Patience::Forever))
+        };
+        for drawable in stage.panes.iter().flat_map(|pane| &pane.drawables).filter(has_settled) {
             let share = count(drawable) as f64 / total.max(1) as f64;
             drawable.lods.prepare(&drawable.surface, drawable.values.as_ref(), share, patience);
         }

@@ -1,20 +1,24 @@
 //! What lies under a pixel, from the full data and in f64.
 
+mod ray;
+
 use glam::{DVec2, DVec3, UVec2};
 
+use self::ray::Ray;
 use super::{Drawable, Item, ResolvedMaterial, Sight, Stage, Workspace};
 use crate::analysis::Hit;
 use crate::base::Patience;
 use crate::data::Primitive;
 use crate::scene::{Cull, Diagnostic};
 
-/// A point of a surface that a ray meets.
+/// A place on a drawable that a ray meets.
 #[derive(Clone, Copy)]
 pub struct Pick<'a> {
     /// Into [`Stage::panes`].
     pub pane: usize,
     pub item: &'a Item,
     pub drawable: &'a Drawable,
+    /// On lines and points, `triangle` is the segment or the point.
     pub hit: Hit,
     sight: Sight,
 }
@@ -102,8 +106,8 @@ impl Pick<'_> {
     fn is_drawn(&self, diagnostic: Diagnostic) -> bool {
         let Some(resolved) = self.drawable.material_of(self.hit.triangle) else { return false };
         let faces_eye = self.hit.is_front == (self.item.world_from_object.matrix3.determinant() > 0.0);
-        let is_culled =
-            self.drawable.undrawn_faces(resolved, diagnostic) == if faces_eye { Cull::Front } else { Cull::Back };
+        let is_culled = self.drawable.primitive() == Primitive::Triangles
+            && self.drawable.undrawn_faces(resolved, diagnostic) == if faces_eye { Cull::Front } else { Cull::Back };
         let in_hidden_band = self
             .drawable
             .plot
@@ -115,34 +119,36 @@ impl Pick<'_> {
 }
 
 impl Workspace {
-    /// The surfaces along the ray through `pixel` of a picture of `size`, nearest first. Pixels count from the top
-    /// left, with centres at halves. A surface whose index is not built within `patience` is left out.
+    /// What lies along the ray through `pixel` of a picture of `size`, nearest first. Pixels count from the top left,
+    /// with centres at halves. A drawable whose index is not built within `patience` is left out. A line or a point
+    /// counts where it is drawn, or a few pixels off if no other of its drawable is nearer to the ray.
     pub fn pick<'a>(&self, stage: &'a Stage, size: UVec2, pixel: DVec2, patience: Patience) -> Vec<Pick<'a>> {
+        self.pick_at_scale(stage, size, 1.0, pixel, patience)
+    }
+
+    /// [`Workspace::pick`] in a picture whose lines and points are drawn with `scale` pixels to the point.
+    pub fn pick_at_scale<'a>(
+        &self,
+        stage: &'a Stage,
+        size: UVec2,
+        scale: f64,
+        pixel: DVec2,
+        patience: Patience,
+    ) -> Vec<Pick<'a>> {
         let Some((pane, area)) = stage.areas(size).into_iter().enumerate().find(|(_, area)| area.contains(pixel))
         else {
             return Vec::new();
         };
-        let (origin, direction) =
-            stage.view(size).ray(area.to_device(pixel), area.aspect(), stage.panes[pane].bounds());
+        let ray = Ray::new(&stage.view(size), area, stage.panes[pane].bounds(), pixel, scale);
         let (mut picks, sight) = (Vec::new(), Sight::of(stage, size));
         let items = stage.panes[pane].items.iter();
         for (item, drawable) in
             items.flat_map(|item| item.drawables.iter().filter(|it| !it.is_ghost).map(move |it| (item, it)))
         {
-            let (surface, object_from_world) = (&drawable.surface, item.world_from_object.inverse());
-            let (origin, direction) =
-                (object_from_world.transform_point3(origin), object_from_world.transform_vector3(direction));
-            let misses = (surface.bounds.center() - origin).reject_from(direction).length() > 1.001 * surface.radius;
-            if let Some(picker) =
-                (!misses && object_from_world.is_finite()).then(|| surface.picker(self.waker(), patience)).flatten()
-            {
-                let hits = picker.hits(&surface.model.mesh, origin, direction);
-                picks.extend(
-                    hits.into_iter()
-                        .map(|hit| Pick { pane, item, drawable, hit, sight })
-                        .filter(|pick| pick.is_drawn(stage.panes[pane].diagnostic)),
-                );
-            }
+            let picker = ray.may_meet(drawable).then(|| drawable.surface.picker(self.waker(), patience)).flatten();
+            let pick = |hit| Pick { pane, item, drawable, hit, sight };
+            let is_drawn = |hit: &Hit| pick(*hit).is_drawn(stage.panes[pane].diagnostic);
+            picks.extend(picker.into_iter().flat_map(|picker| ray.hits(drawable, picker, is_drawn)).map(pick));
         }
         picks.sort_by(|a, b| a.hit.distance.total_cmp(&b.hit.distance));
         picks

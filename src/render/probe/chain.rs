@@ -5,7 +5,9 @@ use serde::Serialize;
 
 use crate::analysis::Rgb8;
 use crate::data::{Filter, Wrap};
-use crate::scene::{Diagnostic, Environment, Shading};
+use crate::scene::{
+    BaseFormat, BlendFunction, ColorMaterial, Combine, Diagnostic, Environment, Fog, Interpolation, Shading, TexGen,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Explanation {
@@ -14,8 +16,11 @@ pub struct Explanation {
     /// What the final frame has there. `None` while the window shows a draft.
     #[serde(skip)]
     pub drawn: Option<Rgb8>,
-    /// The surfaces that show at the pixel's centre, nearest first. Only the last can be opaque.
+    /// The surfaces that show at the pixel's centre, nearest first, but with those that add or multiply before all
+    /// others, since they are drawn last. Only the last can be opaque.
     pub layers: Vec<Layer>,
+    /// The surfaces that would show here but for their alpha test.
+    pub dropped: Vec<Dropped>,
     pub background: Vec3,
     /// The layers blended over the background.
     pub blended: Vec3,
@@ -27,11 +32,35 @@ pub struct Explanation {
     pub difference: Option<String>,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Dropped {
+    pub object: String,
+    #[serde(flatten)]
+    pub test: AlphaTest,
+}
+
+/// A fragment is kept if its alpha is greater than the reference.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct AlphaTest {
+    pub alpha: f32,
+    pub reference: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PrimitiveKind {
+    Triangle,
+    Segment,
+    Point,
+}
+
 /// One surface's fragment.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Layer {
     pub object: String,
     pub part: Option<String>,
+    pub primitive: PrimitiveKind,
+    /// The index of the triangle, segment or point.
     pub triangle: usize,
     pub is_front: bool,
     /// In the world.
@@ -45,21 +74,72 @@ pub struct Layer {
     pub lighting: Option<Illumination>,
     /// The colour that the texture environment starts from.
     pub primary: Vec4,
+    /// The first texture unit that is on, and those after it.
     pub texture: Option<Texturing>,
+    pub later_textures: Vec<Texturing>,
     /// A diagnostic view, and the colour that it puts in place of the lit and textured one.
     pub diagnostic: Option<(Diagnostic, Vec3)>,
     pub band: Option<Banding>,
+    pub flow: Option<Streak>,
+    pub color_sum: Option<ColorSum>,
     pub is_on_graticule: bool,
+    /// The colour after all of the above, which fog starts from.
+    pub unfogged: Vec3,
+    pub fog: Option<Fogging>,
+    pub alpha_test: Option<AlphaTest>,
+    /// Off where the fragment is opaque.
+    pub blend: BlendFunction,
     /// Alpha is 1 unless it blends.
     pub color: Vec4,
-    /// How much of the pixel's colour is this layer's.
+    /// The weight of its colour in the pixel's, as a mean over the channels.
     pub share: f32,
+}
+
+impl Layer {
+    /// Its part's name, or else its object's.
+    pub fn name(&self) -> &str {
+        self.part.as_ref().unwrap_or(&self.object)
+    }
+
+    /// Each texture unit that is on, in order.
+    pub fn textures(&self) -> impl Iterator<Item = &Texturing> {
+        self.texture.iter().chain(&self.later_textures)
+    }
+}
+
+/// What the flow texture does.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Streak {
+    /// From -1 for the darkest to 1 for the lightest.
+    pub streak: f32,
+    pub result: Vec3,
+}
+
+/// A separate highlight, added after the textures.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct ColorSum {
+    pub secondary: Vec3,
+    pub result: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Fogging {
+    #[serde(flatten)]
+    pub settings: Fog,
+    pub distance: f32,
+    /// The share of its own colour that the fragment keeps.
+    pub factor: f32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Illumination {
     /// With vertex shading, each figure is worked out at the triangle's corners and then interpolated.
     pub shading: Shading,
+    pub local_viewer: bool,
+    /// The lights' specular parts are then left out of `sum`.
+    pub separate_specular: bool,
+    /// What the vertex colours do, if any are used.
+    pub color_material: Option<ColorMaterial>,
     pub emission: Vec3,
     pub scene_ambient: Vec3,
     pub lights: Vec<LightParts>,
@@ -70,6 +150,7 @@ pub struct Illumination {
 /// What one light adds. Each part already has `strength` in it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct LightParts {
+    pub is_on: bool,
     pub n_dot_l: f32,
     /// What attenuation and the spot cone leave of it.
     pub strength: f32,
@@ -80,25 +161,47 @@ pub struct LightParts {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Texturing {
+    /// The texture unit, from 0.
+    pub unit: usize,
     pub picture: String,
     pub size: [u32; 2],
     pub has_alpha: bool,
+    pub format: BaseFormat,
+    /// The format is not the picture's own.
+    pub is_converted: bool,
+    pub tex_gen: Option<TexGen>,
+    pub interpolation: Interpolation,
+    /// The mesh's own, or those that were generated.
+    pub uv: DVec2,
     /// After the texture matrix.
     pub placed_uv: DVec2,
     pub wrap: [Wrap; 2],
     pub wrapped_uv: DVec2,
     /// Its column, and its row from the top, at level 0. `None` on the border.
     pub texel: Option<[u32; 2]>,
+    /// With the bias.
     pub lod: f32,
+    pub lod_bias: f32,
     /// The filter within a level that `lod` selects.
     pub filter: Filter,
     /// More than 1 with anisotropic filtering, whose samples lie to both sides of the one in `levels`.
     pub samples: u32,
     pub levels: Vec<LevelSample>,
+    /// In the base format.
     pub sample: Vec4,
     pub env: Environment,
     pub env_color: Vec3,
+    /// For combine, and for an older mode on a converted picture.
+    pub combiner: Option<Combining>,
     pub result: Vec4,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Combining {
+    #[serde(flatten)]
+    pub settings: Combine,
+    /// Each holds the colour function's argument and the alpha function's.
+    pub arguments: [Vec4; 3],
 }
 
 /// What one mip level gives to a sample.
@@ -162,7 +265,7 @@ impl Explanation {
 
     /// Whether some texels of a large picture have yet to be read.
     pub fn lacks_texels(&self) -> bool {
-        let mut levels = self.layers.iter().flat_map(|layer| &layer.texture).flat_map(|texture| &texture.levels);
+        let mut levels = self.layers.iter().flat_map(Layer::textures).flat_map(|texture| &texture.levels);
         levels.any(|level| level.surroundings.contains(&None))
     }
 }

@@ -1,56 +1,87 @@
 //! From a fragment's traced slots to its part of the chain.
 
-use glam::{DVec2, UVec2, Vec4Swizzles};
+use glam::{DVec2, UVec2, Vec4, Vec4Swizzles};
 
-use super::chain::{BandClass, Banding, Illumination, Layer, LightParts, Texturing, bytes};
+use super::chain::{
+    AlphaTest, BandClass, Banding, ColorSum, Combining, Fogging, Illumination, Layer, LightParts, PrimitiveKind,
+    Streak, Texturing, bytes,
+};
 use super::texels::{self, Sample};
 use super::tracer::{Fragment, Slot, Slots, Tracer};
 use crate::base::Result;
+use crate::data::Primitive;
+use crate::data::picture::Picture;
 use crate::render::batch::Batch;
-use crate::render::{Shot, textures};
-use crate::scene::Diagnostic;
-use crate::workspace::{Pick, Sight};
+use crate::render::materials::{environment, textures};
+use crate::render::pane_view::PaneView;
+use crate::render::visibility::border_channels;
+use crate::scene::{Diagnostic, Interpolation, Shading};
+use crate::workspace::{Pick, Sight, TextureSlot};
 
-/// `pick` is the fragment's point in f64, and `showing` what the layers in front leave of the pixel.
-pub fn trace(
-    tracer: &mut Tracer<'_>,
-    fragment: &Fragment<'_>,
-    pick: &Pick<'_>,
-    showing: f32,
-    waits: bool,
-) -> Result<Layer> {
-    let (shot, batch) = (tracer.shot, &fragment.batch);
-    let is_lit =
-        shot.pane.diagnostic == Diagnostic::None && shot.pane.lighting.enabled && !batch.resolved.material.unlit;
-    let slots = tracer.slots(fragment, if is_lit { shot.pane.lights.len() } else { 0 })?;
-    let (texture, band) = (texturing(&slots, shot, batch, pick, waits)?, banding(&slots, batch, pick));
+/// The layer's share is left at 0, since it depends on the layers in front.
+pub fn trace(tracer: &mut Tracer<'_>, fragment: &Fragment<'_, '_>, waits: bool) -> Result<Layer> {
+    let (view, Fragment { batch, pick, .. }) = (tracer.drawer.view, fragment);
+    let diagnostic = Some(batch.diagnostic(view)).filter(|&diagnostic| diagnostic != Diagnostic::None);
+    let is_lit = diagnostic.is_none() && batch.is_lit(view);
+    let slots = tracer.slots(fragment, if is_lit { view.pane.lights.len() } else { 0 })?;
+    let units = batch.resolved.units().zip(slots.units());
+    let textures =
+        units.map(|((unit, slot, picture), figures)| texturing((unit, slot, picture), figures, view, pick, waits));
+    let mut textures = textures.collect::<Result<Vec<_>>>()?.into_iter();
 
-    let unbanded = slots[Slot::Unbanded].xyz();
-    let is_on_graticule =
-        !slots[Slot::Result].xyz().abs_diff_eq(band.as_ref().map_or(unbanded, |band| band.result), 1e-5);
-    let color = tracer.color(fragment)?;
+    let (band, color) = (banding(&slots, batch, pick), tracer.color(fragment)?);
+    let [streaked, sum, graticule] = [Slot::Streaked, Slot::ColorSum, Slot::Graticule].map(|slot| slots[slot]);
+    let flow = batch.has_flow_texture(view).then_some(Streak { streak: streaked.w, result: streaked.xyz() });
+    let color_sum = (is_lit && view.pane.lighting.separate_specular)
+        .then_some(ColorSum { secondary: slots[Slot::Secondary].xyz(), result: sum.xyz() });
+    let is_on_graticule = batch.has_graticule(view) && graticule.w > 1e-5;
+    let unbanded =
+        if batch.mesh().primitive == Primitive::Points { slots[Slot::Primary] } else { slots[Slot::Unbanded] };
+    let latest = [
+        is_on_graticule.then_some(graticule.xyz()),
+        color_sum.map(|sum| sum.result),
+        flow.map(|flow| flow.result),
+        band.as_ref().map(|band| band.result),
+    ];
     Ok(Layer {
-        object: pick.item.label.clone(),
+        object: pick.drawable.label.clone(),
         part: pick.part_name(),
+        primitive: match batch.mesh().primitive {
+            Primitive::Triangles => PrimitiveKind::Triangle,
+            Primitive::Lines => PrimitiveKind::Segment,
+            Primitive::Points => PrimitiveKind::Point,
+        },
         triangle: pick.hit.triangle,
         is_front: fragment.is_front,
         position: pick.world_position(),
         object_position: pick.local_position(),
-        normal: (shot.view.axes().as_mat3() * slots[Slot::Normal].xyz()).normalize_or_zero(),
+        normal: (view.camera.axes().as_mat3() * slots[Slot::Normal].xyz()).normalize_or_zero(),
         uv: pick.uv(),
-        lighting: is_lit.then(|| illumination(&slots, shot)),
+        lighting: is_lit.then(|| illumination(&slots, view, batch)),
         primary: slots[Slot::Primary],
-        texture,
-        diagnostic: (shot.pane.diagnostic != Diagnostic::None).then_some((shot.pane.diagnostic, unbanded)),
+        texture: textures.next(),
+        later_textures: textures.collect(),
+        diagnostic: diagnostic.map(|diagnostic| (diagnostic, unbanded.xyz())),
         band,
+        flow,
+        color_sum,
         is_on_graticule,
+        unfogged: latest.into_iter().flatten().next().unwrap_or(unbanded.xyz()),
+        fog: view.fog().map(|&settings| Fogging { settings, distance: slots[Slot::Fog].x, factor: slots[Slot::Fog].y }),
+        alpha_test: alpha_test(fragment),
+        blend: fragment.blend_function(),
         color,
-        share: showing * color.w,
+        share: 0.0,
     })
 }
 
-fn illumination(slots: &Slots, shot: &Shot<'_>) -> Illumination {
-    let lights = slots.lights().iter().map(|[ambient, diffuse, specular]| LightParts {
+pub fn alpha_test(fragment: &Fragment<'_, '_>) -> Option<AlphaTest> {
+    fragment.batch.resolved.alpha_test.map(|reference| AlphaTest { alpha: fragment.alpha, reference })
+}
+
+fn illumination(slots: &Slots, view: &PaneView<'_>, batch: &Batch<'_>) -> Illumination {
+    let lights = slots.lights().iter().zip(&view.pane.lights).map(|([ambient, diffuse, specular], light)| LightParts {
+        is_on: light.enabled,
         n_dot_l: diffuse.w,
         strength: ambient.w,
         ambient: ambient.xyz(),
@@ -58,7 +89,10 @@ fn illumination(slots: &Slots, shot: &Shot<'_>) -> Illumination {
         specular: specular.xyz(),
     });
     Illumination {
-        shading: shot.pane.lighting.shading,
+        shading: if batch.is_triangles() { view.pane.lighting.shading } else { Shading::Pixel },
+        local_viewer: view.pane.lighting.local_viewer,
+        separate_specular: view.pane.lighting.separate_specular,
+        color_material: batch.colors().map(|_| batch.resolved.color_material),
         emission: slots[Slot::Emission].xyz(),
         scene_ambient: slots[Slot::SceneAmbient].xyz(),
         lights: lights.collect(),
@@ -67,36 +101,57 @@ fn illumination(slots: &Slots, shot: &Shot<'_>) -> Illumination {
 }
 
 fn texturing(
-    slots: &Slots,
-    shot: &Shot<'_>,
-    batch: &Batch<'_>,
+    (unit, slot, picture): (usize, &TextureSlot, &Picture),
+    &[footprint, texel, result, a, b, c]: &[Vec4; 6],
+    view: &PaneView<'_>,
     pick: &Pick<'_>,
     waits: bool,
-) -> Result<Option<Texturing>> {
-    let Some(picture) = &batch.resolved.base.picture else { return Ok(None) };
-    let (settings, footprint, size) = (&batch.resolved.base.texturing, slots[Slot::Footprint], picture.size());
-    let sampler = textures::sampler(batch.resolved, shot.stage);
-    let sample =
-        Sample { picture, sampler, border: settings.border_color.rgba(), st: footprint.xy(), lod: footprint.z };
-    let uv = settings.picture_from_uv().as_daffine2().transform_point2(pick.uv().unwrap_or_default());
+) -> Result<Texturing> {
+    let (settings, size, sampler) = (&slot.texturing, picture.size(), textures::sampler(slot, view.stage));
+    let sample = Sample {
+        picture,
+        sampler,
+        border: settings.border_color.rgba(),
+        border_channels: border_channels(slot, picture),
+        st: footprint.xy(),
+        lod: footprint.z,
+    };
+    // The pick has the mesh's uv in f64, and only the shader knows any other.
+    let picture_from_uv = settings.picture_from_uv().as_daffine2();
+    let (source, uv) = if settings.tex_gen.is_none() && settings.interpolation == Interpolation::Perspective {
+        let own = pick.uv().unwrap_or_default();
+        (own, picture_from_uv.transform_point2(own))
+    } else {
+        let placed = DVec2::new(footprint.x.into(), 1.0 - f64::from(footprint.y));
+        (Some(picture_from_uv.inverse().transform_point2(placed)).filter(|uv| uv.is_finite()).unwrap_or(placed), placed)
+    };
     let name = settings.source.as_ref().and_then(|source| source.name().file_name());
-    Ok(Some(Texturing {
+    Ok(Texturing {
+        unit,
         picture: name.unwrap_or_default().to_string_lossy().into_owned(),
         size,
-        has_alpha: picture.channels().has_alpha(),
+        has_alpha: slot.format().has_alpha(),
+        format: slot.format(),
+        is_converted: slot.format() != picture.channels().into(),
+        tex_gen: settings.tex_gen,
+        interpolation: settings.interpolation,
+        uv: source,
         placed_uv: uv,
         wrap: sampler.wrap,
         wrapped_uv: DVec2::new(texels::wrapped(uv.x, sampler.wrap[0]), texels::wrapped(uv.y, sampler.wrap[1])),
         texel: texels::texel_at(uv.with_y(1.0 - uv.y) * UVec2::from(size).as_dvec2(), size, sampler.wrap),
         lod: sample.lod,
+        lod_bias: settings.lod_bias as f32,
         filter: sample.filter(),
         samples: footprint.w as u32,
         levels: sample.levels(waits)?,
-        sample: slots[Slot::Texel],
+        sample: texel,
         env: settings.env,
         env_color: settings.env_color.rgb().saturate(),
-        result: slots[Slot::Textured],
-    }))
+        combiner: environment::uses_combiner(slot)
+            .then(|| Combining { settings: slot.combiner(), arguments: [a, b, c] }),
+        result,
+    })
 }
 
 fn banding(slots: &Slots, batch: &Batch<'_>, pick: &Pick<'_>) -> Option<Banding> {

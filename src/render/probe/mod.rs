@@ -1,19 +1,29 @@
-//! Explaining a pixel: the triangles under it are drawn again, there alone, by shaders that output their working.
+//! Explaining a pixel: the primitives under it are drawn again, there alone, by shaders that output their working.
 
+mod blending;
 mod chain;
+mod explanation;
 mod layer;
-mod story;
+mod step;
 mod texels;
+mod texture_steps;
 mod tracer;
 
 pub use chain::{Explanation, Layer, LevelSample, bytes};
-use glam::{DVec2, UVec2, Vec3, Vec4, Vec4Swizzles};
-pub use story::{Entry, Step, percent};
-use tracer::{Fragment, Tracer};
+use glam::{DVec2, UVec2, Vec3};
+pub use step::{Entry, Step, percent};
 
+use self::chain::Dropped;
+use self::tracer::Tracer;
+use super::draw::{Drawer, Prepared};
+use super::flow::FlowTexture;
+use super::frame::Frame;
 use super::gpu::Gpu;
-use super::plan::Plan;
-use super::{Frame, Renderer, Shot, textures};
+use super::materials::textures;
+use super::pane_view::PaneView;
+use super::passes::Plan;
+use super::pause::Pause;
+use super::renderer::Renderer;
 use crate::analysis::Rgb8;
 use crate::base::{Patience, Result};
 use crate::gl::{Format, Framebuffer, Texture};
@@ -22,7 +32,7 @@ use crate::workspace::{Drawable, Pick, Stage, Workspace};
 
 /// The rasteriser snaps vertices to a grid, commonly of 1/256 of a pixel, so it may give a pixel to a triangle that
 /// the exact ray just misses.
-const HAIRS: [f64; 2] = [1.0 / 256.0, 1.0 / 32.0];
+const SNAP_OFFSETS: [f64; 2] = [1.0 / 256.0, 1.0 / 32.0];
 /// A picture with a longer side is probed in a square of [`PATCH`] pixels, so that memory stays bounded.
 const MAX_WHOLE_SIDE: u32 = 4096;
 const PATCH: u32 = 256;
@@ -39,10 +49,38 @@ pub struct Question<'a> {
     pub patience: Patience,
 }
 
-/// Keeps what tracing draws into.
+/// Keeps what tracing needs from one pixel to the next.
 #[derive(Default)]
 pub struct Prober {
+    center: Scratch,
+    quarters: Scratch,
+}
+
+#[derive(Default)]
+struct Scratch {
     target: Option<Framebuffer>,
+    flow: FlowTexture,
+    prepared: Prepared,
+}
+
+impl Scratch {
+    /// Makes ready to trace `view` with `supersampling`, and returns it as it is to be traced.
+    fn prepare<'a>(&mut self, gpu: &mut Gpu, view: PaneView<'a>, supersampling: u32) -> Result<PaneView<'a>> {
+        self.flow.advance(gpu, &view, &mut Pause::at(None))?;
+        let view = view.supersampled(supersampling);
+        self.prepared.streaks = self.flow.streaks();
+        self.prepared.clouds.update(&gpu.gl, &view)?;
+        if self.target.as_ref().is_none_or(|target| target.size != view.size) {
+            let texture = Texture::target(&gpu.gl, Format::Rgba32F, view.size, 1)?;
+            self.target = Some(Framebuffer::of(&gpu.gl, vec![Some(texture.into())], None)?);
+        }
+        Ok(view)
+    }
+
+    fn tracer<'a>(&'a self, gpu: &'a mut Gpu, view: &'a PaneView<'a>, pixel: UVec2) -> Tracer<'a> {
+        let target = self.target.as_ref().expect("it has been prepared");
+        Tracer::new(Drawer { gpu, view, prepared: &self.prepared }, target, pixel)
+    }
 }
 
 impl Prober {
@@ -56,12 +94,12 @@ impl Prober {
         let frame = if frame.size.max_element() > MAX_WHOLE_SIDE { around(PATCH) } else { frame };
         renderer.draw(stage, &frame)?;
         let drawn = renderer.pixel(pixel - frame.region()[0]);
-        let mut looks = stage
+        let mut materials = stage
             .panes
             .iter()
             .flat_map(|pane| &pane.drawables)
             .flat_map(|drawable| drawable.materials.iter().flatten());
-        if looks.any(|resolved| textures::tiled_picture(resolved).is_some()) {
+        if materials.any(|resolved| resolved.units().any(|(_, slot, _)| textures::tiled_picture(slot).is_some())) {
             // A frame whose cells exceed the budget ends with only the last of them on the GPU.
             renderer.draw(stage, &around(4))?;
         }
@@ -77,83 +115,79 @@ impl Prober {
     ) -> Result<Explanation> {
         let (Question { stage, frame, pixel, .. }, gpu) = (question, &mut renderer.gpu);
         let (in_region, background) = (pixel - frame.region()[0], stage.background.rgb().saturate());
-        let holds =
-            |(shot, offset): &(Shot<'_>, UVec2)| (in_region.cmpge(*offset) & in_region.cmplt(offset + shot.size)).all();
-        let (mut layers, mut samples) = (Vec::new(), None);
-        let shot = frame.shots(stage).flatten().find(holds);
-        if let Some((shot, offset)) = &shot {
-            let target = self.target.take().filter(|target| target.size == shot.size);
-            let target = self.target.insert(target.map_or_else(|| target_for(gpu, shot), Ok)?);
-            layers = trace_layers(&mut Tracer::new(gpu, shot, target, in_region - offset), question)?;
-            if shot.is_antialiased && Plan::new(shot).needs_peeling {
-                samples = trace_quarters(gpu, question)?;
+        let holds = |(view, offset): &(PaneView<'_>, UVec2)| {
+            (in_region.cmpge(*offset) & in_region.cmplt(offset + view.size)).all()
+        };
+        let (mut layers, mut dropped, mut samples) = (Vec::new(), Vec::new(), None);
+        let view = frame.views(stage).flatten().find(holds);
+        if let Some((view, offset)) = &view {
+            let view = self.center.prepare(gpu, view.clone(), 1)?;
+            let mut tracer = self.center.tracer(gpu, &view, in_region - offset);
+            let fragments = tracer.fragments(&candidates(question, &view, DVec2::splat(0.5)))?;
+            let waits = matches!(question.patience, Patience::Forever);
+            layers = fragments.showing.iter().map(|it| layer::trace(&mut tracer, it, waits)).collect::<Result<_>>()?;
+            dropped.extend(fragments.failed_alpha_test.iter().filter_map(|fragment| {
+                Some(Dropped { object: fragment.pick.drawable.label.clone(), test: layer::alpha_test(fragment)? })
+            }));
+            if view.is_antialiased && Plan::new(&view).needs_supersampling() {
+                samples = self.trace_quarters(gpu, question)?;
             }
         }
-        let blended = blend(layers.iter().map(|layer| layer.color), background);
-        // Samples that all match the centre would only lengthen the story.
+        blending::set_shares(&mut layers);
+        let blended = blending::composite(layers.iter().map(|layer| (layer.blend, layer.color)), background);
+        // Samples that all match the centre would only lengthen the explanation.
         let samples = samples.filter(|samples| samples.iter().any(|sample| !sample.abs_diff_eq(blended, 0.25 / 255.0)));
         let result = samples.map_or(blended, |samples| samples.iter().sum::<Vec3>() / 4.0);
         let differs = drawn.is_some_and(|drawn| (0..3).any(|k| drawn[k].abs_diff(bytes(result)[k]) > 1));
-        let difference = shot.filter(|_| differs).map(|(shot, _)| cause_of_difference(&shot));
-        Ok(Explanation { pixel, drawn, layers, background, blended, samples, result, difference })
+        let difference = view.filter(|_| differs).map(|(view, _)| cause_of_difference(&view));
+        Ok(Explanation { pixel, drawn, layers, dropped, background, blended, samples, result, difference })
+    }
+
+    /// The colours that a frame averages if it is antialiased by drawing twice as many pixels each way.
+    fn trace_quarters(&mut self, gpu: &mut Gpu, question: Question<'_>) -> Result<Option<[Vec3; 4]>> {
+        let frame = Frame { region: Some([question.pixel, UVec2::ONE]), ..question.frame };
+        let Some((view, _)) = frame.views(question.stage).flatten().next() else { return Ok(None) };
+        let (view, mut samples) = (self.quarters.prepare(gpu, view, 2)?, [Vec3::ZERO; 4]);
+        for (sample, quarter) in samples.iter_mut().zip([UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE]) {
+            let mut tracer = self.quarters.tracer(gpu, &view, quarter);
+            let seen = tracer.fragments(&candidates(question, &view, 0.25 + 0.5 * quarter.as_dvec2()))?.showing;
+            let colors: Result<Vec<_>> = seen.iter().map(|it| Ok((it.blend_function(), tracer.color(it)?))).collect();
+            *sample = blending::composite(colors?.into_iter(), question.stage.background.rgb().saturate());
+        }
+        Ok(Some(samples))
     }
 }
 
-fn target_for(gpu: &Gpu, shot: &Shot<'_>) -> Result<Framebuffer> {
-    Framebuffer::of(&gpu.gl, vec![Some(Texture::target(&gpu.gl, Format::Rgba32F, shot.size, 1)?.into())], None)
-}
-
-/// `colors` have straight alpha, and the nearest is first.
-fn blend(colors: impl DoubleEndedIterator<Item = Vec4>, background: Vec3) -> Vec3 {
-    colors.rfold(background, |behind, color| behind.lerp(color.xyz(), color.w))
-}
-
-fn trace_layers(tracer: &mut Tracer<'_>, question: Question<'_>) -> Result<Vec<Layer>> {
-    let (waits, mut showing) = (matches!(question.patience, Patience::Forever), 1.0);
-    let seen = tracer.showing(&candidates(question, tracer.shot, DVec2::splat(0.5)))?;
-    let trace = |(fragment, pick): &(Fragment<'_>, Pick<'_>)| {
-        layer::trace(tracer, fragment, pick, showing, waits).inspect(|layer| showing -= layer.share)
-    };
-    seen.iter().map(trace).collect()
-}
-
-/// The colours that a peeled frame averages, since it is antialiased by drawing twice as many pixels each way.
-fn trace_quarters(gpu: &mut Gpu, question: Question<'_>) -> Result<Option<[Vec3; 4]>> {
-    let frame = Frame { region: Some([question.pixel, UVec2::ONE]), ..question.frame };
-    let Some((shot, _)) = frame.shots(question.stage).flatten().next() else { return Ok(None) };
-    let shot = shot.supersampled(2);
-    let (target, mut samples) = (target_for(gpu, &shot)?, [Vec3::ZERO; 4]);
-    for (sample, quarter) in samples.iter_mut().zip([UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE]) {
-        let mut tracer = Tracer::new(gpu, &shot, &target, quarter);
-        let seen = tracer.showing(&candidates(question, &shot, 0.25 + 0.5 * quarter.as_dvec2()))?;
-        let colors: Result<Vec<_>, _> = seen.iter().map(|(fragment, _)| tracer.color(fragment)).collect();
-        *sample = blend(colors?.into_iter(), question.stage.background.rgb().saturate());
-    }
-    Ok(Some(samples))
-}
-
-/// Each triangle that may cover the point `within` the pixel, once, where it is nearest to that.
-fn candidates<'a>(question: Question<'a>, shot: &Shot<'_>, within: DVec2) -> Vec<Pick<'a>> {
+/// Each primitive that may cover the point `within` the pixel, once, where it is nearest to that.
+fn candidates<'a>(question: Question<'a>, view: &PaneView<'_>, within: DVec2) -> Vec<Pick<'a>> {
     let Question { workspace, stage, frame, pixel, patience } = question;
-    let has_wireframe = shot.pane.drawables.iter().any(|drawable| drawable.style == Style::Wireframe);
+    let has_wireframe = view.pane.drawables.iter().any(|drawable| drawable.style == Style::Wireframe);
     let round = |arm: DVec2| [arm, arm.perp(), -arm, -arm.perp()];
     // A line colours the pixels within half its width, on both sides of its triangle's edge.
     let to_lines =
         [DVec2::X, DVec2::ONE].map(|way| way * 0.5 * f64::from(frame.scale)).into_iter().filter(|_| has_wireframe);
-    let offsets = [DVec2::ZERO].into_iter().chain(HAIRS.map(DVec2::splat).into_iter().chain(to_lines).flat_map(round));
+    let offsets =
+        [DVec2::ZERO].into_iter().chain(SNAP_OFFSETS.map(DVec2::splat).into_iter().chain(to_lines).flat_map(round));
+    // A mitre reaches a little past a line's width, and a thin line or a small point is drawn a pixel wide.
+    let scale = 1.1 * f64::from(frame.scale) + 0.5;
     let mut picks: Vec<_> = offsets
-        .flat_map(|offset| workspace.pick(stage, frame.size, pixel.as_dvec2() + within + offset, patience))
+        .flat_map(|offset| {
+            workspace.pick_at_scale(stage, frame.size, scale, pixel.as_dvec2() + within + offset, patience)
+        })
         .collect();
     let mut seen = rustc_hash::FxHashSet::default();
-    picks.retain(|pick| seen.insert((pick.drawable.object, pick.hit.triangle)));
+    picks.retain(|pick| seen.insert((pick.drawable.object, pick.drawable.role, pick.hit.triangle)));
     picks
 }
 
 /// What the frame does that following the pixel's centre through the surfaces leaves out.
-fn cause_of_difference(shot: &Shot<'_>) -> String {
+fn cause_of_difference(view: &PaneView<'_>) -> String {
+    if view.pane.drawables.iter().any(|drawable| drawable.is_ghost) {
+        return "A ghost skin tints what is seen through it, and these steps leave it out.".to_owned();
+    }
     let has_lines = |drawable: &Drawable| drawable.style != Style::default() || !drawable.lines.is_empty();
-    let has_lines = shot.grid.is_some() || shot.pane.drawables.iter().any(has_lines);
-    match (shot.is_antialiased, has_lines) {
+    let has_lines = view.grid.is_some() || view.pane.drawables.iter().any(has_lines);
+    match (view.is_antialiased, has_lines) {
         (true, false) => "An edge crosses this pixel, and antialiasing mixes in what lies on its other side.",
         (true, true) => "A line or an edge crosses this pixel, and antialiasing mixes it in.",
         (false, true) => "A line is drawn over this pixel.",

@@ -12,6 +12,7 @@ pub struct Sample<'a> {
     pub picture: &'a Picture,
     pub sampler: Sampler,
     pub border: Vec4,
+    pub border_channels: Channels,
     /// t = 0 is the top row.
     pub st: Vec2,
     pub lod: f32,
@@ -63,7 +64,7 @@ impl Sample<'_> {
             inside.map(|&[x, y]| self.picture.texel(level, x, y)).collect()
         };
         let [r, g, b, a] = (self.border.saturate() * 255.0).round().to_array().map(|channel| channel as u8);
-        let channels = self.picture.channels();
+        let channels = self.border_channels;
         let border = channels.to_rgba(&if channels == Channels::LuminanceAlpha { [r, a, 0, 0] } else { [r, g, b, a] });
         let mut colors = colors.into_iter();
         Ok(texels.map(|texel| texel.map_or(Some(border), |_| colors.next().flatten())))

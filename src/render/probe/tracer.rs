@@ -1,16 +1,21 @@
-//! Drawing one triangle at one pixel, to read the figures that its shaders work out. Goes with trace.glsl.
+//! Drawing one primitive at one pixel, to read the figures that its shaders work out. Goes with prelude.glsl.
+
+use std::ops::Range;
 
 use glam::{IVec2, UVec2, Vec4};
 
 use crate::base::Result;
+use crate::data::Primitive;
 use crate::gl::{Blend, DepthTest, Format, Framebuffer, Rect, State};
-use crate::render::Shot;
-use crate::render::batch::{Batch, Opacity};
-use crate::render::gpu::Gpu;
-use crate::render::surfaces::{self, Pass};
+use crate::render::batch::{Batch, Pass};
+use crate::render::draw::{self, Drawer};
+use crate::render::passes::Stratum;
+use crate::render::shaders::Switch;
+use crate::render::visibility::Opacity;
+use crate::scene::BlendFunction;
 use crate::workspace::Pick;
 
-/// In the order of trace.glsl's constants, which say what each holds.
+/// In the order of prelude.glsl's constants, which say what each holds.
 #[derive(Clone, Copy)]
 pub enum Slot {
     Fragment,
@@ -20,27 +25,47 @@ pub enum Slot {
     SceneAmbient,
     LightSum,
     Primary,
-    Footprint,
-    Texel,
-    Textured,
     Unbanded,
     Band,
     Banded,
-    Lights,
+    Streaked,
+    Secondary,
+    ColorSum,
+    Graticule,
+    Fog,
+    Units,
 }
 
-/// A triangle that makes a fragment at the pixel.
-pub struct Fragment<'a> {
+const SLOTS_PER_UNIT: usize = 6;
+
+/// A primitive that makes a fragment at the pixel.
+pub struct Fragment<'a, 'p> {
     pub batch: Batch<'a>,
+    pub pick: Pick<'p>,
     depth: f32,
     pub is_front: bool,
-    is_blended: bool,
+    /// Before blending takes it as 1 for an opaque fragment.
+    pub alpha: f32,
+    /// When it is blended. `None` if it is opaque.
+    stratum: Option<Stratum>,
+}
+
+impl Fragment<'_, '_> {
+    pub fn blend_function(&self) -> BlendFunction {
+        self.stratum.map_or(BlendFunction::Off, |_| self.batch.blend_function())
+    }
+}
+
+/// The fragments in front of the nearest opaque one, and that one.
+pub struct Fragments<'a, 'p> {
+    /// The last to be drawn is first, which is the nearest unless a blend function is one that is not sorted.
+    pub showing: Vec<Fragment<'a, 'p>>,
+    pub failed_alpha_test: Vec<Fragment<'a, 'p>>,
 }
 
 pub struct Tracer<'a> {
-    gpu: &'a mut Gpu,
-    pub shot: &'a Shot<'a>,
-    /// As large as the shot. Drawing at the pixel's own coordinates rounds as the frame did, which decides the texel
+    pub drawer: Drawer<'a>,
+    /// As large as the view. Drawing at the pixel's own coordinates rounds as the frame did, which decides the texel
     /// or band where a pixel's centre lies on an edge between two.
     target: &'a Framebuffer,
     /// From the bottom left.
@@ -48,85 +73,101 @@ pub struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    /// `pixel` counts from the shot's top left.
-    pub fn new(gpu: &'a mut Gpu, shot: &'a Shot<'a>, target: &'a Framebuffer, pixel: UVec2) -> Self {
-        Self { gpu, shot, target, pixel: pixel.with_y(shot.size.y - 1 - pixel.y).as_ivec2() }
+    /// `pixel` counts from the view's top left.
+    pub fn new(drawer: Drawer<'a>, target: &'a Framebuffer, pixel: UVec2) -> Self {
+        Self { pixel: pixel.with_y(drawer.view.size.y - 1 - pixel.y).as_ivec2(), drawer, target }
     }
 
-    /// Those of `picks` whose triangles show at the pixel, from the nearest to the first opaque one.
-    pub fn showing<'p>(&mut self, picks: &[Pick<'p>]) -> Result<Vec<(Fragment<'a>, Pick<'p>)>> {
-        let mut found = Vec::new();
-        for (order, batch) in Batch::all(self.shot).into_iter().enumerate() {
-            for pick in picks
-                .iter()
-                .filter(|it| it.drawable.object == batch.drawable.object && batch.range.contains(&it.hit.triangle))
-            {
-                let alone = Batch { range: pick.hit.triangle..pick.hit.triangle + 1, ..batch.clone() };
-                found.extend(self.fragment(alone)?.map(|fragment| (fragment, *pick, order)));
+    /// The fragments that `picks` make at the pixel.
+    pub fn fragments<'p>(&mut self, picks: &[Pick<'p>]) -> Result<Fragments<'a, 'p>> {
+        let (mut found, mut failed, view) = (Vec::new(), Vec::new(), self.drawer.view);
+        for batch in Batch::all(view) {
+            let range = match batch.mesh().primitive {
+                Primitive::Points => {
+                    self.drawer.prepared.clouds.point_at(view, &batch, self.pixel).map_or(0..0, |at| at..at + 1)
+                }
+                _ => batch.range.clone(),
+            };
+            let is_own = |pick: &&Pick<'_>| {
+                (pick.drawable.object, pick.drawable.role) == (batch.drawable.object, batch.drawable.role)
+                    && range.contains(&pick.hit.triangle)
+            };
+            let mut own: Vec<_> = picks.iter().filter(is_own).collect();
+            own.sort_by_key(|pick| pick.hit.triangle);
+            for &pick in own {
+                let batch = Batch { range: pick.hit.triangle..pick.hit.triangle + 1, ..batch.clone() };
+                let [covers, depth, front, alpha] =
+                    self.read(&batch, Slot::Fragment as usize..Slot::Result as usize)?[0].into();
+                if covers == 0.0 {
+                    continue;
+                }
+                let is_kept = |pass| batch.kept_alpha(pass).is_none_or(|kept| (kept.x..=kept.y).contains(&alpha));
+                let is_opaque = batch.opacity != Opacity::Translucent && is_kept(Pass::Opaque);
+                let stratum = Stratum::of(&batch).filter(|_| !is_opaque && is_kept(Pass::Blend));
+                let fails = batch.resolved.alpha_test.is_some_and(|reference| (0.0..=reference).contains(&alpha));
+                let fragment = Fragment { batch, pick, depth, is_front: front > 0.0, alpha, stratum };
+                if is_opaque || stratum.is_some() {
+                    found.push((found.len(), fragment));
+                } else if fails {
+                    failed.push(fragment);
+                }
             }
         }
         // Of fragments at one depth, the first that is drawn wins. Depths are not negative, so they sort as their bits do.
-        found.sort_by_key(|(fragment, pick, order)| {
-            (fragment.depth.to_bits(), fragment.is_blended, *order, pick.hit.triangle)
-        });
-        found.dedup_by_key(|(fragment, ..)| fragment.depth);
-        let count = found.iter().take_while(|(fragment, ..)| fragment.is_blended).count() + 1;
-        Ok(found.into_iter().take(count).map(|(fragment, pick, _)| (fragment, pick)).collect())
-    }
-
-    /// `None` if the batch's one triangle misses the pixel, or is culled or discarded there.
-    fn fragment(&mut self, batch: Batch<'a>) -> Result<Option<Fragment<'a>>> {
-        let passes: &[bool] = match batch.opacity() {
-            Opacity::Opaque | Opacity::Cut(_) => &[false],
-            Opacity::Mixed => &[false, true],
-            Opacity::Translucent => &[true],
-        };
-        for &is_blended in passes {
-            let found = self.read(&batch, is_blended, Slot::Fragment as usize..Slot::Result as usize)?[0];
-            if found.x > 0.0 {
-                return Ok(Some(Fragment { batch, depth: found.y, is_front: found.z > 0.0, is_blended }));
-            }
-        }
-        Ok(None)
+        found.sort_by_key(|(_, fragment)| (fragment.depth.to_bits(), fragment.stratum.is_some()));
+        let is_unsorted = |fragment: &Fragment<'_, '_>| fragment.stratum == Some(Stratum::Unsorted);
+        found.dedup_by(|(_, later), (_, kept)| later.depth == kept.depth && !(is_unsorted(later) || is_unsorted(kept)));
+        let opaque = found.iter().position(|(_, fragment)| fragment.stratum.is_none());
+        failed.retain(|fragment| opaque.is_none_or(|at| fragment.depth < found[at].1.depth));
+        found.truncate(opaque.map_or(usize::MAX, |at| at + 1));
+        found.sort_by_key(|(order, fragment)| std::cmp::Reverse(is_unsorted(fragment).then_some(*order)));
+        Ok(Fragments { showing: found.into_iter().map(|(_, fragment)| fragment).collect(), failed_alpha_test: failed })
     }
 
     /// What a fragment hands to blending.
-    pub fn color(&mut self, fragment: &Fragment<'_>) -> Result<Vec4> {
-        let color = self.read(&fragment.batch, fragment.is_blended, Slot::Result as usize..Slot::Normal as usize)?[0];
-        Ok(if fragment.is_blended { color } else { color.with_w(1.0) })
+    pub fn color(&mut self, fragment: &Fragment<'_, '_>) -> Result<Vec4> {
+        let color = self.read(&fragment.batch, Slot::Result as usize..Slot::Normal as usize)?[0];
+        Ok(if fragment.stratum.is_some() { color } else { color.with_w(1.0) })
     }
 
     /// Every slot of a fragment, with those of `lights` lights.
-    pub fn slots(&mut self, fragment: &Fragment<'_>, lights: usize) -> Result<Slots> {
-        self.read(&fragment.batch, fragment.is_blended, 0..Slot::Lights as usize + 3 * lights).map(Slots)
+    pub fn slots(&mut self, fragment: &Fragment<'_, '_>, lights: usize) -> Result<Slots> {
+        let first_light = Slot::Units as usize + SLOTS_PER_UNIT * fragment.batch.units().count();
+        Ok(Slots { figures: self.read(&fragment.batch, 0..first_light + 3 * lights)?, first_light })
     }
 
-    fn read(&mut self, batch: &Batch<'_>, is_blended: bool, slots: std::ops::Range<usize>) -> Result<Vec<Vec4>> {
-        let pass = if is_blended { Pass::Blend } else { Pass::Opaque };
-        let pixel = Rect { origin: self.pixel, size: UVec2::ONE };
-        // The passes differ only in what they output and in their uniforms, so one program serves both.
-        let mut variant = surfaces::variant(self.shot, batch, Pass::Opaque);
-        variant.set("PROBE", true);
-        let program = self.gpu.program(variant)?;
-        surfaces::bind(self.gpu, &program, self.shot, batch, pass)?;
+    /// A slot is zero where the primitive misses the pixel or is culled. The probe's shaders discard nothing else.
+    fn read(&mut self, batch: &Batch<'_>, slots: Range<usize>) -> Result<Vec<Vec4>> {
+        let (view, pixel) = (self.drawer.view, Rect { origin: self.pixel, size: UVec2::ONE });
+        let mut variant = draw::variant(view, batch, Pass::Opaque);
+        variant.set(Switch::Probe, true);
+        let program = self.drawer.bind(variant, batch, Pass::Opaque)?;
         self.target.clear_color(Vec4::ZERO, Some(pixel));
-        let state = surfaces::state(self.shot, batch, pass);
-        self.gpu.gl.set(&State { depth: DepthTest::Off, blend: Blend::Replace, scissor: Some(pixel), ..state });
+        let state = draw::state(view, batch, Pass::Opaque);
+        self.drawer.gpu.gl.set(&State { depth: DepthTest::Off, blend: Blend::Replace, scissor: Some(pixel), ..state });
         let read = |slot: usize| {
             program.set("u_trace_slot", slot as i32);
-            surfaces::submit(self.gpu, self.shot, batch)?;
+            self.drawer.submit(&program, batch, Pass::Opaque)?;
             Ok(self.target.read(Format::Rgba32F, pixel)[0])
         };
         slots.map(read).collect()
     }
 }
 
-pub struct Slots(Vec<Vec4>);
+pub struct Slots {
+    figures: Vec<Vec4>,
+    first_light: usize,
+}
 
 impl Slots {
+    /// For each texture unit that is on: its footprint, its sample, its result and a combiner's three arguments.
+    pub fn units(&self) -> &[[Vec4; SLOTS_PER_UNIT]] {
+        self.figures[Slot::Units as usize..self.first_light].as_chunks().0
+    }
+
     /// The ambient, diffuse and specular slots of each light.
     pub fn lights(&self) -> &[[Vec4; 3]] {
-        self.0[Slot::Lights as usize..].as_chunks().0
+        self.figures[self.first_light..].as_chunks().0
     }
 }
 
@@ -134,6 +175,6 @@ impl std::ops::Index<Slot> for Slots {
     type Output = Vec4;
 
     fn index(&self, slot: Slot) -> &Vec4 {
-        &self.0[slot as usize]
+        &self.figures[slot as usize]
     }
 }

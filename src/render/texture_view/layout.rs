@@ -18,7 +18,7 @@ const FADING: Range<f64> = 2.0..16.0;
 const EDGE_OPACITY: f64 = 0.5;
 const OUTLINE_COLOR: Vec3 = Vec3::new(255.0, 150.0, 40.0);
 
-pub struct Layout {
+pub struct UvLayout {
     /// The surface's vertices, and the triangles that are laid out.
     mesh: Mesh,
     /// The same with uv for positions.
@@ -30,7 +30,7 @@ pub struct Layout {
     outlines: Vec<[u32; 2]>,
 }
 
-impl Layout {
+impl UvLayout {
     pub fn new(whole: &Mesh, ranges: &[Range<usize>]) -> Self {
         let uvs = whole.uvs.clone().unwrap_or_default();
         let has_uvs = |triangle: &&[u32; 3]| {

@@ -6,7 +6,8 @@ use glam::{DVec2, U16Vec3, U16Vec4};
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::{Drawing, Skin};
+use super::drawing::Drawing;
+use super::skin::Skin;
 use crate::base::Result;
 use crate::data::picture::{Patch, Region, level_size};
 use crate::scene::Channel;

@@ -10,7 +10,7 @@ use crate::data::{Filter, Wrap};
 
 /// A place that some pixels sample.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sighting {
+pub struct SampleSite {
     /// Wrapped into the picture, from its top left, to 16 bits.
     pub st: Vec2,
     /// The least and the greatest level of detail of those pixels.
@@ -21,7 +21,7 @@ pub struct Sighting {
     pub between_levels: Option<Filter>,
 }
 
-impl Sighting {
+impl SampleSite {
     /// The levels that tiles.glsl takes.
     fn levels(&self, finest: u32, last: u32) -> RangeInclusive<u32> {
         let [low, high] = self.lods.map(|lod| lod.clamp(finest as f32, last as f32));
@@ -44,16 +44,16 @@ fn spans(centre: f32, radius: f32, size: u32, wrap: Wrap) -> [Range<u32>; 2] {
     [(start as u32).min(size - 1)..size.min(end as u32), round]
 }
 
-/// The cells, of level `finest` or coarser, that `sightings` need. It stops once it has found more than `limit`.
-pub fn cells(grid: CellGrid, wrap: [Wrap; 2], sightings: &[Sighting], finest: u32, limit: usize) -> FxHashSet<Cell> {
+/// The cells, of level `finest` or coarser, that `sites` need. It stops once it has found more than `limit`.
+pub fn cells(grid: CellGrid, wrap: [Wrap; 2], sites: &[SampleSite], finest: u32, limit: usize) -> FxHashSet<Cell> {
     let (mut cells, last) = (FxHashSet::default(), level_count(grid.size()) - 1);
-    for sighting in sightings {
-        for level in sighting.levels(finest, last) {
+    for site in sites {
+        for level in site.levels(finest, last) {
             let size = level_size(grid.size(), level);
-            let reach = sighting.reach * (sighting.lods[1] - level as f32).exp2();
+            let reach = site.reach * (site.lods[1] - level as f32).exp2();
             let [across, down] = [0, 1].map(|axis| {
                 let side = size[axis] as f32;
-                spans(sighting.st[axis] * side, reach + side / 65536.0 + 0.5, size[axis], wrap[axis])
+                spans(site.st[axis] * side, reach + side / 65536.0 + 0.5, size[axis], wrap[axis])
             });
             let regions = down
                 .iter()
@@ -76,15 +76,15 @@ mod tests {
     use super::*;
 
     fn needed(st: [f32; 2], lod: f32, wrap: Wrap, finest: u32) -> Vec<[u32; 3]> {
-        let sighting = Sighting { st: st.into(), lods: [lod; 2], reach: 8.0, between_levels: Some(Filter::Linear) };
-        let cells = cells(CellGrid::new([4096, 1024], 256), [wrap; 2], &[sighting], finest, 100);
+        let site = SampleSite { st: st.into(), lods: [lod; 2], reach: 8.0, between_levels: Some(Filter::Linear) };
+        let cells = cells(CellGrid::new([4096, 1024], 256), [wrap; 2], &[site], finest, 100);
         let mut cells: Vec<_> = cells.into_iter().map(|cell| [cell.level, cell.column, cell.row]).collect();
         cells.sort_unstable();
         cells
     }
 
     #[test]
-    fn a_sighting_needs_its_two_levels_and_what_lies_across_a_seam() {
+    fn a_site_needs_its_two_levels_and_what_lies_across_a_seam() {
         assert_eq!(needed([0.3, 0.6], 0.0, Wrap::Repeat, 0), [[0, 4, 2]]);
         assert_eq!(needed([0.3, 0.6], 0.4, Wrap::Repeat, 0), [[0, 4, 2], [1, 2, 1]]);
         assert_eq!(needed([0.3, 0.6], 0.4, Wrap::Repeat, 2), [[2, 1, 0]]);

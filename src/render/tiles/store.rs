@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 use glam::UVec2;
 
 use super::atlas::Atlas;
-use super::needs::{self, Sighting};
-use super::sheet::{Resident, Sheet, SheetKey};
+use super::needs::{self, SampleSite};
+use super::page_table::{PageTable, PageTableKey, Resident};
 use crate::base::Result;
 use crate::data::picture::{Cell, Picture, Region, Status, level_size};
 use crate::data::{Image, Sampler};
 use crate::gl::{Gl, Program};
 use crate::scene::Tiles;
-use crate::workspace::ResolvedMaterial;
+use crate::workspace::TextureSlot;
 
 /// How long one of the window's frames may spend on bringing in cells.
 const UPLOAD_TIME: Duration = Duration::from_millis(8);
@@ -28,7 +28,7 @@ pub struct Store {
     /// The cell size and the budget.
     settings: (u32, u32),
     atlas: Atlas,
-    sheets: BTreeMap<SheetKey, Sheet>,
+    tables: BTreeMap<PageTableKey, PageTable>,
     clock: u64,
     renewed: Instant,
     /// Cells were at hand that there was no time for.
@@ -39,7 +39,7 @@ impl Store {
     pub fn new(gl: &Gl, tiles: Tiles) -> Result<Self> {
         let settings @ (cell_size, budget_mb) = (tiles.snapped_cell_size(), tiles.budget_mb);
         let atlas = Atlas::new(gl, cell_size, budget_mb)?;
-        Ok(Self { settings, atlas, sheets: BTreeMap::new(), clock: 0, renewed: Instant::now(), has_backlog: false })
+        Ok(Self { settings, atlas, tables: BTreeMap::new(), clock: 0, renewed: Instant::now(), has_backlog: false })
     }
 
     pub fn suits(&self, tiles: Tiles) -> bool {
@@ -51,81 +51,83 @@ impl Store {
         &mut self,
         gl: &Gl,
         program: &Program,
-        resolved: &ResolvedMaterial,
+        unit: usize,
+        slot: &TextureSlot,
         picture: &Arc<Picture>,
         sampler: Sampler,
     ) -> Result<()> {
-        let sheet = match self.sheets.entry(SheetKey::new(resolved, picture)) {
+        let table = match self.tables.entry(PageTableKey::new(slot, picture)) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(Sheet::new(gl, resolved, picture, self.settings.0)?),
+            Entry::Vacant(new) => new.insert(PageTable::new(gl, slot, picture, self.settings.0)?),
         };
-        sheet.bind(program, sampler);
+        table.bind(program, unit, sampler);
         program.set_texture("u_atlas", &self.atlas.texture);
         program.set("u_atlas_size", self.atlas.texture.size.as_vec2());
         Ok(())
     }
 
-    /// Starts a new view that shows `keys`. Sheets of pictures that are gone, or now have other edges, are freed.
-    pub fn begin_view(&mut self, keys: &[SheetKey]) {
+    /// Starts a new view that shows `keys`. Tables of pictures that are gone, or now have other edges, are freed.
+    pub fn begin_view(&mut self, keys: &[PageTableKey]) {
         let shown: Vec<_> = keys.iter().map(|key| key.picture()).collect();
-        self.sheets.retain(|key, sheet| {
-            let is_kept = sheet.picture.strong_count() > 0 && (keys.contains(key) || !shown.contains(&key.picture()));
+        self.tables.retain(|key, table| {
+            let is_kept = table.picture.strong_count() > 0 && (keys.contains(key) || !shown.contains(&key.picture()));
             if !is_kept {
-                sheet.residents.values().for_each(|resident| self.atlas.release(resident.slot));
+                table.residents.values().for_each(|resident| self.atlas.release(resident.slot));
             }
-            sheet.sightings.clear();
+            table.sites.clear();
             is_kept
         });
     }
 
     pub fn is_unused(&self) -> bool {
-        self.sheets.values().all(|sheet| sheet.picture.strong_count() == 0)
+        self.tables.values().all(|table| table.picture.strong_count() == 0)
     }
 
-    pub fn add_sighting(&mut self, key: SheetKey, sighting: Sighting) {
-        self.sheets.entry(key).and_modify(|sheet| sheet.sightings.push(sighting));
+    pub fn add_site(&mut self, key: PageTableKey, site: SampleSite) {
+        self.tables.entry(key).and_modify(|table| table.sites.push(site));
     }
 
-    /// Works out the cells that the sightings need, and says whether they fit. If they do not and `may_coarsen`,
+    /// Works out the cells that the sites need, and says whether they fit. If they do not and `may_coarsen`,
     /// the pictures that need the most are held to coarser levels until they do.
     pub fn choose(&mut self, may_coarsen: bool) -> bool {
         let limit = self.atlas.limit();
-        let choose_for = |sheet: &mut Sheet, finest| {
-            sheet.finest_level = finest;
-            sheet.needed = needs::cells(sheet.grid, sheet.edges.wrap, &sheet.sightings, finest, limit);
-            if !sheet.needed.is_empty() && (may_coarsen || is_root_cheap(sheet)) {
-                sheet.needed.insert(sheet.root());
+        let choose_for = |table: &mut PageTable, finest| {
+            table.finest_level = finest;
+            table.needed = needs::cells(table.grid, table.edges.wrap, &table.sites, finest, limit);
+            if !table.needed.is_empty() && (may_coarsen || is_root_cheap(table)) {
+                table.needed.insert(table.root());
             }
         };
-        self.sheets.values_mut().for_each(|sheet| choose_for(sheet, 0));
+        self.tables.values_mut().for_each(|table| choose_for(table, 0));
         while self.needed_count() > limit && may_coarsen {
-            let can_coarsen = |sheet: &&mut Sheet| sheet.needed.len() > 1 && sheet.finest_level < sheet.root().level;
-            let Some(sheet) = self.sheets.values_mut().filter(can_coarsen).max_by_key(|sheet| sheet.needed.len())
+            let can_coarsen =
+                |table: &&mut PageTable| table.needed.len() > 1 && table.finest_level < table.root().level;
+            let Some(table) = self.tables.values_mut().filter(can_coarsen).max_by_key(|table| table.needed.len())
             else {
                 break;
             };
-            choose_for(sheet, sheet.finest_level + 1);
+            choose_for(table, table.finest_level + 1);
         }
         self.clock += 1;
-        for sheet in self.sheets.values_mut() {
-            let needed = sheet.residents.iter_mut().filter(|(cell, _)| sheet.needed.contains(cell));
+        for table in self.tables.values_mut() {
+            let needed = table.residents.iter_mut().filter(|(cell, _)| table.needed.contains(cell));
             needed.for_each(|(_, resident)| resident.used = self.clock);
         }
         self.needed_count() <= limit
     }
 
     pub fn needed_count(&self) -> usize {
-        self.sheets.values().map(|sheet| sheet.needed.len()).sum()
+        self.tables.values().map(|table| table.needed.len()).sum()
     }
 
     pub fn is_complete(&self) -> bool {
-        self.sheets.values().all(|sheet| sheet.needed.iter().all(|&cell| sheet.has_final(cell)))
+        self.tables.values().all(|table| table.needed.iter().all(|&cell| table.has_final(cell)))
     }
 
     /// The pictures that lack cells, with those cells.
-    fn lacking(&self) -> Vec<(SheetKey, Arc<Picture>, Vec<Cell>)> {
-        let lacking = |(&key, sheet): (_, &Sheet)| Some((key, sheet.picture.upgrade()?, sheet.lacking()));
-        self.sheets.iter().filter_map(lacking).filter(|(.., cells)| !cells.is_empty()).collect()
+    fn lacking(&self) -> Vec<(PageTableKey, Arc<Picture>, Vec<Cell>)> {
+        let lacking = |(&key, table): (_, &PageTable)| Some((key, table.picture.upgrade()?, table.lacking()));
+        self.tables.iter().filter_map(lacking).filter(|(.., cells)| !cells.is_empty()).collect()
     }
 
     /// Brings in every needed cell, however long its file takes. Says whether any was lacking.
@@ -133,7 +135,7 @@ impl Store {
         self.atlas.reserve(gl, self.needed_count())?;
         let lacking = self.lacking();
         for (key, picture, cells) in &lacking {
-            let frames: Vec<_> = cells.iter().map(|&cell| self.sheets[key].framed(cell)).collect();
+            let frames: Vec<_> = cells.iter().map(|&cell| self.tables[key].framed(cell)).collect();
             let patches: Vec<_> = frames.iter().flat_map(|framed| &framed.patches).copied().collect();
             let mut images = picture.read(&patches)?.into_iter();
             for (&cell, framed) in cells.iter().zip(frames) {
@@ -159,25 +161,25 @@ impl Store {
                 self.has_backlog |= has_changed && start.elapsed() > UPLOAD_TIME;
                 let has_come = !self.has_backlog && self.put_if_at_hand(key, &picture, cell, renews);
                 has_changed |= has_come;
-                absent.extend((!self.sheets[&key].residents.contains_key(&cell)).then_some(cell));
+                absent.extend((!self.tables[&key].residents.contains_key(&cell)).then_some(cell));
             }
-            let sheet = &self.sheets[&key];
+            let table = &self.tables[&key];
             let asked = absent.iter().take((REQUEST_TEXELS / self.settings.0.pow(2)) as usize);
-            picture.request(asked.flat_map(|&cell| sheet.framed(cell).patches).collect());
+            picture.request(asked.flat_map(|&cell| table.framed(cell).patches).collect());
 
-            let mut stand_ins: Vec<_> = absent.iter().flat_map(|&cell| sheet.ancestors(cell)).collect();
+            let mut stand_ins: Vec<_> = absent.iter().flat_map(|&cell| table.ancestors(cell)).collect();
             stand_ins.sort_unstable();
             stand_ins.dedup();
             let spare = self.atlas.limit().saturating_sub(self.needed_count()) / 2;
             for cell in stand_ins.into_iter().rev().take(spare).take_while(|_| start.elapsed() < UPLOAD_TIME) {
-                has_changed |= !self.sheets[&key].has_final(cell) && self.put_if_at_hand(key, &picture, cell, renews);
+                has_changed |= !self.tables[&key].has_final(cell) && self.put_if_at_hand(key, &picture, cell, renews);
             }
         }
         Ok(has_changed)
     }
 
-    fn put_if_at_hand(&mut self, key: SheetKey, picture: &Picture, cell: Cell, renews: bool) -> bool {
-        let (framed, is_resident) = (self.sheets[&key].framed(cell), self.sheets[&key].residents.contains_key(&cell));
+    fn put_if_at_hand(&mut self, key: PageTableKey, picture: &Picture, cell: Cell, renews: bool) -> bool {
+        let (framed, is_resident) = (self.tables[&key].framed(cell), self.tables[&key].residents.contains_key(&cell));
         let Some(glimpses) = framed.patches.iter().map(|&patch| picture.peek(patch)).collect::<Option<Vec<_>>>() else {
             return false;
         };
@@ -187,25 +189,25 @@ impl Store {
     }
 
     /// Says whether there was room.
-    fn put(&mut self, key: SheetKey, cell: Cell, framed: &Image, is_final: bool) -> bool {
-        let own_slot = self.sheets[&key].residents.get(&cell).map(|resident| resident.slot);
-        let is_needed = self.sheets[&key].needed.contains(&cell);
+    fn put(&mut self, key: PageTableKey, cell: Cell, framed: &Image, is_final: bool) -> bool {
+        let own_slot = self.tables[&key].residents.get(&cell).map(|resident| resident.slot);
+        let is_needed = self.tables[&key].needed.contains(&cell);
         let Some(slot) = own_slot.or_else(|| self.atlas.take_slot()).or_else(|| self.evict(is_needed)) else {
             return false;
         };
         self.atlas.write(slot, framed);
-        self.sheets.entry(key).and_modify(|sheet| sheet.insert(cell, Resident { slot, used: self.clock, is_final }));
+        self.tables.entry(key).and_modify(|table| table.insert(cell, Resident { slot, used: self.clock, is_final }));
         true
     }
 
     /// Frees the slot of the longest unneeded cell. One stand-in never displaces another, or they would take turns.
     fn evict(&mut self, for_needed_cell: bool) -> Option<UVec2> {
-        let spare = self.sheets.iter().flat_map(|(&key, sheet)| {
-            let unneeded = sheet.residents.iter().filter(|(cell, _)| !sheet.needed.contains(cell));
+        let spare = self.tables.iter().flat_map(|(&key, table)| {
+            let unneeded = table.residents.iter().filter(|(cell, _)| !table.needed.contains(cell));
             unneeded.map(move |(&cell, resident)| (resident.used, key, cell))
         });
         let (_, key, cell) = spare.min().filter(|&(used, ..)| for_needed_cell || used < self.clock)?;
-        self.sheets.get_mut(&key)?.remove(cell)
+        self.tables.get_mut(&key)?.remove(cell)
     }
 
     /// Whether a picture that is still being read lacks a needed cell.
@@ -215,21 +217,21 @@ impl Store {
 
     /// Says so if the budget holds the view to a coarser level than it asks for.
     pub fn notice(&self) -> Option<String> {
-        let level = self.sheets.values().map(|sheet| sheet.finest_level).max().filter(|&level| level > 0)?;
+        let level = self.tables.values().map(|table| table.finest_level).max().filter(|&level| level > 0)?;
         let budget = self.settings.1;
         Some(format!("This view needs more than the tile budget of {budget} MB, so level {level} is the finest shown"))
     }
 }
 
 /// Whether the root costs little more than the needed cells. It takes every texel, so a close view goes without.
-fn is_root_cheap(sheet: &Sheet) -> bool {
+fn is_root_cheap(table: &PageTable) -> bool {
     let share = |&cell: &Cell| {
-        let level = Region::of_size(level_size(sheet.grid.size(), cell.level));
-        sheet.grid.patch(cell).region.area() as f64 / level.area() as f64
+        let level = Region::of_size(level_size(table.grid.size(), cell.level));
+        table.grid.patch(cell).region.area() as f64 / level.area() as f64
     };
     let is_at_hand =
-        |picture: Arc<Picture>| picture.peek(sheet.grid.patch(sheet.root())).is_some_and(|glimpse| glimpse.is_final);
-    sheet.needed.iter().map(share).sum::<f64>() > 0.5
-        || sheet.has_final(sheet.root())
-        || sheet.picture.upgrade().is_some_and(is_at_hand)
+        |picture: Arc<Picture>| picture.peek(table.grid.patch(table.root())).is_some_and(|glimpse| glimpse.is_final);
+    table.needed.iter().map(share).sum::<f64>() > 0.5
+        || table.has_final(table.root())
+        || table.picture.upgrade().is_some_and(is_at_hand)
 }

@@ -1,0 +1,40 @@
+// What a fragment of a triangle or a line works out from its varyings.
+
+#include "coordinates.glsl"
+
+#define VARYING in
+#include "varyings.glsl"
+
+// The unit normal of the side that faces the viewer.
+vec3 facet_normal() {
+    // Each side is normalised first, or the product underflows for a tiny model.
+    return normalize(cross(normalize(dFdx(v_position)), normalize(dFdy(v_position))));
+}
+
+#if TUBE
+// How far a round tube rises toward the viewer, in radii.
+float tube_height() {
+    return sqrt(max(1.0 - dot(v_offset, v_offset), 0.0));
+}
+#endif
+
+// The unit normal that lighting uses.
+vec3 lit_normal() {
+#if TUBE
+    return normalize(vec3(v_offset, 1e-3) + tube_height() * v_normal);
+#elif HAS_NORMALS
+    vec3 normal = v_normal * inversesqrt(max(dot(v_normal, v_normal), 1e-36));
+    return TWO_SIDED == 0 || gl_FrontFacing ? normal : -normal;
+#elif WIREFRAME
+    // A line has no face to take a normal from.
+    return vec3(0.0, 0.0, 1.0);
+#else
+    vec3 normal = facet_normal();
+    return TWO_SIDED != 0 || gl_FrontFacing ? normal : -normal;
+#endif
+}
+
+vec2 st_of(int unit) {
+    if (OF_UNIT(TEX_GEN, unit) == FACET_SPHERE_MAP) return placed(unit, sphere_map(v_position, lit_normal()));
+    return OF_UNIT(AFFINE, unit) != 0 ? v_st[unit] / v_w : v_st[unit];
+}

@@ -1,0 +1,120 @@
+//! Pictures on the GPU. Goes with sampling.glsl.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use crate::base::{Handle, Result};
+use crate::data::picture::Picture;
+use crate::data::{Channels, Filter, Image, MinFilter, Sampler};
+use crate::gl::{Format, Gl, Program, Texture};
+use crate::render::pane_view::PaneView;
+use crate::render::shaders::{Switch, Variant};
+use crate::render::tiles::Tiling;
+use crate::render::uploads::Uploads;
+use crate::render::visibility::border_channels;
+use crate::workspace::{Stage, TextureSlot};
+
+/// As many as surface.frag applies.
+const MAX_UNITS: usize = 4;
+
+#[derive(Default)]
+pub struct Textures {
+    /// A texture has one set of filters and wrap modes, so each unit that repeats a material's picture has its own copy.
+    copies: [Uploads<Texture>; MAX_UNITS],
+    /// The same with all four channels, for a border that has more of them than its picture.
+    widened: [Uploads<Texture>; MAX_UNITS],
+    /// For this frame only, pictures without the levels finer than the one given.
+    partial: Vec<(Handle<Picture>, u32, Arc<Texture>)>,
+    pub tiling: Tiling,
+}
+
+/// The unit's picture, if it is drawn from cells.
+pub fn tiled_picture(slot: &TextureSlot) -> Option<&Arc<Picture>> {
+    slot.picture.as_ref().map(|picture| &picture.0).filter(|picture| picture.levels().is_none())
+}
+
+/// The unit's sampler, less its mipmaps if the scene turns them off.
+pub fn sampler(slot: &TextureSlot, stage: &Stage) -> Sampler {
+    let sampler = slot.texturing.sampler;
+    let plain =
+        if sampler.min_filter.within_level() == Filter::Nearest { MinFilter::Nearest } else { MinFilter::Linear };
+    if stage.tiles.mipmaps { sampler } else { Sampler { min_filter: plain, ..sampler } }
+}
+
+/// The shaders' number for how levels are chosen: 0 without mipmaps, 1 for the nearest level and 2 between levels.
+pub fn level_filter(slot: &TextureSlot, stage: &Stage) -> u8 {
+    sampler(slot, stage).min_filter.between_levels().map_or(0, |filter| if filter == Filter::Nearest { 1 } else { 2 })
+}
+
+/// Adds `slot` to the variant as its last unit so far.
+pub fn specialize(unit: usize, slot: &TextureSlot, view: &PaneView<'_>, variant: &mut Variant) {
+    variant.set(Switch::UnitCount, unit as u32 + 1);
+    variant.set_for_unit(Switch::Anisotropic, unit, slot.texturing.anisotropy >= 2.0);
+    variant.set_for_unit(Switch::Biased, unit, slot.texturing.lod_bias != 0.0);
+    if tiled_picture(slot).is_some() {
+        variant.set_for_unit(Switch::Tiled, unit, true);
+        variant.set_for_unit(Switch::TileLevels, unit, level_filter(slot, view.stage));
+        variant.set(Switch::TileOverlay, view.stage.tiles.overlay);
+    }
+}
+
+impl Textures {
+    /// Gives `unit` of the bound `program` its picture and sampler. `copy` counts the earlier units with that picture.
+    pub fn bind(
+        &mut self,
+        gl: &Gl,
+        program: &Program,
+        [unit, copy]: [usize; 2],
+        slot: &TextureSlot,
+        view: &PaneView<'_>,
+    ) -> Result<()> {
+        let (Some(picture), sampler) = (&slot.picture, sampler(slot, view.stage)) else { return Ok(()) };
+        program.set_at("u_picture_size", unit, UVec2::from(picture.size()).as_vec2());
+        program.set_at("u_anisotropy", unit, slot.texturing.anisotropy.floor() as f32);
+        program.set_at("u_lod_bias", unit, slot.texturing.lod_bias as f32);
+        let Some(levels) = picture.levels() else {
+            return self.tiling.store(gl, view.stage.tiles)?.bind(gl, program, unit, slot, &picture.0, sampler);
+        };
+        let (first_level, texture) = match self.partial.iter().find(|(known, ..)| known == picture && copy == 0) {
+            _ if border_channels(slot, picture) != picture.channels() => (
+                0,
+                self.widened[copy].get(&picture.0, |_| upload(gl, &levels.iter().map(widen).collect::<Vec<_>>()))?,
+            ),
+            Some((_, first_level, texture)) => (*first_level, texture.clone()),
+            None => (0, self.copies[copy].get(&picture.0, |_| upload(gl, levels))?),
+        };
+        texture.set_sampler(sampler, slot.texturing.border_color.rgba().saturate());
+        program.set_texture_at("u_picture", unit, &texture);
+        program.set_at("u_first_level", unit, first_level as f32);
+        Ok(())
+    }
+
+    /// Uploads `picture` for this frame only, without its levels finer than `level`.
+    pub fn upload_from_level(&mut self, gl: &Gl, picture: &Handle<Picture>, level: u32) -> Result<()> {
+        let Some(levels) = picture.levels() else { return Ok(()) };
+        let level = (level as usize).min(levels.len() - 1);
+        self.partial.push((picture.clone(), level as u32, Arc::new(upload(gl, &levels[level..])?)));
+        Ok(())
+    }
+
+    pub fn sweep(&mut self) {
+        self.copies.iter_mut().chain(&mut self.widened).for_each(Uploads::sweep);
+        self.partial.clear();
+        self.tiling.sweep();
+    }
+}
+
+fn widen(image: &Image) -> Image {
+    let texels = image.pixels.chunks(image.channels.count()).flat_map(|texel| image.channels.to_rgba(texel));
+    Image { pixels: texels.collect(), channels: Channels::Rgba, ..*image }
+}
+
+fn upload(gl: &Gl, levels: &[Image]) -> Result<Texture> {
+    let texture =
+        Texture::new(gl, Format::Bytes(levels[0].channels), levels[0].size().into(), Some(&levels[0].pixels))?;
+    for (level, image) in (0..).zip(levels).skip(1) {
+        texture.set_level(level, Some(&image.pixels))?;
+    }
+    Ok(texture)
+}

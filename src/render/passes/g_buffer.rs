@@ -1,0 +1,214 @@
+//! The G-buffer: each pixel's texel, normal and value, kept so that a change of light, material or bands costs pixels
+//! and not triangles. Goes with reshade.frag.
+
+use std::sync::Arc;
+
+use glam::{DMat4, UVec2, Vec2, Vec3, Vec4};
+
+use crate::base::Result;
+use crate::gl::{DepthTest, Format, Framebuffer, Gl, State, Texture};
+use crate::render::batch::{Batch, Pass};
+use crate::render::draw::Drawer;
+use crate::render::gpu::Gpu;
+use crate::render::grid::Grid;
+use crate::render::lights;
+use crate::render::materials::bands::BandTables;
+use crate::render::materials::{environment, tinted_terms};
+use crate::render::pane_view::PaneView;
+use crate::render::pause::{Pause, STEP_SIZE};
+use crate::render::shaders::{Switch, Variant};
+use crate::render::visibility::Unshaded;
+use crate::scene::{ColorMaterial, Diagnostic, Projection, Shading, Tiles};
+use crate::workspace::ResolvedMaterial;
+
+/// Each plot takes a pass over the screen, so with many it is quicker to draw the triangles.
+const MAX_PLOTS: usize = 4;
+/// The rows that the table of materials can have on any OpenGL 3.3 desktop driver.
+const MAX_MATERIALS: usize = 8192;
+const SAMPLERS: [&str; 5] = ["u_kept_texel", "u_kept_normal", "u_kept_value", "u_kept_extra", "u_kept_vertex_color"];
+
+/// All that the kept data depends on.
+#[derive(PartialEq)]
+pub struct Key {
+    clip_from_world: DMat4,
+    size: UVec2,
+    shading: (Shading, bool),
+    grid: Option<Grid>,
+    tiles: Tiles,
+    line_scale: f32,
+    drawables: Vec<Unshaded>,
+    /// It changes when another draft mesh becomes ready.
+    triangles: usize,
+    /// The formats of what is kept for [`SAMPLERS`].
+    formats: [Option<Format>; 5],
+}
+
+impl Key {
+    /// `None` where the picture cannot be re-shaded.
+    pub fn of(view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Option<Self> {
+        let lighting = &view.pane.lighting;
+        let any = |has: &dyn Fn(&Batch<'_>) -> bool| opaque.iter().any(has);
+        let is_possible = !(lighting.enabled && (lighting.shading.is_at_vertices() || lighting.separate_specular))
+            && view.fog().is_none()
+            && opaque.len() <= MAX_MATERIALS
+            && view.pane.diagnostic == Diagnostic::None
+            && !any(&|batch| needs_more_than_is_kept(view, batch))
+            && (1..=MAX_PLOTS).contains(&plot_groups(opaque).len());
+        let has_isolines = any(&|batch| batch.drawable.plot.as_ref().is_some_and(|plot| plot.isolines.is_some()));
+        is_possible.then(|| Self {
+            clip_from_world: view.clip_from_world(),
+            size: view.size,
+            shading: (lighting.shading, lighting.two_sided),
+            grid: view.grid,
+            tiles: view.stage.tiles,
+            line_scale: view.line_scale,
+            drawables: view.pane.drawables.iter().map(Unshaded::of).collect(),
+            triangles: opaque.iter().map(|batch| batch.range.len()).sum(),
+            formats: [
+                any(&|batch| batch.resolved.base.picture.is_some()).then_some(Format::RGBA8),
+                Some(Format::Rgb10A2),
+                any(&|batch| batch.plot().is_some()).then_some(Format::R32F),
+                (view.lights.needs_position() || has_isolines || opaque.len() > 1).then_some(Format::Rgba32F),
+                any(&|batch| batch.colors().is_some()).then_some(Format::RGBA8),
+            ],
+        })
+    }
+}
+
+/// The G-buffer holds one texel and one vertex colour for the older environment modes, and no coordinates.
+fn needs_more_than_is_kept(view: &PaneView<'_>, batch: &Batch<'_>) -> bool {
+    batch.has_graticule(view)
+        || batch.has_flow_texture(view)
+        || batch.resolved.units().any(|(number, slot, _)| number > 0 || environment::uses_combiner(slot))
+        || (batch.colors().is_some() && batch.resolved.color_material != ColorMaterial::Multiply)
+}
+
+/// One batch for each drawable that has a plot, and one for all those without.
+fn plot_groups<'a, 'b>(opaque: &'b [Batch<'a>]) -> Vec<&'b Batch<'a>> {
+    let mut groups: Vec<&Batch<'_>> = Vec::new();
+    for batch in opaque {
+        if groups.len() <= MAX_PLOTS && !groups.iter().any(|group| same_group(group, batch)) {
+            groups.push(batch);
+        }
+    }
+    groups
+}
+
+fn same_group(a: &Batch<'_>, b: &Batch<'_>) -> bool {
+    std::ptr::eq(a.drawable, b.drawable) || (a.plot().is_none() && b.plot().is_none())
+}
+
+/// The opaque triangles of one view, pixel by pixel.
+pub struct GBuffer {
+    pub key: Key,
+    data: Framebuffer,
+    pieces_drawn: usize,
+    /// The shown colour with the kept depth.
+    pub target: Framebuffer,
+}
+
+impl GBuffer {
+    /// With no pixel drawn yet.
+    pub fn new(gl: &Gl, key: Key, shown: &Framebuffer) -> Result<Self> {
+        let texture = |format: Option<Format>| {
+            format.map(|format| Texture::target(gl, format, key.size, 1).map(Arc::new)).transpose()
+        };
+        let depth = texture(Some(Format::Depth32F))?;
+        let data = Framebuffer::of(gl, key.formats.into_iter().map(texture).collect::<Result<_, _>>()?, depth.clone())?;
+        data.clear_depth(1.0);
+        Ok(Self { key, data, pieces_drawn: 0, target: Framebuffer::of(gl, shown.colors.clone(), depth)? })
+    }
+
+    /// Draws what is still lacking of `opaque`, until `pause` is due. It says whether all of it is there.
+    pub fn fill(&mut self, drawer: &mut Drawer<'_>, opaque: &[Batch<'_>], pause: &mut Pause) -> Result<bool> {
+        self.data.bind();
+        let pieces = opaque
+            .iter()
+            .enumerate()
+            .flat_map(|(row, batch)| batch.clone().split(STEP_SIZE).map(move |piece| (row, piece)));
+        for (row, piece) in pieces.skip(self.pieces_drawn) {
+            drawer.draw(&piece, Pass::GBuffer { row })?;
+            self.pieces_drawn += 1;
+            if pause.is_due(&drawer.gpu.gl, piece.range.len()) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Shades every kept pixel into [`GBuffer::target`].
+    pub fn shade(&self, gpu: &mut Gpu, view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Result<()> {
+        let groups = plot_groups(opaque);
+        let group_of = |batch: &Batch<'_>| groups.iter().position(|group| same_group(group, batch)).unwrap_or(0);
+        let rows: Vec<_> = opaque.iter().map(|batch| material_row(batch.resolved, group_of(batch))).collect();
+        let table = || {
+            Texture::new(&gpu.gl, Format::Rgba32F, UVec2::new(5, rows.len() as u32), Some(bytemuck::cast_slice(&rows)))
+        };
+        let table = (rows.len() > 1).then(table).transpose()?;
+        self.target.clear_color(view.background, None);
+        for (index, group) in groups.iter().enumerate() {
+            let program = gpu.program(self.variant(view, opaque, group))?;
+            let kept = SAMPLERS
+                .into_iter()
+                .zip(&self.data.colors)
+                .filter_map(|(name, texture)| Some((name, &**texture.as_ref()?)));
+            kept.chain(table.as_ref().map(|table| ("u_materials", table)))
+                .for_each(|(name, texture)| program.set_texture(name, texture));
+            program.set("u_plot", index as f32);
+            let (eye_from_pixel, eye_depth) = unprojection(view);
+            program.set("u_eye_from_pixel", eye_from_pixel);
+            program.set("u_eye_depth", eye_depth);
+            view.lights.bind(&program, table.is_none().then_some(&group.resolved.material));
+            environment::bind(&program, 0, &group.resolved.base);
+            if let Some((plot, values)) = group.plot() {
+                gpu.materials.band_tables.bind(&gpu.gl, &program, plot, values, view)?;
+            }
+            let members = opaque.iter().filter(|batch| same_group(group, batch));
+            let within = view.pixels_of_all(members.map(|batch| batch.drawable));
+            // The screen triangle lies at the far plane, so the depth test spares the pixels that nothing covers.
+            gpu.gl.set(&State { depth: DepthTest::Behind, scissor: Some(within), ..State::default() });
+            gpu.vertices.draw_screen();
+        }
+        Ok(())
+    }
+
+    fn variant(&self, view: &PaneView<'_>, opaque: &[Batch<'_>], group: &Batch<'_>) -> Variant {
+        let mut variant = Variant::new("screen.vert", "reshade.frag");
+        if view.pane.lighting.enabled && opaque.iter().any(|batch| !batch.resolved.material.unlit) {
+            view.lights.specialize(opaque.iter().any(|batch| lights::is_shiny(&batch.resolved.material)), &mut variant);
+        }
+        variant.set(Switch::Emissive, opaque.iter().any(|batch| batch.resolved.material.emission != Vec3::ZERO));
+        let [texel, _, _, _, color] = self.key.formats;
+        variant.set(Switch::UnitCount, texel.is_some());
+        variant.set(Switch::Tints, color.map_or(0, |_| tinted_terms(ColorMaterial::Multiply)));
+        variant.set(Switch::MaterialTable, opaque.len() > 1);
+        variant.set(Switch::Environment, if opaque.len() > 1 { 0 } else { environment::number(&group.resolved.base) });
+        if let Some((plot, values)) = group.plot() {
+            BandTables::specialize(plot, values, view, true, &mut variant);
+        }
+        variant
+    }
+}
+
+fn material_row(resolved: &ResolvedMaterial, group: usize) -> [Vec4; 5] {
+    let material = &resolved.material;
+    [
+        material.ambient.extend(material.shininess),
+        material.diffuse.with_w(group as f32),
+        material.specular.extend(material.unlit.into()),
+        material.emission.extend(environment::number(&resolved.base) as f32),
+        resolved.base.texturing.env_color.rgba().saturate(),
+    ]
+}
+
+/// reshade.frag's `u_eye_from_pixel` and `u_eye_depth`.
+fn unprojection(view: &PaneView<'_>) -> (Vec4, Vec2) {
+    let matrix = view.clip_from_eye.as_mat4();
+    let zoom = Vec2::new(matrix.x_axis.x, matrix.y_axis.y);
+    let (shift, depth) = match view.camera.projection {
+        Projection::Perspective => (-matrix.z_axis, Vec2::NEG_X),
+        Projection::Orthographic => (matrix.w_axis, Vec2::Y),
+    };
+    let (scale, offset) = (2.0 / view.size.as_vec2() / zoom, (-1.0 - Vec2::new(shift.x, shift.y)) / zoom);
+    (Vec4::new(scale.x, scale.y, offset.x, offset.y), depth)
+}

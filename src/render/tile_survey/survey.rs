@@ -1,0 +1,134 @@
+//! Drawing the tiled surfaces to learn where they sample their pictures. Goes with survey.frag.
+
+use glam::{UVec2, Vec2, Vec4};
+
+use crate::base::Result;
+use crate::gl::{DepthTest, Format, Framebuffer, Rect, State};
+use crate::render::batch::{Batch, Pass};
+use crate::render::gpu::Gpu;
+use crate::render::materials::{self, coordinates, textures};
+use crate::render::pane_view::PaneView;
+use crate::render::shaders::{Switch, Variant};
+use crate::render::tiles::{PageTableKey, SampleSite, SurveyKey};
+use crate::render::{draw, triangles};
+use crate::workspace::TextureSlot;
+
+/// A coarse survey looks at one pixel in this many along each side.
+const SPACING: u32 = 8;
+
+pub type SampleSites = Vec<(PageTableKey, SampleSite)>;
+
+/// The texture units of one view that have tiled pictures.
+pub struct Survey<'a> {
+    view: &'a PaneView<'a>,
+    units: Vec<(Batch<'a>, &'a TextureSlot, SurveyKey)>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(view: &'a PaneView<'a>) -> Self {
+        let mut materials = view.pane.drawables.iter().flat_map(|drawable| drawable.materials.iter().flatten());
+        let has_tiles = materials.any(|it| it.units().any(|(_, slot, _)| textures::tiled_picture(slot).is_some()));
+        let mut units = Vec::new();
+        for batch in if has_tiles { Batch::all(view) } else { Vec::new() } {
+            let tiled = batch.units().filter_map(|slot| Some((slot, textures::tiled_picture(slot)?)));
+            units.extend(tiled.enumerate().map(|(rank, (slot, picture))| {
+                let (sampler, state) = (textures::sampler(slot, view.stage), draw::state(view, &batch, Pass::Opaque));
+                (batch.clone(), slot, SurveyKey::new(view, &batch, (rank, slot, picture), sampler, state))
+            }));
+        }
+        units.truncate(u16::MAX.into());
+        Self { view, units }
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &SurveyKey> {
+        self.units.iter().map(|(.., key)| key)
+    }
+
+    /// Sites on a coarse grid of pixels, each widened to stand for the pixels around it.
+    /// They can miss thin things and hidden translucent layers, which [`Self::misses`] then finds.
+    pub fn coarse(&self, gpu: &mut Gpu) -> Result<SampleSites> {
+        let spacing = if self.view.size.min_element() >= 4 * SPACING { SPACING } else { 1 };
+        let target = self.target(gpu, (self.view.size + spacing - 1) / spacing)?;
+        let (scale, mut sites) = (target.size.x as f32 / self.view.size.x as f32, Vec::new());
+        // A pixel holds one site, so solid and translucent surfaces, and the units of one surface, are read in turn.
+        for (rank, is_solid) in self.ranks().flat_map(|rank| [(rank, true), (rank, false)]) {
+            let is_chosen = |key: &SurveyKey| (key.rank, key.is_solid) == (rank, is_solid);
+            if self.keys().any(is_chosen) {
+                target.clear_color(Vec4::ZERO, None);
+                let depth = if is_solid && rank == 0 { DepthTest::Less } else { DepthTest::NotBehind };
+                self.draw(gpu, is_chosen, depth, false, scale)?;
+                self.gather(&target, (spacing - 1) as f32, &mut sites);
+            }
+        }
+        Ok(sites)
+    }
+
+    /// For every pixel that samples a cell which is not on the GPU, one such place.
+    pub fn misses(&self, gpu: &mut Gpu) -> Result<SampleSites> {
+        let (target, mut sites) = (self.target(gpu, self.view.size)?, Vec::new());
+        self.draw(gpu, |key| key.is_solid && key.rank == 0, DepthTest::Less, false, 1.0)?;
+        target.clear_color(Vec4::ZERO, None);
+        if gpu.gl.clone().count_samples(|| self.draw(gpu, |_| true, DepthTest::NotBehind, true, 1.0))?.0 > 0 {
+            self.gather(&target, 0.0, &mut sites);
+        }
+        Ok(sites)
+    }
+
+    fn ranks(&self) -> std::ops::Range<usize> {
+        0..self.keys().map(|key| key.rank + 1).max().unwrap_or(0)
+    }
+
+    fn target(&self, gpu: &Gpu, size: UVec2) -> Result<Framebuffer> {
+        Framebuffer::with_depth(&gpu.gl, Format::Rgba16, size, 1).inspect(|target| target.clear_depth(1.0))
+    }
+
+    /// `scale` is how many drawn pixels make one side of a pixel of the picture.
+    fn draw(
+        &self,
+        gpu: &mut Gpu,
+        is_chosen: impl Fn(&SurveyKey) -> bool,
+        depth: DepthTest,
+        seeks_misses: bool,
+        scale: f32,
+    ) -> Result<()> {
+        let (view, counted) = (self.view, gpu.triangles);
+        for (index, (batch, slot, _)) in self.units.iter().enumerate().filter(|(_, (.., key))| is_chosen(key)) {
+            let mut variant = Variant::new("surface.vert", "survey.frag");
+            textures::specialize(0, slot, view, &mut variant);
+            coordinates::specialize(0, slot, batch.has_normals(view), &mut variant);
+            variant.set(Switch::HasNormals, batch.has_normals(view));
+            variant.set(Switch::TwoSided, view.pane.lighting.two_sided);
+            variant.set(Switch::SeeksMisses, seeks_misses);
+            let program = gpu.program(variant)?;
+            materials::bind_matrices(&program, view, batch);
+            gpu.materials.textures.bind(&gpu.gl, &program, [0, 0], slot, view)?;
+            coordinates::bind(&program, 0, slot, view, batch.drawable);
+            program.set("u_supersampling", scale);
+            program.set("u_batch_number", (index + 1) as f32 / 65535.0);
+            gpu.gl.set(&State { depth, ..draw::state(view, batch, Pass::Opaque) });
+            triangles::submit_all(gpu, view, batch, Pass::Opaque)?;
+        }
+        gpu.triangles = counted;
+        Ok(())
+    }
+
+    fn gather(&self, target: &Framebuffer, reach: f32, sites: &mut SampleSites) {
+        let pixels: Vec<[u16; 4]> = target.read(Format::Rgba16, Rect::of_size(target.size));
+        let lod_of = |code: u16| f32::from(code) / 65535.0 * 32.0 - 8.0;
+        let width = target.size.x as usize;
+        for (at, &[s, t, code, number]) in pixels.iter().enumerate() {
+            let Some((.., key)) = self.units.get(usize::from(number).wrapping_sub(1)) else { continue };
+            // Between the pixels that were looked at, the level of detail varies about as much as among them.
+            let near = [at.wrapping_sub(1), at + 1, at.wrapping_sub(width), at + width].map(|at| pixels.get(at));
+            let alike = near.into_iter().flatten().filter(|other| other[3] == number && reach > 0.0);
+            let spread = alike.map(|other| (lod_of(other[2]) - lod_of(code)).abs()).fold(0.0, f32::max).min(1.0);
+            let site = SampleSite {
+                st: Vec2::new(s.into(), t.into()) / 65535.0,
+                lods: [lod_of(code) - spread, lod_of(code) + spread],
+                reach,
+                between_levels: key.sampler.min_filter.between_levels(),
+            };
+            sites.push((key.table, site));
+        }
+    }
+}
