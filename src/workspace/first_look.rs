@@ -59,10 +59,10 @@ pub(super) fn set_up(scene: &mut Scene, model: &Model) {
     }
 }
 
-/// No face gets less than seven tenths of its band's colour, and one that faces the viewer gets nearly all of it.
+/// No face gets less than three quarters of its band's colour, and one that faces the viewer gets nearly all of it.
 fn light_for_bands(scene: &mut Scene) {
-    scene.lighting.ambient = Color::grey(0.7);
-    scene.lights = vec![Light { position: DVec4::new(-0.3, 0.4, 1.0, 0.0), intensity: 0.3, ..Light::default() }];
+    scene.lighting.ambient = Color::grey(0.78);
+    scene.lights = vec![Light { position: DVec4::new(-0.15, 0.35, 1.0, 0.0), intensity: 0.22, ..Light::default() }];
 }
 
 /// Another side to look from, if the usual one would see a thin wall nearly on edge.

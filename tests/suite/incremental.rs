@@ -12,12 +12,12 @@ use fastrand::Rng;
 use glam::UVec2;
 
 use crate::run_files::{cube, step_file, write_column, write_run};
-use crate::scene_file::offered;
+use crate::scene_file::{assigned, offered};
 
 const SIZE: UVec2 = UVec2::new(96, 64);
 const SETTINGS_IN_A_SEQUENCE: usize = 12;
 /// These name other files or hold whole looks. Edits of their own stand for them.
-const SKIPPED: &[&str] = &["version", "views", "children", "pinned", "search", "numbers", "columns", "shape"];
+const SKIPPED: &[&str] = &["version", "views", "children", "pinned", "variants", "search", "numbers", "columns", "shape"];
 /// A setting takes whichever of these it accepts.
 const VALUES: &[&str] = &[
     "true", "false", "0.4", "1", "2", "12", "[0.3, 0.8]", "[3, 5]", "[0.4, 0.6, 0.5]", "[1, -2, 3]", "[0.2, 0.5, 0.9, 0.6]",
@@ -37,7 +37,7 @@ fn settings_under(table: &str) -> Vec<String> {
     let mut keys = Vec::new();
     for name in offered(format!("{table}_=1")).into_iter().filter(|name| !SKIPPED.contains(&name.as_str())) {
         let key = format!("{table}{name}");
-        let is_table = |prefix: &String| offered(format!("{prefix}_=1")) != offered(format!("{key}=_")) && !offered(format!("{prefix}_=1")).is_empty();
+        let is_table = |prefix: &String| assigned(&[format!("{prefix}_=1")]).is_err_and(|error| error.cause().contains("unknown key"));
         match [format!("{key}."), format!("{key}.0.")].into_iter().find(is_table) {
             Some(prefix) => keys.extend(settings_under(&prefix)),
             None if key != "objects.0.file" => keys.push(key),
@@ -50,11 +50,14 @@ fn settings_under(table: &str) -> Vec<String> {
 /// Gives `key` a value that changes the scene, and returns the assignment.
 fn change(scene: &mut Scene, key: &str, rng: &mut Rng) -> Option<String> {
     let mut values: Vec<_> = match key.rsplit('.').next().unwrap() {
-        "file" => vec!["example:/sunrise.bmp".to_owned()],
+        "file" => ["example:/sunrise.bmp", "example:/ring.png"].map(String::from).into(),
+        "rgb_sources" | "alpha_sources" => vec!["['primary', '1-texture', 'constant']".to_owned()],
+        "planes" => vec!["[[0, 1, 0, 0], [1, 0, 1, 0.5]]".to_owned()],
+        "tolerance" => vec!["1e-3".to_owned()],
         "field" => ["shift", "temperature", "damage"].map(String::from).into(),
         "formula" => vec!["x + y".to_owned()],
         "component" => ["x", "z", "1"].map(String::from).into(),
-        _ => offered(format!("{key}=_")).into_iter().chain(VALUES.iter().map(|&value| value.to_owned())).collect(),
+        _ => offered(format!("{}=_", key.replace("objects.1", "objects.0"))).into_iter().chain(VALUES.iter().map(|&value| value.to_owned())).collect(),
     };
     rng.shuffle(&mut values);
     let before = scene.clone();

@@ -67,7 +67,7 @@ fn quoted(text: &str) -> BTreeSet<&str> {
 }
 
 /// The default scene with `assignments`.
-fn assigned(assignments: &[String]) -> Result<Scene> {
+pub fn assigned(assignments: &[String]) -> Result<Scene> {
     let mut scene = Scene { lights: Vec::new(), ..Scene::default() };
     scene.assign(&assignments.iter().map(|text| text.parse().unwrap()).collect::<Vec<_>>(), None).map(|()| scene)
 }

@@ -145,7 +145,7 @@ fn every_face_of_a_new_result_keeps_most_of_its_colour() {
     let options = ["--bare", "--set", "antialias=false", "--set", "objects.0.contour.colors=['#fa0000']"];
     let picture = render(run.to_str().unwrap(), [64, 64], &options);
     let reds: Vec<_> = picture.pixels().filter(|pixel| pixel[1] == 0).map(|pixel| pixel[0]).collect();
-    assert!(reds.len() > 500 && reds.iter().all(|red| (175..=250).contains(red)));
-    assert!(reds.iter().max().unwrap() - reds.iter().min().unwrap() > 10, "the faces can be told apart");
+    assert!(reds.len() > 500 && reds.iter().all(|red| (194..=250).contains(red)));
+    assert!(reds.iter().max().unwrap() - reds.iter().min().unwrap() > 8, "the faces can be told apart");
     assert_eq!(json(&["bands", run.to_str().unwrap()])["field"], "temperature");
 }
