@@ -16,6 +16,7 @@ mod extracts;
 mod frames;
 mod heights;
 mod incremental;
+mod inside;
 mod meshes;
 mod overlay;
 mod panels;
