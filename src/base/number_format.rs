@@ -23,17 +23,45 @@ const CHOSEN_DIGITS: usize = 5;
 const UNEVEN: f64 = 30.0;
 const LONGEST_PLAIN: usize = 7;
 
+/// The format that `Automatic` stands for with these edges. Any other stays as it is.
+fn settled(format: NumberFormat, edges: &[f64]) -> NumberFormat {
+    if format != NumberFormat::Automatic {
+        return format;
+    }
+    let longest = |format| {
+        let labels = edge_labels(edges, format, None);
+        labels.iter().map(|label| label.trim_start_matches('-').len()).max().unwrap_or(0)
+    };
+    let (fixed, scientific) = (longest(NumberFormat::Fixed), longest(NumberFormat::Scientific));
+    // Nobody can count the zeros of a million at a glance.
+    let has_millions = edges.iter().any(|edge| edge.abs() >= 1e6);
+    let is_plain = if has_millions { fixed < scientific } else { fixed <= scientific.max(LONGEST_PLAIN) };
+    if is_plain { NumberFormat::Fixed } else { NumberFormat::Scientific }
+}
+
+/// One value in the manner of the [`edge_labels`] of the same arguments. Without `digits` it keeps six of its own.
+pub fn value_label(value: f64, edges: &[f64], format: NumberFormat, digits: Option<u8>) -> String {
+    let (short, own) = (to_digits(value, 6), settled(format, edges));
+    match digits {
+        _ if !value.is_finite() => format_value(value),
+        Some(digits) => write(value, own, digits.into()),
+        None if format == NumberFormat::Automatic && (own == NumberFormat::Fixed || value.abs() >= 1e7) => {
+            format_value(value)
+        }
+        None => write(short, own, decimals_of(short, own)),
+    }
+}
+
+/// Text that a spreadsheet would run as a formula, guarded so that it stays text.
+pub fn spreadsheet_text(text: &str) -> String {
+    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    format!("{guard}{text}")
+}
+
 /// A label for each of the increasing `edges`. `digits` follow the decimal point, and are raised if two labels would
 /// otherwise be alike; `None` takes as many as the edges need.
 pub fn edge_labels(edges: &[f64], format: NumberFormat, digits: Option<u8>) -> Vec<String> {
-    if format == NumberFormat::Automatic {
-        let longest = |format| {
-            let labels = edge_labels(edges, format, None);
-            labels.iter().map(|label| label.trim_start_matches('-').len()).max().unwrap_or(0)
-        };
-        let is_plain = longest(NumberFormat::Fixed) <= longest(NumberFormat::Scientific).max(LONGEST_PLAIN);
-        return edge_labels(edges, if is_plain { NumberFormat::Fixed } else { NumberFormat::Scientific }, digits);
-    }
+    let format = settled(format, edges);
     let widths: Vec<f64> = edges.windows(2).map(|pair| pair[1] - pair[0]).collect();
     let narrowest = |widths: &[f64]| widths.iter().copied().reduce(f64::min);
     let shorten = |(index, &edge): (usize, &f64)| {
@@ -142,6 +170,7 @@ mod tests {
             (&[1e9 - 1.0, 1e9, 1e9 + 1.0], Automatic, None, "999999999 1000000000 1000000001"),
             (&[0.0, 2.5e-12, 5e-12], Automatic, None, "0 2.5e-12 5.0e-12"),
             (&[0.0, 5e7, 1e8], Automatic, None, "0 5e7 1e8"),
+            (&[0.0, 4.5e6, 9e6], Automatic, None, "0 4.5e6 9.0e6"),
             (&[0.001, 0.01, 0.1, 1.0, 10.0], Automatic, None, "0.001 0.01 0.1 1 10"),
             (&[-25e3, 999_960.0, 1.5e6], Engineering, Some(1), "-25.0e3 1.0e6 1.5e6"),
             (&[1.0, 2.0], Fixed, Some(2), "1.00 2.00"),
@@ -149,6 +178,14 @@ mod tests {
         ] {
             assert_eq!(edge_labels(edges, format, digits).join(" "), expected);
         }
+    }
+
+    #[test]
+    fn a_value_is_written_as_its_legend_is() {
+        assert_eq!(value_label(8_765_432.1, &[0.0, 9e6], Automatic, None), "8.76543e6");
+        assert_eq!(value_label(489.6123, &[0.0, 500.0], Automatic, Some(1)), "489.6");
+        assert_eq!(value_label(48_961.0, &[0.0, 5e4], Engineering, None), "48.961e3");
+        assert_eq!(value_label(f64::NAN, &[0.0, 1.0], Fixed, Some(2)), "missing");
     }
 
     #[test]

@@ -66,9 +66,10 @@ pub fn run(arguments: &Arguments, mut files: Files) -> Result<(), Failure> {
 fn load(arguments: &Arguments, look: Option<&(&PathBuf, Scene)>, subject: &Path) -> Result<Loaded, Failure> {
     let (assignments, time) = (&arguments.settings.assignments, arguments.time);
     let Some((look_file, scene)) = look else {
-        return Loaded::from(&[subject.to_owned()], assignments, time, Purpose::OneShot);
+        return arguments.load(&[subject.to_owned()]);
     };
     let (mut scene, path) = (scene.clone(), locate(subject)?);
+    arguments.show_view(&mut scene)?;
     let is_picture = formats::is_picture(&path);
     let has_one = |object: &&Object| if is_picture { object.texture.file.is_some() } else { object.file.is_some() };
     let surfaces = || scene::walk(&scene.objects).filter(|object| !object.is_group());
@@ -77,7 +78,7 @@ fn load(arguments: &Arguments, look: Option<&(&PathBuf, Scene)>, subject: &Path)
     match place.and_then(|id| scene.object_mut(id)) {
         Some(object) if is_picture && !object.is_group() => object.set_picture(path),
         Some(object) if !is_picture => (object.file, object.shape) = (Some(path), None),
-        _ => return Loaded::from(&[look_file.into(), path], assignments, time, Purpose::OneShot),
+        _ => return arguments.load(&[look_file.into(), path]),
     }
     Loaded::of(Workspace::headless(Purpose::OneShot), scene, &[look_file.into()], assignments, time)
 }

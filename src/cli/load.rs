@@ -26,17 +26,8 @@ pub struct Settings {
 #[derive(clap::Args)]
 pub struct Size {
     /// The picture's width and height in pixels
-    #[arg(long = "size", value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    #[arg(long = "size", value_name = "WxH", default_value = "1280x720", value_parser = super::size::parse_pixels)]
     pub pixels: UVec2,
-}
-
-fn parse_size(text: &str) -> Result<UVec2> {
-    let sides = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some(UVec2::new(width.trim().parse().ok()?, height.trim().parse().ok()?)));
-    sides
-        .filter(|size| size.min_element() > 0)
-        .ok_or_else(|| "expected a width and a height above 0, as in 1280x720".into())
 }
 
 /// A scene with all of its data.
@@ -93,14 +84,19 @@ impl Loaded {
         time: Option<f64>,
         purpose: Purpose,
     ) -> Result<(Self, Headless), Failure> {
-        let (loaded, context) = std::thread::scope(|scope| {
-            let loading = scope.spawn(|| Self::from(inputs, assignments, time, purpose));
-            // Loading the driver holds the dynamic loader's lock, which a thread needs as it starts.
-            rayon::broadcast(|_| rayon::yield_now());
-            std::thread::sleep(HEAD_START);
-            let context = Headless::new(Profile::Core);
-            (loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), context)
-        });
-        Ok((loaded?, context?))
+        with_context(|| Self::from(inputs, assignments, time, purpose))
     }
+}
+
+/// Runs `load` while this thread makes an OpenGL context.
+pub fn with_context(load: impl FnOnce() -> Result<Loaded, Failure> + Send) -> Result<(Loaded, Headless), Failure> {
+    let (loaded, context) = std::thread::scope(|scope| {
+        let loading = scope.spawn(load);
+        // Loading the driver holds the dynamic loader's lock, which a thread needs as it starts.
+        rayon::broadcast(|_| rayon::yield_now());
+        std::thread::sleep(HEAD_START);
+        let context = Headless::new(Profile::Core);
+        (loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), context)
+    });
+    Ok((loaded?, context?))
 }

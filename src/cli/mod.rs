@@ -6,10 +6,12 @@ mod bench;
 mod info;
 mod interrupt;
 mod load;
+mod measure;
 mod output;
 mod probe;
 mod render;
 mod sample;
+mod size;
 
 use std::process::ExitCode;
 
@@ -48,6 +50,8 @@ enum Command {
     Bands(bands::Arguments),
     /// Print the contoured value at a point, along a line or over time
     Sample(sample::Arguments),
+    /// Print volumes, areas, means, integrals and fluxes
+    Measure(measure::Arguments),
     /// Explain how one pixel got its colour
     Probe(probe::Arguments),
     /// Time the viewport's frames
@@ -86,6 +90,7 @@ pub fn run() -> ExitCode {
         Some(Command::Info(arguments)) => info::run(&arguments),
         Some(Command::Bands(arguments)) => bands::run(&arguments),
         Some(Command::Sample(arguments)) => sample::run(&arguments),
+        Some(Command::Measure(arguments)) => measure::run(&arguments),
         Some(Command::Probe(arguments)) => probe::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Completions { shell }) => {

@@ -1,7 +1,10 @@
-//! Results on standard output.
+//! Results on standard output, and progress on standard error.
 
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
+use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -26,6 +29,32 @@ pub fn write(bytes: &[u8]) -> Result<(), Failure> {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("cannot write the result: {error}").into()),
         _ => Ok(()),
     }
+}
+
+/// Does `work`. If that takes over half a second and there is a terminal, a bar shows the `fraction` that is done.
+pub fn with_progress_bar<T>(label: &'static str, fraction: impl Fn() -> f32 + Send, work: impl FnOnce() -> T) -> T {
+    const STEPS: u64 = 1000;
+    if !std::io::stderr().is_terminal() {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        let (_working, ended) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let goes_on = |milliseconds| {
+                ended.recv_timeout(Duration::from_millis(milliseconds)) == Err(RecvTimeoutError::Timeout)
+            };
+            if goes_on(500) {
+                let style =
+                    ProgressStyle::with_template("{msg} {bar:40} {percent:>3}% {elapsed}").expect("it is well formed");
+                let bar = ProgressBar::new(STEPS).with_style(style).with_message(label);
+                while goes_on(100) {
+                    bar.set_position((fraction() * STEPS as f32) as u64);
+                }
+                bar.finish_and_clear();
+            }
+        });
+        work()
+    })
 }
 
 fn list(value: &Value, indent: usize, text: &mut String) {

@@ -1,4 +1,4 @@
-//! GIF, APNG and numbered frames.
+//! Animations: GIF, APNG, MP4 and numbered frames.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -26,6 +26,7 @@ impl Exporter<'_> {
             }
             Format::Gif => output.write(|out| self.write_gif(&sequence, out)),
             Format::Apng => output.write(|out| self.write_apng(&sequence, out)),
+            Format::Mp4 => output.write_file(|file, path| self.write_mp4(&sequence, file, path)),
             _ => {
                 let path = output.path();
                 for index in 0..sequence.frames {
@@ -41,7 +42,7 @@ impl Exporter<'_> {
         }
     }
 
-    fn frame_picture(&mut self, sequence: &Sequence, index: u32) -> io::Result<RgbaImage> {
+    pub(super) fn frame_picture(&mut self, sequence: &Sequence, index: u32) -> io::Result<RgbaImage> {
         self.frame(sequence, index).and_then(|stage| self.whole(&stage)).map_err(io::Error::other)
     }
 

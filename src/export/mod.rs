@@ -7,6 +7,7 @@ pub mod code;
 mod files;
 mod frame_renderer;
 mod inputs;
+mod layout;
 pub mod line_table;
 mod motion;
 mod options;
@@ -16,6 +17,7 @@ mod stamp;
 mod surface;
 mod svg;
 mod texture_view;
+mod video;
 
 use std::path::{Path, PathBuf};
 
@@ -25,11 +27,11 @@ pub use frame_renderer::{FrameRenderer, FrameRenderer as Easel, HeadlessRenderer
 use glam::{DMat3, UVec2};
 pub use inputs::side_files;
 pub use motion::Motion;
-pub use options::{Format, MAX_FRAMES, MAX_SIDE, Options};
+pub use options::{Format, MAX_FRAMES, MAX_SIDE, Options, PRINT_SIZES};
 use surface::Baked;
 
-use crate::base::{Error, Patience, Progress, Result};
-use crate::figure::{Canvas, Mark, Overlay};
+use crate::base::{Error, Progress, Result};
+use crate::figure::{Margins, Overlay};
 use crate::render::texture_view::Drawing;
 use crate::scene::Scene;
 use crate::workspace::{Sight, Stage, Workspace};
@@ -42,6 +44,8 @@ pub struct Exporter<'a> {
     options: Options,
     progress: &'a Progress,
     overlay: Overlay,
+    margins: Margins,
+    warnings: Vec<String>,
     /// The texture view beside the last picture, whose layout the next may share.
     flat: Option<Drawing>,
     /// Loaded by the first overlay.
@@ -70,7 +74,8 @@ impl<'a> Exporter<'a> {
         options: Options,
         progress: &'a Progress,
     ) -> Self {
-        Self { scene, workspace, renderer, options, progress, overlay: Overlay::default(), flat: None, fonts: None }
+        let (overlay, margins, warnings, flat, fonts) = Default::default();
+        Self { scene, workspace, renderer, options, progress, overlay, margins, warnings, flat, fonts }
     }
 
     /// Writes the format that `path`'s extension names. `files` gains the scene's own inputs.
@@ -97,7 +102,10 @@ impl<'a> Exporter<'a> {
                 saved.warnings = program.warnings;
             }
             _ if self.options.is_moving(format) => self.save_animation(&stage, format, &mut output)?,
-            _ => output.write(|out| self.write_still(&stage, format, out))?,
+            _ => {
+                self.settle_margins(&stage);
+                output.write(|out| self.write_still(&stage, format, out))?;
+            }
         }
         saved.paths = output.finish()?;
         if format == Format::Svg {
@@ -107,6 +115,7 @@ impl<'a> Exporter<'a> {
             saved.warnings.push(format!("mip levels belong to pixels, so {} shows them as missing", format.name()));
         }
         saved.warnings.extend(self.texture_view_warning(&stage, format));
+        saved.warnings.append(&mut self.warnings);
         Ok(saved)
     }
 
@@ -124,13 +133,9 @@ impl<'a> Exporter<'a> {
         stage.error().map(|problem| Error::new(&problem.message)).map_or(Ok(stage), Err)
     }
 
-    fn marks(&mut self, stage: &Stage, size: UVec2) -> Vec<Mark> {
-        if self.options.bare {
-            return Vec::new();
+    fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
         }
-        let scale = self.options.scale();
-        let canvas = Canvas { workspace: self.workspace, stage, size, scale, patience: Patience::Forever };
-        let fonts = paint::begin(&mut self.fonts, scale);
-        self.overlay.lay_out(&canvas, &mut fonts.with_pixels_per_point(scale)).marks
     }
 }

@@ -101,10 +101,13 @@ impl Exporter<'_> {
         }
         self.options.frames = Some(frames);
         self.ready_scene_for(motion, stage);
-        let mut view = stage.view(options.size);
+        let first = self.stage_at(if matches!(motion, Motion::Steps | Motion::Swing) { 0.0 } else { self.time() })?;
+        self.settle_margins(&first);
+        let (stage, [_, size]) = (self.within_margins(stage, options.size), self.scene_area(options.size));
+        let mut view = stage.view(size);
         if motion == Motion::Turntable && stage.camera.is_fitted() {
             for turned in (0..36).map(|step| turned(view, f64::from(step) / 36.0)).collect::<Vec<_>>() {
-                let fitted = stage.fitted(turned, options.size);
+                let fitted = stage.fitted(turned, size);
                 view.eye = view.target + (view.eye - view.target) * (fitted.distance() / view.distance()).max(1.0);
                 view.height = view.height.max(fitted.height);
             }

@@ -4,12 +4,13 @@ use std::cell::RefCell;
 use std::io::{self, Write};
 
 use glam::UVec2;
-use image::codecs::jpeg::JpegEncoder;
-use image::{GenericImageView, Pixel, Rgb, RgbaImage, imageops};
+use image::codecs::jpeg::{JpegEncoder, PixelDensity};
+use image::{GenericImageView, Pixel, Rgb, Rgba, RgbaImage, imageops};
 
 use super::paint::{self, Painting};
 use super::{Exporter, Format, Options};
 use crate::base::Result;
+use crate::figure::Mark;
 use crate::render::Frame;
 use crate::render::texture_view::Drawing;
 use crate::workspace::Stage;
@@ -25,7 +26,7 @@ const JPEG_QUALITY: u8 = 93;
 struct Strips<'a, 'e> {
     exporter: &'a mut Exporter<'e>,
     stage: Stage,
-    /// The width of the scene, which the texture view may have taken some of.
+    /// The width of the page, which the texture view may have taken some of.
     width: u32,
     painting: Option<Painting>,
     tile: UVec2,
@@ -34,25 +35,30 @@ struct Strips<'a, 'e> {
 impl Strips<'_, '_> {
     /// The rows from `top` down, as many as a tile has.
     fn draw(&mut self, top: u32) -> Result<RgbaImage> {
+        let [origin, size] = self.exporter.scene_area(self.exporter.size().with_x(self.width));
         let Exporter { renderer, options, progress, flat, .. } = &mut *self.exporter;
-        let (size, height) = (options.size.with_x(self.width), self.tile.y.min(options.size.y - top));
+        let height = self.tile.y.min(options.size.y - top);
+        // The scene's own rows that lie in this strip.
+        let [first, end] = [top, top + height].map(|row| row.saturating_sub(origin.y).min(size.y));
         let frame = Frame { scale: options.line_scale(), transparent: options.transparent, ..Frame::of_size(size) };
         let mut tile = |left: u32| {
-            let done = (top as f32 + height as f32 * left as f32 / size.x as f32) / size.y as f32;
+            let done = (top as f32 + height as f32 * left as f32 / size.x as f32) / options.size.y as f32;
             // An animation counts its frames instead.
             let done = if options.frames.is_some() { progress.fraction() } else { done };
             progress.report(done)?;
-            let region = [UVec2::new(left, top), UVec2::new(self.tile.x.min(size.x - left), height)];
+            let region = [UVec2::new(left, first), UVec2::new(self.tile.x.min(size.x - left), end - first)];
             renderer.draw(&self.stage, &Frame { region: Some(region), ..frame })
         };
-        let is_one_tile = self.tile.x == options.size.x && flat.is_none();
-        let mut strip = if is_one_tile { tile(0)? } else { RgbaImage::new(options.size.x, height) };
-        for left in (0..size.x).step_by(self.tile.x as usize).filter(|_| !is_one_tile) {
-            imageops::replace(&mut strip, &tile(left)?, left.into(), 0);
+        let is_one_tile = self.tile.x == options.size.x && size == options.size;
+        let [red, green, blue] = self.stage.background.to_rgb8();
+        let paper = Rgba([red, green, blue, if options.transparent { 0 } else { 255 }]);
+        let mut strip = if is_one_tile { tile(0)? } else { RgbaImage::from_pixel(options.size.x, height, paper) };
+        for left in (0..size.x).step_by(self.tile.x as usize).filter(|_| !is_one_tile && first < end) {
+            imageops::replace(&mut strip, &tile(left)?, (origin.x + left).into(), (origin.y + first - top).into());
         }
         if let Some(flat) = flat {
             let rows = Drawing { lens: flat.lens.rows(top, height), ..flat.clone() };
-            imageops::replace(&mut strip, &rows.draw()?, size.x.into(), 0);
+            imageops::replace(&mut strip, &rows.draw()?, self.width.into(), 0);
         }
         self.painting.iter().for_each(|painting| painting.paint(&mut strip, top));
         Ok(strip)
@@ -68,12 +74,19 @@ impl<'e> Exporter<'e> {
     pub fn picture(mut self) -> Result<RgbaImage> {
         self.options.check(Format::Apng).map_err(|cause| cause.cause().replace("APNG export", "a copied picture"))?;
         let stage = self.stage_at(self.time())?;
+        self.settle_margins(&stage);
         self.whole(&stage)
     }
 
     pub(super) fn whole(&mut self, stage: &Stage) -> Result<RgbaImage> {
+        let (stage, width, marks) = self.lay_out(stage)?;
+        self.bitmap(stage, width, &marks)
+    }
+
+    /// The picture in memory, of what [`Exporter::lay_out`] gave.
+    pub(super) fn bitmap(&mut self, stage: Stage, width: u32, marks: &[Mark]) -> Result<RgbaImage> {
         let mut whole = RgbaImage::new(self.size().x, self.size().y);
-        let mut strips = self.strips(stage);
+        let mut strips = self.strips(stage, width, marks);
         for top in strips.tops() {
             imageops::replace(&mut whole, &strips.draw(top)?, 0, top.into());
         }
@@ -81,19 +94,17 @@ impl<'e> Exporter<'e> {
     }
 
     pub(super) fn write_still(&mut self, stage: &Stage, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        let (stage, width, marks) = self.lay_out(stage)?;
         match format {
-            Format::Svg => self.write_svg(stage, out),
-            Format::Jpeg => write_jpeg(self.strips(stage), out),
-            _ => write_png(self.strips(stage), out),
+            Format::Svg => self.write_svg(&stage, &marks, out),
+            Format::Jpeg => write_jpeg(self.strips(stage, width, &marks), out),
+            _ => write_png(self.strips(stage, width, &marks), out),
         }
     }
 
-    fn strips<'a>(&'a mut self, stage: &Stage) -> Strips<'a, 'e> {
-        let (mut stage, size, scale) = (stage.clone(), self.size(), self.options.scale());
-        let width = self.place_texture_view(&mut stage);
-        let mut marks = self.marks(&stage, size.with_x(width));
-        marks.extend(self.texture_view_caption(&stage));
-        let painting = (!marks.is_empty()).then(|| Painting::new(&marks, paint::begin(&mut self.fonts, scale), scale));
+    fn strips<'a>(&'a mut self, stage: Stage, width: u32, marks: &[Mark]) -> Strips<'a, 'e> {
+        let (size, scale) = (self.size(), self.options.scale());
+        let painting = (!marks.is_empty()).then(|| Painting::new(marks, paint::begin(&mut self.fonts, scale), scale));
         let is_small = size.max_element() <= WHOLE_SIDE && size.element_product() <= WHOLE_PIXELS;
         // JPEG's blocks are at most 16 rows high, and must not straddle two strips.
         let rows = TILE_SIDE.min(STRIP_PIXELS / size.x / 16 * 16);
@@ -105,6 +116,12 @@ impl<'e> Exporter<'e> {
 pub(super) fn png_encoder<'w>(out: &'w mut dyn Write, options: &Options) -> png::Encoder<'static, &'w mut dyn Write> {
     let mut encoder = png::Encoder::new(out, options.size.x, options.size.y);
     encoder.set_color(if options.transparent { png::ColorType::Rgba } else { png::ColorType::Rgb });
+    let per_metre = options.dpi.map(|dpi| (dpi / 0.0254).round() as u32);
+    encoder.set_pixel_dims(per_metre.map(|count| png::PixelDimensions {
+        xppu: count,
+        yppu: count,
+        unit: png::Unit::Meter,
+    }));
     // A bare picture is mostly read by a program, and a figure is kept.
     if options.bare && options.frames.is_none() {
         encoder.set_compression(png::Compression::Fastest);
@@ -130,7 +147,10 @@ fn write_png(mut strips: Strips<'_, '_>, out: &mut dyn Write) -> io::Result<()> 
     let mut writer = png_encoder(out, &options).write_header()?;
     let mut rows = writer.stream_writer_with_size(1 << 16)?;
     for top in strips.tops() {
-        rows.write_all(&png_bytes(strips.draw(top).map_err(io::Error::other)?, &options))?;
+        for some in png_bytes(strips.draw(top)?, &options).chunks(1 << 20) {
+            strips.exporter.progress.check()?;
+            rows.write_all(some)?;
+        }
     }
     rows.finish()?;
     Ok(writer.finish()?)
@@ -177,8 +197,10 @@ impl Write for UntilFailure<'_> {
 }
 
 fn write_jpeg(mut strips: Strips<'_, '_>, out: &mut dyn Write) -> io::Result<()> {
+    let dpi = strips.exporter.options.dpi;
     let held = RefCell::new(strips.draw(0).map(|strip| (0, strip)));
     let picture = OnDemand { size: strips.exporter.size(), rows: strips.tile.y, strips: strips.into(), held };
     let mut encoder = JpegEncoder::new_with_quality(UntilFailure(out, &picture.held), JPEG_QUALITY);
+    dpi.into_iter().for_each(|dpi| encoder.set_pixel_density(PixelDensity::dpi(dpi.round() as u16)));
     encoder.encode_image(&picture).map_err(io::Error::other)
 }

@@ -3,13 +3,14 @@
 use egui::Align;
 use egui::epaint::{Pos2, Rect, Vec2, pos2, vec2};
 
-use super::legend::{TITLE_WIDTH, named_swatches};
 use super::pen::{BODY, LEADING, Pen, TITLE, opaque};
 use crate::analysis::{Bands, Rgb8};
-use crate::base::edge_labels;
-use crate::data::Filter;
-use crate::workspace::{Item, UvField};
+use crate::base::{edge_labels, value_label};
+use crate::data::{Filter, range_union};
+use crate::workspace::{Item, Plot, UvField};
 
+/// An upright legend's title is wrapped to this width at most.
+pub(super) const TITLE_WIDTH: f32 = 124.0;
 const THICKNESS: f32 = 18.0;
 const TICK: f32 = 4.0;
 
@@ -21,7 +22,7 @@ pub struct Bar {
     labels: Vec<String>,
     /// Whether the user chose how many decimals the labels have.
     has_set_digits: bool,
-    /// Whether the surface has values below the range, above it, and missing.
+    /// Whether what is drawn has values below the range, above it, and missing.
     occurs: [bool; 3],
     uv_field: Option<UvField>,
 }
@@ -29,11 +30,18 @@ pub struct Bar {
 /// The name of what `item` plots, with its unit.
 pub fn title_of(item: &Item) -> Option<String> {
     let (contour, values) = (&item.plot.as_ref()?.contour, item.main.values.as_ref()?);
-    let name = contour.title.as_ref().unwrap_or(&values.scalars.title);
-    Some(match contour.unit.as_deref().filter(|unit| !unit.is_empty()) {
-        Some(unit) => format!("{name} [{unit}]"),
-        None => name.clone(),
-    })
+    Some(with_unit(contour.title.as_ref().unwrap_or(&values.scalars.title), contour.unit.as_deref()))
+}
+
+pub(super) fn with_unit(name: &str, unit: Option<&str>) -> String {
+    unit.filter(|unit| !unit.is_empty()).map_or_else(|| name.to_owned(), |unit| format!("{name} [{unit}]"))
+}
+
+/// A value as the plot's legend would write it, with its unit.
+pub(super) fn value_text(Plot { contour, bands }: &Plot, value: f64) -> String {
+    let number = value_label(value, &bands.edges, contour.number_format, contour.digits);
+    let unit = contour.unit.as_deref().filter(|unit| !unit.is_empty() && value.is_finite());
+    unit.map_or_else(|| number.clone(), |unit| format!("{number} {unit}"))
 }
 
 impl Bar {
@@ -41,14 +49,20 @@ impl Bar {
     pub(super) fn of(item: &Item, owner: &str) -> Option<Self> {
         let (plot, values) = (item.plot.as_ref()?, item.main.values.as_ref()?);
         let edges = &plot.bands.edges;
-        let [least, greatest] = values.surface_range.unwrap_or([edges[0]; 2]);
+        let banded = || item.drawables.iter().filter(|it| it.plot.is_some()).filter_map(|it| it.values.as_ref());
+        let range = banded().filter_map(|values| values.surface_range).reduce(range_union);
+        let [least, greatest] = range.unwrap_or([edges[0]; 2]);
         Some(Self {
             title: title_of(item)?,
             owner: owner.to_owned(),
             bands: plot.bands.clone(),
             labels: edge_labels(edges, plot.contour.number_format, plot.contour.digits),
             has_set_digits: plot.contour.digits.is_some(),
-            occurs: [least < edges[0], greatest > edges[edges.len() - 1], values.missing.is_some()],
+            occurs: [
+                least < edges[0],
+                greatest > edges[edges.len() - 1],
+                banded().any(|values| values.missing.is_some()),
+            ],
             uv_field: values.survey.map(|survey| survey.field),
         })
     }
@@ -95,7 +109,8 @@ impl Bar {
         shown
     }
 
-    fn other_swatches(&self) -> Vec<(Rgb8, String)> {
+    /// The swatches for below, above and missing, where those occur.
+    fn other_swatches(&self) -> [Option<(Rgb8, String)>; 3] {
         let ([below, above, missing], bands) = (self.occurs, &self.bands);
         let is_magnified = self.uv_field == Some(UvField::MipLevel) && bands.edges[0] == 0.0;
         let lack = match self.uv_field {
@@ -106,22 +121,23 @@ impl Bar {
             Some(UvField::Faults) => "No uv",
         };
         let ends = self.shown_labels(self.count() as f32);
-        let all = [
-            (above && !bands.clamp, bands.above, format!("> {}", ends[1].1)),
-            (
-                below && !bands.clamp,
-                bands.below,
-                if is_magnified { "Magnified".to_owned() } else { format!("< {}", ends[0].1) },
-            ),
-            (missing, bands.missing, lack.to_owned()),
-        ];
-        all.into_iter().filter(|(occurs, ..)| *occurs).map(|(_, color, name)| (color, name)).collect()
+        let low = if is_magnified { "Magnified".to_owned() } else { format!("< {}", ends[0].1) };
+        [
+            (below && !bands.clamp).then_some((bands.below, low)),
+            (above && !bands.clamp).then(|| (bands.above, format!("> {}", ends[1].1))),
+            missing.then(|| (bands.missing, lack.to_owned())),
+        ]
     }
 
-    pub(super) fn draw_upright(&self, pen: &mut Pen<'_, '_>, height: f32) -> Vec2 {
-        let (others, row) = (self.other_swatches(), BODY * LEADING);
-        let title = pen.wrap(&self.title, TITLE, TITLE_WIDTH);
-        let head = pen.rows(Pos2::ZERO, Align::Min, &title, TITLE) + Vec2::Y * (row / 2.0 + 5.0);
+    pub(super) fn draw_upright(&self, pen: &mut Pen<'_, '_>, height: f32, title_width: f32) -> Vec2 {
+        let ([below, above, missing], row) = (self.other_swatches(), BODY * LEADING);
+        let others: Vec<_> = below.into_iter().chain(missing).collect();
+        let words: Vec<_> = self.title.split(' ').take(20).map(str::to_owned).collect();
+        let unbroken = (pen.widest(&words, TITLE) + 2.0).min(TITLE_WIDTH);
+        let title = pen.wrap(&self.title, TITLE, title_width.max(unbroken));
+        let title = pen.rows(Pos2::ZERO, Align::Min, &title, TITLE) + Vec2::Y * 5.0;
+        let above = pen.named_swatches(above.as_slice(), title.y, 0.0);
+        let head = vec2(title.x.max(above.x), title.y + above.y + row / 2.0);
         let foot = row / 2.0 + others.len() as f32 * (row + 4.0);
         let count = self.count() as f32;
         // It grows past its usual length only while that lets every edge have its label.
@@ -139,7 +155,7 @@ impl Bar {
             width = width.max(THICKNESS + 2.0 * TICK + pen.width(&text, BODY));
         }
         let top = rect.bottom() + row / 2.0 + if others.is_empty() { 0.0 } else { 4.0 };
-        let swatches = named_swatches(pen, &others, top, 0.0);
+        let swatches = pen.named_swatches(&others, top, 0.0);
         vec2(width.max(head.x).max(swatches.x), top + swatches.y)
     }
 
@@ -160,7 +176,8 @@ impl Bar {
             pen.hairline(tick + Vec2::Y, tick + Vec2::Y * (TICK + 1.0), pen.rule());
             pen.text(pos2(at.x, bottom - BODY * LEADING / 2.0), Align::Center, &text, BODY);
         }
-        let swatches = named_swatches(pen, &self.other_swatches(), bottom, length + label);
+        let others: Vec<_> = self.other_swatches().into_iter().flatten().collect();
+        let swatches = pen.named_swatches(&others, bottom, length + label);
         vec2((length + label).max(swatches.x), bottom + swatches.y)
     }
 

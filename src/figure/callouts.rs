@@ -4,10 +4,13 @@ use egui::Align2;
 use egui::epaint::{Color32, Pos2, Rect, Stroke, Vec2, pos2, vec2};
 use glam::{DVec2, DVec3};
 
-use super::findings::{Found, Level, Pin, Profile};
-use super::pen::{BODY, Pen, SMALL};
-use super::{Canvas, Grip, Held, Mark};
-use crate::scene::View;
+use super::Mark;
+use super::annotations::{Annotated, Level, Trace, drawn_position, has_history, probe_name};
+use super::bar::value_text;
+use super::page::Page;
+use super::pen::{BODY, Grip, Held, Pen, SMALL};
+use crate::base::{format_value, to_digits};
+use crate::scene::{Marked, View};
 use crate::workspace::Pick;
 
 /// Two labels of one level are at least this far apart.
@@ -16,42 +19,79 @@ const REPEAT: f32 = 300.0;
 const LINE_PIECES: usize = 200;
 
 /// How one item appears in the picture.
-struct Sight<'a> {
-    canvas: &'a Canvas<'a>,
+struct ItemView<'a> {
+    page: &'a Page<'a>,
     view: View,
-    found: &'a Found<'a>,
+    annotated: &'a Annotated<'a>,
 }
 
-pub(super) fn place(pen: &mut Pen<'_, '_>, canvas: &Canvas<'_>, found: &[Found<'_>]) {
-    let view = canvas.stage.view(canvas.size);
-    let sights: Vec<_> = found.iter().map(|found| Sight { canvas, view, found }).collect();
-    for sight in &sights {
-        sight.found.profile.iter().flat_map(|profile| &**profile).for_each(|profile| sight.line(pen, profile));
+/// A labelled point, in its object's coordinates as drawn.
+struct Pin {
+    position: DVec3,
+    text: String,
+    /// It is in the volume, and not on the skin.
+    is_inside: bool,
+    held: Option<Held>,
+}
+
+pub(super) fn place(pen: &mut Pen<'_, '_>, page: &Page<'_>, annotated: &[Annotated<'_>]) {
+    let view = page.stage.view(page.size);
+    let views: Vec<_> = annotated.iter().map(|annotated| ItemView { page, view, annotated }).collect();
+    for seen in &views {
+        seen.annotated.trace.iter().for_each(|trace| seen.line(pen, trace));
     }
-    for sight in &sights {
-        let pins = sight.found.extremes.iter().chain(&sight.found.probes).flat_map(|pins| pins.iter());
-        let dotted: Vec<_> = pins.filter_map(|pin| sight.dot(pen, pin)).collect();
-        dotted.into_iter().for_each(|(at, text)| sight.flag(pen, at, &text));
+    for seen in &views {
+        let dotted: Vec<_> = seen.markers().chain(seen.probes()).filter_map(|pin| seen.dot(pen, &pin)).collect();
+        dotted.into_iter().for_each(|(at, text)| seen.flag(pen, at, &text));
     }
-    for sight in &sights {
-        sight.found.levels.iter().flat_map(|levels| levels.iter()).for_each(|level| sight.label(pen, level));
+    for seen in &views {
+        seen.annotated.levels.iter().flat_map(|levels| levels.iter()).for_each(|level| seen.label(pen, level));
     }
 }
 
-impl Sight<'_> {
+impl ItemView<'_> {
+    fn markers(&self) -> impl Iterator<Item = Pin> {
+        let extremes = self.annotated.extremes.iter().flat_map(|extremes| extremes.iter());
+        extremes.zip([(Marked::Min, "Min"), (Marked::Max, "Max")]).filter_map(|(extreme, (end, name))| {
+            let plot =
+                self.annotated.item.plot.as_ref().filter(|plot| [Marked::Both, end].contains(&plot.contour.marked))?;
+            let site = extreme.site.as_ref().map_or(String::new(), |site| format!(" at {site}"));
+            let text = format!("{name} {}{site}", value_text(plot, extreme.value));
+            Some(Pin { position: extreme.position, text, is_inside: extreme.is_inside, held: None })
+        })
+    }
+
+    fn probes(&self) -> impl Iterator<Item = Pin> {
+        let item = self.annotated.item;
+        self.annotated.probes.iter().flat_map(|probes| probes.iter()).enumerate().map(move |(index, probe)| {
+            let text = match &item.plot {
+                Some(plot) if has_history(item) => format!("{}: {}", probe_name(index), value_text(plot, probe.value)),
+                Some(plot) => value_text(plot, probe.value),
+                None => probe.position.to_array().map(|along| format_value(to_digits(along, 4))).join(", "),
+            };
+            let position = drawn_position(item, probe.position, probe.displacement);
+            Pin { position, text, is_inside: probe.is_inside, held: Some(Held::Probe(index)) }
+        })
+    }
+
+    fn is_cut_away(&self, position: DVec3) -> bool {
+        let surface = &self.annotated.item.main.surface;
+        surface.recipe.clip.is_some_and(|(point, normal)| (position - point).dot(normal) > 1e-4 * surface.radius)
+    }
+
     fn world(&self, position: DVec3) -> DVec3 {
-        self.found.item.world_from_object.transform_point3(position)
+        self.annotated.item.world_from_object.transform_point3(position)
     }
 
     /// Where `position` shows, if it is within the pane.
     fn seen_at(&self, position: DVec3) -> Option<Pos2> {
-        let area = &self.found.area;
+        let area = &self.annotated.area;
         let pixel = area.to_pixel(self.view.project(self.world(position), area.aspect())?);
-        area.contains(pixel).then(|| pos2(pixel.x as f32, pixel.y as f32) / self.canvas.scale)
+        area.contains(pixel).then(|| pos2(pixel.x as f32, pixel.y as f32) / self.page.scale)
     }
 
     fn nearest(&self, at: Pos2) -> Option<Pick<'_>> {
-        let Canvas { workspace, stage, size, scale, patience } = *self.canvas;
+        let Page { workspace, stage, size, scale, patience } = *self.page;
         let pixel = DVec2::new(at.x.into(), at.y.into()) * f64::from(scale);
         workspace.pick(stage, size, pixel, patience).first().copied()
     }
@@ -59,29 +99,37 @@ impl Sight<'_> {
     /// How far the surface at `at` lies in front of `position`, in points as they measure at the camera's target.
     fn cover(&self, position: DVec3, at: Pos2) -> Option<f32> {
         let depth = (self.nearest(at)?.world_position() - self.world(position)).dot(self.view.axes().z_axis);
-        Some((depth / self.view.visible_height()) as f32 * self.found.area.size.y as f32 / self.canvas.scale)
+        Some((depth / self.view.visible_height()) as f32 * self.annotated.area.size.y as f32 / self.page.scale)
     }
 
     fn is_hidden(&self, position: DVec3, at: Pos2) -> bool {
         self.cover(position, at).is_some_and(|cover| cover > 3.0)
     }
 
+    fn room(&self) -> Rect {
+        let [left, right] = self.annotated.area.columns.map(|column| column as f32 / self.page.scale);
+        Rect::from_x_y_ranges(left..=right, self.page.rect().y_range())
+    }
+
     fn has_room(&self, pen: &Pen<'_, '_>, rect: Rect) -> bool {
-        let [left, right] = self.found.area.columns.map(|column| column as f32 / self.canvas.scale);
-        Rect::from_x_y_ranges(left..=right, self.canvas.rect().y_range()).contains_rect(rect) && pen.is_free(rect)
+        self.room().expand(0.01).contains_rect(rect) && pen.is_free(rect)
     }
 
     /// Marks a pin's point, with a ring if it is out of sight, and returns its place and full text.
     fn dot(&self, pen: &mut Pen<'_, '_>, pin: &Pin) -> Option<(Pos2, String)> {
         let center = self.seen_at(pin.position)?;
-        let note = pin.buried.or_else(|| self.is_hidden(pin.position, center).then_some("far side"));
+        let note = match self.is_hidden(pin.position, center) {
+            _ if self.is_cut_away(pin.position) => Some("cut away"),
+            true => Some(if pin.is_inside { "inside" } else { "far side" }),
+            false => None,
+        };
         let (radius, fill) = if note.is_some() { (4.0, Color32::TRANSPARENT) } else { (2.0, pen.ink) };
         for rim in [Stroke::new(2.8, pen.paper), Stroke::new(1.5, pen.ink)] {
             pen.marks.push(Mark::Disc { center, radius, fill, rim });
         }
         pen.take(Rect::from_center_size(center, Vec2::splat(12.0)));
-        let held = pin.held.filter(|_| self.found.is_editable);
-        pen.grips.extend(held.map(|held| Grip { object: self.found.item.id, held, at: center }));
+        let held = pin.held.filter(|_| self.annotated.is_editable);
+        pen.grips.extend(held.map(|held| Grip { object: self.annotated.item.id, held, at: center }));
         Some((center, note.map_or_else(|| pin.text.clone(), |note| format!("{} ({note})", pin.text))))
     }
 
@@ -90,11 +138,17 @@ impl Sight<'_> {
         let size = pen.tag_size(text, BODY);
         let mut corners = [Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM, Align2::LEFT_TOP, Align2::RIGHT_TOP];
         // Pointing away from the middle covers less of the subject.
-        let outward = at - self.canvas.rect().center();
+        let outward = at - self.page.rect().center();
         corners.sort_by(|a, b| a.to_sign().dot(outward).total_cmp(&b.to_sign().dot(outward)));
-        let mut places = [16.0, 36.0, 60.0, 90.0, 130.0].into_iter().flat_map(|reach| {
+        let places = [16.0, 36.0, 60.0, 90.0, 130.0].into_iter().flat_map(|reach| {
             corners.map(|corner| corner.anchor_size(at - corner.to_sign() * vec2(0.8, 1.0) * reach, size))
         });
+        // In a narrow picture a long label fits only once it is pushed back from the border.
+        let within = |rect: Rect| {
+            let (over, under) = (self.room().min - rect.min, self.room().max - rect.max);
+            rect.translate(over.max(Vec2::ZERO) + under.min(Vec2::ZERO))
+        };
+        let mut places = places.clone().chain(places.map(within));
         if let Some(rect) = places.find(|rect| self.has_room(pen, *rect)) {
             let end = rect.shrink(1.5).clamp(at);
             pen.cased_line(&[at + (end - at).normalized() * 5.0, end], 1.0);
@@ -122,23 +176,31 @@ impl Sight<'_> {
         }
     }
 
-    /// The plotted line where it is in sight, with its ends named as on the chart.
-    fn line(&self, pen: &mut Pen<'_, '_>, profile: &Profile) {
-        let count: usize = profile.drawn.iter().map(Vec::len).sum();
-        for run in &profile.drawn {
-            let thinned = run.iter().step_by(count.div_ceil(LINE_PIECES)).chain(run.last());
-            let in_sight = |position| self.seen_at(position).filter(|&at| !self.is_hidden(position, at));
-            let mut seen: Vec<_> = thinned.map(|point| in_sight(point.position)).collect();
-            seen.dedup_by(|a, b| a.zip(*b).is_some_and(|(a, b)| a.distance(b) < 1.0));
-            for stretch in seen.split(Option::is_none).filter(|stretch| stretch.len() > 1) {
-                pen.cased_line(&stretch.iter().flatten().copied().collect::<Vec<_>>(), 1.5);
+    /// The plotted line, with its ends named as on the chart. Where it runs through the material, it is dashed.
+    fn line(&self, pen: &mut Pen<'_, '_>, trace: &Trace) {
+        let item = self.annotated.item;
+        for run in trace.points.chunk_by(|a, b| a.run == b.run) {
+            let thinned = run.iter().step_by(trace.points.len().div_ceil(LINE_PIECES)).chain(run.last());
+            let look = |position| {
+                self.seen_at(position).map(|at| (at, self.is_hidden(position, at) || self.is_cut_away(position)))
+            };
+            let mut seen: Vec<_> =
+                thinned.map(|point| look(drawn_position(item, point.at.position, point.displacement))).collect();
+            seen.dedup_by(|a, b| a.zip(*b).is_some_and(|(a, b)| a.0.distance(b.0) < 1.0));
+            let is_hidden = |point: &Option<(Pos2, bool)>| point.map(|(_, is_hidden)| is_hidden);
+            for stretch in seen.chunk_by(|a, b| is_hidden(a) == is_hidden(b)).filter(|stretch| stretch.len() > 1) {
+                let points: Vec<_> = stretch.iter().flatten().map(|(at, _)| *at).collect();
+                match is_hidden(&stretch[0]) {
+                    Some(false) => pen.cased_line(&points, 1.5),
+                    Some(true) if trace.is_buried => pen.dashed_line(&points, 1.2),
+                    _ => {}
+                }
             }
         }
-        let mut points = profile.drawn.iter().flatten();
-        for (end, point) in [points.next(), points.next_back()].into_iter().flatten().enumerate() {
-            let (name, held) = (["A", "B"][end], Some(Held::LineEnd(end)));
+        for (end, (&[position, displacement], name)) in trace.ends.iter().zip(["A", "B"]).enumerate() {
+            let position = drawn_position(item, position, displacement);
             if let Some((at, _)) =
-                self.dot(pen, &Pin { position: point.position, text: name.into(), buried: None, held })
+                self.dot(pen, &Pin { position, text: name.into(), is_inside: false, held: Some(Held::LineEnd(end)) })
             {
                 self.flag(pen, at, name);
             }

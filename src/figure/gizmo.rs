@@ -1,6 +1,6 @@
 //! The world's axes, as the camera sees them.
 
-use egui::epaint::{Color32, Rect, Stroke, Vec2, vec2};
+use egui::epaint::{Color32, Pos2, Rect, Stroke, Vec2, vec2};
 use egui::{Align, Align2};
 
 use super::Mark;
@@ -12,18 +12,28 @@ const ARM: f32 = 29.0;
 const TIP: f32 = 8.0;
 const AXES: [(&str, Rgb8); 3] = [("X", [205, 66, 66]), ("Y", [58, 143, 66]), ("Z", [56, 116, 214])];
 
-pub(super) fn place(pen: &mut Pen<'_, '_>, view: &View, room: Rect) {
+/// The side of the square that it takes in a margin.
+pub(super) const SMALL_SIDE: f32 = 62.0;
+
+/// Draws it in its `own` room, or else in a corner of the `scene`. Returns each axis with its tip, from back to front.
+pub(super) fn place(pen: &mut Pen<'_, '_>, view: &View, own: Option<Rect>, scene: Rect) -> Vec<(usize, Pos2)> {
     let corners = [Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM, Align2::LEFT_TOP];
-    let Some(rect) = pen.free_corner(Vec2::splat(2.0 * (ARM + TIP)), room, &corners) else { return };
+    let Some(rect) = own.or_else(|| pen.free_corner(Vec2::splat(2.0 * (ARM + TIP)), scene, &corners)) else {
+        return Vec::new();
+    };
+    let arm = if own.is_some() { SMALL_SIDE / 2.0 - TIP - 2.0 } else { ARM };
     let eye_from_world = view.axes().transpose().as_mat3();
-    let mut arms: Vec<_> = (0..3).map(|axis| (eye_from_world.col(axis), AXES[axis])).collect();
+    let mut arms: Vec<_> = (0..3).map(|axis| (eye_from_world.col(axis), axis)).collect();
     arms.sort_by(|a, b| a.0.z.total_cmp(&b.0.z));
-    for (seen, (name, color)) in arms {
-        let (center, fill) = (rect.center() + vec2(seen.x, -seen.y) * ARM, opaque(color));
+    let tips: Vec<_> =
+        arms.into_iter().map(|(seen, axis)| (axis, rect.center() + vec2(seen.x, -seen.y) * arm)).collect();
+    for &(axis, center) in &tips {
+        let (name, fill) = (AXES[axis].0, opaque(AXES[axis].1));
         pen.line([rect.center(), center], 2.0, fill);
         pen.marks.push(Mark::Disc { center, radius: TIP, fill, rim: Stroke::NONE });
         let (align, color) = (Align::Center, Color32::WHITE);
         pen.marks.push(Mark::Text { at: center, align, text: name.into(), size: SMALL, color });
     }
     pen.take(rect);
+    tips
 }

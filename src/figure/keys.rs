@@ -1,10 +1,16 @@
 //! The legends of the diagnostic views.
 
-use super::Key;
 use crate::analysis::Rgb8;
 use crate::scene::Diagnostic;
 use crate::workspace::diagnostic_colors::{BACK_COLOR, COLUMN_COLORS, FRONT_COLOR, SEAM_COLOR};
 use crate::workspace::{LineKind, Pane, UvFault};
+
+/// A legend of named colours.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Key {
+    pub title: String,
+    pub swatches: Vec<(Rgb8, String)>,
+}
 
 /// The legend of the pane's view, unless that is a plot's own bar.
 pub fn key(pane: &Pane) -> Option<Key> {

@@ -1,33 +1,23 @@
 //! Which legends a stage needs, and where they go.
 
 use egui::Align;
-use egui::epaint::{Pos2, Rect, Vec2, pos2, vec2};
+use egui::epaint::{Pos2, Rect, Vec2, vec2};
 use glam::DVec2;
 
-use super::bar::Bar;
-use super::keys;
-use super::pen::{BODY, Block, LEADING, PADDING, Pen, TITLE, opaque};
-use crate::analysis::Rgb8;
+use super::bar::{Bar, TITLE_WIDTH};
+use super::keys::{self, Key};
+use super::pen::{BODY, Block, PADDING, Pen, TITLE};
 use crate::scene::Orientation;
 use crate::workspace::Stage;
 
-/// An upright legend's title is wrapped to this width.
-pub(super) const TITLE_WIDTH: f32 = 124.0;
 /// Upright legends stand above each other only if each gets this much height.
 const LEAST_HEIGHT: f32 = 270.0;
 
 /// One legend.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Entry {
+enum Entry {
     Bar(Bar),
     Key(Key),
-}
-
-/// A legend of named colours.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Key {
-    pub title: String,
-    pub swatches: Vec<(Rgb8, String)>,
 }
 
 /// Where the legends are, for dragging them.
@@ -55,7 +45,7 @@ fn entries(stage: &Stage) -> Vec<Entry> {
             continue;
         }
         let owned = pane.items.iter().filter_map(|item| {
-            let owner = pane.label.as_ref().filter(|_| stage.panes.len() == 2).unwrap_or(&item.label);
+            let owner = pane.label.as_ref().filter(|_| stage.is_split()).unwrap_or(&item.label);
             Bar::of(item, owner)
         });
         for bar in owned {
@@ -79,11 +69,13 @@ pub(super) fn place(pen: &mut Pen<'_, '_>, stage: &Stage, room: Rect) -> Option<
     let least = if is_upright { LEAST_HEIGHT } else { 1.6 * LEAST_HEIGHT };
     let in_lane = entries.len().min((room.size()[along] / least) as usize).max(1);
     let length = room.size()[along] / in_lane as f32 - 2.0 * PADDING;
+    // About what a fitted camera leaves beside its subject.
+    let title_width = (0.12 * room.area().max(0.0).sqrt() + 0.03 * room.width() - 22.0).clamp(80.0, TITLE_WIDTH);
 
     let (mut placed, mut size): (Vec<(Block, Vec2)>, _) = (Vec::new(), Vec2::ZERO);
     for lane in entries.chunks(in_lane) {
         let mut blocks: Vec<_> =
-            lane.iter().map(|entry| pen.block(|pen| entry.draw(pen, is_upright, length))).collect();
+            lane.iter().map(|entry| pen.block(|pen| entry.draw(pen, is_upright, length, title_width))).collect();
         let thickness = blocks.iter().map(|block| block.size[across]).fold(0.0, f32::max);
         let is_full = !placed.is_empty() && size[across] + thickness > 0.6 * room.size()[across];
         if is_full {
@@ -112,36 +104,16 @@ pub(super) fn place(pen: &mut Pen<'_, '_>, stage: &Stage, room: Rect) -> Option<
 
 impl Entry {
     /// Draws it at most `length` long, and returns its size.
-    fn draw(&self, pen: &mut Pen<'_, '_>, is_upright: bool, length: f32) -> Vec2 {
+    fn draw(&self, pen: &mut Pen<'_, '_>, is_upright: bool, length: f32, title_width: f32) -> Vec2 {
         match self {
-            Self::Bar(bar) if is_upright => bar.draw_upright(pen, length),
+            Self::Bar(bar) if is_upright => bar.draw_upright(pen, length, title_width),
             Self::Bar(bar) => bar.draw_flat(pen, length),
             Self::Key(key) => {
                 let title = pen.wrap(&key.title, TITLE, if is_upright { 1.4 * TITLE_WIDTH } else { length });
                 let head = pen.rows(Pos2::ZERO, Align::Min, &title, TITLE) + Vec2::Y * 4.0;
-                let rows = named_swatches(pen, &key.swatches, head.y, if is_upright { 0.0 } else { length });
+                let rows = pen.named_swatches(&key.swatches, head.y, if is_upright { 0.0 } else { length });
                 vec2(head.x.max(rows.x), head.y + rows.y)
             }
         }
     }
-}
-
-/// Draws `swatches` from `top` down, as many to a row as fit in `width`, and returns their size.
-pub(super) fn named_swatches(pen: &mut Pen<'_, '_>, swatches: &[(Rgb8, String)], top: f32, width: f32) -> Vec2 {
-    const SWATCH: Vec2 = vec2(18.0, 12.0);
-    const ROW: f32 = BODY * LEADING + 2.0;
-    let (mut at, mut size) = (Vec2::ZERO, Vec2::ZERO);
-    for (color, name) in swatches {
-        let extent = vec2(SWATCH.x + 8.0 + pen.width(name, BODY), ROW);
-        if at.x > 0.0 && at.x + extent.x > width {
-            at = vec2(0.0, at.y + ROW);
-        }
-        let rect = Rect::from_center_size(pos2(at.x + SWATCH.x / 2.0, top + at.y + ROW / 2.0), SWATCH);
-        pen.swatch(rect, [opaque(*color); 2], false);
-        pen.outline(rect);
-        pen.text(rect.right_center() + Vec2::X * 8.0, Align::Min, name, BODY);
-        size = size.max(at + extent);
-        at.x += extent.x + 16.0;
-    }
-    size
 }

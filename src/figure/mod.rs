@@ -1,109 +1,106 @@
-//! What is painted over the scene: legends, axes, markers and labels.
+//! What is painted around and over the scene: the title, legends, axes, charts, markers and labels.
 //!
-//! One layout gives plain [`Mark`]s, which the window, pictures and SVG each draw in their own way.
+//! One layout gives plain [`Mark`]s, which the window, pictures, SVG and PDF each draw in their own way.
 
+mod annotations;
 mod bar;
 mod callouts;
 mod captions;
 mod chart;
-mod findings;
 mod fonts;
 mod gizmo;
 mod keys;
 mod legend;
+mod margins;
 mod mark;
-mod memo;
+mod page;
 mod pen;
 mod sites;
 
+pub use FigureLayout as Sheet;
+use annotations::{Annotated, Annotations};
+pub use annotations::{Probe, has_history, line_chart, probe_name};
 pub use bar::title_of;
+pub use chart::{Chart, ChartAxes, ChartLayout, Curve, LineSample};
+use egui::epaint::Pos2;
 use egui::epaint::text::FontsView;
-use egui::epaint::{Pos2, Rect, Vec2};
-use findings::Findings;
-pub use findings::profile;
-pub use fonts::system_fonts;
-use glam::UVec2;
-pub use legend::{Entry, Key, LegendPlace};
+pub use fonts::{system_font_for, system_fonts};
+pub use legend::LegendPlace;
+pub use margins::Margins;
 pub use mark::{Mark, shapes};
+pub use page::{Page, Page as Canvas};
 use pen::Pen;
-pub use sites::file_position;
+pub use pen::{BODY as BODY_TEXT_SIZE, Grip, Held};
+pub use sites::{file_position, unmoved_mesh};
 
-use crate::base::Patience;
+use crate::base::{Patience, Progress, Result};
 use crate::scene::ObjectId;
-use crate::workspace::{Stage, Workspace};
 
-/// Points between the picture's border and what is placed along it.
-const MARGIN: f32 = 10.0;
-
-/// Lays out the overlay, and keeps what was slow to find on the surfaces.
+/// Lays out figures, and keeps what was slow to find in the data.
 #[derive(Default)]
 pub struct Overlay {
-    findings: Findings,
-}
-
-/// The picture to lay an overlay over.
-#[derive(Clone, Copy)]
-pub struct Canvas<'a> {
-    pub workspace: &'a Workspace,
-    pub stage: &'a Stage,
-    /// In pixels.
-    pub size: UVec2,
-    /// Pixels to a point.
-    pub scale: f32,
-    /// How long to wait for markers and labels. The workspace's waker is called when late ones are ready.
-    pub patience: Patience,
+    annotations: Annotations,
+    /// Leaves the charts out of the marks, for a window that shows them in a pane.
+    pub omits_charts: bool,
 }
 
 /// A finished layout, in points from the picture's top left.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Sheet {
+pub struct FigureLayout {
     /// From back to front.
     pub marks: Vec<Mark>,
     pub legend: Option<LegendPlace>,
     /// Where a split changes from A to B.
     pub divider: Option<f32>,
     pub grips: Vec<Grip>,
-}
-
-/// Where a point that the user put on a surface shows, for dragging it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Grip {
-    pub object: ObjectId,
-    pub held: Held,
-    pub at: Pos2,
-}
-
-/// An index into an object's `probes` or `line_plot`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Held {
-    Probe(usize),
-    LineEnd(usize),
-}
-
-impl Canvas<'_> {
-    /// The whole picture, in points.
-    fn rect(&self) -> Rect {
-        Rect::from_min_size(Default::default(), Vec2::new(self.size.x as f32, self.size.y as f32) / self.scale)
-    }
+    /// Each axis, counted from 0, with the centre of its tip, from back to front.
+    pub axis_tips: Vec<(usize, Pos2)>,
+    pub probes: Vec<(ObjectId, Vec<Probe>)>,
+    /// Every object's charts, whether or not they are among the marks.
+    pub charts: Vec<Chart>,
 }
 
 impl Overlay {
-    /// `fonts` measures the text.
-    pub fn lay_out(&mut self, canvas: &Canvas<'_>, fonts: &mut FontsView<'_>) -> Sheet {
-        let mut pen = Pen::new(fonts, canvas.stage.background, canvas.scale);
-        let room = canvas.rect().shrink(MARGIN);
+    /// A figure whose scene fills the page. `fonts` measures the text.
+    pub fn lay_out(&mut self, page: &Page<'_>, fonts: &mut FontsView<'_>) -> FigureLayout {
+        self.lay_out_within(page, &Margins::default(), fonts)
+    }
+
+    /// A figure whose scene is drawn inside `margins`. What has no room there lies over the scene.
+    pub fn lay_out_within(&mut self, page: &Page<'_>, margins: &Margins, fonts: &mut FontsView<'_>) -> FigureLayout {
+        let mut pen = Pen::new(fonts, page.stage.background, page.scale);
+        let (scene, rooms) = (margins.scene(page), margins.rooms(page));
+        let annotated = self.annotations.of(&scene);
+        let own = || annotated.iter().filter(|it| it.is_editable);
+        let charts: Vec<_> = own().flat_map(Annotated::charts).collect();
+        let probes = own().filter_map(|it| Some((it.item.id, it.probes.as_ref()?.to_vec()))).collect();
+        let drawn: Vec<_> = charts.iter().filter(|chart| chart.is_in_figure && !self.omits_charts).collect();
+
         // What has a fixed place comes first, so that the labels on the surface can keep clear of it.
-        let divider = captions::panes(&mut pen, canvas);
-        let legend = legend::place(&mut pen, canvas.stage, room);
-        if canvas.stage.display.axes {
-            gizmo::place(&mut pen, &canvas.stage.view(canvas.size), room);
+        captions::title(&mut pen, page.stage, rooms.header.unwrap_or(rooms.scene));
+        let divider = captions::panes(&mut pen, &scene);
+        let legend = legend::place(&mut pen, page.stage, rooms.legend.unwrap_or(rooms.scene));
+        let view = page.stage.display.axes.then(|| page.stage.view(scene.size));
+        let tips = view.map_or(Vec::new(), |view| gizmo::place(&mut pen, &view, rooms.gizmo, rooms.scene));
+        captions::state(&mut pen, page.stage, rooms.header, rooms.scene);
+        match rooms.charts {
+            Some(room) => chart::place_in_rows(&mut pen, &drawn, room),
+            None => drawn.iter().for_each(|chart| chart::place_in_corner(&mut pen, chart, rooms.scene)),
         }
-        captions::state(&mut pen, canvas.stage, room);
-        let found = self.findings.of(canvas);
-        found.iter().for_each(|found| chart::place(&mut pen, found, room));
         let furniture = std::mem::take(&mut pen.marks);
-        callouts::place(&mut pen, canvas, &found);
+        callouts::place(&mut pen, &scene, &annotated);
         pen.marks.extend(furniture);
-        Sheet { marks: pen.marks, legend, divider, grips: pen.grips }
+        pen.marks.iter_mut().for_each(|mark| mark.shift(rooms.offset));
+        pen.grips.iter_mut().for_each(|grip| grip.at += rooms.offset);
+        let axis_tips = tips.into_iter().map(|(axis, tip)| (axis, tip + rooms.offset)).collect();
+        FigureLayout { marks: pen.marks, legend, divider, grips: pen.grips, axis_tips, probes, charts }
+    }
+
+    /// Waits for all that the page's markers, labels and charts need, unless `progress` is cancelled first.
+    pub fn wait(&mut self, page: &Page<'_>, progress: &Progress) -> Result<()> {
+        while !self.annotations.settle(&Page { patience: Patience::brief(), ..*page }) {
+            progress.check()?;
+        }
+        Ok(())
     }
 }

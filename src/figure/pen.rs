@@ -2,14 +2,15 @@
 
 use egui::emath::GuiRounding;
 use egui::epaint::text::FontsView;
-use egui::epaint::{Color32, FontId, Pos2, Rect, Stroke, Vec2, pos2, vec2};
+use egui::epaint::{Color32, FontId, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 use egui::{Align, Align2};
 
-use super::{Grip, Mark};
+use super::Mark;
 use crate::analysis::Rgb8;
-use crate::scene::Color;
+use crate::scene::{Color, ObjectId};
 
 /// Text sizes.
+pub const HEADING: f32 = 17.0;
 pub const TITLE: f32 = 15.0;
 pub const BODY: f32 = 13.0;
 pub const SMALL: f32 = 11.5;
@@ -20,6 +21,21 @@ pub const PADDING: f32 = 8.0;
 
 pub fn opaque([red, green, blue]: Rgb8) -> Color32 {
     Color32::from_rgb(red, green, blue)
+}
+
+/// Where a point that the user put on a model shows, for dragging it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grip {
+    pub object: ObjectId,
+    pub held: Held,
+    pub at: Pos2,
+}
+
+/// An index into an object's `probes` or `line_plot`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Held {
+    Probe(usize),
+    LineEnd(usize),
 }
 
 /// Marks that move as one, with their top left at zero.
@@ -105,6 +121,16 @@ impl<'a, 'f> Pen<'a, 'f> {
         self.line(points, width, self.ink);
     }
 
+    /// [`Pen::cased_line`] in dashes.
+    pub fn dashed_line(&mut self, points: &[Pos2], width: f32) {
+        let ends = |dash| if let Shape::LineSegment { points, .. } = dash { Some(points) } else { None };
+        let pieces: Vec<_> = Shape::dashed_line(points, Stroke::NONE, 6.0, 5.0).into_iter().filter_map(ends).collect();
+        // A dash that turns a corner comes in pieces.
+        for dash in pieces.chunk_by(|a, b| a[1].distance(b[0]) < 0.01) {
+            self.cased_line(&[dash[0][0], dash[dash.len() - 1][1]], width);
+        }
+    }
+
     pub fn swatch(&mut self, rect: Rect, colors: [Color32; 2], upward: bool) {
         self.marks.push(Mark::Swatch { rect: rect.round_to_pixels(self.scale), colors, upward });
     }
@@ -123,6 +149,26 @@ impl<'a, 'f> Pen<'a, 'f> {
         let max = max + Vec2::splat(weight);
         let corners = [min, pos2(max.x, min.y), max, pos2(min.x, max.y), min];
         corners.windows(2).for_each(|side| self.hairline(side[0], side[1], self.rule()));
+    }
+
+    /// Draws `swatches` from `top` down, as many to a row as fit in `width`, and returns their size.
+    pub fn named_swatches(&mut self, swatches: &[(Rgb8, String)], top: f32, width: f32) -> Vec2 {
+        const SWATCH: Vec2 = vec2(18.0, 12.0);
+        const ROW: f32 = BODY * LEADING + 2.0;
+        let (mut at, mut size) = (Vec2::ZERO, Vec2::ZERO);
+        for (color, name) in swatches {
+            let extent = vec2(SWATCH.x + 8.0 + self.width(name, BODY), ROW);
+            if at.x > 0.0 && at.x + extent.x > width {
+                at = vec2(0.0, at.y + ROW);
+            }
+            let rect = Rect::from_center_size(pos2(at.x + SWATCH.x / 2.0, top + at.y + ROW / 2.0), SWATCH);
+            self.swatch(rect, [opaque(*color); 2], false);
+            self.outline(rect);
+            self.text(rect.right_center() + Vec2::X * 8.0, Align::Min, name, BODY);
+            size = size.max(at + extent);
+            at.x += extent.x + 16.0;
+        }
+        size
     }
 
     /// What `draw` makes, which returns its size, on a plate.

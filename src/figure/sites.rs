@@ -3,20 +3,19 @@
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-use crate::base::Progress;
-use crate::data::{Field, Links, Location, Mesh, Tuples};
+use crate::base::{CHUNK, Progress};
+use crate::data::{Links, Mesh, Primitive};
+use crate::filters::Deformation;
+use crate::filters::extract::cell::Values;
 use crate::workspace::{Pick, Surface};
 
 /// The picked point before deformation and exaggeration, as `probes` and `line_plot` hold it.
 pub fn file_position(pick: &Pick<'_>) -> DVec3 {
-    let surface = &pick.drawable.surface;
-    let unmoved = unmover(surface);
-    let vertices = surface.model.mesh.triangles[pick.hit.triangle];
-    vertices.into_iter().zip(pick.hit.weights).map(|(vertex, weight)| unmoved(vertex) * weight).sum()
+    pick.blend(unmover(&pick.drawable.surface))
 }
 
-/// The drawn triangles, with their corners where the file has them.
-pub(super) fn unmoved_mesh(surface: &Surface) -> Mesh {
+/// The drawn mesh, with its vertices where the file has them.
+pub fn unmoved_mesh(surface: &Surface) -> Mesh {
     let mesh = &surface.model.mesh;
     if surface.recipe.deformation.is_none() && surface.recipe.exaggeration == 1.0 {
         return mesh.clone();
@@ -31,8 +30,8 @@ pub(super) fn unmoved_mesh(surface: &Surface) -> Mesh {
 fn unmover(surface: &Surface) -> impl Fn(u32) -> DVec3 + Sync {
     let (model, recipe) = (&surface.model, &surface.recipe);
     let deformation = recipe.deformation.as_ref().and_then(|deformation| {
-        let is_it = |field: &&Field| field.name == deformation.field && field.location == Location::Point;
-        Some((model.fields.iter().find(is_it)?.read(&Progress::default()).ok()?, deformation.scale))
+        let field = model.fields.iter().find(|field| field.name == deformation.field && Deformation::accepts(field))?;
+        Some((Values::of_vector_field(model, field, &Progress::default()).ok()?, deformation.scale))
     });
     let stretch = DVec3::new(1.0, 1.0, if recipe.exaggeration == 0.0 { 1.0 } else { recipe.exaggeration });
     move |vertex| {
@@ -44,40 +43,52 @@ fn unmover(surface: &Surface) -> impl Fn(u32) -> DVec3 + Sync {
     }
 }
 
-fn displacement(field: &Tuples, links: &Links, point: usize) -> DVec3 {
+fn displacement(field: &Values, links: &Links, point: usize) -> DVec3 {
     if let Some(blend) = point.checked_sub(links.point_count).map(|index| links.blends[index]) {
         let [from, to] = [blend.from, blend.to].map(|end| displacement(field, links, end as usize));
         return from.lerp(to, blend.t);
     }
-    let shift = [0, 1, 2].map(|axis| if axis < field.components { field.component(point, axis) } else { 0.0 });
-    Some(DVec3::from(shift)).filter(|shift| shift.is_finite()).unwrap_or_default()
+    Some(field.tuple(point)).filter(|shift| shift.is_finite()).unwrap_or_default()
 }
 
-/// A point of a mesh.
+/// A point of a mesh's triangle, segment or point.
 #[derive(Clone, Copy)]
-pub(super) struct Site {
-    pub triangle: usize,
-    pub weights: DVec3,
+pub(super) struct MeshPoint {
+    pub primitive: usize,
+    weights: DVec3,
 }
 
-impl Site {
+/// A segment or a point repeats its last vertex.
+fn three_vertices(mesh: &Mesh, primitive: usize) -> [u32; 3] {
+    let vertices = mesh.vertices(primitive);
+    [0, 1, 2].map(|corner| vertices[corner.min(vertices.len() - 1)])
+}
+
+impl MeshPoint {
     pub fn nearest(mesh: &Mesh, point: DVec3) -> Option<Self> {
         let offset = point - mesh.origin;
-        let measured = |(triangle, &vertices): (usize, &[u32; 3])| {
-            let corners = mesh.corners(vertices).map(|corner| corner.as_dvec3() - offset);
-            let weights = nearest_to_zero(corners);
-            (blend(corners, weights).length_squared(), Self { triangle, weights })
+        let measured = |primitive: usize| {
+            let corners = mesh.corners(three_vertices(mesh, primitive)).map(|corner| corner.as_dvec3() - offset);
+            let weights = if mesh.primitive == Primitive::Points { DVec3::X } else { nearest_to_zero(corners) };
+            (blend(corners, weights).length_squared(), Self { primitive, weights })
         };
-        let all = mesh.triangles.par_iter().enumerate().with_min_len(1 << 14).map(measured);
-        all.filter(|(distance, _)| distance.is_finite()).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, site)| site)
+        let all = (0..mesh.primitive_count()).into_par_iter().with_min_len(CHUNK).map(measured);
+        all.filter(|(distance, _)| distance.is_finite()).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, found)| found)
     }
 
     pub fn position(self, mesh: &Mesh) -> DVec3 {
-        blend(mesh.triangles[self.triangle].map(|vertex| mesh.point(vertex)), self.weights)
+        blend(three_vertices(mesh, self.primitive).map(|vertex| mesh.point(vertex)), self.weights)
     }
 
+    /// Interpolates `values`, which has one for each vertex. A constant comes back exactly.
+    pub fn value(self, mesh: &Mesh, values: &[f64]) -> f64 {
+        let [a, b, c] = three_vertices(mesh, self.primitive).map(|vertex| values[vertex as usize]);
+        a + self.weights.y * (b - a) + self.weights.z * (c - a)
+    }
+
+    /// Zero on a line or a point.
     pub fn normal(self, mesh: &Mesh) -> DVec3 {
-        let [a, b, c] = mesh.corners(mesh.triangles[self.triangle]).map(|corner| corner.as_dvec3());
+        let [a, b, c] = mesh.corners(three_vertices(mesh, self.primitive)).map(|corner| corner.as_dvec3());
         (b - a).cross(c - a).normalize_or_zero()
     }
 }

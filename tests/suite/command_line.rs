@@ -115,3 +115,49 @@ fn completions_know_the_commands() {
     let script = drape(Path::new("."), &["completions", "bash"]).stdout;
     assert!(String::from_utf8(script).unwrap().contains("--transparent"));
 }
+
+#[test]
+fn bands_measures_what_shows() {
+    use crate::export_support::{BEAMS, Desk, HOT_CUBE};
+    let desk = Desk::new();
+    let measure = |file: &str, settings: &[&str]| {
+        let settings = settings.iter().flat_map(|setting| ["--set", setting]);
+        let table = json(&desk.path(""), &["bands", file, "--json"].into_iter().chain(settings).collect::<Vec<_>>());
+        let sizes = table["bands"].as_array().unwrap().iter().map(|band| band["area"].as_f64().unwrap() as f32);
+        (table["quantity"].as_str().unwrap().to_owned(), sizes.collect::<Vec<_>>())
+    };
+    desk.write("ramp.vtk", BEAMS);
+    assert_eq!(measure("ramp.toml", &[]), ("length".into(), vec![0.1, 2.4, 2.25]));
+    desk.write("ramp.vtk", &BEAMS.replace("LINES", "VERTICES"));
+    assert_eq!(measure("ramp.toml", &[]), ("count".into(), vec![1.0, 0.0, 2.0]));
+    desk.write("cube.vtk", HOT_CUBE);
+    let one_band = "objects.0.contour.edges=[-1,200]";
+    assert_eq!(measure("cube.vtk", &[one_band, "objects.0.extracts=[{kind='slice'}]"]), ("area".into(), vec![4.0]));
+    desk.write("two.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 -3 0\no small\nf 1 2 3\no large\nf 1 4 2\n");
+    let hidden = "objects.0.parts=[{name='small',visible=false}]";
+    assert_eq!(measure("two.obj", &["objects.0.contour.field=x", one_band, hidden]).1, [1.5]);
+}
+
+#[test]
+fn info_describes_the_step_that_is_asked_for() {
+    let desk = crate::export_support::Desk::new();
+    desk.write("cube.vtk", crate::export_support::HOT_CUBE);
+    let steps = r#"<DataSet timestep="0" file="ramp.vtk"/><DataSet timestep="2.5" file="cube.vtk"/>"#;
+    desk.write("run.pvd", &format!(r#"<VTKFile type="Collection"><Collection>{steps}</Collection></VTKFile>"#));
+    let volume =
+        |step: &[&str]| json(&desk.path(""), &[&["info", "run.pvd", "--json"], step].concat())["volume"].as_f64();
+    assert_eq!(
+        [&[][..], &["--step", "1"], &["--step", "last"]].map(|step| volume(step).unwrap() as f32),
+        [0.0, 8.0, 8.0]
+    );
+    assert_eq!(drape(&desk.path(""), &["info", "run.pvd", "--step", "2"]).status.code(), Some(1));
+}
+
+#[test]
+fn info_warns_of_a_picture_that_it_cannot_read() {
+    let desk = crate::export_support::Desk::new();
+    desk.render("ramp.toml -o a.obj");
+    let whole = std::fs::read(desk.path("a_texture1.png")).unwrap();
+    std::fs::write(desk.path("a_texture1.png"), &whole[..50]).unwrap();
+    assert!(json(&desk.path(""), &["info", "a.obj", "--json"])["warnings"].to_string().contains("a_texture1.png"));
+}

@@ -1,7 +1,9 @@
 //! The overlay's layout.
 
+mod probes;
+
 use drape::base::Patience;
-use drape::figure::{Canvas, Mark, Overlay, Sheet, file_position};
+use drape::figure::{FigureLayout, Mark, Overlay, Page, file_position};
 use drape::image_cache::Purpose;
 use drape::scene::Scene;
 use drape::workspace::Workspace;
@@ -14,7 +16,7 @@ use crate::export_support::{Desk, RAMP};
 const SIZE: UVec2 = UVec2::new(1200, 600);
 
 struct Figure {
-    sheet: Sheet,
+    sheet: FigureLayout,
     /// Each text, with the box around it.
     texts: Vec<(String, Rect)>,
 }
@@ -26,9 +28,8 @@ impl Figure {
         let stage = workspace.stage(&stage, 0.0, Patience::Forever);
         let mut fonts = Fonts::new(TextOptions::default(), FontDefinitions::default());
         let mut fonts = fonts.with_pixels_per_point(1.0);
-        let canvas =
-            Canvas { workspace: &workspace, stage: &stage, size: SIZE, scale: 1.0, patience: Patience::Forever };
-        let sheet = Overlay::default().lay_out(&canvas, &mut fonts);
+        let page = Page { workspace: &workspace, stage: &stage, size: SIZE, scale: 1.0, patience: Patience::Forever };
+        let sheet = Overlay::default().lay_out(&page, &mut fonts);
         let text = |mark: &Mark| {
             let Mark::Text { at, align, text, size, color } = mark else { return None };
             let galley = fonts.layout_no_wrap(text.clone(), FontId::proportional(*size), *color);
@@ -82,7 +83,7 @@ fn a_legend_names_only_what_occurs_and_twins_share_one() {
     let words = |figure: Figure| figure.texts.into_iter().map(|(text, _)| text).collect::<Vec<_>>().join("|");
     desk.write("twins.toml", &format!("{RAMP}{}", &RAMP[RAMP.find("[[objects]]").unwrap()..]));
     assert_eq!(words(Figure::of(&desk, "twins.toml", &[])), "load|0|1|25|40");
-    assert_eq!(words(Figure::of(&desk, "ramp.toml", &["edges=[0,30]", "unit=kN"])), "load [kN]|0|30|> 30");
+    assert_eq!(words(Figure::of(&desk, "ramp.toml", &["edges=[0,30]", "unit=kN"])), "load [kN]|> 30|0|30");
     assert_eq!(words(Figure::of(&desk, "ramp.toml", &["edges=[5,40]", "outside=clamp"])), "load|≤ 5|40");
     desk.write("ramp.vtk", &desk.text("ramp.vtk").replace("0 40 40 0", "0 40 40 nan"));
     assert_eq!(Figure::of(&desk, "ramp.toml", &[]).count("Missing"), 1);
@@ -139,4 +140,22 @@ fn isoline_labels_lie_on_their_line_and_not_behind_a_surface() {
     assert_eq!(columns(Figure::of(&desk, "ramp.toml", &settings)), ["10 at 300", "25 at 750"]);
     desk.write("covered.toml", &format!("{RAMP}[[objects]]\nfile = 'ramp.vtk'\ntranslate = [2, 0, 1]"));
     assert_eq!(columns(Figure::of(&desk, "covered.toml", &settings)), ["10 at 300"]);
+}
+
+#[test]
+fn above_is_over_the_bar_and_below_is_under_it() {
+    let figure = Figure::of(&Desk::new(), "ramp.toml", &["edges=[5,30]"]);
+    let height = |text: &str| figure.texts.iter().find(|(own, _)| own == text).unwrap().1.center().y;
+    assert!(["load", "> 30", "30", "5", "< 5"].map(height).is_sorted());
+}
+
+#[test]
+fn markers_follow_the_legend_and_name_the_files_own_node() {
+    let desk = Desk::new();
+    let nodes = "$Nodes\n3\n11 0 0 0\n25 4 0 0\n37 0 1 0\n$EndNodes\n$Elements\n1\n7 2 0 11 25 37\n$EndElements\n";
+    let view = "$NodeData\n1\n\"load\"\n1\n0\n3\n0\n1\n3\n11 1\n25 33.333\n37 2\n$EndNodeData\n";
+    desk.write("a.msh", &format!("$MeshFormat\n2.2 0 8\n$EndMeshFormat\n{nodes}{view}"));
+    let figure = Figure::of(&desk, "a.msh", &["markers=true", "marked=max", "digits=1", "unit=MPa"]);
+    let markers: Vec<_> = figure.texts.iter().map(|(text, _)| text).filter(|text| text.starts_with('M')).collect();
+    assert_eq!(markers, ["Max 33.3 MPa at node 25"]);
 }

@@ -41,7 +41,12 @@ pub fn warnings(stage: &Stage) -> Vec<String> {
 }
 
 impl Exporter<'_> {
-    pub(super) fn write_svg(&mut self, stage: &Stage, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_svg(
+        &mut self,
+        stage: &Stage,
+        all_marks: &[crate::figure::Mark],
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let (size, [width, height]) = (self.size(), self.size().to_array());
         writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
         write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" "#)?;
@@ -50,7 +55,9 @@ impl Exporter<'_> {
         if !self.options.transparent {
             writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, stage.background.to_hex())?;
         }
-        for (index, (pane, area)) in stage.panes.iter().zip(stage.areas(size)).enumerate() {
+        let [origin, size] = self.scene_area(size);
+        for (index, (pane, mut area)) in stage.panes.iter().zip(stage.areas(size)).enumerate() {
+            (area.origin, area.columns) = (area.origin + origin, area.columns.map(|column| column + origin.x));
             let lens = Lens::new(pane, stage.view(size), &area);
             let screen = Screen::new(lens.facets());
             Fills::of(pane, &screen, self.progress).map_err(io::Error::other)?.write(out, index)?;
@@ -61,7 +68,7 @@ impl Exporter<'_> {
                 tracer.write_edges(out, stage.background)?;
             }
         }
-        marks::write(out, &self.marks(stage, size), self.options.scale())?;
+        marks::write(out, all_marks, self.options.scale())?;
         writeln!(out, "</svg>")
     }
 }
