@@ -1,0 +1,66 @@
+//! One chart with its cursor, and the values there.
+
+use egui::{CursorIcon, Label, Rect, RichText, Role, Sense, Stroke, Ui, WidgetInfo};
+
+use crate::base::format_value;
+use crate::figure::{self, Chart};
+use crate::scene::Color;
+use crate::ui::inside::written;
+use crate::ui::steps::Stepped;
+use crate::ui::widgets::{height, place};
+use crate::ui::{Command, Context};
+
+/// Fills `ui`, and returns the row under the pointer. `in_scene` is the row of a line that is pointed at in the scene.
+pub fn show(ui: &mut Ui, context: &mut Context<'_>, chart: &Chart, in_scene: Option<usize>) -> Option<usize> {
+    let (rect, foot) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - height(ui));
+    let response = ui.interact(rect, ui.scope_id().with("chart"), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Chart"));
+    let ([red, green, blue, _], scale) = (ui.visuals().panel_fill.to_array(), ui.pixels_per_point());
+    let (axes, shapes) = ui.fonts_mut(|fonts| {
+        let layout = chart.lay_out(rect.size(), Color::from_rgb8([red, green, blue]), scale, fonts);
+        (layout.axes, figure::shapes(&layout.marks, rect.min, fonts))
+    });
+    let (painter, origin) = (ui.painter().with_clip_rect(rect.expand(6.0)), rect.min.to_vec2());
+    painter.extend(shapes);
+
+    let pointer = response.interact_pointer_pos().or(response.hover_pos());
+    let pointed = pointer.and_then(|pointer| chart.row_at(axes.x_at(pointer - origin)));
+    let marked = pointed.or(in_scene.filter(|&row| chart.line.is_some() && row < chart.x.len()));
+    if let Some(row) = marked {
+        let (at, visuals) = (|y: f64| axes.position([chart.x[row], y]) + origin, ui.visuals());
+        painter.line_segment(axes.y.map(at), Stroke::new(1.0, visuals.hyperlink_color));
+        for value in chart.curves.iter().map(|curve| curve.values[row]).filter(|value| value.is_finite()) {
+            painter.circle(at(value), 3.5, visuals.hyperlink_color, Stroke::new(1.0, visuals.panel_fill));
+        }
+    }
+    if let Some(step) = pointed.filter(|_| chart.line.is_none()) {
+        ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);
+        if response.clicked() || response.dragged() {
+            go_to_step(context, chart, step);
+        }
+    }
+    values_at(ui, foot, chart, marked.or(chart.cursor.and_then(|x| chart.row_at(x))));
+    pointed
+}
+
+fn go_to_step(context: &mut Context<'_>, chart: &Chart, step: usize) {
+    match Stepped::of(context.shown()).filter(|stepped| stepped.object == chart.object) {
+        Some(stepped) if stepped.step == step => return,
+        Some(_) => {}
+        // The command steps the selected result.
+        None => *context.selection = Some(chart.object.into()),
+    }
+    context.run(Command::GoToStep(step));
+}
+
+fn values_at(ui: &mut Ui, rect: Rect, chart: &Chart, row: Option<usize>) {
+    let text = row.map_or(RichText::new("Point at the chart or at the line to read its values.").weak(), |row| {
+        let name = if chart.line.is_some() { "Distance" } else { &chart.x_label };
+        let curves = chart.curves.iter().map(|curve| (&*curve.name, curve.values[row]));
+        let values = [(name, chart.x[row])].into_iter().chain(curves);
+        let values = values.map(|(name, value)| format!("{name}: {}", format_value(value)));
+        let position = chart.line.as_ref().map(|line| format!("at {}", written(line[row].position)));
+        RichText::new(values.chain(position).collect::<Vec<_>>().join("  ·  "))
+    });
+    place(ui, rect, Label::new(text).truncate());
+}
