@@ -16,6 +16,9 @@ use crate::scene::{
 /// Enough to show where the walls are, and little enough that what is inside keeps its colours.
 const GHOST_COLOR: Vec4 = Vec4::new(0.55, 0.58, 0.63, 0.16);
 
+/// Streamlines come by the hundred, so they are thinner than beams.
+const EXTRACT_LINE_SHARE: f64 = 0.4;
+
 /// Which of its object's meshes a drawable is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
@@ -119,7 +122,10 @@ impl Drawable {
             cull: if is_skin { object.cull } else { Cull::None },
             style: if data.surface.model.mesh.primitive == Primitive::Triangles { object.style } else { Style::Solid },
             shape: object.shape.as_ref().map(|shape| shape.kind).filter(|_| is_skin),
-            line_style: object.lines,
+            line_style: LineStyle {
+                width: object.lines.width * if extract.is_some() { EXTRACT_LINE_SHARE } else { 1.0 },
+                ..object.lines
+            },
             point_style: object.points,
             flow_texture: object.flow_texture.clone().filter(|_| data.vectors.is_some()),
             is_ghost: false,

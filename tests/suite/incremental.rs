@@ -17,19 +17,50 @@ use crate::scene_file::{assigned, offered};
 const SIZE: UVec2 = UVec2::new(96, 64);
 const SETTINGS_IN_A_SEQUENCE: usize = 12;
 /// These name other files or hold whole looks. Edits of their own stand for them.
-const SKIPPED: &[&str] = &["version", "views", "children", "pinned", "variants", "search", "numbers", "columns", "shape"];
+const SKIPPED: &[&str] =
+    &["version", "views", "children", "pinned", "variants", "search", "numbers", "columns", "shape"];
 /// A setting takes whichever of these it accepts.
 const VALUES: &[&str] = &[
-    "true", "false", "0.4", "1", "2", "12", "[0.3, 0.8]", "[3, 5]", "[0.4, 0.6, 0.5]", "[1, -2, 3]", "[0.2, 0.5, 0.9, 0.6]",
-    "[1]", "[true, false]", "['clamp_to_border', 'mirrored_repeat']", "[[0.2, 0.3, 0.4], [0.9, 0.6, 0.8]]", "['#ff0000', '#0000ff']",
+    "true",
+    "false",
+    "0.4",
+    "1",
+    "2",
+    "12",
+    "[0.3, 0.8]",
+    "[3, 5]",
+    "[0.4, 0.6, 0.5]",
+    "[1, -2, 3]",
+    "[0.2, 0.5, 0.9, 0.6]",
+    "[1]",
+    "[true, false]",
+    "['clamp_to_border', 'mirrored_repeat']",
+    "[[0.2, 0.3, 0.4], [0.9, 0.6, 0.8]]",
+    "['#ff0000', '#0000ff']",
 ];
 /// Edits that make the other settings matter, and the combinations that are most easily got wrong.
 const USUAL: &[&str] = &[
-    "objects.0.step=0", "objects.0.step=1", "objects.0.step=last", "animation.time=0.25", "objects.0.contour.range_over=all_steps",
-    "objects.0.contour.field=measured", "objects.0.contour.field=damage", "objects.0.contour.field=shift",
-    "objects.0.contour.field=temperature", "objects.0.deform.field=shift", "objects.0.clip.normal=[1, 1, 0]", "objects.0.edges=element",
-    "objects.0.threshold.range=[0.8, 99]", "objects.0.extracts.0.kind=slice", "objects.0.extracts.0.kind=isosurface",
-    "legend.orientation=flat", "legend.visible=false", "compare.layout=split", "objects.1.texture.file=example:/crate.bmp",
+    "objects.0.step=0",
+    "objects.0.step=1",
+    "objects.0.step=last",
+    "animation.time=0.25",
+    "objects.0.contour.range_over=all_steps",
+    "objects.0.contour.field=measured",
+    "objects.0.contour.field=damage",
+    "objects.0.contour.field=shift",
+    "objects.0.contour.field=temperature",
+    "objects.0.deform.field=shift",
+    "objects.0.clip.normal=[1, 1, 0]",
+    "objects.0.edges=element",
+    "objects.0.threshold.range=[0.8, 99]",
+    "objects.0.extracts.0.kind=slice",
+    "objects.0.extracts.0.kind=isosurface",
+    "legend.orientation=flat",
+    "legend.visible=false",
+    "compare.layout=split",
+    "objects.0.extracts.0.kind=streamlines",
+    "objects.0.extracts.0.kind=arrows",
+    "objects.1.texture.file=example:/crate.bmp",
 ];
 
 /// The dotted key of every setting under `table`, as the scene's own messages list them.
@@ -37,7 +68,9 @@ fn settings_under(table: &str) -> Vec<String> {
     let mut keys = Vec::new();
     for name in offered(format!("{table}_=1")).into_iter().filter(|name| !SKIPPED.contains(&name.as_str())) {
         let key = format!("{table}{name}");
-        let is_table = |prefix: &String| assigned(&[format!("{prefix}_=1")]).is_err_and(|error| error.cause().contains("unknown key"));
+        let is_table = |prefix: &String| {
+            assigned(&[format!("{prefix}_=1")]).is_err_and(|error| error.cause().contains("unknown key"))
+        };
         match [format!("{key}."), format!("{key}.0.")].into_iter().find(is_table) {
             Some(prefix) => keys.extend(settings_under(&prefix)),
             None if key != "objects.0.file" => keys.push(key),
@@ -57,7 +90,10 @@ fn change(scene: &mut Scene, key: &str, rng: &mut Rng) -> Option<String> {
         "field" => ["shift", "temperature", "damage"].map(String::from).into(),
         "formula" => vec!["x + y".to_owned()],
         "component" => ["x", "z", "1"].map(String::from).into(),
-        _ => offered(format!("{}=_", key.replace("objects.1", "objects.0"))).into_iter().chain(VALUES.iter().map(|&value| value.to_owned())).collect(),
+        _ => offered(format!("{}=_", key.replace("objects.1", "objects.0")))
+            .into_iter()
+            .chain(VALUES.iter().map(|&value| value.to_owned()))
+            .collect(),
     };
     rng.shuffle(&mut values);
     let before = scene.clone();
@@ -74,7 +110,10 @@ fn data_of(stage: &Stage) -> String {
         for drawable in &item.drawables {
             let values = drawable.values.as_ref().map(|values| values.surface_range);
             let lines: Vec<_> = drawable.lines.iter().map(|lines| lines.segments.len()).collect();
-            text += &format!("{:?}\n", (drawable.role, drawable.surface.model.mesh.primitive_count(), drawable.bounds(), values, lines));
+            text += &format!(
+                "{:?}\n",
+                (drawable.role, drawable.surface.model.mesh.primitive_count(), drawable.bounds(), values, lines)
+            );
         }
     }
     text
@@ -162,7 +201,11 @@ fn every_setting_in_random_sequences_gives_what_a_fresh_start_gives() {
     let seed = std::env::var("DRAPE_SEED").map_or(1, |seed| seed.parse().unwrap());
     let (context, mut rng) = (Headless::new(Profile::Core).unwrap(), Rng::with_seed(seed));
     let mut keys = settings_under("");
-    assert!(["objects.0.contour.title", "lights.0.spot.cutoff", "legend.orientation"].iter().all(|key| keys.contains(&key.to_string())));
+    assert!(
+        ["objects.0.contour.title", "lights.0.spot.cutoff", "legend.orientation"]
+            .iter()
+            .all(|key| keys.contains(&key.to_string()))
+    );
     rng.shuffle(&mut keys);
     let mut unchanged = Vec::new();
     for keys in keys.chunks(SETTINGS_IN_A_SEQUENCE) {
@@ -175,7 +218,8 @@ fn every_setting_in_random_sequences_gives_what_a_fresh_start_gives() {
             session.check(edit);
             // The result has no picture, so what concerns pictures is mostly tried on the ball.
             let is_of_pictures = key.contains(".texture.") || key.contains(".layers.");
-            let key = if is_of_pictures && rng.u8(..4) > 0 { key.replace("objects.0", "objects.1") } else { key.clone() };
+            let key =
+                if is_of_pictures && rng.u8(..4) > 0 { key.replace("objects.0", "objects.1") } else { key.clone() };
             match change(&mut session.scene, &key, &mut rng) {
                 Some(edit) => session.check(edit),
                 None => unchanged.push(key),
@@ -193,7 +237,11 @@ fn the_legend_redraws_the_scene_only_when_it_moves_the_camera() {
         scene.assign(&[setting.parse().unwrap()], None).unwrap();
         workspace.stage(&scene, 0.0, Patience::Forever)
     };
-    let (first, titled, flat) = (stage_with("objects.0.contour.markers=true"), stage_with("objects.0.contour.title=Stress"), stage_with("legend.orientation=flat"));
+    let (first, titled, flat) = (
+        stage_with("objects.0.contour.markers=true"),
+        stage_with("objects.0.contour.title=Stress"),
+        stage_with("legend.orientation=flat"),
+    );
     assert!(first.draws_as(&titled));
     assert!(titled.view(SIZE) != flat.view(SIZE) && !titled.draws_as(&flat));
 }

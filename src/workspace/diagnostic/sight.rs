@@ -77,7 +77,7 @@ impl Sight {
         let longer = if (across + down).is_finite() { across.max(down).max(1e-15) } else { f64::MAX };
         let taps =
             (longer / across.min(down).max(1.0) - 0.01).ceil().clamp(1.0, resolved.base.texturing.anisotropy.floor());
-        Some((longer / taps).log2())
+        Some((longer / taps).log2() + resolved.base.texturing.lod_bias)
     }
 
     /// The area of `item` in each band of mip levels, with each triangle at the level of its middle.

@@ -59,7 +59,8 @@ impl Pipeline<'_> {
         ];
         let mut lines = Vec::new();
         for (kind, _) in wanted.into_iter().filter(|&(_, is_wanted)| is_wanted) {
-            let features_only = kind == LineKind::Edges && object.edges == Edges::Feature;
+            let features_only =
+                if kind == LineKind::Edges { object.edges == Edges::Feature } else { skin == Skin::Ghost };
             lines.push(self.runner.run(FindLines { surface: surface.clone(), kind, features_only })?);
         }
         if is_skin && object.deform.as_ref().is_some_and(|deform| deform.outline) {

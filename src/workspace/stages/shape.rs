@@ -27,7 +27,7 @@ impl Task for Prepare {
 pub struct FindLines {
     pub surface: Handle<Surface>,
     pub kind: LineKind,
-    /// Edges are the borders and creases alone.
+    /// Only borders and creases, even if there are none.
     pub features_only: bool,
 }
 
@@ -38,7 +38,9 @@ impl Task for FindLines {
         let Self { surface, kind, features_only } = self;
         let (mesh, crease) = (&surface.model.mesh, surface.recipe.crease_degrees);
         Ok(match kind {
-            LineKind::Edges if *features_only => Lines::on(mesh, *kind, filters::feature_edges(mesh, crease)),
+            LineKind::Edges | LineKind::Outline if *features_only => {
+                Lines::on(mesh, *kind, filters::feature_edges(mesh, crease))
+            }
             LineKind::Edges => Lines::on(mesh, *kind, filters::element_edges(mesh)),
             LineKind::Outline => Lines::outline(mesh, crease),
             LineKind::Normals => Lines::normals(surface),
