@@ -67,15 +67,17 @@ impl Mesh {
         [self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]]
     }
 
+    #[inline]
     pub fn triangle_area(&self, triangle: [u32; 3]) -> f64 {
-        let [a, b, c] = self.corners(triangle).map(|corner| corner.as_dvec3());
-        (b - a).cross(c - a).length() / 2.0
+        let [a, b, c] = self.corners(triangle);
+        let a = a.as_dvec3();
+        (b.as_dvec3() - a).cross(c.as_dvec3() - a).length() / 2.0
     }
 
     pub fn area(&self) -> f64 {
         // Fixed chunks, summed in order, give the same last digit on any number of cores.
         let chunk_area = |chunk: &[[u32; 3]]| chunk.iter().map(|&triangle| self.triangle_area(triangle)).sum::<f64>();
-        self.triangles.par_chunks(1 << 14).map(chunk_area).collect::<Vec<_>>().iter().sum()
+        self.triangles.par_chunks(1 << 14).map(chunk_area).collect::<Vec<_>>().iter().fold(0.0, |total, area| total + area)
     }
 
     /// How many triangles, segments or points there are.

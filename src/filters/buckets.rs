@@ -27,15 +27,14 @@ impl<T: Copy + Default> Buckets<T> {
         Self { starts, items }
     }
 
-    pub fn sort_each_by_key(&mut self, key: impl Fn(&T) -> u32) {
-        for ends in self.starts.windows(2) {
-            self.items[ends[0] as usize..ends[1] as usize].sort_unstable_by_key(&key);
-        }
-    }
-
     #[inline]
     pub fn get(&self, bucket: usize) -> &[T] {
         &self.items[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, bucket: usize) -> &mut [T] {
+        &mut self.items[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
     }
 
     pub fn into_items(self) -> Vec<T> {

@@ -25,7 +25,7 @@ use std::ops::Range;
 
 pub use clip::clipped;
 pub use deform::{Deformation, automatic_deformation_scale};
-pub use edges::{border_edges, element_edges, feature_edges, triangle_edges, uv_seams};
+pub use edges::{EdgeKind, edges, border_edges, element_edges, feature_edges, triangle_edges, uv_seams};
 pub use normals::{NormalMode, normal_matrix};
 pub use prepare::{Recipe, prepare};
 use rayon::prelude::*;

@@ -1,5 +1,6 @@
 //! Simulation results: VTK and Gmsh.
 
+mod convex;
 mod dataset;
 mod ghosts;
 mod gmsh;

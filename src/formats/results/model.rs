@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::dataset::{Array, Coordinates, DataSet, Role};
-use super::{high_order, looks, sets};
+use super::{convex, high_order, looks, sets};
 use crate::base::{Error, Progress, Result, lock};
 use crate::data::cells::{Points, Topology, cell_type};
 use crate::data::{
@@ -31,10 +31,11 @@ impl MeshCache {
         let element_sides = high_order::subdivide(&mut data, progress)?;
         let listed_points = element_sides.as_ref().map(|_| point_count);
         let DataSet { coordinates, topology, mut arrays, sets, labels, mut warnings, .. } = data;
-        warnings.extend(unknown_cells(&topology));
         let (origin, points) = offsets_from_origin(coordinates);
         let mut cells = Cells::new(origin, points, topology);
         cells.element_sides = element_sides;
+        convex::into_polyhedra(&mut cells, progress)?;
+        warnings.extend(unknown_cells(&cells.topology));
         let mut model = self.bare_model(cells, progress)?;
 
         arrays.sort_by_key(|array| (array.role, array.field.location != Location::Point));

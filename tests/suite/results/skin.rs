@@ -53,6 +53,16 @@ fn a_narrow_gap_and_a_sharp_notch_stay_open() {
 }
 
 #[test]
+fn a_convex_point_set_is_its_hull() {
+    let mut grid = Grid::default();
+    grid.add_cubes(DVec3::ZERO, 1, true);
+    grid.add(41, [TOP[2], dvec3(0.5, 0.5, 1.2), TOP[0], dvec3(0.5, 0.5, 2.0), TOP[1], TOP[3]], true);
+    let model = grid.model();
+    assert_near(model.mesh.area(), 5.0 + 5_f64.sqrt());
+    assert_near(enclosed_volume(&model), 4.0 / 3.0);
+}
+
+#[test]
 fn a_body_that_comes_twice_does_not_vanish() {
     let mut grid = Grid::default();
     (0..2).for_each(|_| grid.add_cubes(DVec3::ZERO, 1, false));
