@@ -29,9 +29,8 @@ impl Cells {
                 _ => self.corners(cell).start + node,
             };
             for (node, &point) in self.nodes(surface).iter().enumerate() {
-                if is_missing(tuple(surface, node)) {
-                    copies.push([tuple(carrier, self.nearest_node(carrier, point)), tuple(surface, node)]);
-                }
+                let nearest = is_missing(tuple(surface, node)).then(|| self.nearest_node(carrier, point)).flatten();
+                copies.extend(nearest.map(|nearest| [tuple(carrier, nearest), tuple(surface, node)]));
             }
         }
         copies.retain(|&[from, _]| from < count && !is_missing(from));
@@ -44,10 +43,10 @@ impl Cells {
     }
 
     /// The place among a cell's nodes of the one nearest to `point`.
-    fn nearest_node(&self, cell: usize, point: u32) -> usize {
+    fn nearest_node(&self, cell: usize, point: u32) -> Option<usize> {
         let (nodes, position) = (self.nodes(cell), self.point(point as usize));
         let distance = |node: usize| self.point(nodes[node] as usize).distance_squared(position);
-        (0..nodes.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
+        (0..nodes.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
     }
 }
 

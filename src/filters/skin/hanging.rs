@@ -13,7 +13,7 @@ use crate::filters::in_runs;
 /// The cosine below which two faces look at each other. It leaves room for a warped face.
 const OPPOSITE: f32 = -0.8;
 /// How far a smaller face may lie off a face, for the size of that. Refining a curved mesh moves the new nodes.
-const MAX_GAP: f64 = 0.1;
+const MAX_GAP: f64 = 0.2;
 /// How near a corner of a smaller face must be to each corner of a face, for its shortest side.
 const MAX_CORNER_GAP: f64 = 1e-3;
 /// The share of a face that the smaller ones must cover.
@@ -89,7 +89,7 @@ impl<'a> Faces<'a> {
         let (normal, middle) = (area.normalize(), mean(&outline));
         let shortest = sides(&outline).map(|(a, b)| a.distance(b)).filter(|&side| side > 0.0).fold(f64::MAX, f64::min);
         let height = |point: DVec3| (point - middle).dot(normal).abs();
-        let max_height = outline.iter().map(|&corner| height(corner)).fold(0.0, f64::max) + MAX_GAP * shortest;
+        let max_height = outline.iter().map(|&corner| height(corner)).fold(0.0, f64::max) + MAX_GAP * area.length().sqrt();
         let is_over = |point: DVec3| sides(&outline).all(|(a, b)| (b - a).cross(point - a).dot(normal) >= 0.0);
 
         let (mut found, mut covered, mut unmet) = (Vec::new(), 0.0, outline.clone());

@@ -38,6 +38,27 @@ fn physical_groups_are_parts_in_every_form_of_gmsh_file() {
 }
 
 #[test]
+fn damaged_groups_are_refused_or_can_be_shown() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let files: [&[u8]; 3] = [
+        include_bytes!("../../data/results/groups_2.2.msh"),
+        include_bytes!("../../data/results/groups_4.1.msh"),
+        include_bytes!("../../data/results/groups_partitioned.msh"),
+    ];
+    let mut opened = 0;
+    for original in files.into_iter().cycle().take(1500) {
+        let mut bytes = original.to_vec();
+        let at = random.usize(..bytes.len());
+        bytes[at] = if random.bool() { random.digit(10) as u8 } else { random.u8(..) };
+        let Ok(model) = parse("msh", bytes) else { continue };
+        opened += 1;
+        let name = random.choice(names(&model)).unwrap_or_default();
+        assert!([isolated(&model, name), with_parts(&model, &[(name, false)])].iter().all(|shown| shown.mesh.area().is_finite()));
+    }
+    assert!((300..1400).contains(&opened), "{opened}");
+}
+
+#[test]
 fn blocks_keep_their_names_and_a_patch_its_values() {
     let (mut inside, mut lid) = (Grid::default(), Grid::default());
     inside.add_cubes(DVec3::ZERO, 1, true);

@@ -42,6 +42,17 @@ fn faces_are_buried_between_cells_with_their_own_nodes_and_at_hanging_nodes() {
 }
 
 #[test]
+fn hanging_nodes_may_lie_on_a_curve_that_the_larger_face_cuts_short() {
+    let mut grid = Grid::default();
+    grid.add_cubes(DVec3::ZERO, 1, true);
+    grid.add_cubes(DVec3::X, 2, true);
+    let bent = |at: DVec3| (glam::DVec2::from_angle(0.5 * at.y) * (2.0 + at.x)).extend(at.z);
+    grid.points.iter_mut().for_each(|point| *point = bent(*point));
+    // The larger cell keeps five faces, and the smaller ones four on each of five sides.
+    assert_eq!(grid.model().mesh.triangles.len(), 2 * (5 + 20));
+}
+
+#[test]
 fn a_narrow_gap_and_a_sharp_notch_stay_open() {
     for gap_at_hinge in [0.0, 0.002] {
         let mut grid = Grid::default();
