@@ -7,6 +7,8 @@ mod contours;
 mod earth;
 mod fish;
 mod fish_skin;
+mod flow;
+mod lessons;
 mod octahedron;
 mod picture;
 mod planets;
@@ -34,5 +36,7 @@ fn main() -> Result {
     pond::make()?;
     contours::make()?;
     planets::make()?;
+    flow::make()?;
+    lessons::make()?;
     stress::make()
 }

@@ -70,7 +70,7 @@ pub fn make() -> Result {
 }
 
 /// One compressed block, after a header that is encoded by itself.
-fn data_array(kind: &str, name: &str, components: usize, bytes: Vec<u8>) -> Result<String> {
+pub fn data_array(kind: &str, name: &str, components: usize, bytes: Vec<u8>) -> Result<String> {
     let mut encoder = ZlibEncoder::new(Vec::new(), Compression::best());
     encoder.write_all(&bytes)?;
     let block = encoder.finish()?;

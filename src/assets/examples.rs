@@ -14,6 +14,8 @@ pub struct Example {
     pub subject: &'static str,
     /// What to try, one thing a line.
     pub hints: &'static str,
+    /// Its saved views are slides that teach one subject.
+    pub is_lesson: bool,
     /// A JPEG file of 320 by 200 pixels.
     pub thumbnail: &'static [u8],
 }
@@ -41,7 +43,17 @@ macro_rules! example {
             title: $title,
             subject: $subject,
             hints: concat!($first_hint $(, "\n", $hint)*),
+            is_lesson: false,
             thumbnail: include_bytes!(concat!("../../assets/thumbnails/", $name, ".jpg")),
+        }
+    };
+}
+
+macro_rules! lesson {
+    ($name:literal, $title:literal, $subject:literal, $summary:literal) => {
+        Example {
+            is_lesson: true,
+            ..example!($name, $title, $subject, $summary, "Page Down turns the slide, and F11 presents them.")
         }
     };
 }
@@ -61,7 +73,7 @@ pub const EXAMPLES: &[Example] = &[
         "Textured octahedron",
         "Octahedron",
         "Space pauses. The light stays still while the faces turn.",
-        "T steps through the texture modes.",
+        "Try Modulate, Blend and Add. Without alpha, Decal is the same as Replace.",
         "Resample the picture to 64 × 512, or filter it linearly."
     ),
     example!(
@@ -104,4 +116,19 @@ pub const EXAMPLES: &[Example] = &[
         "Press P and click to pin a value. Pick another component of the tensor.",
         "Deform the plate by its displacement."
     ),
+    example!(
+        "flow",
+        "Vortex",
+        "Vortex",
+        "Air spirals in over a floor and up a vortex.",
+        "Select the slice or the streamlines in the list, and drag them.",
+        "Add an isosurface or arrows from the Tools menu."
+    ),
+    lesson!("lighting", "Lighting terms", "Torus", "Ambient, diffuse and specular light, and the kinds of lamp."),
+    lesson!("shading", "Shading", "Sphere", "Flat, Gouraud and pixel shading, and what vertices miss."),
+    lesson!("environments", "Texture modes", "Sphere", "Replace, modulate, decal, blend, add and combine."),
+    lesson!("filters", "Filters and mipmaps", "Floor", "Why a distant floor shimmers, and the cures."),
+    lesson!("wrapping", "Wrap modes", "Card", "What lies outside a picture, and where seams come from."),
+    lesson!("layers", "Texture layers", "Wall", "Light maps, sphere maps, dot3 bumps and generated coordinates."),
+    lesson!("banding", "1-D contour textures", "Triangle", "Why contours interpolate a value and never a colour."),
 ];

@@ -17,11 +17,14 @@ pub const FOLDER: &str = "example:";
 pub const ICON: &[u8] = include_bytes!("../../assets/icon.png");
 
 macro_rules! embed {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_bytes!(concat!("../../assets/", $name)))),*] };
+    ($($folder:literal: $($name:literal),*;)*) => {
+        &[$($(($name, include_bytes!(concat!("../../assets/", $folder, $name)))),*),*]
+    };
 }
 
 #[rustfmt::skip]
 const FILES: &[(&str, &[u8])] = embed![
+    "":
     "welcome.toml", "scarf.ply", "scarf.jpg",
     "octahedron.toml", "sunrise.bmp",
     "fish.toml", "fish.obj", "fish.mtl", "fish.bmp", "fins.png", "pond.jpg", "crate.bmp",
@@ -30,6 +33,11 @@ const FILES: &[(&str, &[u8])] = embed![
     "planets.toml", "mercury.jpg", "venus.jpg", "earth.jpg", "mars.jpg", "jupiter.jpg", "saturn.jpg",
     "uranus.jpg", "neptune.jpg", "ring.png",
     "stress.toml", "plate.vtu",
+    "flow.toml", "flow.vtu";
+    "lessons/":
+    "lighting.toml", "shading.toml", "environments.toml", "filters.toml", "wrapping.toml", "layers.toml", "banding.toml",
+    "checker.png", "letter.png", "flower.png", "bricks.jpg", "brick-normals.png", "light-map.png", "sphere-map.jpg",
+    "colored-triangle.ply", "split-rising.ply", "split-falling.ply", "split-finely.ply";
 ];
 
 /// The one file that is made on demand.

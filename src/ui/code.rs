@@ -5,7 +5,7 @@ use egui::{Color32, Frame, Key, KeyboardShortcut, Label, Modifiers, ScrollArea, 
 
 use super::widgets::note;
 use super::{Context, Menu, Pane, PaneKind, Place, export};
-use crate::export::code::{Kind, Line, calls_of_part};
+use crate::export::code::{Kind, Line, VEC4, calls_of_part};
 use crate::export::{Format, Options};
 use crate::scene::ObjectId;
 
@@ -69,8 +69,9 @@ impl Pane for Code {
         let Some((item, slot)) = item.and_then(|item| Some((item, item.content.slot_for(part)?))) else {
             return note(ui, "There is no surface to show the OpenGL calls for.");
         };
+        let part = context.scene.object(item.id).zip(item.main.materials.get(slot).and_then(Option::as_ref));
         let lines =
-            item.main.materials[slot].iter().flat_map(|resolved| calls_of_part(stage, &item.main, resolved)).collect();
+            part.map(|(object, resolved)| calls_of_part(stage, object, &item.main, resolved)).unwrap_or_default();
         let reveal = self.update((item.id, slot), lines);
 
         let title = |ui: &mut Ui| ui.weak(format!("OpenGL 1.x calls for {}", item.label));
@@ -79,7 +80,7 @@ impl Pane for Code {
                 export::save(context, Format::C, Options::of_size(context.viewport_size));
             }
             if ui.button("Copy").on_hover_text("Copies these calls").clicked() {
-                ui.ctx().copy_text(self.lines.iter().map(|line| format!("{line}\n")).collect());
+                ui.ctx().copy_text(self.lines.iter().fold(format!("{VEC4}\n"), |text, line| format!("{text}{line}\n")));
                 context.notify("Copied the calls.");
             }
         });

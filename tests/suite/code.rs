@@ -29,12 +29,17 @@ fn export(folder: &Path, input: &str, output: &str, settings: &[&str]) -> String
 /// The share of pixels at which the program's picture is more than 8/255 from Drape's.
 fn share_off(folder: &Path, input: &str, settings: &[&str]) -> f64 {
     let settings = [&["lighting.shading=vertex", "antialias=false"], settings].concat();
-    for output in ["scene.c", "drape.png"] {
-        export(folder, input, output, &settings);
-    }
-    let flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "scene.c", "-o", "scene", "-lGL", "-lEGL"];
+    export(folder, input, "scene.c", &settings);
+    let flags = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "scene.c", "-o", "scene", "-lGL", "-lEGL"];
     succeed(Command::new("cc").args(flags).current_dir(folder));
-    succeed(Command::new(folder.join("scene")).arg(folder.join("out.ppm")).env_remove("DISPLAY"));
+    share_off_after(folder, input, &settings, 0.0)
+}
+
+/// The same for the program that was built last, once `seconds` have passed.
+fn share_off_after(folder: &Path, input: &str, settings: &[&str], seconds: f64) -> f64 {
+    export(folder, input, "drape.png", &[settings, &[&format!("animation.time={seconds}")]].concat());
+    let (program, picture) = (folder.join("scene"), folder.join("out.ppm"));
+    succeed(Command::new(program).arg(picture).arg(seconds.to_string()).env_remove("DISPLAY"));
     let ppm = std::fs::read(folder.join("out.ppm")).unwrap();
     let theirs = RgbImage::from_raw(200, 150, ppm.strip_prefix(b"P6\n200 150\n255\n").unwrap().to_vec()).unwrap();
     let ours = image::open(folder.join("drape.png")).unwrap().into_rgb8();
@@ -56,6 +61,90 @@ fn the_program_draws_the_examples_as_drape_does() {
     ] {
         let share = share_off(folder.path(), input, settings);
         assert!(share < 0.005, "{input} {settings:?}: {share}");
+    }
+}
+
+#[test]
+fn the_program_is_short_moves_as_the_scene_does_and_is_also_cpp() {
+    let (folder, settings) = (tempfile::tempdir().unwrap(), ["lighting.shading=vertex", "antialias=false"]);
+    for input in ["example:fish", "example:planets"] {
+        export(folder.path(), input, "scene.c", &settings);
+        let source = std::fs::read_to_string(folder.path().join("scene.c")).unwrap();
+        assert!(source.lines().count() < 400 && source.contains("glRotated") && !source.contains("MultMatrix"));
+        let flags =
+            ["-x", "c++", "-pedantic", "-Wall", "-Wextra", "-Werror", "scene.c", "-o", "scene", "-lGL", "-lEGL"];
+        succeed(Command::new("c++").args(flags).current_dir(folder.path()));
+        let share = share_off_after(folder.path(), input, &settings, 7.1);
+        assert!(share < 0.005, "{input}: {share}");
+    }
+}
+
+#[test]
+fn the_program_has_the_whole_pipeline() {
+    let (folder, mut failures) = (tempfile::tempdir().unwrap(), Vec::new());
+    let scene = "version = 1
+        background = [0.2, 0.3, 0.2]
+        camera = { eye = [1, 1.5, 3], up = [0.3, 1, 0] }
+        lights = [{ position = [0.4, 0.6, 1, 0] }, { position = [-2, 0, 2, 1], space = 'world', diffuse = [0, 0, 1] }]
+        [[objects]]
+        shape = { kind = 'sphere', resolution = [16, 8] }
+        cull = 'back'
+        material = { specular = [1, 1, 1], shininess = 12 }
+        texture.file = 'example:/bricks.jpg'
+        layers = [{ file = 'example:/flower.png', env = 'decal' }, { file = 'example:/light-map.png', env = 'add' }]
+        [[objects]]
+        file = 'example:/colored-triangle.ply'
+        translate = [0, 0, -1.5]
+        scale = [3, 3, 3]";
+    std::fs::write(folder.path().join("all.toml"), scene).unwrap();
+    let combine = "{ rgb = 'interpolate', rgb_sources = ['1-texture', 'primary', 'texture.alpha'], rgb_scale = 2, alpha = 'add' }";
+    for settings in [
+        &["lighting.local_viewer=true", "lighting.separate_specular=true", "fog={ start = 2, end = 6 }"][..],
+        &["lighting.shading=last_vertex", "lights.1.enabled=false", "objects.1.material.color_material=emission"],
+        &[
+            "objects.0.layers.0.env=combine",
+            &format!("objects.0.layers.0.combine={combine}"),
+            "fog.mode=exp2",
+            "fog.density=0.2",
+        ],
+        &[
+            "objects.0.layers.0.projection=sphere_map",
+            "objects.0.texture.projection=eye_linear",
+            "objects.0.layers.1.projection=object_linear",
+        ],
+        &[
+            "objects.0.layers.0.format=luminance_alpha",
+            "objects.0.texture.format=intensity",
+            "objects.0.alpha_test=0.8",
+        ],
+        &["objects.0.blend=additive", "objects.0.texture.enabled=false", "objects.0.layers.0.lod_bias=2"],
+        &["objects.0.blend=multiply", "objects.1.material.diffuse=[0.5, 1, 1]", "objects.0.contour.field=y"],
+        &["objects.0.shape={ kind = 'box' }", "objects.0.texture.interpolation=affine"],
+    ] {
+        let share = share_off(folder.path(), "all.toml", settings);
+        failures.extend((share >= 0.005).then(|| format!("{settings:?}: {share}")));
+    }
+    assert_eq!(failures, [""; 0]);
+}
+
+#[test]
+fn lines_and_points_are_drawn_at_their_size() {
+    let folder = tempfile::tempdir().unwrap();
+    let camera = "camera={ eye = [0, 0, 5], projection = 'orthographic', height = 3 }";
+    // A unit is 50 pixels, so the line is 100 long and 6 wide, and each of the two points is 10 a side.
+    for (text, wanted) in [("v -1 0 0\nv 1 0 0\nl 1 2\n", 600), ("v -1 0 0\nv 1 1 0\np 1 2\n", 200)] {
+        std::fs::write(folder.path().join("thin.obj"), text).unwrap();
+        export(
+            folder.path(),
+            "thin.obj",
+            "scene.c",
+            &[camera, "antialias=false", "objects.0.lines.width=6", "objects.0.points.size=10"],
+        );
+        succeed(Command::new("cc").args(["scene.c", "-o", "scene", "-lGL", "-lEGL"]).current_dir(folder.path()));
+        succeed(Command::new(folder.path().join("scene")).arg(folder.path().join("out.ppm")));
+        let ppm = std::fs::read(folder.path().join("out.ppm")).unwrap();
+        let pixels = ppm[ppm.len() - 3 * 200 * 150..].as_chunks::<3>().0;
+        assert_eq!(pixels.iter().filter(|&pixel| *pixel != pixels[0]).count(), wanted);
     }
 }
 
@@ -92,10 +181,11 @@ fn it_says_what_it_cannot_express_and_refuses_what_is_too_large() {
     for words in ["lights vertices, not pixels", "uneven bands"] {
         assert!(warnings.contains(words) && source.contains(words), "{warnings}");
     }
-    let dense = "objects=[{ shape = { kind = 'plane', resolution = [400, 400] } }]";
+    let dense = "objects=[{ shape = { kind = 'plane', resolution = [1100, 1000] } }]";
     let refusal = drape(folder.path(), &["render", "example:fish", "-o", "large.c", "--set", dense]);
     assert!(
-        String::from_utf8_lossy(&refusal.stderr).contains("320000 triangles, and a C program holds at most 250000")
+        String::from_utf8_lossy(&refusal.stderr)
+            .contains("2200000 triangles, lines and points, and a C program draws at most 2000000")
     );
     assert!(refusal.status.code() == Some(1) && !folder.path().join("large.c").exists());
 }

@@ -1,5 +1,8 @@
 //! What each example promises, checked through the command line.
 
+mod by_hand;
+mod lessons;
+
 use std::collections::HashSet;
 use std::f64::consts::PI;
 

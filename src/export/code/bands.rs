@@ -6,8 +6,8 @@ use crate::data::{Channels, Filter, Image};
 /// Enough for uneven bands to land within a pixel or so, and few enough for any driver.
 const FINE_TEXELS: usize = 2046;
 
-/// The bottom row has a texel for values below the range, the bands, and one for values above. The top row has the
-/// colour of missing values.
+/// The bottom row has a texel for values below the range, the bands, and one for values above. If any values are
+/// missing, a row above it has their colour.
 pub struct BandTexture<'a> {
     bands: &'a Bands,
     /// Across the range.
@@ -32,14 +32,19 @@ impl<'a> BandTexture<'a> {
     }
 
     pub fn image(&self) -> Image {
+        self.rows(true)
+    }
+
+    pub fn rows(&self, has_missing: bool) -> Image {
         let (bands, [low, high], width) = (self.bands, self.range, self.texels + 2);
         let texel = |value: f64| {
             let [r, g, b] = bands.color(value);
             [r, g, b, if bands.is_hidden(bands.classify(value)) { 0 } else { 255 }]
         };
         let values = (0..width).map(|column| low + (high - low) * (column as f64 - 0.5) / self.texels as f64);
-        let pixels = std::iter::repeat_n(f64::NAN, width).chain(values).flat_map(texel).collect();
-        Image { width: width as u32, height: 2, channels: Channels::Rgba, pixels }
+        let pixels =
+            std::iter::repeat_n(f64::NAN, if has_missing { width } else { 0 }).chain(values).flat_map(texel).collect();
+        Image { width: width as u32, height: 1 + u32::from(has_missing), channels: Channels::Rgba, pixels }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use glam::Vec4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Plain,
@@ -20,17 +22,22 @@ impl Line {
         Self(vec![(Kind::Comment, format!("/* {} */", inert(text)))])
     }
 
+    /// A statement of the program's own. Never a user's text.
+    pub fn plain(text: String) -> Self {
+        Self(vec![(Kind::Plain, text)])
+    }
+
     pub fn call(function: &str, arguments: &[&dyn Argument]) -> Self {
         let mut line = Self(vec![(Kind::Function, function.to_owned())]);
         line.list("(", arguments.iter().copied(), ");");
         line
     }
 
-    fn list<'a>(&mut self, open: &str, drawables: impl Iterator<Item = &'a dyn Argument>, close: &str) {
+    fn list<'a>(&mut self, open: &str, arguments: impl Iterator<Item = &'a dyn Argument>, close: &str) {
         self.0.push((Kind::Plain, open.to_owned()));
-        for (index, drawable) in drawables.enumerate() {
+        for (index, argument) in arguments.enumerate() {
             self.0.extend((index > 0).then(|| (Kind::Plain, ", ".to_owned())));
-            drawable.append_to(self);
+            argument.append_to(self);
         }
         self.0.push((Kind::Plain, close.to_owned()));
     }
@@ -83,10 +90,21 @@ impl<const N: usize> Argument for [f32; N] {
     }
 }
 
+impl Argument for Vec4 {
+    fn append_to(&self, line: &mut Line) {
+        line.list("vec4(", self.as_ref().iter().map(|value| value as &dyn Argument), ")");
+    }
+}
+
+/// To four decimals, which is far finer than a pixel can show.
+pub fn color(rgba: Vec4) -> Vec4 {
+    (rgba * 1e4).round() / 1e4
+}
+
 /// The fewest digits that give `value` back.
 pub fn number(value: f32) -> String {
     match value {
-        _ if value.is_nan() => "NAN".to_owned(),
+        _ if value.is_nan() => "0".to_owned(),
         // A whole number is written as one, but a long one must be a floating literal to fit.
         _ if value.fract() == 0.0 && value.abs() < 1e9 => (value as i32).to_string(),
         _ => format!("{:?}", value.clamp(f32::MIN, f32::MAX)),

@@ -8,7 +8,7 @@ use super::Line;
 use super::line::call;
 use crate::base::Choice;
 use crate::data::{Channels, Wrap};
-use crate::render::sampler_of;
+use crate::render::unit_sampler;
 use crate::scene::{Cull, Environment, Light, Shading, Space, Spot, Style, Texturing};
 use crate::workspace::{Drawable, Pane, ResolvedMaterial, Stage};
 
@@ -126,7 +126,7 @@ pub fn internal_channels(channels: Channels, env: Environment) -> Channels {
 /// `name` is the program's name for the texture object that holds the look's picture.
 pub fn texture(stage: &Stage, resolved: &ResolvedMaterial, name: &str) -> Vec<Line> {
     let (Some(picture), texturing) = (&resolved.base.picture, &resolved.base.texturing) else { return Vec::new() };
-    let (sampler, target, [width, height]) = (sampler_of(resolved, stage), "GL_TEXTURE_2D", picture.size());
+    let (sampler, target, [width, height]) = (unit_sampler(&resolved.base, stage), "GL_TEXTURE_2D", picture.size());
     let file = texturing.source.as_ref().and_then(|source| source.name().file_name()).unwrap_or_default();
     let format = format_of(internal_channels(picture.channels(), texturing.env));
     let mut lines = vec![
@@ -198,17 +198,4 @@ pub fn contours(drawable: &Drawable, name: &str) -> Vec<Line> {
         call!(glTexEnvi, "GL_TEXTURE_ENV", "GL_TEXTURE_ENV_MODE", "GL_MODULATE"),
         call!(glActiveTexture, "GL_TEXTURE0"),
     ]
-}
-
-/// All of the above for one part of an object.
-pub fn of_part(stage: &Stage, drawable: &Drawable, resolved: &ResolvedMaterial) -> Vec<Line> {
-    let pane = stage.main_pane();
-    let groups = [
-        lights(pane),
-        vec![Line::default()],
-        material(pane, drawable, resolved),
-        texture(stage, resolved, "picture"),
-        contours(drawable, "bands"),
-    ];
-    groups.concat()
 }

@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, explanation: &Explanation, layer: &mut usize) {
     if layers.len() > 1 {
         let name = |index: usize| {
             format!(
-                "Layer {} of {}, {}: {}",
+                "Surface {} of {}, {}: {}",
                 index + 1,
                 layers.len(),
                 percent(layers[index].share),
@@ -54,19 +54,25 @@ fn tiles(explanation: &Explanation, layer: Option<&Layer>) -> Vec<Tile> {
         return vec![tile("", "Background", explanation.background.extend(1.0)), tile("›", "Pixel", pixel)];
     };
     let mut tiles = vec![tile("", if layer.lighting.is_some() { "Light" } else { "Material" }, layer.primary)];
-    tiles.extend(layer.texture.as_ref().map(|texture| {
+    let has_several = layer.textures().count() > 1;
+    tiles.extend(layer.textures().map(|texture| {
         let sign = match texture.env {
             Environment::Modulate => "×",
             Environment::Add => "+",
             _ => "›",
         };
-        tile(sign, "Texture", texture.sample)
+        let caption = ["Tex 1", "Tex 2", "Tex 3", "Tex 4"].get(texture.unit).filter(|_| has_several);
+        tile(sign, caption.unwrap_or(&"Texture"), texture.sample)
     }));
     if let Some((_, color)) = layer.diagnostic {
         tiles = vec![tile("", "Diagnostic", color.extend(1.0))];
     }
     tiles.extend(layer.band.as_ref().map(|band| tile("×", "Band", band.color.extend(1.0))));
+    tiles.extend(layer.color_sum.map(|sum| tile("+", "Specular", sum.secondary.extend(1.0))));
+    tiles.extend(layer.fog.and_then(|fog| fog.settings.color).map(|color| tile("›", "Fog", color.rgba())));
     let is_all = layer.share == 1.0
+        && layer.fog.is_none()
+        && layer.flow.is_none()
         && !layer.is_on_graticule
         && explanation.samples.is_none()
         && explanation.difference.is_none();
@@ -75,15 +81,15 @@ fn tiles(explanation: &Explanation, layer: Option<&Layer>) -> Vec<Tile> {
 }
 
 fn strip(ui: &mut Ui, tiles: &[Tile]) {
-    const SIGN_WIDTH: f32 = 20.0;
+    let sign_width = if tiles.len() > 5 { 12.0 } else { 20.0 };
     let (_, whole) = ui.allocate_space(vec2(ui.available_width(), TILE_HEIGHT + CAPTION_HEIGHT));
-    let pitch = (whole.width() + SIGN_WIDTH) / tiles.len() as f32;
+    let pitch = (whole.width() + sign_width) / tiles.len() as f32;
     let (weak, strong) = (ui.visuals().weak_text_color(), ui.visuals().strong_text_color());
     for (index, tile) in tiles.iter().enumerate() {
         let corner = pos2((whole.left() + pitch * index as f32).round(), whole.top());
-        let rect = Rect::from_min_size(corner, vec2((pitch - SIGN_WIDTH).floor(), TILE_HEIGHT));
+        let rect = Rect::from_min_size(corner, vec2((pitch - sign_width).floor(), TILE_HEIGHT));
         swatch(ui, rect, 6.0, tile.color);
-        let between = rect.left_center() - vec2(SIGN_WIDTH / 2.0, 0.0);
+        let between = rect.left_center() - vec2(sign_width / 2.0, 0.0);
         ui.painter().text(between, Align2::CENTER_CENTER, tile.sign, FontId::proportional(17.0), weak);
         let caption = rect.with_min_y(rect.bottom() + 2.0).with_max_y(whole.bottom()).expand2(vec2(8.0, 0.0));
         let color = if index + 1 == tiles.len() { strong } else { weak };
