@@ -7,13 +7,13 @@ use super::files::opening::{self, Intent};
 use super::files::saving;
 use super::session::{Framing, Session};
 use super::steps::Stepped;
-use super::{Command, clock, edits, registry};
+use super::{Command, clock, difference, edits, registry};
 use crate::base::Choice;
-use crate::scene::{Diagnostic, Object, SavedView, Scene};
+use crate::scene::{Diagnostic, History, Object, SavedView, Scene};
 
 /// The commands that need more than the session, such as those that fly the camera, are the window's own.
 pub fn execute(session: &mut Session, command: Command) {
-    let Document { scene, history, .. } = &mut session.document;
+    let scene = &mut session.document.scene;
     match command {
         Command::New => {
             saving::unless_unsaved(session, None, |it| it.replace_document(Document::new(Scene::default())))
@@ -26,8 +26,8 @@ pub fn execute(session: &mut Session, command: Command) {
         Command::Save => saving::save(session, |_| {}),
         Command::SaveAs => saving::save_as(session, |_| {}),
         Command::Quit => saving::quit(session),
-        Command::Undo => history.undo(scene),
-        Command::Redo => history.redo(scene),
+        Command::Undo => travel(session, History::undo, "Undid"),
+        Command::Redo => travel(session, History::redo, "Redid"),
         Command::Duplicate => edits::duplicate(&mut session.context()),
         Command::Hide => {
             session.selection.clone().iter().for_each(|it| edits::toggle_visible(&mut session.context(), it))
@@ -77,6 +77,15 @@ pub fn execute(session: &mut Session, command: Command) {
         Command::Toggle(name) => session.toggle_pane(name),
         Command::Act(name) => registry::action(name).into_iter().for_each(|it| (it.run)(&mut session.context())),
         _ => debug_assert!(false, "{command:?} is the window's"),
+    }
+}
+
+fn travel(session: &mut Session, step: fn(&mut History, &mut Scene), verb: &str) {
+    let Document { scene, history, .. } = &mut session.document;
+    let before = scene.clone();
+    step(history, scene);
+    if let Some(name) = difference::name(&before, scene) {
+        session.context().notify(format!("{verb} the change of {name}"));
     }
 }
 

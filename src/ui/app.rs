@@ -172,6 +172,7 @@ impl App {
             }
             Command::Fit => navigation.fit(session, None),
             Command::FitSelection => navigation.fit(session, session.selection.as_ref().map(|it| it.object)),
+            Command::LookAlong(axis) => navigation.look_along(session, glam::DVec3::AXES[axis % 3]),
             Command::LookFrom(side) => navigation.look_from(session, side),
             Command::Present => self.slides.toggle(&session.egui.clone(), &mut session.context()),
             Command::GoToView(index) if session.document.scene.views[index].look.is_some() => {

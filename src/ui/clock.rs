@@ -46,6 +46,11 @@ pub fn is_playing(shown: Shown<'_>) -> bool {
     shown.scene.animation.playing && (!rests || period(shown).is_some())
 }
 
+/// Whether the clock is on and has something to move.
+pub fn is_moving(shown: Shown<'_>) -> bool {
+    is_playing(shown) && (period(shown).is_some() || Stepped::of(shown).is_some())
+}
+
 impl Clock {
     pub fn is_needed(context: &Context<'_>) -> bool {
         period(context.shown()).is_some() || Stepped::of(context.shown()).is_some()
@@ -59,7 +64,7 @@ impl Clock {
     pub fn advance(&mut self, egui: &egui::Context, context: &mut Context<'_>) {
         let is_held = egui.data_mut(|data| data.remove_temp::<bool>(scrub_id())).unwrap_or(false);
         let animation = context.scene.animation;
-        let runs = is_playing(context.shown()) && animation.speed != 0.0 && !is_held && Self::is_needed(context);
+        let runs = is_moving(context.shown()) && animation.speed != 0.0 && !is_held;
         let (now, last) = (egui.time(), self.last_tick.take());
         if !runs {
             return;

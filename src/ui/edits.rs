@@ -25,6 +25,8 @@ pub fn toggle_visible(context: &mut Context<'_>, selection: &Selection) {
         }
         (None, None) => object.visible ^= true,
     });
+    let is_visible = context.scene.object(selection.object).is_some_and(|object| object.visible);
+    selection.others.iter().for_each(|&id| context.edit(Some(id), |object| object.visible = is_visible));
 }
 
 pub fn sets_of(workspace: &Workspace, id: ObjectId) -> &[NamedSet] {
@@ -56,14 +58,20 @@ pub fn duplicate(context: &mut Context<'_>) {
                 .insert(index + 1, Extract { name: Some(format!("{} copy", original.label())), ..original.clone() });
             selection.detail = Some(Detail::Extract(index + 1));
         }
-        _ => *context.selection = context.scene.duplicate(selection.object).map(Into::into),
+        _ => {
+            let copies: Vec<_> = selection.objects().filter_map(|id| context.scene.duplicate(id)).collect();
+            *context.selection =
+                copies.split_first().map(|(&first, others)| Selection { others: others.to_vec(), ..first.into() });
+        }
     }
 }
 
 /// After an extract, nothing is selected, so that a second press of the key does not take its object too.
 pub fn delete(context: &mut Context<'_>) {
-    let Some(Selection { object: id, detail, .. }) = context.selection.take() else { return };
-    let Some(detail) = detail else { return drop(context.scene.remove(id)) };
+    let Some(Selection { object: id, detail, others, .. }) = context.selection.take() else { return };
+    let Some(detail) = detail else {
+        return others.into_iter().chain([id]).for_each(|id| _ = context.scene.remove(id));
+    };
     context.edit(Some(id), |object| match detail {
         Detail::Extract(index) => _ = object.extracts.remove(index),
         Detail::Threshold => object.threshold = None,

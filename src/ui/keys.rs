@@ -14,6 +14,7 @@ const MOUSE: &[(&str, &str)] = &[
     ("Pan", "Right, middle or Shift drag"),
     ("Zoom", "Wheel, pinch, + or -"),
     ("Select and probe", "Click"),
+    ("Select several objects", "Shift+click"),
     ("Select a part of a model", "Ctrl+click"),
     ("Set the pivot, or fly to an object", "Double-click"),
 ];

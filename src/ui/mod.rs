@@ -14,6 +14,7 @@ mod code;
 mod command;
 mod context;
 mod dialogs;
+mod difference;
 mod document;
 mod edits;
 mod explain;

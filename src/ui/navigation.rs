@@ -33,6 +33,8 @@ struct Click {
     at: Pos2,
     is_double: bool,
     is_for_part: bool,
+    /// It adds an object to the selection, or takes it out.
+    is_adding: bool,
 }
 
 struct Flight {
@@ -89,6 +91,13 @@ impl Navigation {
         self.fly(session, view);
     }
 
+    pub fn look_along(&mut self, session: &Session, axis: DVec3) {
+        let mut view = self.destination(session);
+        view.look_from(if view.axes().z_axis.abs_diff_eq(axis, 1e-6) { -axis } else { axis });
+        view.flat &= view.axes().z_axis.abs_diff_eq(DVec3::Z, 1e-6);
+        self.fly(session, view);
+    }
+
     /// Carries on with whatever was begun in earlier frames. Says whether a click has changed the selection.
     pub fn advance(&mut self, session: &mut Session) -> bool {
         let (egui, mut has_selected) = (session.egui.clone(), false);
@@ -106,7 +115,10 @@ impl Navigation {
                     Role::Extract(index) => Selection::of_detail(hit.object, Detail::Extract(index)),
                     _ => Selection { part: hit.part.filter(|_| click.is_for_part), ..hit.object.into() },
                 };
-                session.selection = hit.map(selection);
+                session.selection = match (&session.selection, hit) {
+                    (Some(before), Some(hit)) if click.is_adding => before.toggled(hit.object),
+                    (_, hit) => hit.map(selection),
+                };
                 has_selected = true;
             }
             egui.request_repaint();
@@ -141,7 +153,12 @@ impl Navigation {
         let response = &viewport.response;
         let (modifiers, origin) = ui.input(|input| (input.modifiers, input.pointer.press_origin()));
         if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            self.click = Some(Click { at, is_double: response.double_clicked(), is_for_part: modifiers.command });
+            self.click = Some(Click {
+                at,
+                is_double: response.double_clicked(),
+                is_for_part: modifiers.command,
+                is_adding: modifiers.shift,
+            });
         }
         let mut step = response.drag_delta();
         if response.drag_started() {

@@ -9,6 +9,8 @@ pub struct Selection {
     /// One of the model's own nodes or materials, as [`crate::scene::PartSettings`] names it.
     pub part: Option<String>,
     pub detail: Option<Detail>,
+    /// Whole objects that are selected with it. The panels show `object`, and repeat each edit in these.
+    pub others: Vec<ObjectId>,
 }
 
 /// What of a result has a row under it in the outliner.
@@ -24,7 +26,7 @@ pub enum Detail {
 
 impl From<ObjectId> for Selection {
     fn from(object: ObjectId) -> Self {
-        Self { object, part: None, detail: None }
+        Self { object, part: None, detail: None, others: Vec::new() }
     }
 }
 
@@ -35,6 +37,20 @@ impl Selection {
 
     pub fn of_detail(object: ObjectId, detail: Detail) -> Self {
         Self { detail: Some(detail), ..object.into() }
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = ObjectId> {
+        [self.object].into_iter().chain(self.others.iter().copied())
+    }
+
+    /// With `id` added, or taken out if it was there.
+    pub fn toggled(&self, id: ObjectId) -> Option<Self> {
+        let mut objects: Vec<_> = self.objects().collect();
+        if objects.extract_if(.., |other| *other == id).count() == 0 {
+            objects.push(id);
+        }
+        let (&first, others) = objects.split_first()?;
+        Some(Self { others: others.to_vec(), ..first.into() })
     }
 
     pub fn is_whole_object(&self) -> bool {

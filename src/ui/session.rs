@@ -31,6 +31,8 @@ pub struct Session {
     pub stage: Arc<Stage>,
     /// What `stage` was made from.
     staged: Scene,
+    /// When, in seconds, the stage was last complete or got new data.
+    pub progressed_at: f64,
     /// Where the viewport was in the last frame.
     pub viewport_rect: egui::Rect,
     pub viewport_size: UVec2,
@@ -70,6 +72,7 @@ impl Session {
             stage: Arc::new(workspace.stage(&scene, 0.0, Patience::none())),
             document: Document::new(scene.clone()),
             staged: scene,
+            progressed_at: 0.0,
             selection: None,
             mode: Mode::default(),
             dialogs: Dialogs::new(uses_system_dialogs, workspace.waker().clone()),
@@ -195,6 +198,11 @@ impl Session {
             self.document.scene.camera = stage.camera;
         }
         let scene = &self.document.scene;
+        let contents =
+            |stage: &Stage| stage.main_pane().items.iter().map(|item| item.content.clone()).collect::<Vec<_>>();
+        if !(stage.is_pending && self.stage.is_pending) || contents(&stage) != contents(&self.stage) {
+            self.progressed_at = self.egui.time();
+        }
         if stage != *self.stage {
             self.stage = Arc::new(stage);
         }
@@ -208,6 +216,7 @@ impl Session {
         self.selection = self.selection.take().and_then(|mut selection| {
             let object = scene.object(selection.object)?;
             selection.detail.take_if(|detail| !detail.is_in(object));
+            selection.others.retain(|&id| scene.object(id).is_some());
             Some(selection)
         });
     }

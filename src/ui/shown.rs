@@ -25,8 +25,9 @@ impl<'a> Shown<'a> {
         let among = |roots: &'a [Object]| -> Vec<_> {
             scene::walk(roots).filter(|object| !object.is_group() && suits(object)).collect()
         };
-        let selected = self.selected().map(|object| among(std::slice::from_ref(object)));
-        selected.filter(|selected| !selected.is_empty()).unwrap_or_else(|| among(&self.scene.objects))
+        let roots = self.selection.into_iter().flat_map(Selection::objects).filter_map(|id| self.scene.object(id));
+        let selected: Vec<_> = roots.flat_map(|object| among(std::slice::from_ref(object))).collect();
+        if selected.is_empty() { among(&self.scene.objects) } else { selected }
     }
 
     /// The first of the [`Shown::targets`] that is in sight, for a command that takes one object.

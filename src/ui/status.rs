@@ -19,9 +19,18 @@ use crate::workspace::{Problem, Stage};
 /// How often a progress bar is drawn again.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
+/// Work on the stage that takes less than this is not shown.
+const BRISK_SECONDS: f64 = 0.4;
+
 /// `of_renderer` is what the renderer has to say about the picture.
 pub fn bar(ui: &mut Ui, session: &mut Session, of_renderer: Option<String>) {
     let (activities, is_pending, counts) = (activities(session), session.stage.is_pending, counts(&session.stage));
+    // A drag or a swinging mode is always waiting for its next state, which is not worth a flickering bar.
+    let is_brisk = is_pending && session.tasks.is_empty() && ui.ctx().time() < session.progressed_at + BRISK_SECONDS;
+    let (activities, is_pending) = if is_brisk { (Vec::new(), false) } else { (activities, is_pending) };
+    if is_brisk {
+        ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
+    }
     let (problems, notice) = (problems(session), session.messages.notice(ui.ctx()).or(of_renderer));
     let right = |ui: &mut Ui| {
         if activities.is_empty() {

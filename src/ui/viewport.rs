@@ -3,7 +3,7 @@
 use egui::{Pos2, Rect, Response, Ui, vec2};
 use glam::{DVec2, UVec2};
 
-use crate::figure::Sheet;
+use crate::figure::FigureLayout;
 
 /// The zoom is e to the power of this for each point scrolled.
 pub(super) const ZOOM_PER_POINT: f64 = 0.005;
@@ -17,7 +17,7 @@ pub struct Viewport {
     /// Senses clicks and drags.
     pub response: Response,
     /// The legend and labels as they were last laid out, in points from the top left of `rect`.
-    pub sheet: Sheet,
+    pub sheet: FigureLayout,
 }
 
 impl Viewport {

@@ -11,10 +11,11 @@ use glam::{IVec2, UVec2};
 use super::navigation::{Navigation, extent};
 use super::session::Session;
 use super::widgets::grouped;
-use super::{Command, Tool, Viewport, registry};
+use super::{Command, Selection, Tool, Viewport, registry};
 use crate::base::{Patience, Result, lock};
-use crate::figure::{self, Overlay, Sheet};
+use crate::figure::{self, FigureLayout, Overlay};
 use crate::render::Report;
+use crate::scene::ObjectId;
 
 const FLASH_SECONDS: f64 = 0.9;
 
@@ -32,7 +33,7 @@ pub struct ViewportPanel {
     tools: Vec<Box<dyn Tool>>,
     painted: Arc<Mutex<Painted>>,
     overlay: Overlay,
-    sheet: Sheet,
+    sheet: FigureLayout,
     flash_until: f64,
     /// The most seconds that the whole window has taken over a frame since the statistics were opened.
     pub longest_frame: f32,
@@ -46,7 +47,7 @@ impl ViewportPanel {
             tools: registry::tools(),
             painted: Arc::default(),
             overlay: Overlay::default(),
-            sheet: Sheet::default(),
+            sheet: FigureLayout::default(),
             flash_until: 0.0,
             longest_frame: 0.0,
         }
@@ -146,7 +147,8 @@ impl ViewportPanel {
         }
         self.tools.iter_mut().rev().for_each(|tool| tool.underlay(ui, &viewport, &mut session.context()));
         let (workspace, stage) = (&session.workspace, &*session.stage);
-        let picture = figure::Canvas { workspace, stage, size, scale: pixels_per_point, patience: Patience::none() };
+        let picture = figure::Page { workspace, stage, size, scale: pixels_per_point, patience: Patience::none() };
+        self.overlay.omits_charts = session.open_panes.contains(super::charts::PANE.name);
         let shapes = ui.fonts_mut(|fonts| {
             viewport.sheet = self.overlay.lay_out(&picture, fonts);
             Shape::Vec(figure::shapes(&viewport.sheet.marks, rect.min, fonts))
@@ -159,7 +161,9 @@ impl ViewportPanel {
             egui.request_repaint();
         }
         let strength = if session.stage.main_pane().items.len() > 1 { 1.0 } else { flash };
-        mark_selection(ui.painter(), &viewport, session, ink.gamma_multiply(0.45 * strength));
+        for id in session.selection.iter().flat_map(Selection::objects) {
+            mark_object(ui.painter(), &viewport, session, id, ink.gamma_multiply(0.45 * strength));
+        }
         self.tools.iter_mut().rev().for_each(|tool| tool.paint(ui, &viewport, &mut session.context()));
 
         if session.preferences.shows_statistics {
@@ -189,13 +193,13 @@ impl ViewportPanel {
     }
 }
 
-/// Corner brackets around the selected object, or around all that the selected group holds.
-fn mark_selection(painter: &Painter, viewport: &Viewport, session: &Session, color: Color32) {
-    let (Some(selection), [area]) = (&session.selection, &session.stage.areas(viewport.size)[..]) else { return };
+/// Corner brackets around an object, or around all that a group holds.
+fn mark_object(painter: &Painter, viewport: &Viewport, session: &Session, id: ObjectId, color: Color32) {
+    let [area] = &session.stage.areas(viewport.size)[..] else { return };
     let view = session.stage.view(viewport.size);
     let place = |device| viewport.to_position(area.to_pixel(device));
     let extents =
-        session.shown().items_under(selection.object).into_iter().map(|item| {
+        session.shown().items_under(id).into_iter().map(|item| {
             extent(item, &view, area.aspect()).map(|[low, high]| Rect::from_two_pos(place(low), place(high)))
         });
     let Some(rect) = extents.reduce(|a, b| Some(a?.union(b?))).flatten().map(|rect| rect.expand(4.0)) else { return };

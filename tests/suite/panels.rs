@@ -58,20 +58,21 @@ fn looking_and_tabbing_change_nothing_and_every_control_fits_and_has_a_name() {
 fn a_lights_intensity_is_dragged_typed_and_reset() {
     let mut window = Window::of_scene(SQUARE);
     window.tab("Light");
+    let beside_handle = window.at([0.44, 0.57]);
     window.slide("Intensity", 0.2);
     let dragged = window.scene().lights[0].intensity;
     assert!((0.4..0.7).contains(&dragged), "{dragged}");
-    assert_near(window.middle_color(), [(dragged * 255.0).round() as u8; 3]);
+    assert_near(window.color_at(beside_handle), [(dragged * 255.0).round() as u8; 3]);
     window.type_number("Intensity", "5");
     window.type_text("Diffuse code", "#200800");
     assert_eq!(window.scene().lights[0].intensity, 5.0);
-    assert_near(window.middle_color(), [160, 40, 0]);
+    assert_near(window.color_at(beside_handle), [160, 40, 0]);
     window.push("Reset diffuse");
     window.type_number("Intensity", "1");
     window.type_number("Around", "60");
-    assert_near(window.middle_color(), [128; 3]);
+    assert_near(window.color_at(beside_handle), [128; 3]);
     window.tick("Lighting");
-    assert_eq!(window.middle_color(), [255; 3]);
+    assert_eq!(window.color_at(beside_handle), [255; 3]);
 }
 
 #[test]
@@ -105,7 +106,7 @@ fn a_material_shows_the_files_value_and_a_part_is_edited_alone() {
     window.tab("Material");
     window.tick("Unlit");
     let object = window.object().id();
-    *window.context().selection = Some(Selection { object, part: Some("blue".into()), detail: None });
+    *window.context().selection = Some(Selection::of_part(object, "blue"));
     window.settle();
     assert_eq!(window.harness.get_by_label("Diffuse code").value().unwrap(), "#0000ff");
     assert!(window.object().parts.is_empty());

@@ -293,8 +293,7 @@ fn the_divider_moves_between_the_pinned_look_and_the_new_one() {
     assert_eq!([near, far].map(|at| window.color_at(at)), [RED, BLUE]);
     let rect = window.app().viewport_rect();
     assert!((window.scene().compare.divider - f64::from((goal.x - rect.left()) / rect.width())).abs() < 1e-6);
-    undo(&mut window);
-    assert_eq!(window.scene(), before);
+    assert!(window.scene().is_same_work(&before), "comparing is no edit");
     window.click("Stop comparing");
     assert_eq!(window.scene().compare, Default::default());
 }

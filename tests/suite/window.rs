@@ -60,7 +60,7 @@ fn it_opens_on_the_welcome_scene_and_draws_it_only_once() {
     );
 
     let redraws = window.app().redraw_count();
-    window.click_role(Role::Tab, "Light");
+    window.click_role(Role::Tab, "Material");
     assert_eq!(window.app().redraw_count(), redraws);
     window.look_away();
     assert!(window.viewport() == picture);
@@ -132,19 +132,22 @@ fn a_double_click_flies_to_an_object_and_keys_look_along_the_axes() {
 #[test]
 fn one_drag_is_one_undo_and_the_camera_is_left_alone() {
     let mut window = Window::open(&["example:welcome"]);
-    let (lights, before) = (window.scene().lights, window.viewport());
+    window.run(Command::SaveAs);
+    window.choose(&window.path("mine.toml"));
     window.click_role(Role::Tab, "Light");
+    window.look_away();
+    let (lights, before) = (window.scene().lights, window.viewport());
     let slider = window.harness.get_by_role_and_label(Role::Slider, "Intensity").rect();
     window.drag(PointerButton::Primary, slider.center(), slider.left_center());
     window.look_away();
     let (dragged, dim) = (window.scene().lights, window.viewport());
     assert!(dragged != lights && changed_share(&before, &dim) > 0.1);
-    assert_eq!(window.app().title(), "*Welcome - Drape");
+    assert_eq!(window.app().title(), "*mine.toml - Drape");
 
     window.press(CTRL, Key::Z);
     assert_eq!(window.scene().lights, lights);
     assert!(window.viewport() == before);
-    assert_eq!(window.app().title(), "Welcome - Drape");
+    assert_eq!(window.app().title(), "mine.toml - Drape");
     window.drag(PointerButton::Primary, window.at([0.5, 0.5]), window.at([0.7, 0.5]));
     let camera = window.scene().camera;
     window.press(CTRL | Modifiers::SHIFT, Key::Z);

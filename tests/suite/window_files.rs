@@ -72,6 +72,9 @@ fn a_picture_goes_onto_the_object_under_the_drop_or_the_selected_one() {
 fn unsaved_changes_are_asked_about_and_saved() {
     let mut window = Window::open(&["example:welcome"]);
     window.press(NONE, Key::G);
+    assert_eq!(window.app().title(), "Welcome - Drape", "an example is only played with until it holds a file");
+    window.run(Command::Add);
+    window.choose(&window.write("mine.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"));
     let edited = window.scene();
     window.press(CTRL, Key::N);
     window.click("Cancel");

@@ -64,6 +64,8 @@ pub enum Command {
     Fit,
     FitSelection,
     LookFrom(Side),
+    /// From the positive end of the world's x, y or z, or from the other if the camera is already there.
+    LookAlong(usize),
     Orthographic,
     Wireframe,
     TextureMode,
@@ -128,6 +130,7 @@ impl Command {
             Self::Fit => "Fit everything",
             Self::FitSelection => "Fit the selection",
             Self::LookFrom(side) => return side.label(),
+            Self::LookAlong(axis) => ["Look along x", "Look along y", "Look along z"][*axis % 3],
             Self::Orthographic => "Orthographic",
             Self::Wireframe => "Cycle wireframe",
             Self::TextureMode => "Next texture mode",

@@ -2,6 +2,7 @@
 
 mod dialog;
 mod frame_renderer;
+mod preview;
 mod start;
 
 pub use dialog::ExportDialog;

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use egui::ColorImage;
+
 use super::frame_renderer::WindowRenderer;
-use crate::base::{Choice, Result};
+use crate::base::{Choice, Error, Progress, Result};
 use crate::export::{Exporter, Files, Format, Options, Saved};
 use crate::ui::{Context, FileChoice, Request};
 
@@ -21,12 +23,13 @@ pub fn save(context: &mut Context<'_>, format: Format, options: Options) {
     // The clock may run on while the name is being chosen.
     let options = Options { time: Some(context.time), ..options };
     let subject = context.stage.main_pane().items.first().map_or("scene", |item| &item.label);
-    let stem = Path::new(subject).file_stem().unwrap_or_default().to_string_lossy();
+    let stem = Path::new(subject).file_stem().unwrap_or_default().to_string_lossy().replace('*', "");
     // A model's picture often has the model's name, and the suggestion must not be an input.
     let choice = FileChoice::save("Export", &format!("{stem}-export.{}", format.key()));
     context.choose_file(choice.filter(&format.name(), &[format.key()]), move |context, path| {
         let label = format!("Exporting {}", path.file_name().unwrap_or_default().display());
-        start(context, label, options, move |exporter| exporter.save(&path, &mut Files::default()), announce);
+        let work = job(context, options, move |exporter| exporter.save(&path, &mut Files::default()));
+        context.write(label, work, announce);
     });
 }
 
@@ -38,30 +41,42 @@ fn announce(context: &mut Context<'_>, Saved { paths, warnings }: Saved) {
 }
 
 pub fn copy(context: &mut Context<'_>, options: Options) {
-    let draw = |exporter: Exporter<'_>| {
-        let picture = exporter.picture()?;
-        let size = [picture.width(), picture.height()].map(|side| side as usize);
-        Ok(egui::ColorImage::from_rgba_unmultiplied(size, &picture))
-    };
-    let options = Options { time: Some(context.time), ..options };
-    start(context, "Copying the picture".into(), options, draw, |context, picture| {
-        context.requests.push(Request::Copy(picture));
-        context.notify("Copied the picture");
+    draw(context, "Copying the picture", options, |context, picture| match picture {
+        Ok(picture) => {
+            context.requests.push(Request::Copy(picture));
+            context.notify("Copied the picture");
+        }
+        Err(error) => context.report_error(error),
     });
 }
 
-/// Exports the scene as it is now, whatever is edited meanwhile.
-fn start<T: Send + 'static>(
+/// Draws the scene as it is now, and gives `then` the picture or why there is none.
+pub fn draw(
     context: &mut Context<'_>,
-    label: String,
+    label: &str,
     options: Options,
-    export: impl FnOnce(Exporter<'_>) -> Result<T> + Send + 'static,
-    then: impl FnOnce(&mut Context<'_>, T) + 'static,
+    then: impl FnOnce(&mut Context<'_>, Result<ColorImage>) + 'static,
 ) {
+    let work = job(context, Options { time: Some(context.time), ..options }, |exporter| match exporter.picture() {
+        Ok(picture) => {
+            let size = [picture.width(), picture.height()].map(|side| side as usize);
+            Ok(Ok(ColorImage::from_rgba_unmultiplied(size, &picture)))
+        }
+        Err(Error::Cancelled) => Err(Error::Cancelled),
+        Err(error) => Ok(Err(error)),
+    });
+    context.work(label, work, then);
+}
+
+/// Work that exports the scene as it is now, whatever is edited meanwhile.
+fn job<T, F: FnOnce(Exporter<'_>) -> Result<T>>(
+    context: &Context<'_>,
+    options: Options,
+    export: F,
+) -> impl FnOnce(&Progress) -> Result<T> + use<T, F> {
     let (scene, mut workspace) = (context.scene.clone(), context.workspace.fork());
-    let work = move |progress: &_| {
+    move |progress| {
         let mut renderer = WindowRenderer::Unopened(workspace.waker().clone());
         export(Exporter::new(scene, &mut workspace, &mut renderer, options, progress))
-    };
-    context.write(label, work, then);
+    }
 }

@@ -39,7 +39,8 @@ impl Outliner {
     pub fn start_renaming(&mut self, context: &Context<'_>) {
         let Some((target, object)) = context.selection.clone().zip(context.selected()) else { return };
         let text = target.extract().map_or_else(|| object.label(), |index| object.extracts[index].label());
-        (self.renaming, self.revealed) = (Some(Renaming { target, text, has_begun: false }), None);
+        (self.renaming, self.revealed) =
+            (Some(Renaming { target: Selection { others: Vec::new(), ..target }, text, has_begun: false }), None);
     }
 
     /// Unfolds the objects that hide the selection.
@@ -176,9 +177,12 @@ impl Outliner {
     }
 }
 
-/// The sets that are selected after a click on one with Ctrl, which adds or removes it, or with Shift, which takes all
-/// from the last click to this one.
+/// The selection after a click with Ctrl, which adds or removes an object or a set, or with Shift, which among sets
+/// takes all from the last click to this one.
 fn extended(before: &Selection, rows: &[Row<'_>], index: usize, modifiers: Modifiers) -> Option<Selection> {
+    if matches!(rows[index].entry, Entry::Object) && (modifiers.command || modifiers.shift) {
+        return before.toggled(rows[index].object.id());
+    }
     let name_in = |row: &Row<'_>| match row.entry {
         Entry::Set(set) if row.object.id() == before.object => Some(set.name.clone()),
         _ => None,

@@ -60,16 +60,18 @@ impl Row<'_> {
     }
 
     pub fn is(&self, selection: &Selection) -> bool {
-        selection.object == self.object.id()
-            && match self.entry {
-                Entry::Object => selection.is_whole_object(),
-                Entry::Part(name) => selection.part.as_deref() == Some(name),
-                Entry::Extract(index) => selection.extract() == Some(index),
-                Entry::Threshold => selection.detail == Some(Detail::Threshold),
-                Entry::FlowTexture => selection.detail == Some(Detail::FlowTexture),
-                Entry::Group(..) => false,
-                Entry::Set(set) => selection.sets().contains(&set.name),
-            }
+        let is_other = matches!(self.entry, Entry::Object) && selection.others.contains(&self.object.id());
+        is_other
+            || selection.object == self.object.id()
+                && match self.entry {
+                    Entry::Object => selection.is_whole_object(),
+                    Entry::Part(name) => selection.part.as_deref() == Some(name),
+                    Entry::Extract(index) => selection.extract() == Some(index),
+                    Entry::Threshold => selection.detail == Some(Detail::Threshold),
+                    Entry::FlowTexture => selection.detail == Some(Detail::FlowTexture),
+                    Entry::Group(..) => false,
+                    Entry::Set(set) => selection.sets().contains(&set.name),
+                }
     }
 }
 

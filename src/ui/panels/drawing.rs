@@ -7,13 +7,16 @@ use crate::filters::NormalMode;
 use crate::formats::{self, TableAs};
 use crate::scene::{Edges, LineStyle, Object, PointStyle, Style, ranges};
 use crate::ui::widgets::{Row, Scale, Setting};
-use crate::workspace::{Content, Item};
+use crate::workspace::Content;
 
 /// The files that hold a table of x, y and z, which is either heights or points.
 const TABLES: [&str; 5] = ["csv", "tsv", "txt", "xyz", "pts"];
 
+/// Where the slider rests while the size follows the zoom.
+const USUAL_POINT_SIZE: f64 = 3.0;
+
 /// Only the rows for what the object has. Until it is loaded, it is taken to be triangles.
-pub fn show(ui: &mut Ui, object: &mut Object, content: Option<&Content>, item: Option<&Item>) {
+pub fn show(ui: &mut Ui, object: &mut Object, content: Option<&Content>) {
     let is_table = object.file.as_ref().is_some_and(|file| TABLES.contains(&formats::extension(file).as_str()));
     if is_table || object.table != TableAs::Automatic {
         let is_heights = content.is_some_and(|content| {
@@ -40,9 +43,7 @@ pub fn show(ui: &mut Ui, object: &mut Object, content: Option<&Content>, item: O
         lines(ui, &mut object.lines);
     }
     if has(Primitive::Points) {
-        let cloud =
-            item.and_then(|item| item.drawables.iter().find(|drawable| drawable.primitive() == Primitive::Points));
-        points(ui, &mut object.points, cloud.map_or(3.0, |cloud| cloud.point_style.size.unwrap_or(3.0)));
+        points(ui, &mut object.points);
     }
 }
 
@@ -61,13 +62,16 @@ pub fn lines(ui: &mut Ui, lines: &mut LineStyle) {
     Row::new("Tubes", "Lights the lines as round tubes.").checkbox(ui, &mut lines.tubes);
 }
 
-fn points(ui: &mut Ui, points: &mut PointStyle, usual: f64) {
-    Row::new("Point size", "In points on the screen. Until you set it, it suits how many there are.\nglPointSize")
-        .slider(
-            ui,
-            Setting::over(&mut points.size, usual),
-            Scale::logarithmic(0.5..=16.0).typed(ranges::STROKE_POINTS),
-        );
+fn points(ui: &mut Ui, points: &mut PointStyle) {
+    Row::new(
+        "Point size",
+        "In points on the screen. Until you set it, it follows the zoom, so that the points close up.\nglPointSize",
+    )
+    .slider(
+        ui,
+        Setting::over(&mut points.size, USUAL_POINT_SIZE),
+        Scale::logarithmic(0.5..=16.0).typed(ranges::STROKE_POINTS),
+    );
     Row::new("Depth shading", "Darkens a point that lies behind its neighbours, which shows a cloud's shape.")
         .checkbox(ui, &mut points.depth_shading);
 }

@@ -45,6 +45,9 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, detail: &Detai
                 color(ui, &mut extract.color);
             });
             let has_lines = extract.kind == ExtractKind::Streamlines;
+            if has_lines {
+                integration(ui, extract, bounds.diagonal().max(1e-30));
+            }
             Section::open("Drawing").show(ui, |ui| {
                 drawing::skin(ui, object);
                 if has_lines {
@@ -141,6 +144,9 @@ fn streamlines(ui: &mut Ui, extract: &mut Extract, model: &Model, bounds: Bounds
         let names = model.sets.iter().map(|set| (set.name.clone(), &set.name));
         Row::new("Part", "The patch or set on which the lines start.").options(ui, name, names);
     }
+}
+
+fn integration(ui: &mut Ui, extract: &mut Extract, diagonal: f64) {
     Section::open_if("Integration", extract.length.is_some() || extract.tolerance.is_some()).show(ui, |ui| {
         Row::new("Limit length", "Ends each line after a distance.").switch(ui, &mut extract.length, diagonal / 2.0);
         if let Some(length) = &mut extract.length {

@@ -22,7 +22,7 @@ pub(super) use contours::{band_editor_id, save_file};
 use egui::{Id, ScrollArea, Ui, UiBuilder};
 
 use super::widgets::{self, note};
-use super::{Context, Detail, Selection};
+use super::{Context, Detail, Selection, difference};
 use crate::base::{Choice, choice, lock};
 use crate::scene::{self, Object, ObjectId, Scene};
 
@@ -119,6 +119,17 @@ pub(super) fn show_tab(ui: &mut Ui, context: &mut Context<'_>, tab: Tab) {
 }
 
 fn panel(ui: &mut Ui, context: &mut Context<'_>, state: &mut State) {
+    let others = context.selection.as_ref().map(|selection| selection.others.clone()).unwrap_or_default();
+    let before = context.selected().filter(|_| !others.is_empty()).map(Object::without_children);
+    if before.is_some() && !matches!(state.tab, Tab::Light | Tab::View) {
+        ui.add_space(4.0);
+        note(ui, &format!("Changes apply to all {} selected objects.", others.len() + 1));
+    }
+    tab_contents(ui, context, state);
+    before.into_iter().for_each(|before| difference::repeat_edit(context.scene, &before, &others));
+}
+
+fn tab_contents(ui: &mut Ui, context: &mut Context<'_>, state: &mut State) {
     let subject = context.shown().edited();
     let with_surface = subject
         .as_ref()

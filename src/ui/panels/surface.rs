@@ -17,7 +17,6 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: Option<ObjectId>, extent
     ui.add_space(4.0);
     add_shape(ui, context);
     let (workspace, radius) = (context.workspace, context.stage.subject.radius);
-    let item = id.and_then(|id| context.stage.item(id));
     let Some(object) = id.and_then(|id| context.scene.object_mut(id)) else {
         return note(ui, "Click an object, in the view or in the list, to edit it.");
     };
@@ -26,7 +25,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: Option<ObjectId>, extent
         Section::open("Shape").show(ui, |ui| shape::show(ui, shape));
     }
     if !object.is_group() {
-        Section::open("Drawing").show(ui, |ui| drawing::show(ui, object, content.map(|it| &**it), item));
+        Section::open("Drawing").show(ui, |ui| drawing::show(ui, object, content.map(|it| &**it)));
     }
     if let Some(content) = content {
         reshape::show(ui, object, content, extent, workspace.waker());

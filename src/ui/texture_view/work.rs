@@ -7,7 +7,7 @@ use egui::ColorImage;
 use glam::{DVec2, DVec3};
 
 use crate::base::{Handle, Progress, Result, Task};
-use crate::render::texture_view::{Drawing, Layout};
+use crate::render::texture_view::{Drawing, UvLayout};
 use crate::workspace::Surface;
 
 /// The uv layout of some of a surface's triangles.
@@ -15,10 +15,10 @@ use crate::workspace::Surface;
 pub struct LayOut(pub Handle<Surface>, pub Vec<Range<usize>>);
 
 impl Task for LayOut {
-    type Output = Layout;
+    type Output = UvLayout;
 
-    fn run(&self, _: &Progress) -> Result<Layout> {
-        Ok(Layout::new(&self.0.model.mesh, &self.1))
+    fn run(&self, _: &Progress) -> Result<UvLayout> {
+        Ok(UvLayout::new(&self.0.model.mesh, &self.1))
     }
 }
 
@@ -36,7 +36,7 @@ impl Task for Draw {
 
 /// The points of the surface that have one uv. Stacked uv can give any number of them.
 #[derive(Clone, PartialEq)]
-pub struct FindPoints(pub Handle<Layout>, pub DVec2);
+pub struct FindPoints(pub Handle<UvLayout>, pub DVec2);
 
 impl Task for FindPoints {
     type Output = Vec<DVec3>;

@@ -5,7 +5,7 @@ use glam::DVec3;
 use crate::base::to_digits;
 use crate::data::ModelKind;
 use crate::filters::extract::cell::is_vector;
-use crate::scene::{Extract, ExtractKind, FlowTexture, Object, Threshold};
+use crate::scene::{Color, Extract, ExtractKind, FlowTexture, Object, Threshold};
 use crate::ui::command::ToolCommand;
 use crate::ui::{Context, Detail, Selection, Shown};
 use crate::workspace::Item;
@@ -26,6 +26,7 @@ pub fn target(shown: Shown<'_>, command: ToolCommand) -> Option<&Item> {
 
 /// Adds it and selects it. An object has one threshold and one flow texture at most, so a second is only selected.
 pub fn add(context: &mut Context<'_>, command: ToolCommand) {
+    let ink = if context.scene.background.is_light() { Color::grey(0.15) } else { Color::WHITE };
     let item = target(context.shown(), command).and_then(|item| context.stage.item(item.id));
     let Some((item, object)) = item.and_then(|item| Some((item, context.scene.object_mut(item.id)?))) else { return };
     let detail = match command {
@@ -47,7 +48,7 @@ pub fn add(context: &mut Context<'_>, command: ToolCommand) {
                 ToolCommand::Streamlines => ExtractKind::Streamlines,
                 _ => ExtractKind::Slice,
             };
-            object.extracts.push(another(object, item, kind));
+            object.extracts.push(another(object, item, kind, ink));
             Detail::Extract(object.extracts.len() - 1)
         }
     };
@@ -55,9 +56,15 @@ pub fn add(context: &mut Context<'_>, command: ToolCommand) {
 }
 
 /// One that neither has the name of an earlier one nor lies on it.
-fn another(object: &Object, item: &Item, kind: ExtractKind) -> Extract {
+fn another(object: &Object, item: &Item, kind: ExtractKind, ink: Color) -> Extract {
     let mut extract = Extract::of(kind);
     let earlier = object.extracts.iter().filter(|other| other.kind == kind).count();
+    // What lies in a slice would be lost in it if it had the same colours.
+    let has_slice = object.extracts.iter().any(|other| other.kind == ExtractKind::Slice && other.visible);
+    let size = item.main.surface.bounds.size();
+    let is_thin = size.min_element() < 0.05 * size.max_element();
+    let lies_in_slice = has_slice && (kind == ExtractKind::Arrows || (kind == ExtractKind::Streamlines && is_thin));
+    extract.color = lies_in_slice.then_some(ink);
     if earlier == 0 {
         return extract;
     }

@@ -1,5 +1,6 @@
 //! Direct manipulation in the viewport: the toolbar, the handles and the readout.
 
+mod axes;
 mod clip;
 mod compare;
 pub(super) mod compare_setting;
@@ -27,6 +28,7 @@ pub(super) fn all() -> Vec<Box<dyn Tool>> {
     vec![
         Box::new(readout::Readout),
         Box::new(toolbar::Toolbar),
+        Box::new(axes::AxisTips),
         Box::new(compare::Divider),
         Box::new(legend::LegendHandle::default()),
         Box::new(clip::ClipHandle::default()),

@@ -33,6 +33,10 @@ fn groups(shown: Shown<'_>) -> Vec<Vec<ToolCommand>> {
             object.clip.is_some() || matches!(item.content.source.model.kind, ModelKind::Result | ModelKind::Heights)
         }),
         Threshold => Slice.is_enabled(shown),
+        // A structure's vectors are displacements and forces, which nothing flows along.
+        Streamlines | FlowTexture => !shown.any(|item| {
+            item.content.source.model.fields.iter().any(|field| field.name.to_lowercase().starts_with("disp"))
+        }),
         Transform => shown.mode == Mode::Transform || shown.items().len() > 1,
         SharpTexels => FlatView.is_on(shown) == Some(true),
         Graticule => shown.any(|item| item.main.shape == Some(ShapeKind::Sphere) && picture_of(item).is_some()),

@@ -45,3 +45,43 @@ fn there_are_six_side_views_and_an_isometric_one() {
         assert!((camera.eye.unwrap() - camera.target.unwrap()).normalize().abs_diff_eq(direction, 1e-6), "{side:?}");
     }
 }
+
+#[test]
+fn a_click_on_an_axis_looks_along_it_and_a_second_from_the_other_side() {
+    let mut window = Window::open_with(&["example:octahedron"], &["animation.playing=false", "display.axes=true"]);
+    for direction in [DVec3::X, DVec3::NEG_X] {
+        window.click("Look along x");
+        let camera = window.scene().camera;
+        assert!((camera.eye.unwrap() - camera.target.unwrap()).normalize().abs_diff_eq(direction, 1e-6));
+    }
+}
+
+#[test]
+fn several_objects_are_edited_at_once_and_undo_names_the_step() {
+    let objects = ["a", "b", "c"].map(|name| format!("[[objects]]\nname = '{name}'\nshape.kind = 'sphere'\n"));
+    let mut window = Window::of_scene(&(objects.concat() + "material.shininess = 7\n"));
+    window.click_role(Role::TreeItem, "a");
+    window.let_pass(1.0);
+    window.harness.get_by_role_and_label(Role::TreeItem, "c").click_modifiers(Modifiers::COMMAND);
+    window.tab("Surface");
+    window.type_number("Rotation", "30");
+    let degrees = |window: &mut Window| window.scene().objects.iter().map(|it| it.rotate.degrees).collect::<Vec<_>>();
+    assert_eq!(degrees(&mut window), [30.0, 0.0, 30.0]);
+    let last = window.scene().objects.remove(2);
+    assert_eq!((last.label().as_str(), last.material.shininess), ("c", Some(7.0)));
+    window.run(Command::Undo);
+    assert!(degrees(&mut window) == [0.0; 3] && window.shows("Undid the change of rotate"));
+    window.run(Command::Delete);
+    assert_eq!(window.scene().objects.iter().map(|it| it.label()).collect::<Vec<_>>(), ["b"]);
+}
+
+#[test]
+fn enter_exports_a_figure_of_a_printed_size() {
+    let mut window = Window::of_file("square.vtk", &super::results::square(1.0));
+    window.press(Modifiers::COMMAND, Key::E);
+    window.pick("Size", "Column, 85 × 65 mm");
+    window.type_number("Dots per inch", "127");
+    window.press(Modifiers::NONE, Key::Enter);
+    window.choose(&window.path("figure.png"));
+    assert_eq!(image::image_dimensions(window.path("figure.png")).unwrap(), (425, 325));
+}

@@ -9,11 +9,11 @@ use crate::analysis::Rgb8;
 use crate::base::{Memo, Patience, Progress, Result, Task, edge_labels, format_value, to_digits, write_atomically};
 use crate::export::band_table::BandTable;
 use crate::scene::ObjectId;
-use crate::ui::widgets::{buttons, color32, note, strip};
+use crate::ui::clock::is_moving;
+use crate::ui::widgets::{buttons, color32, note, sentence, strip};
 use crate::ui::{Context, FileChoice};
 use crate::workspace::{Drawable, Item, Sight};
 
-const HEADINGS: [&str; 4] = ["From", "To", "Area", "Share"];
 /// Where the columns end, as shares of the width.
 const COLUMN_ENDS: [f32; 4] = [0.31, 0.56, 0.82, 1.0];
 const LINE_HEIGHT: f32 = 18.0;
@@ -43,21 +43,23 @@ impl Areas {
         let Some(item) = context.stage.item(id) else { return note(ui, "This object is hidden.") };
         // Spinning and a change of look leave the areas as they are, unless they are those of mip levels.
         let world_from_object = context.scene.world_from_object(id, 0.0);
+        let at_rest = |drawable: &Drawable| Drawable { world_from_object, ..drawable.clone() };
         let item = match Sight::matters_to(&item.main) {
             true => Measure(item.clone(), Some(Sight::of(context.stage, context.viewport_size))),
             false => Measure(
                 Item {
                     world_from_object,
-                    main: Drawable { world_from_object, materials: Vec::new(), ..item.main.clone() },
-                    drawables: Vec::new(),
+                    main: at_rest(&item.main),
+                    drawables: item.drawables.iter().map(at_rest).collect(),
                     ..item.clone()
                 },
                 None,
             ),
         };
-        // A drag further up the panel need not pay for a table that is out of sight.
+        // A drag or an animation need not pay for a table that is out of sight.
         let is_wanted = ui.is_visible()
-            && (ui.cursor().top() < ui.clip_rect().bottom() || !ui.input(|input| input.pointer.any_down()));
+            && (ui.cursor().top() < ui.clip_rect().bottom()
+                || !(is_moving(context.shown()) || ui.input(|input| input.pointer.any_down())));
         if is_wanted {
             self.0.settle(&item, context.workspace.waker(), Patience::none());
         }
@@ -73,7 +75,7 @@ impl Areas {
         );
         if copy {
             let lines = table.lines.iter().map(|(_, cells)| cells.join("\t") + "\n");
-            ui.ctx().copy_text(HEADINGS.join("\t") + "\n" + &lines.collect::<String>());
+            ui.ctx().copy_text(table.headings().join("\t") + "\n" + &lines.collect::<String>());
             context.notify("Copied the areas");
         } else if save {
             let (csv, choice) =
@@ -108,9 +110,17 @@ impl Table {
         Some(Self { exact, lines })
     }
 
+    /// Lines have a length and points a count.
+    fn headings(&self) -> [String; 4] {
+        ["From", "To", self.exact.quantity, "Share"].map(sentence)
+    }
+
     fn show(&self, ui: &mut Ui) {
+        if !self.exact.extracts.is_empty() {
+            note(ui, &format!("Measured on {}.", self.exact.extracts.join(", ")));
+        }
         ui.spacing_mut().item_spacing.y = 0.0;
-        show_line(ui, None, || HEADINGS.map(|heading| RichText::new(heading).weak()));
+        show_line(ui, None, || self.headings().map(|heading| RichText::new(heading).weak()));
         for (color, cells) in &self.lines {
             if color.is_none() {
                 let rule = strip(ui, 3.0);

@@ -25,14 +25,17 @@ use crate::base::{Handle, Patience, Progress};
 use crate::data::{Material, Model};
 use crate::scene::{Contour, MaterialSettings, Object, ObjectId};
 use crate::ui::Context;
+use crate::ui::clock::is_moving;
 use crate::ui::widgets::{Row, Section, error, note};
-use crate::workspace::Content;
+use crate::workspace::{Content, Values};
 
 /// What the panel remembers besides the document.
 #[derive(Default)]
 pub struct State {
     editor: editor::Editor,
     areas: areas::Areas,
+    /// The values whose histogram is shown.
+    measured: Option<Handle<Values>>,
     /// The plots that were turned off, so that turning them on again loses nothing.
     shelved: HashMap<ObjectId, Contour>,
 }
@@ -57,6 +60,9 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, state: &mut St
     field::show(ui, &mut contour, content);
     match &content.main.values {
         Some(values) => {
+            // A swinging mode has new areas in every frame, and their histogram would never be ready.
+            state.measured.take_if(|held| held.scalars != values.scalars || !is_moving(context.shown()));
+            let values = &state.measured.get_or_insert_with(|| values.clone()).clone();
             let histogram = values.histogram(workspace.waker(), Patience::none());
             let data = Data { range: content.field_range.unwrap_or([0.0, 1.0]), histogram };
             Section::open("Bands").show(ui, |ui| {
