@@ -9,6 +9,7 @@ mod ensight;
 mod exodus;
 mod foam;
 mod frd;
+mod groups;
 mod steps;
 mod store;
 mod vtkhdf;

@@ -10,6 +10,7 @@ use crate::base::Result;
 use crate::data::{Field, Location, Shared};
 use crate::formats::results::solvers::assemble::{self, Slab, Tuples};
 use crate::formats::results::solvers::budget::{Budget, deferred};
+use crate::formats::results::solvers::groups::Groups;
 use crate::formats::results::solvers::store::Stored;
 use crate::formats::results::solvers::store::netcdf::NetCdf;
 
@@ -49,23 +50,6 @@ enum Place {
     Listed(Shared<u32>),
 }
 
-/// The scalars at one location, in the file's order.
-#[derive(Default)]
-struct Scalars {
-    all: Vec<(String, Vec<Piece>)>,
-    by_name: HashMap<String, usize>,
-}
-
-impl Scalars {
-    fn add(&mut self, name: &str, piece: Piece) {
-        let place = *self.by_name.entry(name.to_owned()).or_insert(self.all.len());
-        if place == self.all.len() {
-            self.all.push((name.to_owned(), Vec::new()));
-        }
-        self.all[place].1.push(piece);
-    }
-}
-
 impl Variables {
     pub fn read(file: &NetCdf, mesh: &Mesh, budget: &Budget) -> Result<Self> {
         let names = |kind: &str| -> Result<Vec<_>> {
@@ -74,14 +58,14 @@ impl Variables {
                 |(name, number): (String, usize)| if name.is_empty() { format!("variable {number}") } else { name };
             Ok(names.into_iter().flatten().zip(1..).map(name).collect())
         };
-        let (mut on_nodes, mut on_cells) = (Scalars::default(), Scalars::default());
+        let (mut on_nodes, mut on_cells) = (Groups::new(), Groups::new());
         let (all_nodes, together) = (Place::Run(0..mesh.data.count(Location::Point)), file.array("vals_nod_var")?);
         for (index, name) in names("nod")?.iter().enumerate() {
             let own = file.array(&format!("vals_nod_var{}", index + 1))?.map(|values| (values, None));
             let shared =
                 || together.clone().filter(|all| all.shape().get(1) > Some(&index)).map(|all| (all, Some(index)));
             if let Some((values, column)) = own.or_else(shared) {
-                on_nodes.add(name, Piece { values, column, place: all_nodes.clone() });
+                on_nodes.of(name.clone()).push(Piece { values, column, place: all_nodes.clone() });
             }
         }
 
@@ -108,7 +92,7 @@ impl Variables {
                 budget.progress.check()?;
                 if let (Some(name), Some(place)) = (names.get(scalar), places.get(place)) {
                     let piece = Piece { values: file.require(&variable)?, column: None, place: place.clone() };
-                    if kind == "nset" { &mut on_nodes } else { &mut on_cells }.add(name, piece);
+                    if kind == "nset" { &mut on_nodes } else { &mut on_cells }.of(name.clone()).push(piece);
                 }
             }
         }
@@ -163,7 +147,7 @@ impl Piece {
 }
 
 /// Makes `disp` of `disp_x`, `disp_y` and `disp_z`, and `V` of `VX` and `VY`.
-fn gathered(scalars: Scalars, location: Location, tuple_count: usize) -> Vec<Variable> {
+fn gathered(scalars: Groups<String, Piece>, location: Location, tuple_count: usize) -> Vec<Variable> {
     let places: HashMap<_, _> =
         scalars.all.iter().zip(0..).map(|((name, _), place)| (name.to_ascii_lowercase(), place)).collect();
     let mut is_used = vec![false; scalars.all.len()];
@@ -178,7 +162,7 @@ fn gathered(scalars: Scalars, location: Location, tuple_count: usize) -> Vec<Var
             // stress_xx and stress_xy are no vector called stress_x, and "bar" and "baz" are none called "ba".
             let is_plausible = !stem.ends_with(['x', 'y', 'z']) && (endings[0] != "r" || stem.ends_with('_'));
             let is_free =
-                !title.is_empty() && !scalars.by_name.contains_key(title) && members.iter().all(|&at| !is_used[at]);
+                !title.is_empty() && !scalars.has(&title.to_owned()) && members.iter().all(|&at| !is_used[at]);
             (is_plausible && is_free && members.contains(&place)).then_some((title, endings, members))
         };
         if !is_used[place] {

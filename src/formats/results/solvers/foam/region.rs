@@ -14,6 +14,7 @@ use crate::data::{Labels, Members, NamedSet, SetKind};
 use crate::formats::results::dataset;
 use crate::formats::results::solvers::assemble::{Sets, point_members, run_members};
 use crate::formats::results::solvers::budget::Budget;
+use crate::formats::results::solvers::groups::Groups;
 
 /// A mesh without its points, which may move.
 pub struct Region {
@@ -45,26 +46,6 @@ pub struct PatchCells {
     pub owners: Vec<u32>,
 }
 
-/// Sets that are gathered from all ranks, in the order in which they are met.
-struct Gathered<'a, T> {
-    all: Vec<(&'a str, Vec<T>)>,
-    places: HashMap<&'a str, usize>,
-}
-
-impl<'a, T> Gathered<'a, T> {
-    fn new() -> Self {
-        Self { all: Vec::new(), places: HashMap::new() }
-    }
-
-    fn of(&mut self, name: &'a str) -> &mut Vec<T> {
-        let place = *self.places.entry(name).or_insert(self.all.len());
-        if place == self.all.len() {
-            self.all.push((name, Vec::new()));
-        }
-        &mut self.all[place].1
-    }
-}
-
 impl Region {
     /// `name` is empty unless the case has several regions.
     pub fn new(name: &str, meshes: &[PolyMesh], is_parallel: bool, budget: &Budget) -> Result<Self> {
@@ -90,7 +71,7 @@ impl Region {
             sets.add(&full_name(patch), "patch", SetKind::Patch, run_members(cells));
         }
         let places = is_parallel.then(|| shared_points(meshes, &ranks, budget)).transpose()?;
-        let (mut cell_zones, mut face_zones, mut point_zones) = (Gathered::new(), Gathered::new(), Gathered::new());
+        let (mut cell_zones, mut face_zones, mut point_zones) = (Groups::new(), Groups::new(), Groups::new());
         for (number, (mesh, rank)) in meshes.iter().zip(&ranks).enumerate() {
             let within = |range: &Range<usize>, member: u32| range.clone().nth(member as usize).map(|at| at as u32);
             for (zone, cells) in &mesh.cell_zones {
@@ -154,10 +135,10 @@ impl Surface {
 
     /// Gives the name and cells of each patch, whose faces may be spread over the ranks.
     fn add_patches<'a>(&mut self, meshes: &'a [PolyMesh], ranks: &mut [Rank]) -> Vec<(&'a str, Range<usize>)> {
-        let mut patches = Gathered::new();
+        let mut patches = Groups::new();
         for (rank, mesh) in meshes.iter().enumerate() {
             for patch in mesh.patches.iter().filter(|patch| patch.other_rank.is_none()) {
-                let pieces = patches.of(patch.part_of.as_ref().unwrap_or(&patch.name));
+                let pieces = patches.of(patch.part_of.as_deref().unwrap_or(&patch.name));
                 pieces.extend((!patch.faces.is_empty()).then_some((rank, patch)));
             }
         }

@@ -9,6 +9,7 @@ use std::ops::Range;
 use self::block::{Block, Extent};
 use super::assemble::{self, Joined, Sets, Slab};
 use super::budget::{Budget, deferred};
+use super::groups::Groups;
 use super::steps::{self, Latest, State};
 use super::store::Stored;
 use super::store::hdf5::Group;
@@ -39,25 +40,19 @@ pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
         let extents = extents.collect::<Result<Vec<_>>>()?;
         let mesh = latest.get_or_read(extents.clone(), || Mesh::read(&blocks, &extents, &budget))?;
         let mut state = State::new(&mesh.joined.mesh, Vec::new());
-        let mut fields = Vec::<(_, Vec<(Range<usize>, Stored)>)>::new();
-        let mut places = HashMap::new();
+        let mut fields = Groups::new();
         for (number, block) in blocks.iter().enumerate() {
             for location in [Location::Point, Location::Cell] {
                 let span = mesh.span(number, location);
                 for array in block.arrays(location, step, &extents[number], span.len(), &mut state.mesh, &budget)? {
-                    let key = (array.name, location, array.components);
-                    let place = *places.entry(key.clone()).or_insert(fields.len());
-                    if place == fields.len() {
-                        fields.push(((array.role, key), Vec::new()));
-                    }
-                    fields[place].1.push((span.clone(), array.values));
+                    fields.of((array.name, location, array.components)).push((span.clone(), array.values, array.role));
                 }
             }
         }
-        for ((role, (name, location, components)), parts) in fields {
-            let count = state.mesh.count(location);
+        for ((name, location, components), parts) in fields.all {
+            let (count, role) = (state.mesh.count(location), parts[0].2);
             let values = deferred(&path, move |budget| {
-                let slab = |(span, values): &(Range<usize>, Stored)| {
+                let slab = |(span, values, _): &(Range<usize>, Stored, _)| {
                     Ok(Slab::new(span.clone(), 0..components, values.numbers(budget)?))
                 };
                 assemble::gather(

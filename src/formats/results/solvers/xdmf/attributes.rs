@@ -1,6 +1,5 @@
 //! The Attributes of a step's grids, as fields over its whole mesh.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::document::{Files, Node};
@@ -10,6 +9,7 @@ use crate::base::Result;
 use crate::data::{Field, Location, Numbers, Warning};
 use crate::formats::results::solvers::assemble::{self, Slab, Tuples};
 use crate::formats::results::solvers::budget::{Budget, deferred};
+use crate::formats::results::solvers::groups::Groups;
 
 /// One grid's part of a field.
 struct Attribute {
@@ -34,7 +34,7 @@ pub fn fields(
     warnings: &mut Vec<Warning>,
     budget: &Budget,
 ) -> Result<Vec<Field>> {
-    let (mut all, mut places) = (Vec::<(_, Vec<_>)>::new(), HashMap::new());
+    let mut attributes = Groups::new();
     for (grid, parent) in grids.iter().enumerate() {
         for node in files.children(parent, &["Attribute"], budget)? {
             let name = node.attribute("Name").unwrap_or("Attribute").to_owned();
@@ -48,12 +48,7 @@ pub fn fields(
                 }
                 continue;
             };
-            let key = (name, location, components);
-            let place = *places.entry(key.clone()).or_insert(all.len());
-            if place == all.len() {
-                all.push((key, Vec::new()));
-            }
-            all[place].1.push(Attribute { node, grid, values });
+            attributes.of((name, location, components)).push(Attribute { node, grid, values });
         }
     }
     let field = |((name, location, components), attributes): ((String, Location, usize), Vec<Attribute>)| {
@@ -68,7 +63,7 @@ pub fn fields(
         });
         Field { component_names, ..Field::new(name, location, components, values) }
     };
-    Ok(all.into_iter().map(field).collect())
+    Ok(attributes.all.into_iter().map(field).collect())
 }
 
 /// An attribute's location and components, if it can be shown. `count` gives the tuples of its grid.
@@ -127,7 +122,7 @@ impl Attribute {
             let Some(cell) = cells.get(index) else { break };
             let (nodes, whole) = (mesh.joined.mesh.topology.nodes(cell as usize), [cell]);
             // The degrees of freedom at the corners come first.
-            for (corner, &tuple) in if location == Location::Point { &*nodes } else { &whole }.iter().enumerate() {
+            for (corner, &tuple) in if location == Location::Point { &nodes[..] } else { &whole }.iter().enumerate() {
                 tuples.push(tuple);
                 for freedoms in own.chunks(own.len() / components).take(components) {
                     let value = freedoms.get(corner).and_then(|&freedom| values.get(freedom as usize));
