@@ -35,9 +35,9 @@ const int TRACE_COLOR_SUM = 12;
 const int TRACE_GRATICULE = 13;
 // The distance from the eye, and the fog factor.
 const int TRACE_FOG = 14;
-// Six for each texture unit: st with the level of detail and the count of anisotropic samples, the sample, the
-// environment's result, and a combiner's three arguments.
-#define TRACE_UNIT(unit, figure) (15 + 6 * (unit) + (figure))
+// Seven for each texture unit: st with the level of detail and the count of anisotropic samples, the sample, the
+// environment's result, a combiner's three arguments, and the level of detail that weighs the mip levels.
+#define TRACE_UNIT(unit, figure) (15 + 7 * (unit) + (figure))
 // Three for each light: its ambient part and its strength, its diffuse part and N.L, and its specular part.
 const int TRACE_LIGHTS = TRACE_UNIT(UNIT_COUNT, 0);
 

@@ -21,6 +21,7 @@ float lod_bias(int unit) {
 
 // One filtered sample at a level of detail.
 vec4 sample_level(int unit, sampler2D picture, sampler2D slots, vec2 st, float lod) {
+    TRACE(TRACE_UNIT(unit, 6), vec4(lod));
 #if TILED
     if (OF_UNIT(TILED, unit) != 0) return sample_tiles(unit, slots, st, lod);
 #endif

@@ -101,7 +101,9 @@ void main() {
     color.rgb = streaked(color.rgb, 1.0 - isoline);
 #endif
 #if SEPARATE_SPECULAR
-    color.rgb = min(color.rgb + secondary, 1.0);
+    // Mesa's fixed-function pipeline clamps this sum only after fog, so a highlight shines through. The specification
+    // clamps it before.
+    color.rgb += secondary;
     TRACE(TRACE_SECONDARY, vec4(secondary, 0.0));
     TRACE(TRACE_COLOR_SUM, color);
 #endif
@@ -117,7 +119,7 @@ void main() {
     float depth = gl_FragCoord.z;
 #if TUBE
     // Round tubes then meet along the curves that real ones would, and any line shows on a surface that it lies in.
-    depth = max(depth + (LIT != 0 ? 0.5 + tube_height() : 1.5) * (u_tube_depth.x + u_tube_depth.y * depth), 1e-7);
+    depth = max(depth + (ROUND_TUBE != 0 ? 0.5 + tube_height() : 1.5) * (u_tube_depth.x + u_tube_depth.y * depth), 1e-7);
     gl_FragDepth = depth;
 #endif
 

@@ -61,7 +61,7 @@ impl Drawer<'_> {
 pub fn variant(view: &PaneView<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Variant {
     let mut variant = match batch.mesh().primitive {
         Primitive::Triangles => triangles::variant(view, batch),
-        Primitive::Lines => tubes::variant(),
+        Primitive::Lines => tubes::variant(batch),
         Primitive::Points => points::variant(),
     };
     materials::specialize(view, batch, pass, &mut variant);

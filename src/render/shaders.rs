@@ -88,6 +88,7 @@ switches! {
     PlotsLevels = "PLOTS_LEVELS",
     PositionalMask = "POSITIONAL_MASK",
     Probe = "PROBE",
+    RoundTube = "ROUND_TUBE",
     SeeksMisses = "SEEKS_MISSES",
     SeparateSpecular = "SEPARATE_SPECULAR",
     SpecularMask = "SPECULAR_MASK",

@@ -1,11 +1,13 @@
 //! Drape's shaders against real fixed-function OpenGL, on random scenes.
 
 use std::ops::Range;
+use std::path::Path;
 
 use image::RgbImage;
+use serde_json::Value;
 
 use crate::classic_reference;
-use crate::classic_scenes::random_scene;
+use crate::classic_scenes::{random_scene, scene_with_all_state};
 use crate::common::render;
 
 const SIZE: [u32; 2] = [400, 300];
@@ -24,11 +26,11 @@ fn differing_share(reference: &RgbImage, background: [f64; 3], picture: &RgbImag
 }
 
 /// Keeps the scene and both pictures of each seed that fails.
-fn compare(seeds: Range<u64>) {
+fn compare(seeds: Range<u64>, scene_of: fn(u64, &Path) -> Value) {
     let mut failures = Vec::new();
     for seed in seeds {
         let folder = tempfile::tempdir().unwrap();
-        let (scene, path) = (random_scene(seed, folder.path()), folder.path().join("scene.toml"));
+        let (scene, path) = (scene_of(seed, folder.path()), folder.path().join("scene.toml"));
         std::fs::write(&path, toml::to_string(&scene).unwrap()).unwrap();
         let reference = classic_reference::draw(&scene, folder.path(), SIZE);
         let picture = render(path.to_str().unwrap(), SIZE, &["--bare"]);
@@ -46,11 +48,17 @@ fn compare(seeds: Range<u64>) {
 
 #[test]
 fn random_scenes_match_the_fixed_function_pipeline() {
-    compare(0..40);
+    compare(0..40, random_scene);
+}
+
+#[test]
+fn so_do_layers_combiners_fog_blending_and_the_rest_of_its_state() {
+    compare(0..28, scene_with_all_state);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn many_more_random_scenes_match_it_too() {
-    compare(40..500);
+    compare(40..500, random_scene);
+    compare(28..200, scene_with_all_state);
 }

@@ -2,15 +2,20 @@
 //!
 //! Every `unsafe` block calls OpenGL while the context is current, with pointers to arrays of the size that the call reads.
 
+mod constants;
+mod textures;
+
 use std::ffi::{CStr, c_void};
 use std::path::Path;
 
 use drape::filters::Shape;
 use drape::gl::{Headless, Profile};
-use glam::{DMat3, DMat4, DVec3, Vec2, Vec3, Vec4};
+use glam::{DMat3, DMat4, DVec3, Mat4, Vec2, Vec3, Vec4};
 use glow::HasContext;
 use image::{DynamicImage, RgbImage, imageops};
 use serde_json::Value;
+
+use self::constants::constant;
 
 /// Declares the entry points that a core profile lacks, and so glow too.
 macro_rules! entry_points {
@@ -45,52 +50,13 @@ entry_points! {
     end = c"glEnd" ();
     color = c"glColor4fv" (*const f32);
     normal = c"glNormal3f" (f32, f32, f32);
-    tex_coord = c"glTexCoord2f" (f32, f32);
+    tex_coord = c"glMultiTexCoord4f" (u32, f32, f32, f32, f32);
+    tex_gen = c"glTexGenfv" (u32, u32, *const f32);
+    fog = c"glFogfv" (u32, *const f32);
+    shade_model = c"glShadeModel" (u32);
+    color_material = c"glColorMaterial" (u32, u32);
+    alpha_func = c"glAlphaFunc" (u32, f32);
     vertex = c"glVertex3f" (f32, f32, f32);
-}
-
-/// The constant `GL_NAME`, by its value in GL/gl.h.
-fn constant(name: &str) -> u32 {
-    match name {
-        "lighting" => 0x0b50,
-        "light_model_two_side" => 0x0b52,
-        "light_model_ambient" => 0x0b53,
-        "normalize" => 0x0ba1,
-        "add" => 0x0104,
-        "ambient" => 0x1200,
-        "diffuse" => 0x1201,
-        "specular" => 0x1202,
-        "position" => 0x1203,
-        "spot_direction" => 0x1204,
-        "spot_exponent" => 0x1205,
-        "spot_cutoff" => 0x1206,
-        "constant_attenuation" => 0x1207,
-        "linear_attenuation" => 0x1208,
-        "quadratic_attenuation" => 0x1209,
-        "emission" => 0x1600,
-        "shininess" => 0x1601,
-        "modelview" => 0x1700,
-        "projection" => 0x1701,
-        "modulate" => 0x2100,
-        "decal" => 0x2101,
-        "texture_env_mode" => 0x2200,
-        "texture_env_color" => 0x2201,
-        "texture_env" => 0x2300,
-        "light0" => 0x4000,
-        "blend" => glow::BLEND,
-        "replace" => glow::REPLACE,
-        "nearest" => glow::NEAREST,
-        "linear" => glow::LINEAR,
-        "nearest_mipmap_nearest" => glow::NEAREST_MIPMAP_NEAREST,
-        "linear_mipmap_nearest" => glow::LINEAR_MIPMAP_NEAREST,
-        "nearest_mipmap_linear" => glow::NEAREST_MIPMAP_LINEAR,
-        "linear_mipmap_linear" => glow::LINEAR_MIPMAP_LINEAR,
-        "repeat" => glow::REPEAT,
-        "mirrored_repeat" => glow::MIRRORED_REPEAT,
-        "clamp_to_edge" => glow::CLAMP_TO_EDGE,
-        "clamp_to_border" => glow::CLAMP_TO_BORDER,
-        _ => panic!("no constant is named {name}"),
-    }
 }
 
 fn named(value: &Value) -> u32 {
@@ -133,11 +99,10 @@ pub fn draw(scene: &Value, folder: &Path, [width, height]: [u32; 2]) -> RgbImage
         gl.clear_color(red, green, blue, alpha);
         gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
         gl.enable(glow::DEPTH_TEST);
-        gl.enable(glow::BLEND);
-        gl.blend_func(glow::SRC_ALPHA, glow::ONE_MINUS_SRC_ALPHA);
     }
     let eye_from_world = reference.set_camera(&scene["camera"], f64::from(width) / f64::from(height));
     reference.set_lights(scene, eye_from_world);
+    reference.set_fog(&scene["fog"]);
     list(&scene["objects"]).iter().for_each(|node| reference.draw_node(node));
     let pixels = glow::PixelPackData::Slice(Some(&mut picture));
     unsafe { gl.read_pixels(0, 0, columns, rows, glow::RGBA, glow::UNSIGNED_BYTE, pixels) };
@@ -185,11 +150,19 @@ impl Reference<'_> {
         unsafe {
             (self.classic.light_model)(constant("light_model_ambient"), floats(&lighting["ambient"]).as_ptr());
             (self.classic.light_model)(constant("light_model_two_side"), &f32::from(lighting["two_sided"] == true));
+            (self.classic.light_model)(
+                constant("light_model_local_viewer"),
+                &f32::from(lighting["local_viewer"] == true),
+            );
+            let control =
+                if lighting["separate_specular"] == true { "separate_specular_color" } else { "single_color" };
+            (self.classic.light_model)(constant("light_model_color_control"), &(constant(control) as f32));
+            (self.classic.shade_model)(constant(if lighting["shading"] == "last_vertex" { "flat" } else { "smooth" }));
         }
         for (slot, light) in (constant("light0")..).zip(list(&scene["lights"])) {
             let set =
                 |name: &str, values: [f32; 4]| unsafe { (self.classic.light)(slot, constant(name), values.as_ptr()) };
-            self.switch(slot, true);
+            self.switch(slot, light["enabled"] != false);
             self.load(if light["space"] == "world" { eye_from_world } else { DMat4::IDENTITY });
             for name in ["position", "ambient"] {
                 set(name, floats(&light[name]));
@@ -215,107 +188,93 @@ impl Reference<'_> {
             (self.classic.rotate)(read(&node["rotate"]["degrees"]), axis.x, axis.y, axis.z);
             (self.classic.scale)(scale.x, scale.y, scale.z);
         }
-        if node["shape"].is_object() {
+        if node["material"].is_object() {
             self.draw_surface(node);
         }
         list(&node["children"]).iter().for_each(|child| self.draw_node(child));
         unsafe { (self.classic.pop_matrix)() }
     }
 
-    fn draw_surface(&self, node: &Value) {
-        let (classic, texture, contour) = (&self.classic, &node["texture"], &node["contour"]);
-        let mesh = read::<Shape>(&node["shape"]).build().unwrap().mesh;
-        self.switch(glow::TEXTURE_2D, texture.is_object());
-        self.switch(glow::TEXTURE_1D, contour.is_object());
+    fn set_fog(&self, fog: &Value) {
+        self.switch(constant("fog"), fog.is_object());
+        for (name, value) in fog.as_object().into_iter().flatten() {
+            let values = if value.is_string() { [named(value) as f32; 4] } else { floats(value) };
+            unsafe { (self.classic.fog)(constant(&format!("fog_{name}")), values.as_ptr()) }
+        }
+    }
+
+    /// Culling, the alpha test, blending and the material.
+    fn set_surface_state(&self, node: &Value) {
+        let (classic, material) = (&self.classic, &node["material"]);
+        let [source, destination] = match node["blend"].as_str().unwrap_or("alpha") {
+            "alpha" => [glow::SRC_ALPHA, glow::ONE_MINUS_SRC_ALPHA],
+            "premultiplied" => [glow::ONE, glow::ONE_MINUS_SRC_ALPHA],
+            "additive" => [glow::SRC_ALPHA, glow::ONE],
+            "add" => [glow::ONE, glow::ONE],
+            "multiply" => [glow::DST_COLOR, glow::ZERO],
+            "screen" => [glow::ONE_MINUS_DST_COLOR, glow::ONE],
+            _ => [glow::ONE, glow::ZERO],
+        };
+        self.switch(glow::BLEND, true);
         self.switch(glow::CULL_FACE, node["cull"] != "none");
+        self.switch(constant("alpha_test"), node["alpha_test"].is_number());
+        self.switch(constant("color_material"), false);
+        unsafe {
+            self.gl.blend_func(source, destination);
+            self.gl.cull_face(if node["cull"] == "front" { glow::FRONT } else { glow::BACK });
+            (classic.alpha_func)(glow::GREATER, node["alpha_test"].as_f64().unwrap_or(0.0) as f32);
+            for (name, value) in material.as_object().unwrap().iter().filter(|(_, value)| !value.is_string()) {
+                (classic.material)(glow::FRONT_AND_BACK, constant(name), floats(value).as_ptr());
+            }
+            (classic.color)(floats(&material["diffuse"]).as_ptr());
+            if material["color_material"].as_str().is_some_and(|mode| mode != "off") {
+                (classic.color_material)(glow::FRONT_AND_BACK, named(&material["color_material"]));
+                self.switch(constant("color_material"), true);
+            }
+        }
+    }
+
+    fn matrix(&self, name: &str) -> Mat4 {
+        let mut columns = [0.0; 16];
+        unsafe { self.gl.get_parameter_f32_slice(constant(name), &mut columns) };
+        Mat4::from_cols_array(&columns)
+    }
+
+    fn draw_surface(&self, node: &Value) {
+        let beside = |file: &str| std::fs::read(self.folder.join(file).with_extension("json")).unwrap();
+        let model: Value =
+            node["file"].as_str().map_or(node.clone(), |file| serde_json::from_slice(&beside(file)).unwrap());
+        let (classic, contour, mesh) =
+            (&self.classic, &node["contour"], read::<Shape>(&model["shape"]).build().unwrap().mesh);
+        let layers: Vec<_> = node.get("texture").into_iter().chain(list(&node["layers"])).collect();
+        self.set_surface_state(node);
+        self.set_units(&layers);
         let mut coordinates = mesh.uvs.unwrap().to_vec();
-        if texture.is_object() {
-            self.set_texture(texture);
-            let [scale, offset] = ["scale", "offset"].map(|key| read::<Vec2>(&texture[key]));
-            coordinates.iter_mut().for_each(|uv| *uv = *uv * scale + offset);
-        } else if contour.is_object() {
+        if contour.is_object() {
             self.set_contour(contour);
             let ([low, high], axis) = (read::<[f32; 2]>(&contour["range"]), usize::from(contour["field"] == "y"));
             coordinates = mesh.positions.iter().map(|point| Vec2::X * (point[axis] - low) / (high - low)).collect();
         }
-        let normals = mesh.normals.unwrap();
+        let (normals, colors) = (mesh.normals.unwrap(), list(&model["colors"]));
+        let clip_from_object = self.matrix("projection_matrix") * self.matrix("modelview_matrix");
         unsafe {
-            self.gl.cull_face(if node["cull"] == "front" { glow::FRONT } else { glow::BACK });
-            for (name, value) in node["material"].as_object().unwrap() {
-                (classic.material)(glow::FRONT_AND_BACK, constant(name), floats(value).as_ptr());
-            }
-            (classic.color)(floats(&node["material"]["diffuse"]).as_ptr());
             (classic.begin)(glow::TRIANGLES);
-            for &index in mesh.triangles.as_flattened() {
-                let (normal, uv) = (normals[index as usize], coordinates[index as usize]);
-                let Vec3 { x, y, z } = mesh.positions[index as usize];
+            for index in mesh.triangles.as_flattened().iter().map(|&index| index as usize) {
+                let (normal, uv, position @ Vec3 { x, y, z }) =
+                    (normals[index], coordinates[index], mesh.positions[index]);
+                if let Some(color) = colors.get(index) {
+                    (classic.color)(floats(color).map(|byte| byte / 255.0).as_ptr());
+                }
                 (classic.normal)(normal.x, normal.y, normal.z);
-                (classic.tex_coord)(uv.x, uv.y);
+                for unit in 0..4 {
+                    // No driver heeds the hint for affine interpolation, but a q of clip w cancels the correction.
+                    let is_affine = layers.get(unit).is_some_and(|layer| layer["interpolation"] == "affine");
+                    let q = if is_affine { (clip_from_object * position.extend(1.0)).w } else { 1.0 };
+                    (classic.tex_coord)(glow::TEXTURE0 + unit as u32, uv.x * q, uv.y * q, 0.0, q);
+                }
                 (classic.vertex)(x, y, z);
             }
             (classic.end)();
         }
-    }
-
-    fn set_texture(&self, texture: &Value) {
-        let (gl, target) = (self.gl, glow::TEXTURE_2D);
-        let mut image = image::open(self.folder.join(read::<String>(&texture["file"]))).unwrap().flipv();
-        let mut border = floats(&texture["border_color"]);
-        // OpenGL leaves decal undefined for luminance, and Drape treats the picture and its grey border as colour.
-        if texture["env"] == "decal" && !image.color().has_color() {
-            border = [border[0], border[0], border[0], border[3]];
-            image = if image.has_alpha() { image.to_rgba8().into() } else { image.to_rgb8().into() };
-        }
-        let channels = usize::from(image.color().channel_count());
-        let format = [glow::LUMINANCE, glow::LUMINANCE_ALPHA, glow::RGB, glow::RGBA][channels - 1];
-        let (width, height) = (image.width() as i32, image.height() as i32);
-        unsafe {
-            gl.bind_texture(target, gl.create_texture().ok());
-            let texels = glow::PixelUnpackData::Slice(Some(image.as_bytes()));
-            gl.tex_image_2d(target, 0, format as i32, width, height, 0, format, glow::UNSIGNED_BYTE, texels);
-            gl.generate_mipmap(target);
-            for (parameter, value) in [
-                (glow::TEXTURE_MAG_FILTER, &texture["mag_filter"]),
-                (glow::TEXTURE_MIN_FILTER, &texture["min_filter"]),
-                (glow::TEXTURE_WRAP_S, &texture["wrap"][0]),
-                (glow::TEXTURE_WRAP_T, &texture["wrap"][1]),
-            ] {
-                gl.tex_parameter_i32(target, parameter, named(value) as i32);
-            }
-            gl.tex_parameter_f32_slice(target, glow::TEXTURE_BORDER_COLOR, &border);
-        }
-        self.set_environment("texture_env_mode", [named(&texture["env"]) as f32; 4]);
-        self.set_environment("texture_env_color", floats(&texture["env_color"]));
-    }
-
-    /// A one-dimensional texture with a texel for each band.
-    fn set_contour(&self, contour: &Value) {
-        let (gl, target) = (self.gl, glow::TEXTURE_1D);
-        let colors: Vec<String> = read(&contour["colors"]);
-        let bytes = |color: &String| u32::from_str_radix(&color[1..], 16).unwrap().to_be_bytes().into_iter().skip(1);
-        let texels: Vec<u8> = colors.iter().flat_map(bytes).collect();
-        unsafe {
-            gl.bind_texture(target, gl.create_texture().ok());
-            let texels = glow::PixelUnpackData::Slice(Some(&texels));
-            gl.tex_image_1d(
-                target,
-                0,
-                glow::RGB as i32,
-                colors.len() as i32,
-                0,
-                glow::RGB,
-                glow::UNSIGNED_BYTE,
-                texels,
-            );
-            for parameter in [glow::TEXTURE_MAG_FILTER, glow::TEXTURE_MIN_FILTER] {
-                gl.tex_parameter_i32(target, parameter, named(&contour["filter"]) as i32);
-            }
-            gl.tex_parameter_i32(target, glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE as i32);
-        }
-        self.set_environment("texture_env_mode", [constant("modulate") as f32; 4]);
-    }
-
-    fn set_environment(&self, name: &str, values: [f32; 4]) {
-        unsafe { (self.classic.tex_env)(constant("texture_env"), constant(name), values.as_ptr()) }
     }
 }

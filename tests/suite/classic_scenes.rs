@@ -1,7 +1,10 @@
 //! Random scenes within what OpenGL 1.x can draw. They spell out every setting, so that the reference needs no defaults.
 
+mod all_state;
+
 use std::path::Path;
 
+pub use all_state::scene_with_all_state;
 use fastrand::Rng;
 use image::ColorType;
 use serde_json::{Value, json};

@@ -1,10 +1,14 @@
 //! The renderer's own promises: exact band edges, and drafts that agree with final frames.
 
+mod drawables;
+mod flow_texture;
+
 use std::collections::HashSet;
 
 use drape::base::Patience;
 use drape::gl::{Headless, Profile};
 use drape::image_cache::Purpose;
+use drape::render::probe::{Explanation, Prober, Question};
 use drape::render::{Frame, LiveView, Quality, Renderer, pixels_off};
 use drape::scene::Scene;
 use drape::workspace::{Stage, Workspace};
@@ -46,6 +50,29 @@ impl Studio {
         let stage = self.stage();
         self.renderer.draw(&stage, &Frame { quality, ..Frame::of_size(SIZE) }).unwrap();
         self.renderer.read()
+    }
+
+    /// The final picture of `frame`, which must also come out the same when it is drawn in four tiles.
+    fn draw_whole_and_tiled(&mut self, frame: Frame) -> RgbaImage {
+        let (stage, cut) = (self.stage(), frame.size / UVec2::new(4, 6) * 2);
+        self.renderer.draw(&stage, &frame).unwrap();
+        let (whole, mut tiled) = (self.renderer.read(), RgbaImage::new(frame.size.x, frame.size.y));
+        for origin in [UVec2::ZERO, cut.with_x(0), cut.with_y(0), cut] {
+            let size = UVec2::select(origin.cmpeq(cut), frame.size - cut, cut);
+            self.renderer.draw(&stage, &Frame { region: Some([origin, size]), ..frame }).unwrap();
+            image::imageops::replace(&mut tiled, &self.renderer.read(), origin.x.into(), origin.y.into());
+        }
+        assert!(pixels_off(&tiled, &whole, false) <= frame.size.element_product() as usize / 2000);
+        whole
+    }
+
+    fn explain(&mut self, x: u32, y: u32) -> Explanation {
+        let (stage, frame, pixel) = (self.stage(), Frame::of_size(SIZE), UVec2::new(x, y));
+        let question =
+            Question { workspace: &self.workspace, stage: &stage, frame, pixel, patience: Patience::Forever };
+        let explanation = Prober::default().draw_and_explain(&mut self.renderer, question).unwrap();
+        assert_eq!(explanation.difference, None, "{explanation}");
+        explanation
     }
 }
 

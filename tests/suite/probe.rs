@@ -13,6 +13,7 @@ use egui::{Key, Modifiers};
 use glam::{DVec3, UVec2, Vec3, Vec4};
 use serde_json::{Value, json};
 
+use crate::classic_scenes::scene_with_all_state;
 use crate::command_line::{drape, json};
 use crate::probe_scenes;
 use crate::window::{TWO_BALLS, place_of};
@@ -47,16 +48,25 @@ fn is_the_drawn_pixel(explanation: &Explanation) -> bool {
 /// The parts that are shown must come to the totals that are shown.
 fn check_sums(layer: &Layer) {
     if let Some(lighting) = &layer.lighting {
-        let lights: Vec3 = lighting.lights.iter().map(|light| light.ambient + light.diffuse + light.specular).sum();
+        let specular = f32::from(!lighting.separate_specular);
+        let lights: Vec3 = lighting.lights.iter().map(|it| it.ambient + it.diffuse + specular * it.specular).sum();
         assert!((lighting.emission + lighting.scene_ambient + lights).abs_diff_eq(lighting.sum, 1e-4), "{layer:#?}");
         let is_clamp = lighting.sum.saturate().abs_diff_eq(layer.primary.truncate(), 1e-5);
         assert!(is_clamp || lighting.shading == Shading::Vertex, "{layer:#?}");
     }
-    if let Some(texture) = &layer.texture {
+    if let Some(fog) = layer.fog {
+        assert!((fog.settings.factor(fog.distance.into()) - f64::from(fog.factor)).abs() < 1e-3, "{fog:?}");
+        let mixed = fog.settings.color.unwrap().rgb().lerp(layer.unfogged, fog.factor).saturate();
+        assert!(mixed.abs_diff_eq(layer.color.truncate(), 1e-4), "{layer:#?}");
+    }
+    for texture in layer.textures() {
         let taps = texture.levels.iter().flat_map(|level| &level.taps);
         let sum: Vec4 = taps.map(|tap| Vec4::from(tap.color.unwrap().map(f32::from)) * tap.weight).sum();
         // Drivers filter with weights of eight bits, and round after each of the three blends.
-        assert!(sum.abs_diff_eq(255.0 * texture.sample, 4.0), "{sum} from {texture:#?}");
+        assert!(
+            texture.format.source_color(sum / 255.0).abs_diff_eq(texture.sample, 4.0 / 255.0),
+            "{sum} from {texture:#?}"
+        );
     }
 }
 
@@ -73,6 +83,26 @@ fn the_chain_adds_up_to_the_drawn_pixel_in_random_scenes() {
         }
     }
     assert!(hits > 400 && blends > 50, "{hits} hits, of which {blends} blend");
+}
+
+#[test]
+fn every_stage_of_the_classic_pipeline_has_its_step_and_adds_up() {
+    let mut text = String::new();
+    for seed in 0..8 {
+        let folder = tempfile::tempdir().unwrap();
+        let (scene, path) = (scene_with_all_state(seed, folder.path()), folder.path().join("scene.toml"));
+        std::fs::write(&path, toml::to_string(&scene).unwrap()).unwrap();
+        for explanation in explain(&path, &[], 40) {
+            assert!(is_the_drawn_pixel(&explanation), "seed {seed}: {explanation:#?}");
+            explanation.layers.iter().for_each(check_sums);
+            text += &explanation.to_string();
+        }
+    }
+    let steps =
+        ["Texture 3", ": combine", "Generated", "Biased", "Base format", "Highlight", "Fog", "Alpha test: kept"];
+    for step in steps.into_iter().chain(["is dropped", "GL_ONE", "last corner"]) {
+        assert!(text.contains(step), "{step}");
+    }
 }
 
 #[test]

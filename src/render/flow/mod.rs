@@ -27,13 +27,13 @@ use crate::scene::Shading;
 const NOISE_TEXEL: f32 = 0.55;
 /// In radians. It keeps the noise's repeats from lining up with a level or upright flow.
 const NOISE_TURN: f32 = 0.4;
-/// In points. A step longer than about half the noise's grain would leave specks.
-const STEP_LENGTH: f32 = 1.3;
+/// In points. A longer step beats against the pixels that hold the noise, which leaves dotted streaks.
+const STEP_LENGTH: f32 = 1.0;
 /// How far the average reaches to each side, in streak lengths. Its ends weigh little.
 const REACH: f32 = 0.65;
 const MAX_STEPS: f32 = 255.0;
 /// Drafts have shorter streaks of the same grain.
-const MAX_DRAFT_STEPS: f32 = 7.0;
+const MAX_DRAFT_STEPS: f32 = 8.0;
 /// The streaks' standard deviation before they are eased into -1..1. At about 1, most pixels are clearly light or dark.
 const SHARPNESS: f32 = 1.1;
 /// A software rasteriser takes about as long over this many samples as over a step's triangles.

@@ -10,9 +10,10 @@ use crate::render::pane_view::PaneView;
 use crate::render::shaders::{Switch, Variant};
 use crate::render::vertices::Vertices;
 
-pub fn variant() -> Variant {
+pub fn variant(batch: &Batch<'_>) -> Variant {
     let mut variant = Variant::new("tube.vert", "surface.frag").with_geometry("tube.geom");
     variant.set(Switch::Tube, true);
+    variant.set(Switch::RoundTube, batch.drawable.line_style.tubes);
     variant
 }
 

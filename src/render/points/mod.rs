@@ -21,8 +21,8 @@ use crate::data::Primitive;
 use crate::gl::{Format, Gl, Program, Rect, Texture};
 use crate::workspace::Drawable;
 
-/// A draft takes this many of a cloud's points, which is still several for each pixel that it covers.
-const DRAFT_POINTS: usize = 4_000_000;
+/// A draft takes this many of a cloud's points for each pixel of the pane, which is several for each that it covers.
+const DRAFT_POINTS_PER_PIXEL: f32 = 1.6;
 const NO_POINT: u32 = u32::MAX;
 
 pub fn variant() -> Variant {
@@ -64,11 +64,12 @@ impl CloudPictures {
                 continue;
             };
             let count = drawable.surface.model.mesh.positions.len().max(1);
+            let draft_count = (DRAFT_POINTS_PER_PIXEL * view.pane_size.as_vec2().element_product()) as usize;
             let key = Key {
                 clip_from_world: view.clip_from_world(),
                 size: view.size,
                 line_scale: view.line_scale,
-                budget: if view.is_draft { count.min(DRAFT_POINTS) } else { count },
+                budget: if view.is_draft { count.min(draft_count) } else { count },
                 is_banded: drawable.plot.is_some(),
                 drawable: Unshaded::of(drawable),
             };
@@ -130,11 +131,16 @@ impl CloudPicture {
         let rows = (points.par_chunks_mut(width), color.par_chunks_mut(width), eye_z.par_chunks_mut(width));
         rows.into_par_iter().enumerate().for_each(|(y, (points, color, eye_z))| {
             let first = (y + reach as usize) * padded_width + reach as usize;
-            for (x, splat) in splats[first..][..width].iter().enumerate() {
+            let row = &splats[first..][..width];
+            // Nearly every colour misses the cache. In a loop of their own, many are fetched at once.
+            for (color, splat) in color.iter_mut().zip(row) {
+                *color = splat.point().map_or([0; 4], |point| colors.map_or([255; 4], |colors| colors[point as usize]));
+            }
+            for (x, splat) in row.iter().enumerate() {
                 let Some(point) = splat.point() else { continue };
                 let pixel_length = splatter.pixel_length(splat.distance());
                 let brightness = shading.as_ref().map_or(1.0, |it| it.brightness(&splats, first + x, pixel_length));
-                let [r, g, b, alpha] = colors.map_or([255; 4], |colors| colors[point as usize]);
+                let [r, g, b, alpha] = color[x];
                 let shaded = |channel: u8| (f32::from(channel) * brightness + 0.5) as u8;
                 (points[x], color[x]) = (point, [shaded(r), shaded(g), shaded(b), alpha]);
                 eye_z[x] = -(splat.distance() + view.near as f32);

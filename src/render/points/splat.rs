@@ -114,9 +114,14 @@ impl Splatter {
             let origin = pixels.origin + IVec2::Y * (task * ROWS_PER_TASK) as i32;
             let strip = Rect { origin, size: UVec2::new(width as u32, (splats.len() / width) as u32) };
             let [from, to] = [origin.y - reach, strip.end().y + reach].map(|y| (y / cell - first.y) as usize);
-            let near = nearest[from * columns..(to + 1) * columns].iter();
-            for point in near.filter_map(|cell| Splat(cell.load(Ordering::Relaxed)).point()) {
-                self.grow(point, self.projection * positions[point as usize].extend(1.0), strip, splats);
+            let mut gathered = Vec::new();
+            for row in nearest[from * columns..(to + 1) * columns].chunks(columns) {
+                // Nearly every position misses the cache. In a loop of their own, many are fetched at once.
+                let points = row.iter().filter_map(|cell| Splat(cell.load(Ordering::Relaxed)).point());
+                gathered.extend(points.map(|point| (point, positions[point as usize])));
+                for (point, position) in gathered.drain(..) {
+                    self.grow(point, self.projection * position.extend(1.0), strip, splats);
+                }
             }
         });
         splats

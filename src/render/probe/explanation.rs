@@ -37,7 +37,10 @@ impl Layer {
         }));
         steps.extend(self.color_sum.map(|sum| {
             let terms = vec![term("Surface", so_far(&steps).xyz()), term("+ specular", sum.secondary)];
-            ending_in("Highlight", "separate specular".into(), terms, sum.result)
+            let mut step = ending_in("Highlight", "separate specular".into(), terms, sum.result);
+            let note = || Entry::Note("It is clamped to 1 after any fog.".into());
+            step.entries.extend((sum.result.max_element() > 1.0).then(note));
+            step
         }));
         steps.extend(self.is_on_graticule.then(|| ending_in("Graticule", String::new(), vec![], self.unfogged)));
         steps.extend(self.fog.map(|fogging| fog(fogging, self.unfogged, self.color.with_w(color.w))));

@@ -102,7 +102,7 @@ fn illumination(slots: &Slots, view: &PaneView<'_>, batch: &Batch<'_>) -> Illumi
 
 fn texturing(
     (unit, slot, picture): (usize, &TextureSlot, &Picture),
-    &[footprint, texel, result, a, b, c]: &[Vec4; 6],
+    &[footprint, texel, result, a, b, c, level]: &[Vec4; 7],
     view: &PaneView<'_>,
     pick: &Pick<'_>,
     waits: bool,
@@ -114,7 +114,7 @@ fn texturing(
         border: settings.border_color.rgba(),
         border_channels: border_channels(slot, picture),
         st: footprint.xy(),
-        lod: footprint.z,
+        lod: level.x,
     };
     // The pick has the mesh's uv in f64, and only the shader knows any other.
     let picture_from_uv = settings.picture_from_uv().as_daffine2();
@@ -140,7 +140,7 @@ fn texturing(
         wrap: sampler.wrap,
         wrapped_uv: DVec2::new(texels::wrapped(uv.x, sampler.wrap[0]), texels::wrapped(uv.y, sampler.wrap[1])),
         texel: texels::texel_at(uv.with_y(1.0 - uv.y) * UVec2::from(size).as_dvec2(), size, sampler.wrap),
-        lod: sample.lod,
+        lod: footprint.z,
         lod_bias: settings.lod_bias as f32,
         filter: sample.filter(),
         samples: footprint.w as u32,

@@ -36,7 +36,7 @@ pub enum Slot {
     Units,
 }
 
-const SLOTS_PER_UNIT: usize = 6;
+const SLOTS_PER_UNIT: usize = 7;
 
 /// A primitive that makes a fragment at the pixel.
 pub struct Fragment<'a, 'p> {
@@ -160,7 +160,8 @@ pub struct Slots {
 }
 
 impl Slots {
-    /// For each texture unit that is on: its footprint, its sample, its result and a combiner's three arguments.
+    /// For each texture unit that is on: its footprint, its sample, its result, a combiner's three arguments and
+    /// the level that is sampled.
     pub fn units(&self) -> &[[Vec4; SLOTS_PER_UNIT]] {
         self.figures[Slot::Units as usize..self.first_light].as_chunks().0
     }

@@ -28,10 +28,10 @@ impl PointSize {
         Self { in_world: 0.0, least: diameter / 2.0, greatest: diameter / 2.0 }
     }
 
-    /// Discs as wide as twice the spacing close even a random cloud. A few points make no surface, and stay dots.
+    /// Discs three spacings wide leave a thousandth of a random cloud open. A few points make no surface, and stay dots.
     pub(super) fn closing(spacing: f64, count: usize) -> Self {
         let greatest = ((count as f64).sqrt() / 5.0).clamp(4.0, 14.0);
-        Self { in_world: 1.15 * spacing, least: if count < 100 { greatest } else { 1.0 }, greatest }
+        Self { in_world: 1.5 * spacing, least: if count < 100 { greatest } else { 1.0 }, greatest }
     }
 
     /// The radius in pixels, where a unit of the world spans `pixels_per_unit` and a point `pixels_per_point`.
