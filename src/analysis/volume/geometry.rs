@@ -23,7 +23,8 @@ pub fn of_geometry(model: &Model, measured: &Measured, fit: Fit, progress: &Prog
     const PIECE: usize = 1 << 11;
     let (mesh, is_surface) = (&model.mesh, model.mesh.primitive == Primitive::Triangles);
     let count = if is_surface { mesh.triangles.len() } else { mesh.segments.len() };
-    let rule = if is_surface { Domain::Triangle } else { Domain::Line }.quadrature(3);
+    // Both rules are exact for a quadratic field. Many primitives are small enough to need no more.
+    let rule = if is_surface { Domain::Triangle } else { Domain::Line }.quadrature(if count > PIECE { 2 } else { 3 });
     let [scalars, vectors] = [&measured.scalars, &measured.vectors]
         .map(|values| values.as_ref().map(|values| Reader::new(model, values, fit)));
     let piece_totals = |start: usize| {
@@ -35,12 +36,16 @@ pub fn of_geometry(model: &Model, measured: &Measured, fit: Fit, progress: &Prog
             let [a, b, c] = mesh.corners(vertices).map(|corner| corner.as_dvec3());
             let normal = (b - a).cross(c - a);
             let stretch = if is_surface { normal.length() } else { a.distance(b) };
-            let mut integral = |reader: Option<&Reader>| {
-                let Some(reader) = reader else { return DVec3::NAN };
-                rule.iter().map(|&(at, weight)| reader.value(primitive, vertices, at, &mut point) * weight).sum()
-            };
-            let flux = integral(vectors.as_ref().filter(|_| is_surface)).dot(normal);
-            totals.add(if is_surface { stretch / 2.0 } else { stretch }, integral(scalars.as_ref()).x * stretch, flux);
+            let mut sums = [DVec3::ZERO; 2];
+            for &(at, weight) in &rule {
+                let mut is_placed = false;
+                for (sum, reader) in sums.iter_mut().zip([&scalars, &vectors]) {
+                    let value = reader.as_ref().map(|it| it.value(primitive, vertices, at, &mut point, &mut is_placed));
+                    *sum += value.unwrap_or(DVec3::NAN) * weight;
+                }
+            }
+            let (size, flux) = if is_surface { (stretch / 2.0, sums[1].dot(normal)) } else { (stretch, f64::NAN) };
+            totals.add(size, sums[0].x * stretch, flux);
             if let Some(scalars) = &scalars {
                 (0..3).for_each(|corner| totals.widen(scalars.at_corner(primitive, vertices, corner, &mut point).x));
             }
@@ -78,12 +83,19 @@ impl<'a> Reader<'a> {
     fn at_corner(&self, primitive: usize, vertices: [u32; 3], corner: usize, point: &mut CellPoint) -> DVec3 {
         match self.at_vertices.get(vertices[corner] as usize) {
             Some(&value) => value,
-            None => self.value(primitive, vertices, [DVec3::ZERO, DVec3::X, DVec3::Y][corner], point),
+            None => self.value(primitive, vertices, [DVec3::ZERO, DVec3::X, DVec3::Y][corner], point, &mut false),
         }
     }
 
-    /// `at` is a place in the domain of a triangle.
-    fn value(&self, primitive: usize, vertices: [u32; 3], at: DVec3, point: &mut CellPoint) -> DVec3 {
+    /// `at` is a place in the domain of a triangle. `is_placed` tells whether `point` is already there.
+    fn value(
+        &self,
+        primitive: usize,
+        vertices: [u32; 3],
+        at: DVec3,
+        point: &mut CellPoint,
+        is_placed: &mut bool,
+    ) -> DVec3 {
         let cell = self.model.links.cell(primitive);
         let mix = |[a, b, c]: [DVec3; 3]| a + (b - a) * at.x + (c - a) * at.y;
         let is_curved = |cells: &Cells| {
@@ -95,7 +107,9 @@ impl<'a> Reader<'a> {
                 mix(vertices.map(|vertex| self.at_vertices[vertex as usize]))
             }
             (Location::Point | Location::Corner, Some(cells)) => {
-                point.place(cells, cell, mix(self.model.mesh.corners(vertices).map(|corner| corner.as_dvec3())));
+                if !std::mem::replace(is_placed, true) {
+                    point.place(cells, cell, mix(self.model.mesh.corners(vertices).map(|corner| corner.as_dvec3())));
+                }
                 point.value(cells, self.values)
             }
             _ => self.values.tuple(cell),

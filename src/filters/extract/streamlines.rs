@@ -48,9 +48,13 @@ type Halves = [Path; 2];
 pub fn streamlines(volume: &Volume, field: &Values, tracing: &Tracing, progress: &Progress) -> Result<Streamlines> {
     let dimension = greatest_dimension(&volume.cells).filter(|&dimension| dimension >= 2);
     let dimension = dimension.ok_or("streamlines need solid or surface cells")?;
-    let is_automatic = matches!(tracing.seeds, Seeds::Automatic(_));
-    // Lines that nobody placed should not fill a room with one eddy.
-    let length = tracing.length.unwrap_or(volume.index.bounds.diagonal() * if is_automatic { 1.5 } else { 20.0 });
+    // Dozens of lines should not fill a room by going round its eddies, but those from an inlet should reach the outlet.
+    let diagonals = match tracing.seeds {
+        Seeds::Automatic(_) => 1.0,
+        Seeds::Line { .. } | Seeds::Ball { .. } => 3.0,
+        Seeds::Listed(_) | Seeds::Cells { .. } => 20.0,
+    };
+    let length = tracing.length.unwrap_or(volume.index.bounds.diagonal() * diagonals);
     // Each line starts afresh, so that it does not depend on which lines its thread traced before.
     let tracer = || Tracer::new(volume, field, dimension, tracing.tolerance);
     let trace = |&(start, _): &(DVec3, DVec3)| -> Result<Halves> {

@@ -4,9 +4,9 @@ use super::tasks::{Derived, IndexCells, IndexValues, Isosurface, PlaceArrows, Re
 use crate::analysis::{Quantity, Scalars};
 use crate::base::{Handle, Result, suggestion};
 use crate::data::{Bounds, Field, Location, Members, Model, NamedSet};
-use crate::filters::Recipe;
 use crate::filters::extract::cell::{Values, is_vector};
 use crate::filters::extract::{ArrowStyle, Planes, Seeds, Tracing};
+use crate::filters::{NormalMode, Recipe};
 use crate::scene::{ArrowsOn, Extract, ExtractKind, Object};
 use crate::workspace::Surface;
 use crate::workspace::stages::Runner;
@@ -66,8 +66,15 @@ pub fn extract(index: usize, inputs: &Inputs<'_>, recipe: &Recipe, runner: &mut 
             stages.runner.run(drawn)?
         }
     };
+    let is_moved = recipe.deformation.is_some() || recipe.exaggeration != 1.0;
     let recipe = Recipe {
         is_skin: false,
+        // Moving the points drops the normals, and an isosurface has no creases to keep.
+        normals: if is_moved && extract.kind == ExtractKind::Isosurface {
+            NormalMode::Smooth
+        } else {
+            NormalMode::File
+        },
         separate_cells: extract.kind != ExtractKind::Arrows
             && scalars.as_ref().is_some_and(|scalars| scalars.location != Location::Point),
         deformation: recipe.deformation.clone(),
