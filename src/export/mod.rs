@@ -15,15 +15,15 @@ mod paint;
 mod picture;
 mod stamp;
 mod surface;
-mod svg;
 mod texture_view;
+mod vector;
 mod video;
 
 use std::path::{Path, PathBuf};
 
 use egui::epaint::text::Fonts;
 pub use files::{Files, Output};
-pub use frame_renderer::{FrameRenderer, FrameRenderer as Easel, HeadlessRenderer, HeadlessRenderer as HeadlessEasel};
+pub use frame_renderer::{FrameRenderer, HeadlessRenderer};
 use glam::{DMat3, UVec2};
 pub use inputs::side_files;
 pub use motion::Motion;
@@ -97,9 +97,7 @@ impl<'a> Exporter<'a> {
                 saved.warnings = baked.warnings;
             }
             Format::C => {
-                let program = code::Program::of(&stage, self.size(), self.progress)?;
-                output.write(|out| out.write_all(program.source.as_bytes()))?;
-                saved.warnings = program.warnings;
+                saved.warnings = code::write_program(&self.scene, &stage, self.time(), self.size(), &mut output)?
             }
             _ if self.options.is_moving(format) => self.save_animation(&stage, format, &mut output)?,
             _ => {
@@ -108,10 +106,7 @@ impl<'a> Exporter<'a> {
             }
         }
         saved.paths = output.finish()?;
-        if format == Format::Svg {
-            saved.warnings = svg::warnings(&stage);
-        }
-        if !format.needs_opengl() && stage.main_pane().drawables.iter().any(Sight::matters_to) {
+        if !format.needs_opengl() && !format.is_vector() && stage.main_pane().drawables.iter().any(Sight::matters_to) {
             saved.warnings.push(format!("mip levels belong to pixels, so {} shows them as missing", format.name()));
         }
         saved.warnings.extend(self.texture_view_warning(&stage, format));

@@ -25,7 +25,7 @@ pub const PRINT_SIZES: [(&str, [f64; 2]); 3] =
 
 choice! {
     /// A kind of file, by its extension.
-    pub enum Format { #[default] Png = "png", Jpeg = "jpg", Svg = "svg", Gif = "gif", Apng = "apng", Mp4 = "mp4", Obj = "obj", Glb = "glb", C = "c" }
+    pub enum Format { #[default] Png = "png", Jpeg = "jpg", Svg = "svg", Pdf = "pdf", Gif = "gif", Apng = "apng", Mp4 = "mp4", Obj = "obj", Glb = "glb", C = "c" }
 }
 
 impl Format {
@@ -45,7 +45,7 @@ impl Format {
     pub fn kind(self) -> &'static str {
         match self {
             Self::Png | Self::Jpeg => "picture",
-            Self::Svg => "vector figure",
+            Self::Svg | Self::Pdf => "vector figure",
             Self::Gif | Self::Apng => "animation",
             Self::Mp4 => "video",
             Self::Obj | Self::Glb => "surface",
@@ -62,12 +62,13 @@ impl Format {
         matches!(self, Self::Gif | Self::Apng | Self::Mp4)
     }
 
+    /// Whether it always does. A vector figure needs it only for what vectors cannot show.
     pub fn needs_opengl(self) -> bool {
         !self.is_surface() && !self.is_vector() && self != Self::C
     }
 
     pub fn is_vector(self) -> bool {
-        matches!(self, Self::Svg)
+        matches!(self, Self::Svg | Self::Pdf)
     }
 
     pub fn can_be_transparent(self) -> bool {

@@ -96,7 +96,7 @@ impl<'e> Exporter<'e> {
     pub(super) fn write_still(&mut self, stage: &Stage, format: Format, out: &mut dyn Write) -> io::Result<()> {
         let (stage, width, marks) = self.lay_out(stage)?;
         match format {
-            Format::Svg => self.write_svg(&stage, &marks, out),
+            _ if format.is_vector() => self.write_vectors(format, &stage, width, marks, out),
             Format::Jpeg => write_jpeg(self.strips(stage, width, &marks), out),
             _ => write_png(self.strips(stage, width, &marks), out),
         }

@@ -5,7 +5,7 @@ use egui::{Align, Color32, pos2};
 use super::{Exporter, Format};
 use crate::base::{Choice, Handle};
 use crate::figure::Mark;
-use crate::render::texture_view::{Drawing, Layout, Lens, Skin, make_room, shown_item};
+use crate::render::texture_view::{Drawing, Lens, Skin, UvLayout, make_room, shown_item};
 use crate::scene::Channel;
 use crate::workspace::Stage;
 
@@ -24,7 +24,7 @@ impl Exporter<'_> {
         let flat_size = size.with_x(size.y.min(size.x / 2));
         let Some(skin) = self.skin(stage).filter(|_| flat_size.x > 0) else { return size.x };
         let layout = before.filter(|before| before.skin == skin).and_then(|before| before.layout);
-        let layout = layout.unwrap_or_else(|| Handle::new(Layout::new(&skin.surface.model.mesh, &skin.triangles)));
+        let layout = layout.unwrap_or_else(|| Handle::new(UvLayout::new(&skin.surface.model.mesh, &skin.triangles)));
         let margin = if self.options.bare { 0.0 } else { MARGIN * self.options.scale() };
         let settings = &self.scene.texture_view;
         self.flat = Some(Drawing {
@@ -59,11 +59,10 @@ impl Exporter<'_> {
     /// Why the picture lacks the texture view that the scene asks for.
     pub(super) fn texture_view_warning(&self, stage: &Stage, format: Format) -> Option<String> {
         let settings = Some(&self.scene.texture_view).filter(|settings| settings.visible)?;
-        match (format, &settings.object) {
-            (Format::Svg, _) => Some("SVG leaves out the texture view".to_owned()),
-            _ if !format.needs_opengl() || self.skin(stage).is_some() => None,
-            (_, Some(name)) => Some(format!("the texture view is left out: no visible object named \"{name}\" has uv")),
-            (_, None) => Some("the texture view is left out: no visible object has uv".to_owned()),
+        match &settings.object {
+            _ if !(format.needs_opengl() || format.is_vector()) || self.skin(stage).is_some() => None,
+            Some(name) => Some(format!("the texture view is left out: no visible object named \"{name}\" has uv")),
+            None => Some("the texture view is left out: no visible object has uv".to_owned()),
         }
     }
 }

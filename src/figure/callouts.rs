@@ -41,7 +41,7 @@ pub(super) fn place(pen: &mut Pen<'_, '_>, page: &Page<'_>, annotated: &[Annotat
         seen.annotated.trace.iter().for_each(|trace| seen.line(pen, trace));
     }
     for seen in &views {
-        let dotted: Vec<_> = seen.markers().chain(seen.probes()).filter_map(|pin| seen.dot(pen, &pin)).collect();
+        let dotted: Vec<_> = seen.line_ends().chain(seen.markers()).chain(seen.probes()).filter_map(|pin| seen.dot(pen, &pin)).collect();
         dotted.into_iter().for_each(|(at, text)| seen.flag(pen, at, &text));
     }
     for seen in &views {
@@ -71,6 +71,17 @@ impl ItemView<'_> {
             };
             let position = drawn_position(item, probe.position, probe.displacement);
             Pin { position, text, is_inside: probe.is_inside, held: Some(Held::Probe(index)) }
+        })
+    }
+
+    /// They are named as on the chart.
+    fn line_ends(&self) -> impl Iterator<Item = Pin> {
+        let ends = self.annotated.trace.iter().flat_map(|trace| &trace.ends).zip(["A", "B"]).enumerate();
+        ends.map(|(end, (&[position, displacement], name))| Pin {
+            position: drawn_position(self.annotated.item, position, displacement),
+            text: name.into(),
+            is_inside: false,
+            held: Some(Held::LineEnd(end)),
         })
     }
 
@@ -130,6 +141,7 @@ impl ItemView<'_> {
         pen.take(Rect::from_center_size(center, Vec2::splat(12.0)));
         let held = pin.held.filter(|_| self.annotated.is_editable);
         pen.grips.extend(held.map(|held| Grip { object: self.annotated.item.id, held, at: center }));
+        let note = note.filter(|_| !matches!(pin.held, Some(Held::LineEnd(_))));
         Some((center, note.map_or_else(|| pin.text.clone(), |note| format!("{} ({note})", pin.text))))
     }
 
@@ -176,7 +188,7 @@ impl ItemView<'_> {
         }
     }
 
-    /// The plotted line, with its ends named as on the chart. Where it runs through the material, it is dashed.
+    /// The plotted line. Where it runs through the material, it is dashed.
     fn line(&self, pen: &mut Pen<'_, '_>, trace: &Trace) {
         let item = self.annotated.item;
         for run in trace.points.chunk_by(|a, b| a.run == b.run) {
@@ -195,14 +207,6 @@ impl ItemView<'_> {
                     Some(true) if trace.is_buried => pen.dashed_line(&points, 1.2),
                     _ => {}
                 }
-            }
-        }
-        for (end, (&[position, displacement], name)) in trace.ends.iter().zip(["A", "B"]).enumerate() {
-            let position = drawn_position(item, position, displacement);
-            if let Some((at, _)) =
-                self.dot(pen, &Pin { position, text: name.into(), is_inside: false, held: Some(Held::LineEnd(end)) })
-            {
-                self.flag(pen, at, name);
             }
         }
     }

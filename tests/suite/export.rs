@@ -1,6 +1,7 @@
 //! Pictures, animations, surfaces and batches from `drape render`, and from the window.
 
 mod nothing_lost;
+mod print;
 mod surfaces;
 
 use std::fs::File;
@@ -78,6 +79,21 @@ fn each_time_step_is_a_frame() {
     assert!(desk.text("s_0001.svg").contains(">Time 2.5<"));
     // The legend spans both steps, though the second is 30 everywhere.
     assert!(["s_0000.svg", "s_0001.svg"].iter().all(|name| desk.text(name).contains(">40<")));
+}
+
+#[test]
+fn an_mp4_has_every_frame_or_says_that_it_needs_ffmpeg() {
+    use std::process::Command;
+    let desk = Desk::new();
+    let words = ["render", "ramp.toml", "-o", "t.mp4", "--frames", "3", "--bare", "--size", "399x200"];
+    let mut bare = Command::new(env!("CARGO_BIN_EXE_drape"));
+    let failed = bare.current_dir(desk.path("")).args(words).env("PATH", desk.path("")).output().unwrap();
+    assert!(String::from_utf8_lossy(&failed.stderr).contains("needs the program ffmpeg") && desk.names().len() == 2);
+    desk.render(&words[1..].join(" "));
+    let decode = ["-v", "error", "-i", "t.mp4", "-f", "rawvideo", "-pix_fmt", "rgba", "-"];
+    let frames = Command::new("ffmpeg").current_dir(desk.path("")).args(decode).output().unwrap().stdout;
+    assert_eq!(frames.len(), 3 * 400 * 200 * 4);
+    assert!(frames[4 * (100 * 400 + 100)..].iter().zip(GREEN).all(|(got, wanted)| got.abs_diff(wanted) < 5));
 }
 
 #[test]
@@ -202,7 +218,9 @@ fn the_window_exports_what_its_viewport_shows() {
     window.choose(&desk.path("shot.png"));
     assert!(window.shows("Exported shot.png"));
     let shown = image::DynamicImage::from(window.viewport()).into_rgba8();
-    assert!(share_apart(&desk.picture("shot.png"), &shown, 40) < 0.02);
+    // The toolbar lies over the viewport's left side.
+    let beside_toolbar = |picture: &RgbaImage| image::imageops::crop_imm(picture, 48, 0, u32::MAX, u32::MAX).to_image();
+    assert!(share_apart(&beside_toolbar(&desk.picture("shot.png")), &beside_toolbar(&shown), 40) < 0.02);
 
     window.run(Command::Toggle("Export"));
     window.click_role(egui::accesskit::Role::CheckBox, "Transparent");

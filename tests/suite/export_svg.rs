@@ -3,7 +3,7 @@
 use glam::DVec2;
 use quick_xml::events::Event;
 
-use crate::export_support::{Desk, RAMP};
+use crate::export_support::{BEAMS, Desk, HOT_CUBE, RAMP};
 
 fn attribute<'a>(element: &'a str, name: &str) -> Option<&'a str> {
     element.split_once(&format!(" {name}=\""))?.1.split('"').next()
@@ -99,4 +99,73 @@ fn a_title_stays_text() {
     }
     assert!(svg.contains(">&lt;b&gt;&amp; x<") && svg.contains(">25<"), "{svg}");
     assert!(names.iter().all(|name| [&b"svg"[..], b"g", b"text"].contains(&&name[..])));
+}
+
+/// The polylines of one class, each with its colour.
+fn strokes<'a>(svg: &'a str, class: &str) -> Vec<(&'a str, Vec<DVec2>)> {
+    let lines = svg.lines().filter(|line| attribute(line, "class") == Some(class));
+    lines
+        .flat_map(|line| subpaths(line).into_iter().map(|points| (attribute(line, "stroke").unwrap(), points)))
+        .collect()
+}
+
+#[test]
+fn beams_and_points_are_banded_and_stop_behind_a_surface() {
+    let desk = Desk::new();
+    desk.write("beams.vtk", BEAMS);
+    desk.write("points.vtk", &BEAMS.replace("LINES", "VERTICES"));
+    desk.write("scene.toml", &format!("{RAMP}[[objects]]\nfile = 'ramp.vtk'\ntranslate = [3, 0, 1]"));
+    let spans = |file: &str, class: &str| {
+        desk.render(&format!("scene.toml -o a.svg --bare --size 500x200 --set objects.0.file={file}"));
+        let svg = desk.text("a.svg");
+        let span = |(color, line): (&str, Vec<DVec2>)| format!("{color} {:.0} to {:.0}", line[0], line[line.len() - 1]);
+        strokes(&svg, class).into_iter().map(span).collect::<Vec<_>>()
+    };
+    let lines =
+        ["#0000ff [300, 100] to [350, 100]", "#0000ff [450, 50] to [450, 25]", "#00ff00 [60, 100] to [300, 100]"];
+    assert_eq!(spans("beams.vtk", "lines"), [&lines[..], &["#ff0000 [50, 100] to [60, 100]"]].concat());
+    assert_eq!(spans("points.vtk", "points"), ["#0000ff [450, 25] to [450, 25]", "#ff0000 [50, 100] to [50, 100]"]);
+}
+
+#[test]
+fn a_ghost_is_its_outline_around_a_slice_with_isolines() {
+    let desk = Desk::new();
+    desk.write("cube.vtk", HOT_CUBE);
+    let contour = "--set objects.0.contour={field='t',edges=[0,50,100],isolines=true,isoline_labels=true}";
+    desk.render(&format!("cube.vtk -o a.svg --set objects.0.extracts=[{{kind='slice'}}] {contour}"));
+    let svg = desk.text("a.svg");
+    assert_eq!((fills(&svg).len(), strokes(&svg, "isoline").len(), svg.matches(">50<").count()), (2, 1, 2));
+    assert!(!strokes(&svg, "edges").is_empty() && !svg.contains("<image"));
+}
+
+#[test]
+fn a_fan_of_thin_triangles_hides_just_what_is_behind_it() {
+    let desk = Desk::new();
+    let rim = (0..3000).map(|step| (f64::from(step) * std::f64::consts::TAU / 3000.0).sin_cos());
+    let points: String = rim.map(|(sin, cos)| format!("v {} {} 1\n", 2.0 + 0.4 * cos, 0.5 + 0.4 * sin)).collect();
+    let faces: String = (0..3000).map(|step| format!("f 1 {} {}\n", step + 2, (step + 1) % 3000 + 2)).collect();
+    desk.write("cone.obj", &format!("v 2.1 0.5 2\n{points}{faces}"));
+    desk.write("scene.toml", &format!("{RAMP}[[objects]]\nfile = 'cone.obj'\nmaterial.diffuse = [1, 1, 0]"));
+    desk.render("scene.toml -o a.svg --bare --size 400x200");
+    let svg = desk.text("a.svg");
+    let area = |color: &str| {
+        let rings = fills(&svg).into_iter().filter(|fill| fill.0 == color).flat_map(|fill| fill.1);
+        rings.map(|ring| ring.windows(2).map(|side| side[0].perp_dot(side[1]) / 2.0).sum::<f64>()).sum::<f64>()
+    };
+    let disc = std::f64::consts::PI * 1600.0;
+    assert!((area("#ffff00") - disc).abs() < 10.0 && (area("#00ff00") - (24000.0 - disc)).abs() < 10.0);
+}
+
+#[test]
+fn a_picture_is_a_bitmap_under_vector_lines_and_text() {
+    use base64::Engine;
+    let desk = Desk::new();
+    image::RgbaImage::from_pixel(2, 2, [0, 200, 0, 255].into()).save(desk.path("green.png")).unwrap();
+    let settings = "--set objects.0.texture.file=green.png --set objects.0.contour.isolines=true --size 400x200";
+    desk.render(&format!("ramp.toml -o a.svg {settings}"));
+    let svg = desk.text("a.svg");
+    let encoded = svg.split_once("base64,").unwrap().1.split('"').next().unwrap();
+    let bitmap = image::load_from_memory(&base64::engine::general_purpose::STANDARD.decode(encoded).unwrap()).unwrap();
+    assert_eq!(bitmap.into_rgb8().get_pixel(100, 100).0, [0, 200, 0]);
+    assert!(strokes(&svg, "isoline").len() == 2 && svg.contains(">25<") && fills(&svg).is_empty());
 }

@@ -150,9 +150,10 @@ impl Annotations {
             .clone()
             .filter(|_| !item.probes.is_empty())
             .map(|sampled| ReadProbes { sampled, points: item.probes.clone() });
-        let history = (is_editable && has_history(item)).then(|| ReadHistory {
+        let probes = self.ask(page, &mut memos.probes, probes);
+        let history = probes.as_ref().filter(|_| is_editable && has_history(item)).map(|probes| ReadHistory {
             reader: item.content.source.reader.clone(),
-            points: item.probes.clone(),
+            points: probes.iter().map(|probe| probe.position).collect(),
             quantities: quantities(item),
         });
         let extremes = item.main.values.clone().filter(|_| item.plot.as_ref().is_some_and(|plot| plot.contour.markers));
@@ -169,7 +170,7 @@ impl Annotations {
             area,
             is_editable,
             extremes: self.ask(page, &mut memos.extremes, extremes.map(FindExtremes)),
-            probes: self.ask(page, &mut memos.probes, probes),
+            probes,
             trace: self.ask(page, &mut memos.trace, sampled.and_then(|sampled| trace_line(item, sampled))),
             levels: self.ask(page, &mut memos.levels, levels),
             history: self.ask(page, &mut memos.history, history),

@@ -114,7 +114,7 @@ fn a_history_has_each_probe_at_each_time() {
     desk.write("late.vtk", &desk.text("ramp.vtk").replace("0 40 40 0", "0 80 80 0"));
     let steps = r#"<DataSet timestep="0" file="ramp.vtk"/><DataSet timestep="2.5" file="late.vtk"/>"#;
     desk.write("run.pvd", &format!(r#"<VTKFile type="Collection"><Collection>{steps}</Collection></VTKFile>"#));
-    let settings = ["objects.0.probes=[[1,0.5,0],[2,0.5,0]]", "objects.0.chart={history=true,time_unit='s'}"];
+    let settings = ["objects.0.probes=[[1,0.5,0],[2,0.5,3]]", "objects.0.chart={history=true,time_unit='s'}"];
     let figure = Figure::of(&desk, "run.pvd", &settings);
     assert_eq!(figure.sheet.charts[0].csv(), "Time [s],P1,P2,step\n0.0,10.0,20.0,0\n2.5,20.0,40.0,1\n");
     assert_eq!((figure.count("P2: 40"), figure.sheet.charts[0].cursor), (1, Some(2.5)));

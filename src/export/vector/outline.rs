@@ -1,9 +1,9 @@
-//! Merging polygons into one outline, and writing paths.
-
-use std::fmt::Write;
+//! Merging polygons into one outline, and segments into polylines.
 
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
+
+use super::shapes::Path;
 
 /// Corners are rounded to this many places in a pixel, so that those of neighbours match.
 const GRID: f64 = 100.0;
@@ -44,20 +44,18 @@ impl Outline {
         }
     }
 
-    /// As SVG path data, for the nonzero fill rule.
-    pub fn path(&self) -> String {
-        let mut data = String::new();
+    pub fn path(&self) -> Path {
+        let mut path = Path::new();
         for mut ring in self.rings() {
             ring.push(ring[0]);
             let sides = || ring.windows(2).map(|side| [side[0], side[1]].map(place));
             let area = sides().map(|[from, to]| from.perp_dot(to)).sum::<f64>() / 2.0;
             // Where a corner meets the middle of a side, a ring with no width is left over.
             if area.abs() > 0.5 * sides().map(|[from, to]| from.distance(to)).sum::<f64>() {
-                write_nodes(&mut data, &ring);
-                data.push('z');
+                path.push(polyline(&ring));
             }
         }
-        data
+        path
     }
 
     /// Every node has as many sides in as out, so a walk along them always closes.
@@ -103,21 +101,15 @@ fn without_spikes(ring: Vec<Node>) -> Vec<Node> {
     kept
 }
 
-/// Segments as SVG path data. One that starts where the last ended goes on from it.
-pub fn open_path(segments: &[[DVec2; 2]]) -> String {
+/// A segment that starts where the last ended goes on from it.
+pub fn open_path(segments: &[[DVec2; 2]]) -> Path {
     let segments: Vec<_> = segments.iter().map(|ends| ends.map(node)).filter(|[from, to]| from != to).collect();
-    let mut data = String::new();
-    for run in segments.chunk_by(|a, b| a[1] == b[0]) {
-        write_nodes(&mut data, &[run[0][0]].into_iter().chain(run.iter().map(|side| side[1])).collect::<Vec<_>>());
-    }
-    data
+    let nodes = |run: &[[Node; 2]]| [run[0][0]].into_iter().chain(run.iter().map(|side| side[1])).collect::<Vec<_>>();
+    segments.chunk_by(|a, b| a[1] == b[0]).map(|run| polyline(&nodes(run))).collect()
 }
 
-fn write_nodes(data: &mut String, nodes: &[Node]) {
-    for (index, node) in simplified(nodes).into_iter().enumerate() {
-        let DVec2 { x, y } = place(node) / GRID;
-        _ = write!(data, "{}{x} {y}", ["M", "L", " "][index.min(2)]);
-    }
+fn polyline(nodes: &[Node]) -> Vec<DVec2> {
+    simplified(nodes).into_iter().map(|node| place(node) / GRID).collect()
 }
 
 /// Douglas and Peucker's method, on stretches of bounded length so that it cannot turn quadratic.
@@ -152,6 +144,7 @@ mod tests {
             let corner = IVec2::new(cell % 3, cell / 3).as_dvec2();
             outline.add([DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].into_iter().map(|offset| corner + offset));
         }
-        assert_eq!(outline.path(), "M0 0L3 0 3 3 0 3 0 0zM1 1L1 2 2 2 2 1 1 1z");
+        let rings = [[[0, 0], [3, 0], [3, 3], [0, 3], [0, 0]], [[1, 1], [1, 2], [2, 2], [2, 1], [1, 1]]];
+        assert_eq!(outline.path(), rings.map(|ring| ring.map(place)));
     }
 }

@@ -1,20 +1,24 @@
 //! Exact removal of what is hidden: each triangle is cut by those in front of it.
 
-use glam::{DVec3, DVec4, Vec3A};
+use glam::{DVec2, DVec3, DVec4, Vec3A};
 
+use super::hull::Hull;
 use super::polygon::{Corner, inside, inside_all};
 use crate::analysis::Rgb8;
+use crate::base::{Progress, Result};
 
 /// Lines lie on the surface, and must not be hidden by it.
 const LINE_LIFT: f64 = 1e-4;
 /// A polygon behind more triangles than this is halved first, so that its pieces are not each tried against all.
 const FEW: usize = 12;
 const LEAF: usize = 8;
+/// Facets are thin if their boxes have this many times their own area.
+const THIN: f64 = 24.0;
 
 /// A triangle in the picture, wound so that its area there is positive.
 pub struct Facet {
     pub corners: [Corner; 3],
-    /// Into the pane's items.
+    /// Into the pane's drawables.
     pub drawable: u32,
     /// The material's hue.
     pub tint: Rgb8,
@@ -63,28 +67,43 @@ impl Extent {
 /// Boxes around halves of the facets, and around halves of those.
 struct Node {
     extent: Extent,
+    /// Only where the facets fill little of their boxes.
+    hull: Option<Hull>,
+    /// The area of its facets, and that of their boxes.
+    areas: DVec2,
     halves: Option<Box<[Node; 2]>>,
 }
 
 impl Node {
-    fn new(entries: &mut [(Extent, u32)]) -> Self {
+    fn new(entries: &mut [(Extent, u32)], facets: &[Facet], progress: &Progress) -> Self {
         let extent = entries.iter().fold(Extent::EMPTY, |all, (extent, _)| all.union(*extent));
-        let halves = (entries.len() > LEAF).then(|| {
-            let (axis, middle) = ((extent.max - extent.min).truncate().max_position(), entries.len() / 2);
-            let center = |(extent, _): &(Extent, u32)| extent.min[axis] + extent.max[axis];
-            entries.select_nth_unstable_by(middle, |a, b| center(a).total_cmp(&center(b)));
-            let (low, high) = entries.split_at_mut(middle);
-            Box::new(rayon::join(|| Self::new(low), || Self::new(high)).into())
-        });
-        Self { extent, halves }
+        let pixels = |&(_, facet): &(Extent, u32)| facets[facet as usize].corners.map(|corner| corner.pixel());
+        if entries.len() <= LEAF || progress.is_cancelled() {
+            let areas = |entry @ (extent, _): &(Extent, u32)| {
+                let ([a, b, c], size) = (pixels(entry), extent.max - extent.min);
+                DVec2::new((b - a).perp_dot(c - a) / 2.0, f64::from(size.x * size.y))
+            };
+            return Self { extent, hull: None, areas: entries.iter().take(LEAF).map(areas).sum(), halves: None };
+        }
+        let center = |(extent, _): &(Extent, u32)| extent.min + extent.max;
+        let spread = entries.iter().map(center).fold(Extent::EMPTY, |all, at| all.union(Extent { min: at, max: at }));
+        let (axis, middle) = ((spread.max - spread.min).truncate().max_position(), entries.len() / 2);
+        entries.select_nth_unstable_by(middle, |a, b| center(a)[axis].total_cmp(&center(b)[axis]));
+        let (low, high) = entries.split_at_mut(middle);
+        let (low, high) = rayon::join(|| Self::new(low, facets, progress), || Self::new(high, facets, progress));
+        let areas = low.areas + high.areas;
+        let is_thin = areas.y > THIN * areas.x && !progress.is_cancelled();
+        let hull = is_thin.then(|| Hull::around(entries.iter().flat_map(pixels).collect())).flatten();
+        Self { extent, hull, areas, halves: Some(Box::new([low, high])) }
     }
 
-    fn search(&self, entries: &[(Extent, u32)], wanted: &Extent, found: &mut impl FnMut(u32)) {
+    /// Visits the facets that may hide a shape, which has the box `wanted` and the corners `pixels`.
+    fn search(&self, entries: &[(Extent, u32)], wanted: &Extent, pixels: &[DVec2], found: &mut impl FnMut(u32)) {
         match self.halves.as_deref() {
-            _ if !self.extent.may_hide(wanted) => {}
+            _ if !self.extent.may_hide(wanted) || self.hull.as_ref().is_some_and(|hull| hull.is_clear_of(pixels)) => {}
             Some([low, high]) => {
-                low.search(&entries[..entries.len() / 2], wanted, found);
-                high.search(&entries[entries.len() / 2..], wanted, found);
+                low.search(&entries[..entries.len() / 2], wanted, pixels, found);
+                high.search(&entries[entries.len() / 2..], wanted, pixels, found);
             }
             None => entries.iter().filter(|entry| entry.0.may_hide(wanted)).for_each(|entry| found(entry.1)),
         }
@@ -99,21 +118,22 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn new(facets: Vec<Facet>) -> Self {
+    pub fn new(facets: Vec<Facet>, progress: &Progress) -> Result<Self> {
         let mut entries: Vec<_> = facets.iter().map(|facet| Extent::of(&facet.corners)).zip(0..).collect();
-        Self { root: Node::new(&mut entries), facets, entries }
+        let root = Node::new(&mut entries, &facets, progress);
+        progress.check().map(|()| Self { root, facets, entries })
     }
 
-    fn shadows_on(&self, corners: &[Corner]) -> Vec<Shadow> {
+    fn shadows_on<const N: usize>(&self, corners: &[Corner; N]) -> Vec<Shadow> {
         let mut shadows = Vec::new();
-        self.root.search(&self.entries, &Extent::of(corners), &mut |facet| {
+        self.root.search(&self.entries, &Extent::of(corners), &corners.map(|corner| corner.pixel()), &mut |facet| {
             shadows.extend(Some(self.facets[facet as usize].shadow()).filter(|shadow| reaches(shadow, corners)));
         });
         shadows
     }
 
     /// The convex pieces of `polygon` that are in sight.
-    pub fn visible_pieces(&self, polygon: &[Corner]) -> Vec<Vec<Corner>> {
+    pub fn visible_pieces(&self, polygon: &[Corner; 3]) -> Vec<Vec<Corner>> {
         outside_of(polygon.to_vec(), &self.shadows_on(polygon))
     }
 

@@ -5,8 +5,10 @@ use rayon::prelude::*;
 
 use super::hiding::Facet;
 use super::polygon::{Corner, fan, for_each_band, inside_all};
-use crate::data::Material;
+use crate::base::{Progress, Result};
+use crate::data::{Material, Primitive};
 use crate::filters;
+use crate::render::{Culling, Opacity, hides_bands};
 use crate::scene::{Color, Cull, Projection, Shading, Space, Style, View};
 use crate::workspace::{Drawable, Pane, PaneArea};
 
@@ -41,42 +43,38 @@ impl<'a> Lens<'a> {
         }
     }
 
-    /// A point of `item`, in clip space.
+    /// A point of `drawable`, in clip space.
     pub fn clip(&self, drawable: &Drawable, point: DVec3) -> DVec4 {
         self.clip_from_world * drawable.world_from_object.transform_point3(point).extend(1.0)
     }
 
-    pub fn facets(&self) -> Vec<Facet> {
+    /// How many pixels a unit of the world spans at a point in clip space.
+    pub fn pixels_per_unit(&self, clip: DVec4) -> f64 {
+        (self.clip_from_world * self.view.axes().x_axis.extend(0.0)).x.abs() / clip.w
+    }
+
+    /// The triangles that show. A ghost has none, and translucent ones count only `with_translucent`.
+    pub fn facets(&self, with_translucent: bool, progress: &Progress) -> Result<Vec<Facet>> {
         let mut facets = Vec::new();
-        for (drawable, index) in
-            self.pane.drawables.iter().zip(0..).filter(|(drawable, _)| drawable.style != Style::Wireframe)
-        {
-            let (parts, cull) = (&drawable.surface.model.parts, self.cull(drawable));
+        let near = self.view.depth_range(self.pane.bounds())[0];
+        let is_filled =
+            |it: &Drawable| it.primitive() == Primitive::Triangles && it.style != Style::Wireframe && !it.is_ghost;
+        for (drawable, index) in self.pane.drawables.iter().zip(0..).filter(|(drawable, _)| is_filled(drawable)) {
+            let (parts, culling) =
+                (&drawable.surface.model.parts, Culling::of(drawable, self.pane, self.view.eye_from_world(), near));
             let normal_matrix = filters::normal_matrix(drawable.world_from_object.matrix3);
-            for (run, _, resolved) in drawable.runs() {
-                let diffuse = resolved.material.diffuse.truncate();
+            let counts = |resolved| with_translucent || Opacity::of(drawable, resolved) != Opacity::Translucent;
+            for (run, _, resolved) in drawable.runs().filter(|run| counts(run.2)) {
+                let (diffuse, cull) = (resolved.material.diffuse.truncate(), culling.faces(resolved));
                 let tint = Color::from(diffuse / diffuse.max_element().max(1e-6)).to_rgb8();
-                let triangles = parts[run.start].triangles.start..parts[run.end - 1].triangles.end;
-                facets.par_extend(triangles.into_par_iter().flat_map_iter(|triangle| {
+                let triangles = (parts[run.start].triangles.start..parts[run.end - 1].triangles.end).into_par_iter();
+                facets.par_extend(triangles.filter(|_| !progress.is_cancelled()).flat_map_iter(|triangle| {
                     let drawn = self.triangle(drawable, triangle, &resolved.material, cull, normal_matrix);
                     drawn.into_iter().map(move |corners| Facet { corners, drawable: index, tint })
                 }));
             }
         }
-        facets
-    }
-
-    /// The back of a solid that is whole and seen from outside need not be looked at.
-    fn cull(&self, drawable: &Drawable) -> Cull {
-        let is_whole = drawable.materials.iter().all(Option::is_some) && !has_hidden_bands(drawable);
-        let is_outside = self.view.projection == Projection::Orthographic
-            || drawable
-                .bounds()
-                .corners()
-                .iter()
-                .all(|&at| self.window[0].dot(self.clip_from_world * at.extend(1.0)) > 0.0);
-        let is_closed = drawable.surface.is_solid && is_whole && is_outside;
-        if drawable.cull == Cull::None && is_closed { Cull::Back } else { drawable.cull }
+        progress.check().map(|()| facets)
     }
 
     /// What is drawn of one triangle: the part that is in the window and in no hidden band.
@@ -97,7 +95,9 @@ impl<'a> Lens<'a> {
             Projection::Orthographic => self.view.eye - self.view.target,
         };
         let is_front = face.dot(to_eye) > 0.0;
-        if cull == if is_front { Cull::Front } else { Cull::Back } {
+        let world = points.map(|point| drawable.world_from_object.transform_point3(point));
+        let winds_forward = (world[1] - world[0]).cross(world[2] - world[0]).dot(to_eye) > 0.0;
+        if cull == if winds_forward { Cull::Front } else { Cull::Back } {
             return Vec::new();
         }
         let values = drawable.values.as_ref().filter(|_| drawable.plot.is_some());
@@ -106,7 +106,7 @@ impl<'a> Lens<'a> {
         let corners = [0, 1, 2].map(|k| {
             let normal = normals.map_or(face, |normals| normal_matrix * normals[vertices[k] as usize].as_dvec3());
             let normal = if is_front || !self.pane.lighting.two_sided { normal } else { -normal };
-            let position = drawable.world_from_object.transform_point3(points[k]);
+            let position = world[k];
             Corner {
                 clip: self.clip_from_world * position.extend(1.0),
                 value: if values.is_finite() { values[k] } else { f64::NAN },
@@ -116,7 +116,7 @@ impl<'a> Lens<'a> {
         let is_within = self.window.iter().all(|&plane| corners.iter().all(|corner| corner.side(plane) >= 0.0));
         let polygon = if is_within { corners.to_vec() } else { inside_all(&corners, &self.window) };
         let mut drawn = Vec::new();
-        match drawable.plot.as_ref().filter(|_| has_hidden_bands(drawable) && !polygon.is_empty()) {
+        match drawable.plot.as_ref().filter(|_| hides_bands(drawable) && !polygon.is_empty()) {
             Some(plot) => for_each_band(
                 &polygon,
                 |corner| corner.value,
@@ -157,10 +157,6 @@ impl<'a> Lens<'a> {
         }
         color.max_element().min(1.0).into()
     }
-}
-
-fn has_hidden_bands(drawable: &Drawable) -> bool {
-    drawable.plot.as_ref().is_some_and(|plot| plot.bands.hidden.contains(&true))
 }
 
 /// With positive area in the picture, unless it has none.
