@@ -40,12 +40,22 @@ pub struct Threshold {
     pub component: Option<Component>,
     pub formula: Option<String>,
     pub range: [f64; 2],
+    /// Draws the whole model's outline too.
+    pub outline: bool,
     pub visible: bool,
 }
 
 impl Default for Threshold {
     fn default() -> Self {
-        Self { field: None, location: None, component: None, formula: None, range: [-3e38, 3e38], visible: true }
+        Self {
+            field: None,
+            location: None,
+            component: None,
+            formula: None,
+            range: [-3e38, 3e38],
+            outline: false,
+            visible: true,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::file_cache::{LoadHandle, ModelFile};
 use super::stages::StageCache;
 use super::stages::extracts::Extracted;
-use super::{DrawableData, Problem, ReadStep};
+use super::{DrawableData, Problem, ReadStep, Surface};
 use crate::analysis::Scalars;
 use crate::base::Handle;
 use crate::data::{Model, Step};
@@ -31,6 +31,8 @@ pub struct Content {
     pub main: DrawableData,
     /// Lines and points beside the skin, and then the extracts.
     pub others: Vec<DrawableData>,
+    /// The skin without the threshold, while its outline is drawn.
+    pub unthresholded: Option<Handle<Surface>>,
     /// The visible extracts, as their figures are measured.
     pub extracts: Vec<Extracted>,
     pub problems: Vec<Problem>,

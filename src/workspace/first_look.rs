@@ -4,13 +4,12 @@ use std::path::Path;
 
 use glam::{DQuat, DVec3, DVec4};
 
-use crate::analysis;
 use crate::base::Progress;
 use crate::data::picture::Picture;
 use crate::data::{Mesh, Model, ModelKind, Step, Wrap};
 use crate::filters::{Deformation, Shape, ShapeKind};
-use crate::formats;
 use crate::scene::{Color, Contour, Deform, Light, MaterialSettings, Object, Scene, StepChoice, Subject};
+use crate::{analysis, formats};
 
 /// A usual view is given up if it shows less than this share of the surface that another would.
 const LEAST_SHARE_SEEN: f64 = 0.7;
@@ -21,7 +20,8 @@ const SAMPLED_TRIANGLES: usize = 20_000;
 pub(super) fn object_for_model(path: &Path, model: &Model, progress: &Progress) -> Object {
     let mut object = Object { file: Some(path.to_owned()), ..Object::default() };
     let mut meshes = [&model.mesh].into_iter().chain(model.lines.iter().chain(&model.points).map(|it| &it.mesh));
-    let has_colors = meshes.any(|mesh| mesh.colors.is_some()) || model.materials.iter().any(|material| material.texture.is_some());
+    let has_colors =
+        meshes.any(|mesh| mesh.colors.is_some()) || model.materials.iter().any(|material| material.texture.is_some());
     if let Some(quantity) = (!has_colors).then(|| analysis::first_quantity(model, progress)).flatten() {
         object.contour = Some(Contour { automatic: true, location: quantity.location, ..Contour::of(&quantity.field) });
         if model.materials.is_empty() {
@@ -34,6 +34,10 @@ pub(super) fn object_for_model(path: &Path, model: &Model, progress: &Progress) 
         object.step = Some(if is_mode { StepChoice::Number(opening) } else { StepChoice::Last });
         let shape = model.fields.iter().find(|field| is_mode && Deformation::accepts(field));
         object.deform = shape.map(|field| Deform { field: field.name.clone(), oscillate: true, ..Deform::default() });
+    }
+    // OpenFOAM works in SI units throughout.
+    if formats::results::solvers::case_file(path).is_some() {
+        (object.chart.length_unit, object.chart.time_unit) = (Some("m".into()), Some("s".into()));
     }
     if model.kind == ModelKind::Heights {
         object.exaggeration = formats::heights::suggested_exaggeration(model);
@@ -70,8 +74,9 @@ fn better_side(mesh: &Mesh) -> Option<DVec3> {
     let usual = Subject { bounds: mesh.bounds(), radius: 0.0, up: DVec3::Z }.best_side(DVec3::Z);
     // A seeded choice, since an even stride can fall in step with a grid.
     let count = mesh.triangles.len();
-    let chosen = (0..count.min(SAMPLED_TRIANGLES))
-        .map(|index| if count > SAMPLED_TRIANGLES { crate::base::mix_bits(index as u64) as usize % count } else { index });
+    let chosen = (0..count.min(SAMPLED_TRIANGLES)).map(|index| {
+        if count > SAMPLED_TRIANGLES { crate::base::mix_bits(index as u64) as usize % count } else { index }
+    });
     let area_vector = |triangle: usize| {
         let [a, b, c] = mesh.corners(mesh.triangles[triangle]).map(|corner| corner.as_dvec3());
         (b - a).cross(c - a)

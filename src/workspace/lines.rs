@@ -5,8 +5,10 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use super::Surface;
+use crate::base::{Progress, Result};
 use crate::data::{Bounds, Mesh, Shared};
 use crate::filters;
+use crate::filters::EdgeKind;
 
 /// What a set of lines shows, which decides their colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,9 +46,10 @@ impl Lines {
     }
 
     /// The feature edges of `mesh`, or all its element edges if it is smooth and closed and so has none.
-    pub(super) fn outline(mesh: &Mesh, crease_degrees: f32) -> Self {
-        let features = Some(filters::feature_edges(mesh, crease_degrees)).filter(|edges| !edges.is_empty());
-        Self::on(mesh, LineKind::Outline, features.unwrap_or_else(|| filters::element_edges(mesh)))
+    pub(super) fn outline(mesh: &Mesh, degrees: f32, progress: &Progress) -> Result<Self> {
+        let features = filters::edges(mesh, EdgeKind::Features { degrees }, progress)?;
+        let edges = if features.is_empty() { filters::edges(mesh, EdgeKind::Elements, progress)? } else { features };
+        Ok(Self::on(mesh, LineKind::Outline, edges))
     }
 
     /// A short line along each vertex's normal, or each face's where the mesh is drawn flat.

@@ -170,7 +170,10 @@ impl Item {
 pub fn subject_of<'a>(placed: impl Iterator<Item = (&'a Content, DAffine3)> + Clone) -> Subject {
     let own = |(content, place): (&'a Content, DAffine3)| {
         let own = content.drawables().filter(|data| !matches!(data.role, super::Role::Extract(_)));
-        own.map(move |data| (&*data.surface, place)).filter(|(surface, _)| !surface.bounds.is_empty())
+        own.map(|data| &data.surface)
+            .chain(&content.unthresholded)
+            .map(move |surface| (&**surface, place))
+            .filter(|(surface, _)| !surface.bounds.is_empty())
     };
     let surfaces = placed.clone().flat_map(own);
     let bounds =

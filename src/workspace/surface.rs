@@ -28,6 +28,7 @@ pub struct Surface {
 impl Surface {
     pub fn prepare(source: Handle<Model>, recipe: Recipe, progress: &Progress) -> Result<Self> {
         let model = filters::prepare(&source, &recipe, progress)?;
+        progress.check()?;
         Ok(Self::of(source, recipe, model))
     }
 

@@ -3,10 +3,11 @@
 use super::Pipeline;
 use crate::analysis::Scalars;
 use crate::base::{Handle, Result};
-use crate::data::Primitive;
+use crate::data::{Model, Primitive};
+use crate::filters::Recipe;
 use crate::scene::{Diagnostic, Edges, ExtractKind, Skin};
 use crate::workspace::materials::PlainTable;
-use crate::workspace::stages::shape::{FindLines, FindOutline};
+use crate::workspace::stages::shape::{FindLines, FindOutline, Prepare};
 use crate::workspace::stages::values::{KeepLods, MapValues, MapVectors};
 use crate::workspace::{DrawableData, LineKind, Lines, MaterialTable, Role, Surface, Values};
 
@@ -46,6 +47,25 @@ impl Pipeline<'_> {
             surface,
             values,
         })
+    }
+
+    /// Adds to `main` the outline of `model`, which no threshold has touched, and returns the surface that it is of.
+    pub(super) fn outline_around_threshold(
+        &mut self,
+        model: &Handle<Model>,
+        recipe: &Recipe,
+        main: &mut DrawableData,
+    ) -> Result<Option<Handle<Surface>>> {
+        if !self.object.threshold.as_ref().is_some_and(|threshold| threshold.visible && threshold.outline) {
+            return Ok(None);
+        }
+        let surface = self.runner.run(Prepare { model: model.clone(), recipe: recipe.clone() })?;
+        main.lines.push(self.runner.run(FindLines {
+            surface: surface.clone(),
+            kind: LineKind::Outline,
+            features_only: false,
+        })?);
+        Ok(Some(surface))
     }
 
     fn lines(&mut self, role: Role, surface: &Handle<Surface>) -> Result<Vec<Handle<Lines>>> {

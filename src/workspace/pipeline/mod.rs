@@ -148,7 +148,9 @@ impl<'a> Pipeline<'a> {
                 )?);
             }
         }
+        let unthresholded = self.outline_around_threshold(&in_parts, &recipe, &mut drawables[0])?;
         Ok(Content {
+            unthresholded,
             unit: quantity.as_ref().and_then(|quantity| values::unit_of(whole, quantity)),
             main: drawables.remove(0),
             others: drawables,

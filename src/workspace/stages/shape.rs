@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::read::Revision;
 use crate::base::{Error, Handle, Progress, Result, Task};
 use crate::data::{Model, Warning};
-use crate::filters::{self, Recipe};
+use crate::filters::{self, EdgeKind, Recipe};
 use crate::workspace::{LineKind, Lines, Surface};
 
 /// Gives a model its normals and uv, and deforms and clips it.
@@ -34,18 +34,17 @@ pub struct FindLines {
 impl Task for FindLines {
     type Output = Lines;
 
-    fn run(&self, _: &Progress) -> Result<Lines> {
+    fn run(&self, progress: &Progress) -> Result<Lines> {
         let Self { surface, kind, features_only } = self;
-        let (mesh, crease) = (&surface.model.mesh, surface.recipe.crease_degrees);
-        Ok(match kind {
-            LineKind::Edges | LineKind::Outline if *features_only => {
-                Lines::on(mesh, *kind, filters::feature_edges(mesh, crease))
-            }
-            LineKind::Edges => Lines::on(mesh, *kind, filters::element_edges(mesh)),
-            LineKind::Outline => Lines::outline(mesh, crease),
-            LineKind::Normals => Lines::normals(surface),
-            LineKind::Seams => Lines::on(mesh, *kind, filters::uv_seams(mesh)),
-        })
+        let (mesh, degrees) = (&surface.model.mesh, surface.recipe.crease_degrees);
+        let edges = match kind {
+            LineKind::Edges | LineKind::Outline if *features_only => EdgeKind::Features { degrees },
+            LineKind::Edges => EdgeKind::Elements,
+            LineKind::Seams => EdgeKind::UvSeams,
+            LineKind::Outline => return Lines::outline(mesh, degrees, progress),
+            LineKind::Normals => return Ok(Lines::normals(surface)),
+        };
+        Ok(Lines::on(mesh, *kind, filters::edges(mesh, edges, progress)?))
     }
 }
 
@@ -59,8 +58,8 @@ pub struct FindOutline {
 impl Task for FindOutline {
     type Output = Lines;
 
-    fn run(&self, _: &Progress) -> Result<Lines> {
-        Ok(Lines::outline(&self.model.mesh, self.crease_degrees))
+    fn run(&self, progress: &Progress) -> Result<Lines> {
+        Lines::outline(&self.model.mesh, self.crease_degrees, progress)
     }
 }
 
