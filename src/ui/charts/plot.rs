@@ -4,7 +4,7 @@ use egui::{CursorIcon, Label, Rect, RichText, Role, Sense, Stroke, Ui, WidgetInf
 
 use crate::base::format_value;
 use crate::figure::{self, Chart};
-use crate::scene::Color;
+use crate::scene::{Color, StepChoice};
 use crate::ui::inside::written;
 use crate::ui::steps::Stepped;
 use crate::ui::widgets::{height, place};
@@ -44,13 +44,15 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, chart: &Chart, in_scene: Opt
 }
 
 fn go_to_step(context: &mut Context<'_>, chart: &Chart, step: usize) {
-    match Stepped::of(context.shown()).filter(|stepped| stepped.object == chart.object) {
-        Some(stepped) if stepped.step == step => return,
-        Some(_) => {}
-        // The command steps the selected result.
-        None => *context.selection = Some(chart.object.into()),
+    // The command steps the selected result, and leaves one that is held at a step by hand.
+    if Stepped::of(context.shown()).is_none_or(|stepped| stepped.object != chart.object) {
+        *context.selection = Some(chart.object.into());
     }
-    context.run(Command::GoToStep(step));
+    if Stepped::of(context.shown()).is_some_and(|stepped| stepped.object == chart.object) {
+        context.run(Command::GoToStep(step));
+    } else {
+        context.edit(Some(chart.object), |object| object.step = Some(StepChoice::Number(step)));
+    }
 }
 
 fn values_at(ui: &mut Ui, rect: Rect, chart: &Chart, row: Option<usize>) {

@@ -92,8 +92,8 @@ impl State {
             ui.ctx().copy_text(table(&name, measured, &list));
             context.notify(format!("Copied the figures of {name}"));
         }
-        if figures.flux.is_none() && figures.resultant.is_none() {
-            note(ui, "A vector field also gives a surface's flux, or the resultant at the nodes.");
+        if figures.flux.is_none() && figures.resultant.is_none() && figures.length.is_none() {
+            note(ui, "Choose a vector under Field for its flux or its resultant.");
         }
     }
 

@@ -8,8 +8,10 @@ pub fn with_unit(value: f64, unit: Option<&str>) -> String {
     format!("{} {}", format_value(value), unit.unwrap_or_default()).trim_end().to_owned()
 }
 
+/// A coordinate that is only the round-off of the others is written as 0.
 pub fn written(position: DVec3) -> String {
-    position.to_array().map(format_value).join(", ")
+    let noise = 1e-12 * position.abs().max_element();
+    position.to_array().map(|along| format_value(if along.abs() < noise { 0.0 } else { along })).join(", ")
 }
 
 /// `unit` times `length` to the `power`, which is from 0 to 3. It is unknown unless all that it is made of is known.
@@ -27,4 +29,16 @@ pub fn times_length(unit: Option<&str>, length: Option<&str>, power: usize) -> O
         _ if unit.contains('/') => format!("({unit})·{}", raised(power)),
         _ => format!("{unit}·{}", raised(power)),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_length_joins_the_unit_that_it_multiplies() {
+        let times_area = |unit| times_length(Some(unit), Some("m"), 2).unwrap();
+        assert_eq!(["", "m/s", "m", "mm", "Pa", "W/m²"].map(times_area), ["m²", "m³/s", "m³", "mm·m²", "Pa·m²", "(W/m²)·m²"]);
+        assert_eq!([times_length(None, Some("m"), 2), times_length(Some("Pa"), None, 2)], [None, None]);
+    }
 }
