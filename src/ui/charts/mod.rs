@@ -14,6 +14,7 @@ use super::panels::save_file;
 use super::widgets::{Row, buttons, note};
 use super::{Context, FileChoice, Menu, Pane, PaneKind, Place};
 use crate::base::{lock, write_atomically};
+use crate::data::StepKind;
 use crate::figure::Chart;
 
 pub const PANE: PaneKind = PaneKind {
@@ -106,7 +107,9 @@ impl ChartsPane {
             true => ("Time unit", &mut settings.time_unit, "such as s"),
             false => ("Length unit", &mut settings.length_unit, "such as mm"),
         };
-        Row::new(label, "It labels the axis, and converts nothing.").named("Axis unit").text(ui, unit, hint);
+        if !chosen.is_history || item.content.source.shown_step().is_some_and(|step| step.kind == StepKind::Time) {
+            Row::new(label, "It labels the axis, and converts nothing.").named("Axis unit").text(ui, unit, hint);
+        }
         curves::show(ui, &mut settings.curves, item);
     }
 }

@@ -1,6 +1,6 @@
 //! One chart with its cursor, and the values there.
 
-use egui::{CursorIcon, Label, Rect, RichText, Role, Sense, Stroke, Ui, WidgetInfo};
+use egui::{CursorIcon, Label, PopupAnchor, RichText, Role, Sense, Stroke, Tooltip, Ui, WidgetInfo};
 
 use crate::base::format_value;
 use crate::figure::{self, Chart};
@@ -39,7 +39,15 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, chart: &Chart, in_scene: Opt
             go_to_step(context, chart, step);
         }
     }
-    values_at(ui, foot, chart, marked.or(chart.cursor.and_then(|x| chart.row_at(x))));
+    let values = marked.or(chart.cursor.and_then(|x| chart.row_at(x))).map(|row| values_at(chart, row));
+    let hint = RichText::new("Point at the chart or at the line to read its values.").weak();
+    let text = values.as_ref().map_or(hint, |values| values.join("  ·  ").into());
+    place(ui, foot, Label::new(text).truncate());
+    // The one line under the chart has no room for many curves.
+    if let Some(values) = values.filter(|_| pointed.is_some() && chart.curves.len() > 2) {
+        let tooltip = Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), response.id, PopupAnchor::Pointer);
+        tooltip.gap(14.0).show(|ui| ui.add(Label::new(values.join("\n")).selectable(false).extend()));
+    }
     pointed
 }
 
@@ -55,14 +63,12 @@ fn go_to_step(context: &mut Context<'_>, chart: &Chart, step: usize) {
     }
 }
 
-fn values_at(ui: &mut Ui, rect: Rect, chart: &Chart, row: Option<usize>) {
-    let text = row.map_or(RichText::new("Point at the chart or at the line to read its values.").weak(), |row| {
-        let name = if chart.line.is_some() { "Distance" } else { &chart.x_label };
-        let curves = chart.curves.iter().map(|curve| (&*curve.name, curve.values[row]));
-        let values = [(name, chart.x[row])].into_iter().chain(curves);
-        let values = values.map(|(name, value)| format!("{name}: {}", format_value(value)));
-        let position = chart.line.as_ref().map(|line| format!("at {}", written(line[row].position)));
-        RichText::new(values.chain(position).collect::<Vec<_>>().join("  ·  "))
-    });
-    place(ui, rect, Label::new(text).truncate());
+/// The row's x, each curve's value, and a line's position.
+fn values_at(chart: &Chart, row: usize) -> Vec<String> {
+    let name = if chart.line.is_some() { "Distance" } else { &chart.x_label };
+    let curves = chart.curves.iter().map(|curve| (&*curve.name, curve.values[row]));
+    let values = [(name, chart.x[row])].into_iter().chain(curves);
+    let values = values.map(|(name, value)| format!("{name}: {}", format_value(value)));
+    let position = chart.line.as_ref().map(|line| format!("at {}", written(line[row].position, 10.0 * chart.x_range[1])));
+    values.chain(position).collect()
 }

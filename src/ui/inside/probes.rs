@@ -7,7 +7,6 @@ use super::readings::Readings;
 use super::units::{with_unit, written};
 use crate::base::number_text::parse_list;
 use crate::base::{Result, lock};
-use crate::data::Model;
 use crate::figure::probe_name;
 use crate::scene::ObjectId;
 use crate::ui::Context;
@@ -30,7 +29,7 @@ pub struct State {
 impl State {
     pub fn probes(&self, ui: &mut Ui, context: &mut Context<'_>, item: &Item) {
         let (Some(object), source) = (context.scene.object_mut(item.id), &item.content.source) else { return };
-        object.probes.extend(typed_place(ui, Row::new("Add at", PLACE_TIP).named("Add a probe"), None, &source.model));
+        object.probes.extend(typed_place(ui, Row::new("Add at", PLACE_TIP).named("Add a probe"), None, item));
         if source.step_count() > 1 {
             ui.add_enabled_ui(!object.probes.is_empty() && item.plot.is_some(), |ui| {
                 Row::new("History", "Charts each probe's value over all steps.").checkbox(ui, &mut object.chart.history);
@@ -47,13 +46,14 @@ impl State {
             let value = probe.filter(|_| item.plot.is_some()).map(|probe| with_unit(probe.value, unit));
             let is_removed = value_row(ui, &name, &value.unwrap_or_default());
             let at = format!("{name} at");
-            *point = typed_place(ui, Row::new("", PLACE_TIP).named(&at), Some(*point), &source.model).unwrap_or(*point);
+            *point = typed_place(ui, Row::new("", PLACE_TIP).named(&at), Some(*point), item).unwrap_or(*point);
             // While a probe is dragged, its reading is a moment behind.
             let is_off = |read: &DVec3| read.distance(*point) > OFF_THE_MODEL * item.main.surface.radius;
             if let Some(read) = probe.map(|probe| probe.position).filter(is_off)
                 && !ui.input(|input| input.pointer.any_down())
             {
-                warning(ui, &format!("This is off the model, so the value is that at {}.", written(read)));
+                let nearest = written(read, item.main.surface.radius);
+                warning(ui, &format!("This is off the model, so the value is that at {nearest}."));
             }
             !is_removed
         });
@@ -64,11 +64,13 @@ impl State {
         let begun = self.begun.take().filter(|(id, _)| *id == item.id).map(|(_, ends)| ends);
         let mut ends = object.line_plot.map(|ends| ends.map(Some)).or(begun).unwrap_or_default();
         for (end, (label, name)) in ends.iter_mut().zip([("From A", "Line from"), ("To B", "Line to")]) {
-            *end = typed_place(ui, Row::new(label, PLACE_TIP).named(name), *end, &item.content.source.model).or(*end);
+            *end = typed_place(ui, Row::new(label, PLACE_TIP).named(name), *end, item).or(*end);
         }
         match ends {
             [Some(from), Some(to)] if from != to => object.line_plot = Some([from, to]),
-            [Some(_), Some(_)] if object.line_plot.is_some() => context.report_error("The line's ends must differ."),
+            [Some(from), Some(to)] if object.line_plot.is_some_and(|old| old != [from, to]) => {
+                context.notify("The line's ends must differ.");
+            }
             _ => self.begun = Some((item.id, ends)),
         }
         let Some(object) = context.scene.object_mut(item.id) else { return };
@@ -90,9 +92,9 @@ fn value_row(ui: &mut Ui, name: &str, value: &str) -> bool {
 }
 
 /// A field for a position. Returns one that was just entered.
-fn typed_place(ui: &mut Ui, row: Row<'_>, current: Option<DVec3>, model: &Model) -> Option<DVec3> {
-    let text = current.map(written).unwrap_or_default();
-    row.checked_text(ui, &text, HINT, |text| parse_place(text)?.position(model))
+fn typed_place(ui: &mut Ui, row: Row<'_>, current: Option<DVec3>, item: &Item) -> Option<DVec3> {
+    let text = current.map(|point| written(point, item.main.surface.radius)).unwrap_or_default();
+    row.checked_text(ui, &text, HINT, |text| parse_place(text)?.position(&item.content.source.model))
 }
 
 /// A missing z is 0, which suits a 2D result.

@@ -2,16 +2,20 @@
 
 use glam::DVec3;
 
-use crate::base::format_value;
+use crate::base::{exponent_of, format_value, to_digits};
+use crate::ui::widgets::in_full;
 
 pub fn with_unit(value: f64, unit: Option<&str>) -> String {
     format!("{} {}", format_value(value), unit.unwrap_or_default()).trim_end().to_owned()
 }
 
-/// A coordinate that is only the round-off of the others is written as 0.
-pub fn written(position: DVec3) -> String {
-    let noise = 1e-12 * position.abs().max_element();
-    position.to_array().map(|along| format_value(if along.abs() < noise { 0.0 } else { along })).join(", ")
+/// To about a millionth of the `size` of what it lies in. That hides round-off, and keeps a map's long coordinates.
+pub fn written(position: DVec3, size: f64) -> String {
+    let rounded = |along: f64| match exponent_of(along) - exponent_of(size) + 7 {
+        ..=0 => 0.0,
+        digits => to_digits(along, digits.min(15) as usize),
+    };
+    position.to_array().map(|along| in_full(rounded(along))).join(", ")
 }
 
 /// `unit` times `length` to the `power`, which is from 0 to 3. It is unknown unless all that it is made of is known.
@@ -40,5 +44,10 @@ mod tests {
         let times_area = |unit| times_length(Some(unit), Some("m"), 2).unwrap();
         assert_eq!(["", "m/s", "m", "mm", "Pa", "W/m²"].map(times_area), ["m²", "m³/s", "m³", "mm·m²", "Pa·m²", "(W/m²)·m²"]);
         assert_eq!([times_length(None, Some("m"), 2), times_length(Some("Pa"), None, 2)], [None, None]);
+    }
+
+    #[test]
+    fn a_position_is_as_fine_as_its_model_needs() {
+        assert_eq!(written(DVec3::new(500_123.456_78, 0.1 + 0.2, 1.5e-17), 300.0), "500123.4568, 0.3, 0");
     }
 }
