@@ -63,3 +63,23 @@ fn probes_are_typed_as_coordinates_or_nodes_and_list_their_values() {
     window.push("Remove P1");
     assert_eq!(window.object().probes, [dvec3(7.0, 1.0, 0.0)]);
 }
+
+#[test]
+fn a_click_on_a_patch_gives_its_flux() {
+    // A unit cube, whose face at x = 1 is the outlet, with the velocity (3, 4, 0).
+    let nodes: String = (0..8).map(|node| format!("{} {} {} {}\n", node + 1, node & 1, node >> 1 & 1, node >> 2)).collect();
+    let values: String = (1..=8).map(|node| format!("{node} 3 4 0\n")).collect();
+    let mut window = Window::of_file(
+        "cube.msh",
+        &format!(
+            "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$PhysicalNames\n2\n2 1 \"outlet\"\n3 2 \"air\"\n$EndPhysicalNames\n\
+             $Nodes\n8\n{nodes}$EndNodes\n$Elements\n2\n1 3 2 1 1 2 4 8 6\n2 5 2 2 2 1 2 4 3 5 6 8 7\n$EndElements\n\
+             $NodeData\n1\n\"velocity\"\n1\n0\n3\n0\n3\n8\n{values}$EndNodeData\n"
+        ),
+    );
+    window.click_role(Role::Button, "Measure");
+    window.click_role(Role::TreeItem, "outlet");
+    wait_for(&mut window, "Area: 1");
+    assert!(window.shows("Mean: 5"));
+    assert!((copied_by(&mut window, "Flux: 3").parse::<f64>().unwrap() - 3.0).abs() < 1e-9);
+}
