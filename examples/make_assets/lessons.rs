@@ -46,7 +46,7 @@ fn save_ply(name: &str, [vertices, faces]: [usize; 2], more_properties: &str, ro
 }
 
 fn checker(uv: Vec2) -> Color {
-    if (uv * 4.0).floor().element_sum() % 2.0 == 0.0 { rgb(0xf4f1e8) } else { rgb(0x20242c) }
+    if (uv * 4.0).floor().element_sum() % 2.0 == 0.0 { rgb(0xf4f1e8) } else { rgb(0x24467c) }
 }
 
 /// An F has no symmetry, so it shows every mirroring. Each side has a colour of its own, which clamping spreads.

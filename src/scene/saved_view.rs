@@ -22,6 +22,7 @@ pub struct SavedView {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Look {
+    pub title: Option<String>,
     pub background: Color,
     pub antialias: bool,
     pub lighting: Lighting,
@@ -58,14 +59,15 @@ impl SavedView {
 
 impl Scene {
     pub fn look(&self) -> Look {
-        let Self { background, antialias, lighting, fog, display, legend, lights, objects, compare, .. } = self.clone();
-        Look { background, antialias, lighting, fog, display, legend, lights, objects, compare }
+        let Self { title, background, antialias, lighting, fog, display, legend, lights, objects, compare, .. } =
+            self.clone();
+        Look { title, background, antialias, lighting, fog, display, legend, lights, objects, compare }
     }
 
     pub fn set_look(&mut self, look: Look) {
-        let Look { background, antialias, lighting, fog, display, legend, lights, objects, compare } = look;
+        let Look { title, background, antialias, lighting, fog, display, legend, lights, objects, compare } = look;
         let rest = std::mem::take(self);
-        *self = Self { background, antialias, lighting, fog, display, legend, lights, objects, compare, ..rest };
+        *self = Self { title, background, antialias, lighting, fog, display, legend, lights, objects, compare, ..rest };
     }
 
     /// Takes the camera of the saved view `index`, and its look if it has one.

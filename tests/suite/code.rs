@@ -89,9 +89,9 @@ fn the_program_has_the_whole_pipeline() {
         [[objects]]
         shape = { kind = 'sphere', resolution = [16, 8] }
         cull = 'back'
-        material = { specular = [1, 1, 1], shininess = 12 }
+        material = { diffuse = [0.3, 0.3, 0.3], specular = [0.2, 0.2, 0.2], shininess = 12 }
         texture.file = 'example:/bricks.jpg'
-        layers = [{ file = 'example:/flower.png', env = 'decal' }, { file = 'example:/light-map.png', env = 'add' }]
+        layers = [{ file = 'example:/flower.png', env = 'decal' }, { file = 'example:/light-map.png' }]
         [[objects]]
         file = 'example:/colored-triangle.ply'
         translate = [0, 0, -1.5]

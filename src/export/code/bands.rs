@@ -31,11 +31,7 @@ impl<'a> BandTexture<'a> {
         ((1.0 + along) / (texels + 2.0)) as f32
     }
 
-    pub fn image(&self) -> Image {
-        self.rows(true)
-    }
-
-    pub fn rows(&self, has_missing: bool) -> Image {
+    pub fn image(&self, has_missing: bool) -> Image {
         let (bands, [low, high], width) = (self.bands, self.range, self.texels + 2);
         let texel = |value: f64| {
             let [r, g, b] = bands.color(value);

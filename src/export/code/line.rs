@@ -84,12 +84,6 @@ impl Argument for f64 {
     }
 }
 
-impl<const N: usize> Argument for [f32; N] {
-    fn append_to(&self, line: &mut Line) {
-        line.list("(GLfloat[]){", self.iter().map(|value| value as &dyn Argument), "}");
-    }
-}
-
 impl Argument for Vec4 {
     fn append_to(&self, line: &mut Line) {
         line.list("vec4(", self.as_ref().iter().map(|value| value as &dyn Argument), ")");
@@ -123,8 +117,8 @@ mod tests {
 
     #[test]
     fn calls_and_comments_are_c() {
-        let line = call!(glLightfv, "GL_LIGHT0", [0.8, -1.0, 1e-30, 3e20]);
-        assert_eq!(line.to_string(), "glLightfv(GL_LIGHT0, (GLfloat[]){0.8, -1, 1e-30, 3e20});");
+        let line = call!(glLightfv, "GL_LIGHT0", Vec4::new(0.8, -1.0, 1e-30, 3e20));
+        assert_eq!(line.to_string(), "glLightfv(GL_LIGHT0, vec4(0.8, -1, 1e-30, 3e20));");
         assert_eq!(Line::comment("Fuß */ x\\\n??/\u{202e}").to_string(), "/* Fuß __ x______ */");
     }
 }

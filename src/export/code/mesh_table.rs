@@ -106,7 +106,7 @@ impl MeshTable {
         let indices =
             self.primitives(", ").collect::<Vec<_>>().chunks(8).map(|line| line.join(",  ")).collect::<Vec<_>>();
         format!(
-            "static const GLfloat vertices_of_{name}[] = {{\n{rows}}};\n\
+            "static const GLfloat vertices_of_{name}[] = {{\n    /* {columns} */\n{rows}}};\n\
              static const GLuint indices_of_{name}[] = {{\n    {},\n}};\n\
              static const Mesh {name} = {{\"{columns}\", vertices_of_{name}, {}, {count}, indices_of_{name}}};\n\n",
             indices.join(",\n    "),

@@ -157,7 +157,7 @@ impl<'a> Writer<'a, '_> {
             let is_faceted =
                 self.stage.main_pane().lighting.shading == Shading::Flat && drawable.style != Style::Wireframe;
             let mesh = self.resources.mesh(label, MeshTable::of(drawable, !is_faceted, bands.as_ref()))?;
-            let bands = bands.map(|bands| self.resources.bands(bands.rows(has_missing))).transpose()?;
+            let bands = bands.map(|bands| self.resources.bands(bands.image(has_missing))).transpose()?;
             for (parts, _, resolved) in drawable.runs() {
                 let mut looks = vec![self.surface_look(drawable, resolved, bands.as_deref())?];
                 if drawable.style == Style::WireframeOverSolid {

@@ -183,6 +183,7 @@ fn setting_words(key: &str, value: Option<&Value>) -> String {
     let name = owner.unwrap_or_default() + &words[words.len() - 1].replace('_', " ");
     let name = name.strip_suffix(" enabled").unwrap_or(&name);
     match value {
+        None if key.ends_with(".enabled") => format!("{name} on"),
         None => format!("{name} not set"),
         Some(Value::Array(items)) if items.iter().any(Value::is_table) => format!("{name}: {}", items.len()),
         Some(value) => format!("{name} {}", value_words(value)),

@@ -8,6 +8,7 @@ use super::transform::{on_screen, point_under};
 use crate::base::to_digits;
 use crate::scene::{Light, Space, Spot, ranges};
 use crate::ui::panels::light::ShownLight;
+use crate::ui::selection::Mode;
 use crate::ui::{Context, Tool, Viewport};
 
 const BULB: f32 = 10.0;
@@ -197,10 +198,10 @@ impl<'a> Seen<'a> {
     }
 }
 
-/// The selected light, if the lights are to be shown.
+/// The selected light, if the lights are to be shown. They give way to an object's handle.
 fn selected(ui: &Ui, context: &Context<'_>) -> Option<usize> {
     let has_effect = context.scene.lighting.enabled && !context.stage.main_pane().items.is_empty();
-    ShownLight::in_this_frame(ui.ctx()).filter(|_| has_effect)
+    ShownLight::in_this_frame(ui.ctx()).filter(|_| has_effect && *context.mode != Mode::Transform)
 }
 
 impl Tool for LightHandles {

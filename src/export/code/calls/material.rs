@@ -85,8 +85,7 @@ fn fragments(drawable: &Drawable, resolved: &ResolvedMaterial) -> Vec<Line> {
     let test =
         test.map(|(function, reference)| [call!(glEnable, "GL_ALPHA_TEST"), call!(glAlphaFunc, function, reference)]);
     let [source, destination] = resolved.blend.factors().map(constant);
-    let blends = matches!(Opacity::of(drawable, resolved), Opacity::Mixed | Opacity::Translucent)
-        || resolved.blend.is_always_translucent();
+    let blends = matches!(Opacity::of(drawable, resolved), Opacity::Mixed | Opacity::Translucent);
     let blend = blends.then(|| [call!(glEnable, "GL_BLEND"), call!(glBlendFunc, source, destination)]);
     test.into_iter().chain(blend).flatten().collect()
 }
