@@ -10,13 +10,13 @@ uniform sampler2D u_point_color;
 uniform sampler2D u_point_eye_z;
 // The greatest float where it is missing.
 uniform sampler2D u_point_value;
-// The framebuffer's pixel at which these textures start.
-uniform vec2 u_point_origin;
+// The framebuffer's pixel at which these textures start, and their texels to a pixel.
+uniform vec3 u_point_origin;
 // Clip z and w are each eye z times one of these, plus the next.
 uniform vec4 u_clip_from_eye_z;
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy - u_point_origin);
+    ivec2 pixel = ivec2((gl_FragCoord.xy - u_point_origin.xy) * u_point_origin.z);
     vec4 color = texelFetch(u_point_color, pixel, 0);
     if (color.a == 0.0) discard;
     float eye_z = texelFetch(u_point_eye_z, pixel, 0).r;

@@ -41,11 +41,3 @@ pub use materials::bands::ISOLINE_WIDTH;
 pub use materials::textures::sampler as unit_sampler;
 pub use renderer::Renderer;
 pub use visibility::{Culling, Opacity, hides_bands};
-
-/// The sampler of a material's first texture unit.
-pub fn sampler_of(
-    resolved: &crate::workspace::ResolvedMaterial,
-    stage: &crate::workspace::Stage,
-) -> crate::data::Sampler {
-    unit_sampler(&resolved.base, stage)
-}

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 pub use point_size::PointSize;
 
-use super::{Drawable, Role, Stage, Surface, Values, Workspace};
+use super::{Drawable, Stage, Surface, Values, Workspace};
 use crate::base::{Handle, Job, Patience};
 use crate::data::Shared;
 use crate::filters;
@@ -21,8 +21,8 @@ const BUDGETS: [usize; 6] = [8_000, 30_000, 90_000, 270_000, 810_000, 2_430_000]
 const FIRST_GRADE: usize = 1;
 /// However small its share of the budget, a surface keeps this many.
 const MIN_TRIANGLES: usize = 64;
-/// An extract that is being dragged is replaced sooner than this, so simplifying it would only slow the drag.
-const EXTRACT_SETTLES: Duration = Duration::from_millis(400);
+/// A surface that is being dragged or played is replaced sooner than this, so simplifying it would only slow that.
+const SETTLING_TIME: Duration = Duration::from_millis(400);
 
 /// Threads of its own, so that loading and reshaping never queue behind this slow work.
 static THREADS: LazyLock<rayon::ThreadPool> =
@@ -136,11 +136,8 @@ impl Workspace {
     pub fn prepare_drafts(&self, stage: &Stage, patience: Patience) {
         let count = |drawable: &Drawable| drawable.surface.model.mesh.triangles.len();
         let total: usize = stage.main_pane().drawables.iter().map(count).sum();
-        let has_settled = |drawable: &&Drawable| {
-            let is_new_extract =
-                matches!(drawable.role, Role::Extract(_)) && drawable.lods.made.elapsed() < EXTRACT_SETTLES;
-            !stage.is_pending && (!is_new_extract || matches!(patience, Patience::Forever))
-        };
+        let waits = matches!(patience, Patience::Forever);
+        let has_settled = |it: &&Drawable| !stage.is_pending && (waits || it.lods.made.elapsed() >= SETTLING_TIME);
         for drawable in stage.panes.iter().flat_map(|pane| &pane.drawables).filter(has_settled) {
             let share = count(drawable) as f64 / total.max(1) as f64;
             drawable.lods.prepare(&drawable.surface, drawable.values.as_ref(), share, patience);

@@ -10,7 +10,7 @@ use glam::{DMat4, IVec2, UVec2, Vec4};
 use rayon::prelude::*;
 
 use self::shading::DepthShading;
-use self::splat::Splatter;
+use self::splat::{Fineness, Splatter};
 use super::batch::Batch;
 use super::gpu::Gpu;
 use super::pane_view::PaneView;
@@ -22,11 +22,20 @@ use crate::gl::{Format, Gl, Program, Rect, Texture};
 use crate::workspace::Drawable;
 
 /// A draft takes this many of a cloud's points for each pixel of the pane, which is several for each that it covers.
-const DRAFT_POINTS_PER_PIXEL: f32 = 1.6;
+const DRAFT_POINTS_PER_PIXEL: f32 = 1.1;
+/// The drafts of a cloud with more points than this, or than three times a draft takes, have pixels twice as wide.
+const MANY_POINTS: usize = 3_000_000;
 const NO_POINT: u32 = u32::MAX;
 
 pub fn variant() -> Variant {
     Variant::new("screen.vert", "points.frag")
+}
+
+fn fineness(view: &PaneView<'_>, drawable: &Drawable) -> Fineness {
+    let count = if view.is_draft { drawable.surface.model.mesh.positions.len() } else { 0 };
+    let budget = DRAFT_POINTS_PER_PIXEL * view.pane_size.as_vec2().element_product();
+    let stride = count.div_ceil(budget as usize).max(1);
+    Fineness { stride, pixel_side: if count > MANY_POINTS || stride > 3 { 2 } else { 1 } }
 }
 
 /// The pictures of one view's clouds, kept while only materials and bands change.
@@ -39,13 +48,15 @@ struct Key {
     clip_from_world: DMat4,
     size: UVec2,
     line_scale: f32,
-    budget: usize,
+    fineness: Fineness,
     is_banded: bool,
     drawable: Unshaded,
 }
 
 struct CloudPicture {
+    /// The view's pixels that it covers.
     within: Rect,
+    pixel_side: u32,
     /// The point in each pixel, bottom row first.
     points: Vec<u32>,
     color: Texture,
@@ -63,19 +74,17 @@ impl CloudPictures {
                 *kept = None;
                 continue;
             };
-            let count = drawable.surface.model.mesh.positions.len().max(1);
-            let draft_count = (DRAFT_POINTS_PER_PIXEL * view.pane_size.as_vec2().element_product()) as usize;
             let key = Key {
                 clip_from_world: view.clip_from_world(),
                 size: view.size,
                 line_scale: view.line_scale,
-                budget: if view.is_draft { count.min(draft_count) } else { count },
+                fineness: fineness(view, drawable),
                 is_banded: drawable.plot.is_some(),
                 drawable: Unshaded::of(drawable),
             };
             kept.take_if(|(known, _)| *known != key);
             if kept.is_none() {
-                let picture = CloudPicture::new(gl, view, drawable, within, key.budget)?;
+                let picture = CloudPicture::new(gl, view, drawable, within, key.fineness)?;
                 *kept = Some((key, picture));
             }
         }
@@ -89,9 +98,9 @@ impl CloudPictures {
 
     /// The point of the batch's cloud that shows in `pixel`, which counts from the bottom left.
     pub fn point_at(&self, view: &PaneView<'_>, batch: &Batch<'_>, pixel: IVec2) -> Option<usize> {
-        let CloudPicture { within, points, .. } = self.of(view, batch)?;
-        let at = UVec2::try_from(pixel - within.origin).ok().filter(|at| at.cmplt(within.size).all())?;
-        let point = points[at.y as usize * within.size.x as usize + at.x as usize];
+        let CloudPicture { within, points, pixel_side, color, .. } = self.of(view, batch)?;
+        let at = UVec2::try_from(pixel - within.origin).ok().filter(|at| at.cmplt(within.size).all())? / *pixel_side;
+        let point = points[at.y as usize * color.size.x as usize + at.x as usize];
         (point != NO_POINT).then_some(point as usize)
     }
 
@@ -101,7 +110,7 @@ impl CloudPictures {
         program.set_texture("u_point_color", &picture.color);
         program.set_texture("u_point_eye_z", &picture.eye_z);
         picture.value.iter().for_each(|value| program.set_texture("u_point_value", value));
-        program.set("u_point_origin", picture.within.origin.as_vec2());
+        program.set("u_point_origin", picture.within.origin.as_vec2().extend(1.0 / picture.pixel_side as f32));
         let DMat4 { z_axis: slope, w_axis: offset, .. } = view.pane_from_eye;
         program.set("u_clip_from_eye_z", Vec4::from([slope.z, offset.z, slope.w, offset.w].map(|term| term as f32)));
         gpu.gl.viewport(picture.within);
@@ -111,10 +120,13 @@ impl CloudPictures {
 }
 
 impl CloudPicture {
-    fn new(gl: &Gl, view: &PaneView<'_>, drawable: &Drawable, within: Rect, budget: usize) -> Result<Self> {
-        let (mesh, splatter) = (&drawable.surface.model.mesh, Splatter::new(view, drawable, budget));
+    fn new(gl: &Gl, view: &PaneView<'_>, drawable: &Drawable, covered: Rect, fineness: Fineness) -> Result<Self> {
+        let (mesh, splatter) = (&drawable.surface.model.mesh, Splatter::new(view, drawable, fineness));
         let (plot, reach) = (drawable.plot.as_ref().zip(drawable.values.as_ref()), splatter.shading_reach);
-        let padded = Rect { origin: within.origin + view.origin, ..within }.grown(reach);
+        let side = fineness.pixel_side as i32;
+        let (first, end) = ((covered.origin + view.origin) / side, (covered.end() + view.origin + side - 1) / side);
+        let within = Rect { origin: first, size: (end - first).as_uvec2() };
+        let padded = within.grown(reach);
         // A point in a hidden band must not hide those behind it.
         let splats = match plot.filter(|_| hides_bands(drawable)) {
             Some((plot, values)) => {
@@ -158,7 +170,8 @@ impl CloudPicture {
             floats(&points.par_iter().with_min_len(width).map(packed).collect::<Vec<_>>())
         });
         Ok(Self {
-            within,
+            within: Rect { origin: first * side - view.origin, size: within.size * fineness.pixel_side },
+            pixel_side: fineness.pixel_side,
             color: Texture::new(gl, Format::RGBA8, within.size, Some(color.as_flattened()))?,
             eye_z: floats(&eye_z)?,
             value: value.transpose()?,

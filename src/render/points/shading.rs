@@ -12,9 +12,8 @@ const STRENGTH: f32 = 0.5;
 const STEEPEST: f32 = 7.0;
 
 pub struct DepthShading {
-    /// Each neighbour's offset in the array of splats, and its weight.
-    neighbors: [(isize, f32); 8],
-    reach: f32,
+    /// Each neighbour's offset in the array of splats, one over its distance in pixels, and its weight.
+    neighbors: [(isize, f32, f32); 8],
 }
 
 impl DepthShading {
@@ -22,18 +21,20 @@ impl DepthShading {
     pub fn new(reach: u32, width: usize) -> Self {
         let neighbor = |index: usize| {
             let direction = Vec2::from_angle(index as f32 * std::f32::consts::FRAC_PI_4);
-            let IVec2 { x, y } = (direction * reach as f32).round().as_ivec2();
-            (y as isize * width as isize + x as isize, STRENGTH * (1.0 + direction.dot(LIGHT)) / 8.0)
+            let step @ IVec2 { x, y } = (direction * reach as f32).round().as_ivec2();
+            let weight = STRENGTH * (1.0 + direction.dot(LIGHT)) / 8.0;
+            (y as isize * width as isize + x as isize, step.as_vec2().length_recip(), weight)
         };
-        Self { neighbors: std::array::from_fn(neighbor), reach: reach as f32 }
+        Self { neighbors: std::array::from_fn(neighbor) }
     }
 
     /// The brightness of the splat at `index`, which lies at least the reach from every side. There a pixel spans
     /// `pixel_length`.
     pub fn brightness(&self, splats: &[Splat], index: usize, pixel_length: f32) -> f32 {
-        let (own, per_run) = (splats[index].distance(), 1.0 / (self.reach * pixel_length));
-        let cover = |&(offset, weight): &(isize, f32)| {
-            weight * ((own - splats[index.wrapping_add_signed(offset)].distance()) * per_run).clamp(0.0, STEEPEST)
+        let (own, pixels_per_unit) = (splats[index].distance(), pixel_length.recip());
+        let cover = |&(offset, per_pixel, weight): &(isize, f32, f32)| {
+            let slope = (own - splats[index.wrapping_add_signed(offset)].distance()) * pixels_per_unit * per_pixel;
+            weight * slope.clamp(0.0, STEEPEST)
         };
         1.0 / (1.0 + self.neighbors.iter().map(cover).sum::<f32>())
     }

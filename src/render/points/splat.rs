@@ -16,7 +16,7 @@ use crate::workspace::Drawable;
 /// A disc's middle lies this share of its radius nearer than its rim, so that level discs share pixels fairly.
 const BULGE: f32 = 0.5;
 /// In points. Depth shading looks at least this far, or it would show the grain of the pixels more than the shape.
-const LEAST_SHADING_REACH: f32 = 3.0;
+const LEAST_SHADING_REACH: f32 = 4.0;
 const ROWS_PER_TASK: usize = 32;
 
 /// A point's distance behind the near plane above its index, so that the least is the nearest.
@@ -41,6 +41,15 @@ impl Splat {
     }
 }
 
+/// How finely a cloud is drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Fineness {
+    /// One point is taken from each run of this many, and made larger to cover as much.
+    pub stride: usize,
+    /// The side of a pixel of the cloud's picture, in the view's pixels. [`Splatter`] counts in the former.
+    pub pixel_side: u32,
+}
+
 /// How one cloud falls on one pane.
 pub struct Splatter {
     /// To x and y times w, the distance behind the near plane, and w. Pixels count from `border` outside the pane.
@@ -54,29 +63,27 @@ pub struct Splatter {
     radius: f32,
     limits: [f32; 2],
     cell: u32,
-    /// One point is taken from each run of this many.
     stride: usize,
     /// How far depth shading looks, in pixels.
     pub shading_reach: u32,
 }
 
 impl Splatter {
-    /// It takes at most about `budget` of the points, and makes them larger to cover as much.
-    pub fn new(view: &PaneView<'_>, drawable: &Drawable, budget: usize) -> Self {
-        let (size, scale) = (drawable.point_size(), f64::from(view.line_scale));
-        let stride = drawable.surface.model.mesh.positions.len().div_ceil(budget).max(1);
-        let radius = size.in_world * (stride as f64).sqrt() * view.focal_length();
+    pub fn new(view: &PaneView<'_>, drawable: &Drawable, Fineness { stride, pixel_side }: Fineness) -> Self {
+        let (size, side) = (drawable.point_size(), f64::from(pixel_side));
+        let (scale, focal_length) = (f64::from(view.line_scale) / side, view.focal_length() / side);
+        let radius = size.in_world * (stride as f64).sqrt() * focal_length;
         let [least, greatest] = [size.least, size.greatest].map(|limit| (limit * scale).max(0.75));
         let radius_at = |distance: f64| {
             (radius / if view.is_perspective() { distance.max(view.near) } else { 1.0 }).clamp(least, greatest) as f32
         };
         let in_eye = drawable.bounds().transformed(&view.eye_from_world);
         let [nearest, middle, furthest] = [in_eye.max.z, in_eye.center().z, in_eye.min.z].map(|z| radius_at(-z));
-        let (cell, reach) = (furthest / 2.0, (LEAST_SHADING_REACH * view.line_scale).max(1.5 * middle));
+        let (cell, reach) = (furthest / 2.0, (LEAST_SHADING_REACH * scale as f32).max(1.5 * middle));
         let (cell, shading_reach) = ((cell as u32).max(view.supersampling), (reach.round() as u32).max(1));
         let border = (nearest.ceil() as u32 + shading_reach + 1).next_multiple_of(cell);
 
-        let (rows, half) = (view.pane_from_eye.transpose(), view.pane_size.as_dvec2() / 2.0);
+        let (rows, half) = (view.pane_from_eye.transpose(), view.pane_size.as_dvec2() / 2.0 / side);
         let to_pixels = |row: DVec4, half: f64| row * half + rows.w_axis * (half + f64::from(border));
         let distance = DVec4::new(0.0, 0.0, -1.0, -view.near);
         let rows =
@@ -85,7 +92,7 @@ impl Splatter {
             projection: (rows.transpose() * view.eye_from_mesh(drawable)).as_mat4(),
             border: border as i32,
             w_from_distance: if view.is_perspective() { Vec2::new(1.0, view.near as f32) } else { Vec2::Y },
-            focal_length: view.focal_length() as f32,
+            focal_length: focal_length as f32,
             radius: radius as f32,
             limits: [least as f32, nearest],
             cell,

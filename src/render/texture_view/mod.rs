@@ -11,7 +11,7 @@ mod texels;
 pub use drawing::Drawing;
 use glam::{DVec2, UVec2};
 use image::RgbaImage;
-pub use layout::{UvLayout, UvLayout as Layout};
+pub use layout::UvLayout;
 pub use lens::Lens;
 pub use skin::Skin;
 

@@ -109,13 +109,25 @@ fn points_are_discs_and_a_hidden_band_uncovers_those_behind() {
     assert_eq!(picks.iter().map(|pick| pick.nearest_point()).collect::<Vec<_>>(), [Some(3)]);
 }
 
+/// `count` points spread evenly over a sphere with a radius of 45 pixels.
+fn ball(count: u32) -> String {
+    vertices((0..count).map(|index| {
+        let z = 1.0 - (2.0 * f64::from(index) + 1.0) / f64::from(count);
+        0.9 * (DVec2::from_angle(2.399_963 * f64::from(index)) * (1.0 - z * z).sqrt()).extend(z)
+    }))
+}
+
+#[test]
+fn the_draft_of_a_dense_cloud_is_closed_and_has_its_bands_in_place() {
+    let (mut studio, _folder) = showing(&ball(90_000), &format!("points.depth_shading = false\n{BANDS}"));
+    let picture = studio.draw(Quality::Draft);
+    assert_covers(&picture, 2.0, |at| at.length() - 46.0);
+    assert_eq!([72, 78].map(|x| picture[(x, 50)].0), [[255, 0, 0, 255], [0, 255, 0, 255]]);
+}
+
 #[test]
 fn a_cloud_closes_by_itself_and_depth_shading_shows_its_shape() {
-    let on_sphere = |index: u32| {
-        let z = 1.0 - (2.0 * f64::from(index) + 1.0) / 3000.0;
-        0.9 * (DVec2::from_angle(2.399_963 * f64::from(index)) * (1.0 - z * z).sqrt()).extend(z)
-    };
-    let (mut studio, _folder) = showing(&vertices((0..3000).map(on_sphere)), "");
+    let (mut studio, _folder) = showing(&ball(3000), "");
     for antialias in [true, false] {
         studio.set(&format!("antialias={antialias}"));
         let picture = studio.draw_whole_and_tiled(Frame::of_size(SIZE));
