@@ -33,8 +33,6 @@ pub enum Icon {
     Sum,
     Probe,
     Chart,
-    Copy,
-    RemoveChart,
     Scissors,
     TurnLegend,
     FlatPicture,
@@ -115,15 +113,6 @@ impl Icon {
             Self::Chart => vec![
                 line(&[[-6.5, -7.0], [-6.5, 6.5], [7.5, 6.5]]),
                 line(&[[-4.0, 3.0], [-1.0, -3.5], [2.5, 1.5], [7.0, -5.5]]),
-            ],
-            Self::Copy => vec![
-                frame([-2.5, -2.5, 6.5, 6.5]),
-                line(&[[-4.0, 2.5], [-6.5, 2.5], [-6.5, -6.5], [2.5, -6.5], [2.5, -4.0]]),
-            ],
-            Self::RemoveChart => vec![
-                line(&[[-6.5, -7.0], [-6.5, 6.5], [7.5, 6.5]]),
-                line(&[[-2.0, -5.0], [5.5, 2.5]]),
-                line(&[[5.5, -5.0], [-2.0, 2.5]]),
             ],
             Self::Scissors => vec![
                 Shape::circle_stroke(at([-4.0, 5.0]), 2.2, stroke),

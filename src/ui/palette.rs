@@ -74,7 +74,8 @@ impl Palette {
             Some(Match { rank, place, label, target: Target::Setting(setting.clone()) })
         });
         let mut matches: Vec<_> = commands.chain(settings).collect();
-        matches.sort_by_key(|found| found.rank);
+        // Of equal matches, one that would replace the scene comes last.
+        matches.sort_by_key(|found| (found.rank, matches!(found.target, Target::Command(Command::OpenPath(_)))));
         matches
     }
 

@@ -1,7 +1,7 @@
 //! The viewport's tools for results and for comparing, as a user meets them.
 
 use drape::scene::{Layout, Object, Orientation};
-use drape::ui::tools::Mode;
+use drape::ui::tools::{Mode, ToolCommand};
 use drape::ui::{Command, Context};
 use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Role, vec2};
 use egui_kittest::kittest::Queryable;
@@ -137,7 +137,7 @@ fn a_line_drawn_past_the_edges_ends_on_them_and_its_values_are_copied() {
     let b = on_plate(&window, goal);
     assert!(object(&mut window).line_plot.is_some_and(|ends| ends[0] == a && ends[1].distance(b) < 1e-6));
 
-    window.harness.get_by_label("Copy the line's values").click();
+    window.context().run(Command::Tool(ToolCommand::CopyLine));
     let mut copied = String::new();
     window.wait_until(|window| {
         if let [OutputCommand::CopyText(text)] = &window.harness.output().platform_output.commands[..] {
@@ -177,12 +177,14 @@ fn a_line_ends_where_the_button_came_up_and_escape_takes_it_back() {
         }
         window.wait_until(|window| object(window).line_plot != before);
     };
+    let goal = on_plate(&window, to);
     begin(&mut window);
     // Both in one frame, as when drawing is slow.
     window.harness.input_mut().events.extend([Event::PointerMoved(to), button(to, false)]);
     window.settle();
     let drawn = object(&mut window).line_plot;
-    assert!(drawn.unwrap()[1].distance(on_plate(&window, to)) < 1e-6);
+    assert!(drawn.unwrap()[1].distance(goal) < 1e-6);
+    window.click("Close Charts");
 
     window.context().scene.objects[0].line_plot = Some([DVec3::NEG_Y, DVec3::Y]);
     window.wait_until(|window| handle(window, "Line end A").distance(from) > 50.0);

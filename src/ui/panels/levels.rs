@@ -59,6 +59,7 @@ impl Levels<'_> {
                 }
             }
         }
+        Row::new("Outline", "Also draws the edges of the whole model.").checkbox(ui, &mut threshold.outline);
     }
 
     pub fn isosurface(&mut self, ui: &mut Ui, extract: &mut Extract) {

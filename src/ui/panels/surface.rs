@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::{drawing, reshape, shape};
 use crate::base::{Choice, format_value, to_digits};
-use crate::data::{Bounds, Primitive};
+use crate::data::{Bounds, Members, NamedSet, Primitive, SetKind};
 use crate::filters::ShapeKind;
 use crate::scene::{Object, ObjectId, Spin, Swing};
 use crate::ui::extent::Extent;
@@ -128,13 +128,19 @@ fn counts(ui: &mut Ui, content: &Content) {
     let primitives = |primitive| of(primitive).map(|mesh| mesh.primitive_count()).sum::<usize>();
     let (as_drawn, in_file) = ("As drawn.", "In the file, those inside the volume too.");
     let vertices = of(Primitive::Triangles).map(|mesh| mesh.positions.len()).sum();
+    // Such patches are only the boundary of the solver's cells.
+    let patches = model.sets.iter().filter(|set| model.patches_are_extra && set.kind == SetKind::Patch);
+    let size_of = |set: &NamedSet| {
+        if let Members::Cells(runs) = &set.members { runs.iter().map(|run| run.len()).sum() } else { 0 }
+    };
+    let patch_faces: usize = patches.map(size_of).sum();
     let counts = [
         ("Triangles", as_drawn, primitives(Primitive::Triangles)),
         ("Vertices", "As drawn: a point on a seam or crease counts once for each side.", vertices),
         ("Segments", as_drawn, primitives(Primitive::Lines)),
         ("Points", as_drawn, primitives(Primitive::Points)),
         ("Nodes", in_file, model.cells.as_ref().map_or(0, |_| model.listed_points.unwrap_or(model.links.point_count))),
-        ("Elements", in_file, model.cells.as_ref().map_or(0, |cells| cells.len())),
+        ("Elements", in_file, model.cells.as_ref().map_or(0, |cells| cells.len().saturating_sub(patch_faces))),
     ];
     for (label, tip, count) in counts.into_iter().filter(|(.., count)| *count > 0) {
         Row::new(label, tip).fact(ui, &grouped(count));

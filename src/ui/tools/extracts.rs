@@ -32,7 +32,7 @@ pub fn add(context: &mut Context<'_>, command: ToolCommand) {
     let detail = match command {
         ToolCommand::Threshold => {
             let range = item.content.scalars.as_ref().and_then(|scalars| scalars.range);
-            let mut threshold = Threshold::default();
+            let mut threshold = Threshold { outline: true, ..Threshold::default() };
             threshold.range[0] = range.map_or(threshold.range[0], round_middle);
             object.threshold.get_or_insert(threshold);
             Detail::Threshold

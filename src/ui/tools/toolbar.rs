@@ -22,6 +22,9 @@ const GAP: f32 = 7.0;
 /// pointer when a click on it adds others.
 const RISE: f32 = 96.0;
 
+/// What it leaves free at the bottom, if it can, for the axes in the corner.
+const AXES_ROOM: f32 = 92.0;
+
 pub struct Toolbar;
 
 /// Fewer than the Tools menu has: only those that a user would look for here.
@@ -45,7 +48,7 @@ fn groups(shown: Shown<'_>) -> Vec<Vec<ToolCommand>> {
     let pin =
         if shown.scene.compare.layout == scene::Layout::Split || shown.scene.compare.has_grid() { Unpin } else { Pin };
     let all: [&[ToolCommand]; 5] = [
-        &[Transform, Probe, Line, CopyLine, RemoveLine, Measure, Clip],
+        &[Transform, Probe, Line, Measure, Clip],
         &ToolCommand::INSIDE,
         &[FlatView, SpaceView, Globe],
         &[SharpTexels, Graticule],
@@ -65,7 +68,7 @@ impl Tool for Toolbar {
         if groups.is_empty() || size.y > room.height() {
             return;
         }
-        let top = (room.center().y - RISE).min(room.bottom() - size.y).max(room.top()).round();
+        let top = (room.center().y - RISE).min(room.bottom() - AXES_ROOM - size.y).max(room.top()).round();
         let place = UiBuilder::new().max_rect(Rect::from_min_size(pos2(room.left(), top), size));
         let mut ui = ui.new_child(place.id_salt("toolbar").layout(Layout::top_down(Align::Min)).sense(Sense::CLICK));
         ui.spacing_mut().item_spacing = Vec2::ZERO;
@@ -88,8 +91,6 @@ fn icon(command: ToolCommand) -> Option<Icon> {
         Transform => Icon::Move,
         Probe => Icon::Probe,
         Line => Icon::Chart,
-        CopyLine => Icon::Copy,
-        RemoveLine => Icon::RemoveChart,
         Measure => Icon::Sum,
         Clip => Icon::Scissors,
         Slice => Icon::Slice,

@@ -65,11 +65,16 @@ impl Row<'_> {
         self.edit(ui, setting.into(), |ui, rect, mut value| {
             let (rail, field) = split_off_value(rect);
             ui.spacing_mut().slider_width = rail.width();
+            let before = value;
             let slider = Slider::new(&mut value, N::from_f64(*scale.rail.start())..=N::from_f64(*scale.rail.end()))
                 .logarithmic(scale.is_logarithmic)
                 .clamping(SliderClamping::Edits)
                 .show_value(false);
             self.describe(place(ui, rail, slider));
+            // A slider follows any button, and the right one only compares.
+            if ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released()) {
+                value = before;
+            }
             let stops = || scale.stops(N::INTEGRAL);
             let labels = || stops().iter().map(|stop| format!("{} {stop}{}", self.name, scale.unit)).collect();
             let swept = super::Sweep::choice(ui, rect, labels).and_then(|step| stops().get(step).copied());
