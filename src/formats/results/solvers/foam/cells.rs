@@ -34,10 +34,17 @@ pub fn build(faces: &Lists, owner: &[u32], neighbour: &[u32], progress: &Progres
         }
         Ok(run)
     };
-    let runs = (0..count).into_par_iter().step_by(CHUNK).map(build_run).collect::<Result<Vec<_>>>()?;
-    drop(faces_of);
     let mut all = Elements::default();
-    runs.into_iter().try_for_each(|run| dataset::append(&mut all, run, 0))?;
+    // A few runs at a time keep the cells from being held twice.
+    let batch = 2 * CHUNK * rayon::current_num_threads();
+    for first in (0..count).step_by(batch) {
+        let firsts = (first..count.min(first + batch)).into_par_iter().step_by(CHUNK);
+        firsts
+            .map(&build_run)
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .try_for_each(|run| dataset::append(&mut all, run, 0))?;
+    }
     Ok(all)
 }
 

@@ -91,8 +91,10 @@ pub fn deferred_fields(result: &Path, mut fields: Vec<FieldFiles>, mesh: &Arc<Me
 fn read(files: &FieldFiles, mesh: &Mesh, budget: &Budget) -> Result<Numbers> {
     let mut slabs = Vec::new();
     for (region, paths) in &files.regions {
-        let (ranks, entries) =
-            (&mesh.regions[*region].ranks, file::each_rank(paths, budget, |parser, _| Dictionary::read(parser))?);
+        let (ranks, entries) = (
+            &mesh.regions[*region].ranks,
+            file::each_rank(paths, budget, |_| None, |parser, _| Dictionary::read(parser))?,
+        );
         if entries.len() != ranks.len() {
             let cause = format!("it holds {} ranks, but the mesh has {}", entries.len(), ranks.len());
             return Err(Error::new(cause).in_file(&paths[0]));

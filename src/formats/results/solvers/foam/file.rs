@@ -8,8 +8,9 @@ use flate2::bufread::MultiGzDecoder;
 use rayon::prelude::*;
 
 use super::dictionary::Dictionary;
+use super::lists::Number;
 use super::parser::{Encoding, Parser};
-use super::{case, units};
+use super::{case, stream, units};
 use crate::base::{Error, Result};
 use crate::formats::Source;
 use crate::formats::results::numbers::Scalar;
@@ -131,6 +132,21 @@ pub fn check_complete(path: &Path, budget: &Budget) -> Result<()> {
     File::open(path, budget)?.each_block(budget, |parser, _| Dictionary::read(parser).map(drop)).map(drop)
 }
 
+/// The count and the numbers of a file that is one list in plain text, with about `each` numbers to an item.
+///
+/// This is the quick way for the commonest files. It gives nothing for any other, and for a damaged one.
+pub fn plain_list<T: Number>(path: &Path, each: usize, budget: &Budget) -> Option<(usize, Vec<T>)> {
+    let source = Source::open(path).ok()?;
+    budget.admit(&source);
+    let head = source.read_range(0, source.len().min(HEAD_BYTES)).ok()?;
+    let mut parser = Parser::new(&head, 0, path, budget);
+    let header = Header::read(&mut parser).ok()??;
+    let is_plain = !header.encoding.is_binary && ![COLLATED, "faceCompactList"].contains(&header.class.as_str());
+    let count = parser.count().filter(|_| is_plain && parser.eat(b'('))?;
+    let (numbers, brackets) = stream::numbers(&source, parser.at as u64, count.saturating_mul(each), budget)?;
+    (brackets == if each == 1 { 0 } else { count }).then_some((count, numbers))
+}
+
 pub struct File {
     path: PathBuf,
     bytes: Vec<u8>,
@@ -185,12 +201,20 @@ impl File {
 }
 
 /// What `read` makes of each rank's data in these files.
+///
+/// `quick` is tried on each file first.
 pub fn each_rank<T: Send>(
     paths: &[PathBuf],
     budget: &Budget,
+    quick: impl Fn(&Path) -> Option<T> + Sync,
     read: impl Fn(&mut Parser, &Header) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    Ok(in_order(paths, |path| File::open(path, budget)?.each_block(budget, &read))?.into_iter().flatten().collect())
+    Ok(in_order(paths, |path| {
+        quick(path).map_or_else(|| File::open(path, budget)?.each_block(budget, &read), |only| Ok(vec![only]))
+    })?
+    .into_iter()
+    .flatten()
+    .collect())
 }
 
 /// Collecting first makes the error that of the earliest item, whichever thread meets it.

@@ -115,27 +115,7 @@ impl Parser<'_> {
         } else {
             stream = self.text_list(count, |_| true)?;
         }
-        // Each face's count is squeezed out where it stands, since a copy would double the memory.
-        let mut offsets = Vec::with_capacity(1 + count.unwrap_or(0).min(stream.len()));
-        offsets.push(0);
-        let (mut from, mut to) = (0, 0);
-        while let Some(&size) = stream.get(from) {
-            let end = from + 1 + size as usize;
-            if end > stream.len() || to + size as usize >= u32::MAX as usize {
-                return Err(start.fault(format_args!("face {} has fewer points than it says", offsets.len() - 1)));
-            }
-            stream.copy_within(from + 1..end, to);
-            (from, to) = (end, to + size as usize);
-            offsets.push(to as u32);
-        }
-        stream.truncate(to);
-        stream.shrink_to_fit();
-        match count.filter(|&count| count + 1 != offsets.len()) {
-            Some(count) => {
-                Err(start.fault(format_args!("there should be {count} faces, but there are {}", offsets.len() - 1)))
-            }
-            None => Lists::new(offsets, stream),
-        }
+        rings(stream, count).map_err(|fault| start.fault(fault))
     }
 
     /// Every number up to the bracket that closes the list, whatever brackets lie between.
@@ -173,6 +153,29 @@ impl Parser<'_> {
     }
 }
 
+/// Faces from a stream that has each one's number of points and then the points.
+pub fn rings(mut stream: Vec<u32>, count: Option<usize>) -> Result<Lists> {
+    // Each face's count is squeezed out where it stands, since a copy would double the memory.
+    let mut offsets = Vec::with_capacity(1 + count.unwrap_or(0).min(stream.len()));
+    offsets.push(0);
+    let (mut from, mut to) = (0, 0);
+    while let Some(&size) = stream.get(from) {
+        let end = from + 1 + size as usize;
+        if end > stream.len() || to + size as usize >= u32::MAX as usize {
+            return Err(format!("face {} has fewer points than it says", offsets.len() - 1).into());
+        }
+        stream.copy_within(from + 1..end, to);
+        (from, to) = (end, to + size as usize);
+        offsets.push(to as u32);
+    }
+    stream.truncate(to);
+    stream.shrink_to_fit();
+    match count.filter(|&count| count + 1 != offsets.len()) {
+        Some(count) => Err(format!("there should be {count} faces, but there are {}", offsets.len() - 1).into()),
+        None => Lists::new(offsets, stream),
+    }
+}
+
 /// White space and round brackets, with a few signs between them that no number holds.
 #[inline]
 fn is_gap(byte: u8) -> bool {
@@ -204,7 +207,8 @@ fn parse_runs<T: Number>(text: &[u8], mut closers: usize, parser: &Parser) -> Re
     Ok(runs.into_par_iter().zip(parts).all(is_read).then_some((values, text.len() - rest.len())))
 }
 
-fn count_words(run: &[u8]) -> usize {
+/// `run` is not empty.
+pub fn count_words(run: &[u8]) -> usize {
     // Sums of bytes let the compiler compare many at once.
     let starts = |(before, bytes): (&[u8], &[u8])| {
         before.iter().zip(bytes).fold(0_u8, |sum, (&before, &byte)| sum + u8::from(is_gap(before) & !is_gap(byte)))
@@ -212,7 +216,7 @@ fn count_words(run: &[u8]) -> usize {
     usize::from(!is_gap(run[0])) + run.chunks(256).zip(run[1..].chunks(256)).map(starts).map(usize::from).sum::<usize>()
 }
 
-fn parse_run<T: Number>(mut text: &[u8], values: &mut [T]) -> Option<()> {
+pub fn parse_run<T: Number>(mut text: &[u8], values: &mut [T]) -> Option<()> {
     for value in values {
         while let [first, rest @ ..] = text
             && is_gap(*first)

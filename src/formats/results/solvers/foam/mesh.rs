@@ -49,7 +49,7 @@ impl Meshes {
 }
 
 fn with_points(region: &Region, folder: &Folder) -> Result<DataSet> {
-    let mut ranks = folder.read("points", |parser, _| parser.reals(3))?;
+    let mut ranks = folder.list("points", 3, |parser| parser.reals(3))?;
     if ranks.len() != region.ranks.len() {
         return Err(folder.own(Error::new("its points and its faces are for different numbers of ranks")));
     }

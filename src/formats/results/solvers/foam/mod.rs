@@ -10,6 +10,7 @@ mod mesh;
 mod parser;
 mod poly_mesh;
 mod region;
+mod stream;
 mod units;
 
 use std::path::{Path, PathBuf};

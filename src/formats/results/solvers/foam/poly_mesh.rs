@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::dictionary::{Dictionary, Item};
 use super::file::{self, Header};
+use super::lists::{Number, rings};
 use super::parser::Parser;
 use crate::base::{Error, Result};
 use crate::formats::ReadContext;
@@ -52,21 +53,40 @@ pub struct Folder<'a> {
 
 impl Folder<'_> {
     /// What `read` makes of each rank's file `name`.
-    pub fn read<T: Send>(&self, name: &str, read: impl Fn(&mut Parser, &Header) -> Result<T> + Sync) -> Result<Vec<T>> {
+    fn read<T: Send>(
+        &self,
+        name: &str,
+        quick: impl Fn(&Path) -> Option<T> + Sync,
+        read: impl Fn(&mut Parser, &Header) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
         let paths = self.roots.iter().map(|root| file::require(&root.join(self.relative), name));
         let paths = paths.collect::<Result<Vec<_>>>()?;
         paths.iter().for_each(|path| self.context.remember(path));
-        file::each_rank(&paths, self.budget, read)
+        file::each_rank(&paths, self.budget, quick, read)
     }
 
-    /// The same for a file that need not exist. There is an item for any rank.
+    /// A file that is a list whose items have `each` numbers.
+    pub fn list<T: Number>(
+        &self,
+        name: &str,
+        each: usize,
+        read: impl Fn(&mut Parser) -> Result<Vec<T>> + Sync,
+    ) -> Result<Vec<Vec<T>>> {
+        let quick = |path: &Path| {
+            let (count, numbers) = file::plain_list(path, each, self.budget)?;
+            (numbers.len() == count.saturating_mul(each)).then_some(numbers)
+        };
+        self.read(name, quick, |parser, _| read(parser))
+    }
+
+    /// A file that need not exist. There is an item for any rank.
     fn optional<T: Send, Read: Fn(&mut Parser) -> Result<T> + Sync>(
         &self,
         name: &str,
         read: Read,
     ) -> Result<impl Iterator<Item = Option<T>> + use<T, Read>> {
         let exists = self.roots.iter().all(|root| file::find(&root.join(self.relative), name).is_some());
-        let items = if exists { self.read(name, |parser, _| read(parser))? } else { Vec::new() };
+        let items = if exists { self.read(name, |_| None, |parser, _| read(parser))? } else { Vec::new() };
         Ok(items.into_iter().map(Some).chain(std::iter::repeat_with(|| None)))
     }
 
@@ -75,12 +95,15 @@ impl Folder<'_> {
     }
 
     pub fn poly_meshes(&self) -> Result<Vec<PolyMesh>> {
-        let labels = |name| self.read(name, |parser, _| parser.labels());
-        // The faces' text is by far the largest, so nothing else is held while it is.
-        let faces = self.read("faces", |parser, header| parser.faces(header.class == "faceCompactList"))?;
+        let labels = |name| self.list(name, 1, |parser| parser.labels());
+        let quick = |path: &Path| {
+            file::plain_list(path, 5, self.budget).and_then(|(count, stream)| rings(stream, Some(count)).ok())
+        };
+        let faces = self.read("faces", quick, |parser, header| parser.faces(header.class == "faceCompactList"))?;
         self.budget.progress.report(0.4)?;
         let (owners, neighbours) = rayon::join(|| labels("owner"), || labels("neighbour"));
-        let (owners, neighbours, patches) = (owners?, neighbours?, self.read("boundary", |parser, _| patches(parser))?);
+        let (owners, neighbours, patches) =
+            (owners?, neighbours?, self.read("boundary", |_| None, |parser, _| patches(parser))?);
         if [owners.len(), neighbours.len(), patches.len()] != [faces.len(); 3] {
             return Err(self.own(Error::new("its files hold different numbers of ranks")));
         }
