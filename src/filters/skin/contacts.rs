@@ -26,8 +26,9 @@ impl<'a> Places<'a> {
     #[inline]
     pub fn print(&self, point: u32) -> u64 {
         // Truncating toward zero puts no border between steps at zero.
-        let [x, y, z] = (self.cells.point(point as usize).as_dvec3() * self.steps).to_array().map(|at| at as i64 as u64);
-        mix_bits(x.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ y.wrapping_mul(0xc2b2_ae3d_27d4_eb4f).rotate_left(31) ^ z)
+        let steps = (self.cells.point(point as usize).as_dvec3() * self.steps).to_array().map(|at| at as i64 as u64);
+        // Each coordinate is mixed in turn, or else the signs of mirrored points would cancel.
+        steps.into_iter().fold(0, |print, step| mix_bits(print ^ step))
     }
 
     /// A hash of the places of a face's corners in any order, unless it has collapsed.

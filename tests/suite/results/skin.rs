@@ -223,3 +223,10 @@ fn a_cloud_is_not_copied_and_a_slice_moves_no_cells() {
     cancelled.cancel();
     assert!(matches!(prepare(&model, &Recipe::default(), &cancelled), Err(Error::Cancelled)));
 }
+
+#[test]
+fn faces_that_mirror_each_other_about_the_origin_are_not_taken_to_touch() {
+    let plate = drape::formats::read_model("example:/plate.vtu".as_ref(), &Default::default()).unwrap();
+    // Two faces and two rims of 128 quadrilaterals around and 24 outward.
+    assert_eq!(plate.mesh.triangles.len(), 2 * (2 * 128 * 24 + 2 * 128));
+}
