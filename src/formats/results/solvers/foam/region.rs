@@ -206,6 +206,10 @@ fn cell_labels(meshes: &[PolyMesh], ranks: &[Rank], behind: &[u32]) -> Vec<i64> 
 /// holds for every parallel mesh, while `pointProcAddressing` is absent from those that were made in parallel.
 fn shared_points(meshes: &[PolyMesh], ranks: &[Rank], budget: &Budget) -> Result<Vec<u32>> {
     let count = ranks.last().map_or(0, |rank| rank.points.end);
+    // A damaged label would otherwise ask for a table of points that are not there.
+    if count > meshes.iter().map(|mesh| mesh.faces.items().len()).sum() {
+        return Err("a face has a point that is negative or out of range".into());
+    }
     budget.spend(count, size_of::<u32>())?;
     // Each point leads to a lower one that it is the same as, or to itself.
     let mut same: Vec<u32> = (0..count as u32).collect();
