@@ -106,7 +106,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let stage = viewport.stage();
     let renderer = viewport.live.renderer();
     let (draft, draft_triangles) = (renderer.read(), renderer.triangles());
-    let final_ms = median_ms(|_| renderer.draw(&stage, &Frame::of_size(size)).map(|()| renderer.gl().finish()))?;
+    let final_ms = median_ms(|_| renderer.draw_afresh(&stage, &Frame::of_size(size)).map(|()| renderer.gl().finish()))?;
     let (exact, triangles) = (renderer.read(), renderer.triangles());
     renderer.draw(&stage, &Frame { transparent: true, ..Frame::of_size(size) })?;
     let covered = renderer.read().pixels().filter(|pixel| pixel[3] > 0).count();

@@ -69,6 +69,12 @@ impl Renderer {
         Ok(())
     }
 
+    /// [`Renderer::draw`] with all the work that a new view would take, even if the last frame had the same one.
+    pub fn draw_afresh(&mut self, stage: &Stage, frame: &Frame) -> Result<()> {
+        self.targets.iter_mut().flatten().for_each(|placed| placed.pane.forget_prepared());
+        self.draw(stage, frame)
+    }
+
     /// Starts a frame, and puts its pictures on the GPU.
     pub(super) fn begin(&mut self, stage: &Stage, frame: &Frame, detail: Detail) -> Result<Residency> {
         self.gpu.begin_frame();

@@ -95,6 +95,10 @@ impl FlowTexture {
         self.current.insert((key, convolution)).1.advance(gpu, view.line_scale, pause)
     }
 
+    pub fn forget(&mut self) {
+        self.current = None;
+    }
+
     pub fn streaks(&self) -> Option<Streaks> {
         let (_, Convolution { streaks, within, .. }) = self.current.as_ref()?;
         Some(Streaks { texture: streaks.colors[0].clone()?, within: *within })

@@ -49,6 +49,12 @@ impl PaneTarget {
         (self.g_buffer, self.last_key) = (None, None);
     }
 
+    /// Forgets the flow texture and the clouds' pictures. Only between frames.
+    pub fn forget_prepared(&mut self) {
+        self.flow.forget();
+        self.prepared = Prepared::default();
+    }
+
     /// Draws until the picture is in `shown`, or `pause` is due. It says whether the picture is finished.
     pub fn advance(&mut self, gpu: &mut Gpu, view: PaneView<'_>, pause: &mut Pause) -> Result<bool> {
         let is_starting = match self.phase {
