@@ -107,7 +107,6 @@ pub fn put_in_place(files: &[PendingFile]) -> Result<(), (usize, io::Error)> {
 }
 
 /// Removes every pending file, for a process that is about to end. No other is made while the guard is held.
-#[must_use]
 pub fn remove_pending_files() -> MutexGuard<'static, impl Sized> {
     let pending = lock(&PENDING);
     pending.iter().for_each(|path| _ = std::fs::remove_file(path));

@@ -57,13 +57,13 @@ pub struct Arguments {
     /// The moment to show
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
     pub time: Option<f64>,
-    /// Leave out the legend, axes, grid, labels and markers
+    /// Leave out the title, legend, axes, grid, charts, labels and markers
     #[arg(long)]
     bare: bool,
     /// Leave the background clear
     #[arg(long)]
     transparent: bool,
-    /// Write a turntable of this many frames: one GIF or APNG, or else numbered files
+    /// Write a turntable of this many frames: one GIF, APNG or MP4, or else numbered files
     #[arg(long, value_name = "N")]
     frames: Option<u32>,
     /// What moves from frame to frame

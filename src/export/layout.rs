@@ -5,7 +5,6 @@ use glam::UVec2;
 use super::{Exporter, paint};
 use crate::base::{Patience, Result};
 use crate::figure::{Margins, Mark, Page};
-use crate::render::texture_view::make_room;
 use crate::workspace::Stage;
 
 impl Exporter<'_> {
@@ -31,8 +30,13 @@ impl Exporter<'_> {
     pub(super) fn within_margins(&self, stage: &Stage, size: UVec2) -> Stage {
         let mut stage = stage.clone();
         stage.legend_room.take_if(|_| self.margins.hold_legend());
-        if self.margins != Margins::default() {
-            stage.camera = make_room(&stage, self.scene_area(size)[1]);
+        let scene_size = self.scene_area(size)[1];
+        let narrowing = stage.areas(scene_size)[0].aspect() / stage.areas(size)[0].aspect();
+        // A camera that was set by hand backs off until it shows all that it would on the whole page.
+        if narrowing < 1.0 && !stage.camera.is_fitted() {
+            let mut view = stage.view(size);
+            view.zoom(narrowing, view.target);
+            stage.camera = view.into();
         }
         stage
     }
@@ -42,7 +46,8 @@ impl Exporter<'_> {
         let mut stage = stage.clone();
         let width = self.place_texture_view(&mut stage);
         let page = self.size().with_x(width);
-        let stage = self.within_margins(&stage, page);
+        // The camera of an animation already allows for the margins.
+        let stage = if self.options.frames.is_some() { stage } else { self.within_margins(&stage, page) };
         let mut marks = self.marks(&stage, page)?;
         marks.extend(self.texture_view_caption(&stage));
         Ok((stage, width, marks))

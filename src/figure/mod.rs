@@ -17,7 +17,6 @@ mod page;
 mod pen;
 mod sites;
 
-pub use FigureLayout as Sheet;
 use annotations::{Annotated, Annotations};
 pub use annotations::{Probe, has_history, line_chart, probe_name};
 pub use bar::title_of;
@@ -28,7 +27,7 @@ pub use fonts::{system_font_for, system_fonts};
 pub use legend::LegendPlace;
 pub use margins::Margins;
 pub use mark::{Mark, shapes};
-pub use page::{Page, Page as Canvas};
+pub use page::Page;
 use pen::Pen;
 pub use pen::{BODY as BODY_TEXT_SIZE, Grip, Held};
 pub use sites::{file_position, unmoved_mesh};

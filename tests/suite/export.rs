@@ -82,6 +82,45 @@ fn each_time_step_is_a_frame() {
 }
 
 #[test]
+fn a_mode_shape_swings_through_one_period() {
+    let desk = Desk::new();
+    let frd = [
+        "    1C",
+        "    2C                             3                                     1",
+        " -1         1 0.00000E+00 0.00000E+00 0.00000E+00",
+        " -1         2 1.00000E+00 0.00000E+00 0.00000E+00",
+        " -1         3 0.00000E+00 1.00000E+00 0.00000E+00",
+        " -3",
+        "    3C                             1                                     1",
+        " -1         1    7    0    1",
+        " -2         1         2         3",
+        " -3",
+        "    1PMODE                         1",
+        "  100CL  101 744.6000000           3                     2    1MODAL      1",
+        " -4  DISP        3    1",
+        " -5  D1          1    2    1    0",
+        " -5  D2          1    2    2    0",
+        " -5  D3          1    2    3    0",
+        " -1         1 0.00000E+00 0.00000E+00 0.00000E+00",
+        " -1         2 1.00000E+00 0.00000E+00 0.00000E+00",
+        " -1         3 0.00000E+00 0.00000E+00 0.00000E+00",
+        " -3",
+        " 9999\n",
+    ];
+    desk.write("mode.frd", &frd.join("\n"));
+    let swing = "--set objects.0.deform={field='DISP',scale=0.5,oscillate=true} --size 300x200";
+    desk.render(&format!("mode.frd -o s.png --motion swing --frames 4 --bare --transparent {swing}"));
+    let area =
+        |index: u32| desk.picture(&format!("s_000{index}.png")).pixels().map(|pixel| f64::from(pixel[3])).sum::<f64>();
+    for (index, stretch) in [(0, 1.5), (2, 0.5), (3, 1.0)] {
+        assert!((area(index) / area(1) - stretch).abs() < 0.03, "frame {index}");
+    }
+    desk.render(&format!("mode.frd -o s.svg --motion swing --fps 2 {swing}"));
+    assert!([">Mode 1, 744.6 Hz<", ">Deformation × 0.5<"].iter().all(|text| desk.text("s_0002.svg").contains(text)));
+    assert!(!desk.path("s_0003.svg").exists());
+}
+
+#[test]
 fn an_mp4_has_every_frame_or_says_that_it_needs_ffmpeg() {
     use std::process::Command;
     let desk = Desk::new();

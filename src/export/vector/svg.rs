@@ -95,7 +95,10 @@ fn write_marks(out: &mut dyn Write, marks: &[Mark], scale: f32) -> io::Result<()
                     writeln!(out, "</linearGradient>")?;
                     fill = format!(r#"fill="url(#blend{index})""#);
                 }
-                writeln!(out, r#"<rect {} {fill} shape-rendering="crispEdges"/>"#, extent(rect))?;
+                // Snapped to a viewer's pixels, neighbouring bands show no seam, but a hairline could vanish.
+                let edges =
+                    if rect.size().min_elem() > 1.25 || from != to { r#" shape-rendering="crispEdges""# } else { "" };
+                writeln!(out, r#"<rect {} {fill}{edges}/>"#, extent(rect))?;
             }
             Mark::Line { points, stroke } => {
                 let points: Vec<_> = points.iter().map(|point| format!("{:.2},{:.2}", point.x, point.y)).collect();
