@@ -1,5 +1,6 @@
 //! `--set KEY=VALUE`.
 
+use super::Object;
 use std::path::PathBuf;
 use std::collections::HashMap;
 use super::Contour;
@@ -93,12 +94,20 @@ impl Scene {
             }
         });
         // The objects keep their ids, and with them the data that is already loaded.
-        let mut identities = walk(&self.objects).map(|object| object.identity);
+        let mut earlier = walk(&self.objects);
+        // Levels that are given along with another field are meant for that field.
+        let gives_levels = assignments.iter().any(|it| it.key.contains("threshold") || it.key.contains("extracts"));
+        let edits_contour = assignments.iter().any(|it| it.key.contains("contour."));
         walk_mut(&mut scene.objects, &mut |object| {
-            object.identity = identities.next().unwrap_or_else(Identity::default);
+            let before = earlier.next();
+            object.identity = before.map_or_else(Identity::default, |before| before.identity);
             object.contour.take_if(|contour| contour.automatic && object.texture.file.is_some());
+            let plotted = |object: &Object| object.contour.as_ref()?.named_quantity();
+            if let Some((before, after)) = before.and_then(plotted).zip(plotted(object)).filter(|_| edits_contour && !gives_levels) {
+                object.hold_levels(&before, &after);
+            }
         });
-        drop(identities);
+        drop(earlier);
         if assignments.iter().any(|assignment| assignment.key == "animation.time") {
             scene.follow_clock();
         }
@@ -258,13 +267,24 @@ mod tests {
         assert_eq!(contour(&["field=u"]), contour(&[]));
     }
 
+    #[test]
+    fn a_threshold_of_the_contoured_value_stays_on_its_field() {
+        let threshold = |sets: &[&str]| {
+            let scene = assigned("[[objects]]\ncontour.field = 'S'\nthreshold.range = [355e6, 400e6]", sets).unwrap();
+            scene.objects[0].threshold.clone().map(|threshold| (threshold.field, threshold.range)).unwrap()
+        };
+        assert_eq!(threshold(&["objects.0.contour.field=U"]), (Some("S".into()), [355e6, 400e6]));
+        assert_eq!(threshold(&["objects.0.contour.scale=1e-6"]), (None, [355.0, 400.0]));
+        assert_eq!(threshold(&["objects.0.contour.field=U", "objects.0.threshold.range=[1, 2]"]), (None, [1.0, 2.0]));
+    }
+
     #[cfg(unix)]
     #[test]
     fn a_path_that_is_not_utf_8_survives_and_is_named_when_saving() {
         use std::os::unix::ffi::OsStrExt;
         let file = PathBuf::from(std::ffi::OsStr::from_bytes(b"/data/r\xe9sultat.vtu"));
         let mut scene = Scene::default();
-        scene.objects.push(crate::scene::Object { file: Some(file.clone()), ..Default::default() });
+        scene.objects.push(Object { file: Some(file.clone()), ..Default::default() });
         scene.assign(&["camera.fov=30".parse().unwrap()], None).unwrap();
         assert_eq!(scene.objects[0].file, Some(file));
         assert!(scene.to_text(Path::new("/data/scene.toml")).unwrap_err().to_string().contains("sultat.vtu"));

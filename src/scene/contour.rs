@@ -117,7 +117,15 @@ impl Contour {
     /// What to evaluate on `model`.
     pub fn quantity(&self, model: &Model) -> Quantity {
         let upward = if model.kind == ModelKind::Surface { "y" } else { "z" };
-        let first = model.fields.first().map_or(upward, |field| &field.name);
+        self.quantity_or(model.fields.first().map_or(upward, |field| &field.name))
+    }
+
+    /// What to evaluate, if the contour says that without a model.
+    pub(super) fn named_quantity(&self) -> Option<Quantity> {
+        (self.field.is_some() || self.formula.is_some()).then(|| self.quantity_or(""))
+    }
+
+    fn quantity_or(&self, first: &str) -> Quantity {
         Quantity {
             field: self.field.as_deref().unwrap_or(first).to_owned(),
             formula: self.formula.clone(),

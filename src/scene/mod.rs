@@ -17,6 +17,7 @@ mod figure;
 mod file;
 mod fog;
 mod history;
+mod levels;
 mod light;
 mod migration;
 mod object;

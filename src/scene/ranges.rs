@@ -24,3 +24,5 @@ pub const FRACTION: RangeInclusive<f64> = 0.0..=1.0;
 /// A line's width or a point's size.
 pub const STROKE_POINTS: RangeInclusive<f64> = 0.5..=64.0;
 pub const STREAK_POINTS: RangeInclusive<f64> = 4.0..=200.0;
+/// The numbers that a scene file can hold.
+pub const ANY: RangeInclusive<f64> = -3e38..=3e38;

@@ -1,5 +1,6 @@
 //! The settings that only results, beams and clouds have.
 
+use super::ranges::ANY;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Component, Quantity};
@@ -52,7 +53,7 @@ impl Default for Threshold {
             location: None,
             component: None,
             formula: None,
-            range: [-3e38, 3e38],
+            range: [*ANY.start(), *ANY.end()],
             outline: false,
             visible: true,
         }

@@ -79,7 +79,7 @@ fn find_twins(builder: &mut ModelBuilder) -> Option<Vec<bool>> {
 /// A position's bits in one word. Adding zero turns -0 into 0.
 fn folded(position: Vec3) -> u64 {
     let [x, y, z] = (position + Vec3::ZERO).to_array().map(|value| u64::from(value.to_bits()));
-    (x << 32 | y) ^ z.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    (x << 32 | y) ^ crate::base::mix_bits(z)
 }
 
 /// Hashes of a face's sides as it runs and in reverse, whichever corner it starts from.

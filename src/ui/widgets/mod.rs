@@ -13,7 +13,8 @@ mod text;
 
 pub use choice::menu;
 pub use finder::{Found, Survey, seek};
-pub use number::{ANY, Scale, XYZ, grouped, in_full, number_field};
+pub use crate::scene::ranges::ANY;
+pub use number::{Scale, XYZ, grouped, in_full, number_field};
 pub use picker::color32;
 pub use row::{Row, cells, height, place, strip};
 pub use section::{Section, buttons, error, note, sentence, tabs, warning};

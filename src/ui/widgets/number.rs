@@ -10,8 +10,6 @@ use super::{Row, Setting};
 use crate::base::number_text::plain_typed;
 use crate::base::{Formula, to_digits};
 
-/// The numbers that a scene file can hold.
-pub const ANY: RangeInclusive<f64> = -3e38..=3e38;
 /// The parts of a point or direction.
 pub const XYZ: [&str; 3] = ["x", "y", "z"];
 
