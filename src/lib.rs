@@ -31,24 +31,59 @@
 //! # Ok(())
 //! # }
 //! ```
+//!
+//! [`workspace::Workspace::open_model`] shows a [`data::Model`] that was built in memory, and [`export::save`] writes any
+//! format in one call; `examples/in_memory.rs` has both. Without the default features, `window` and `cli`, only the library is built.
 
-pub mod analysis;
-pub mod assets;
-pub mod base;
-pub mod cli;
+// What only the window and the commands use is unused in a build without them.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+
 pub mod data;
 pub mod export;
-pub mod figure;
-pub mod filters;
-pub mod formats;
 pub mod gl;
-pub mod image_cache;
 pub mod render;
 pub mod scene;
-pub mod ui;
 pub mod workspace;
 
-pub use base::{Error, Result};
+#[cfg(feature = "cli")]
+mod cli;
+
+#[cfg(feature = "internals")]
+pub mod analysis;
+#[cfg(not(feature = "internals"))]
+mod analysis;
+#[cfg(feature = "internals")]
+pub mod assets;
+#[cfg(not(feature = "internals"))]
+mod assets;
+#[cfg(feature = "internals")]
+pub mod base;
+#[cfg(not(feature = "internals"))]
+mod base;
+#[cfg(feature = "internals")]
+pub mod figure;
+#[cfg(not(feature = "internals"))]
+mod figure;
+#[cfg(feature = "internals")]
+pub mod filters;
+#[cfg(not(feature = "internals"))]
+mod filters;
+#[cfg(feature = "internals")]
+pub mod formats;
+#[cfg(not(feature = "internals"))]
+mod formats;
+#[cfg(feature = "internals")]
+pub mod image_cache;
+#[cfg(not(feature = "internals"))]
+mod image_cache;
+#[cfg(all(feature = "window", feature = "internals"))]
+pub mod ui;
+#[cfg(all(feature = "window", not(feature = "internals")))]
+mod ui;
+
+pub use base::{Error, Failure, Handle, Place, Progress, Result};
+#[cfg(feature = "cli")]
+pub use cli::run as run_command_line;
 /// The vectors and matrices of the API.
 pub use glam;
 

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    drape::cli::run()
+    drape::run_command_line()
 }

@@ -53,7 +53,8 @@ impl Component {
 
     fn stored(field: &Field, kind: TupleKind, index: usize) -> Self {
         let names = &field.component_names;
-        let own = names.get(index).filter(|name| !name.is_empty() && !names[..index].contains(name)).map(String::as_str);
+        let own =
+            names.get(index).filter(|name| !name.is_empty() && !names[..index].contains(name)).map(String::as_str);
         let usual = ["x", "y", "z", "xx", "yy", "zz", "xy", "yz", "xz", "yx", "zy", "zx"];
         let usual = || usual.into_iter().find(|name| kind.component(name) == Some(index));
         let Some(name) = own.or_else(usual) else { return Self::Index(index) };
@@ -74,7 +75,10 @@ impl Component {
         let stored = match self {
             _ if kind == TupleKind::Scalar => Some(0),
             Self::Index(_) => by_number().or_else(by_name),
-            _ => by_name().or_else(by_number).or_else(|| kind.component(&key)).or_else(|| by_axis().filter(|_| !matches!(kind, TupleKind::Vector(_)))),
+            _ => by_name()
+                .or_else(by_number)
+                .or_else(|| kind.component(&key))
+                .or_else(|| by_axis().filter(|_| !matches!(kind, TupleKind::Vector(_)))),
         };
         match (stored.filter(|&index| index < field.components), self, kind) {
             (Some(index), ..) => Some(Reduction::Stored(index)),

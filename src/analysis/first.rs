@@ -37,7 +37,10 @@ pub fn first_quantity(model: &Model, progress: &Progress) -> Option<Quantity> {
     let found = varying(&others, true);
     // A solution that is still uniform, as at its first step, is more to the point than a label.
     let uniform = || others.first().map(|field| Quantity::of_field(model, field));
-    found.or_else(uniform).or_else(|| varying(&labels, false)).or_else(|| Some(Quantity::of_field(model, labels.first()?)))
+    found
+        .or_else(uniform)
+        .or_else(|| varying(&labels, false))
+        .or_else(|| Some(Quantity::of_field(model, labels.first()?)))
 }
 
 fn varies(scalars: &Scalars) -> bool {

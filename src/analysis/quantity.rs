@@ -154,7 +154,8 @@ fn as_square_matrix(field: &Field, tuples: &Tuples) -> Option<Field> {
         let [a, b] = [1, 2].map(|component| tuples.component(tuple, component));
         (a - b).abs() > 1e-6 * tuples.magnitude(tuple)
     };
-    let is_unnamed_tensor = field.component_names.is_empty() && matches!(field.kind(), crate::data::TupleKind::Tensor(_));
+    let is_unnamed_tensor =
+        field.component_names.is_empty() && matches!(field.kind(), crate::data::TupleKind::Tensor(_));
     (field.components == 4 && is_unnamed_tensor && !(0..tuples.tuple_count()).any(differs))
         .then(|| Field { component_names: ["xx", "xy", "yx", "yy"].map(Into::into).into(), ..field.clone() })
 }
@@ -173,7 +174,8 @@ fn variables(model: &Model, location: Option<Location>) -> Vec<(String, Variable
         let reduction = component.reduction(field)?;
         Some((name, Variable::Field(field, component, reduction)))
     };
-    let whole = fields.iter().filter_map(|(name, field)| variable(name.clone(), field, Component::Measure(Measure::Magnitude)));
+    let whole =
+        fields.iter().filter_map(|(name, field)| variable(name.clone(), field, Component::Measure(Measure::Magnitude)));
     let mut all: Vec<_> = whole.chain((0..3).map(|axis| (AXES[axis].into(), Variable::Axis(axis)))).collect();
     for (name, field) in fields.iter().filter(|(_, field)| field.components > 1) {
         let offered = Component::offered(field);
@@ -181,7 +183,9 @@ fn variables(model: &Model, location: Option<Location>) -> Vec<(String, Variable
         let others: Vec<_> = Measure::ALL.iter().copied().map(Component::Measure).chain(numbered).collect();
         let others = others.into_iter().filter(|component| !offered.contains(component));
         let components = offered.iter().cloned().chain(others);
-        all.extend(components.filter_map(|component| variable(format!("{name}_{}", component.key()), field, component)));
+        all.extend(
+            components.filter_map(|component| variable(format!("{name}_{}", component.key()), field, component)),
+        );
     }
     let mut seen = std::collections::HashSet::new();
     all.retain(|(name, _)| seen.insert(name.clone()));

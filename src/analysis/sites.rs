@@ -110,7 +110,8 @@ pub fn averaged_at_points(model: &Model, values: &Numbers, from: Location, progr
 /// Finds each point in the file's own coordinates. A point that no vertex stands for is at NaN.
 pub fn point_finder(model: &Model) -> impl Fn(usize) -> DVec3 + Sync {
     let count = model.links.point_count;
-    let in_order = model.geometries().find(|(mesh, links)| links.point_of_vertex.is_none() && mesh.positions.len() >= count);
+    let in_order =
+        model.geometries().find(|(mesh, links)| links.point_of_vertex.is_none() && mesh.positions.len() >= count);
     let (origin, positions) = match in_order {
         _ if model.cells.is_some() => Default::default(),
         Some((mesh, _)) => (mesh.origin, mesh.positions.clone()),
@@ -160,7 +161,9 @@ pub fn shown_tuples(model: &Model, location: Location, count: usize) -> Option<V
     let marked = model.points.as_ref().filter(|_| location == Location::Point);
     let mut is_shown = vec![false; count];
     let mut mark = |tuple: usize| is_shown.get_mut(tuple).into_iter().for_each(|flag| *flag = true);
-    marked.iter().for_each(|marked| (0..marked.mesh.positions.len()).for_each(|vertex| mark(marked.links.point(vertex))));
+    marked
+        .iter()
+        .for_each(|marked| (0..marked.mesh.positions.len()).for_each(|vertex| mark(marked.links.point(vertex))));
     for cell in (0..cells.len()).filter(|&cell| cells.cell_type(cell) != cell_type::EMPTY) {
         match location {
             Location::Point => cells.nodes(cell).iter().for_each(|&point| mark(point as usize)),

@@ -79,7 +79,9 @@ impl Scalars {
     pub fn value(&self, tuple: usize) -> f64 {
         let value = if tuple < self.values.len() { self.values.get(tuple) } else { f64::NAN };
         match self.range {
-            Some([low, high]) if self.stored_range[0] <= value && value <= self.stored_range[1] => value.max(low).min(high),
+            Some([low, high]) if self.stored_range[0] <= value && value <= self.stored_range[1] => {
+                value.max(low).min(high)
+            }
             _ if value.is_finite() => value,
             _ => f64::NAN,
         }
@@ -113,7 +115,8 @@ impl Scalars {
         let position = point_finder(model);
         // A patch that only repeats the value of the cell beneath it is not where that value is from.
         let source = |cell: usize| {
-            let carrier = model.cells.as_ref().and_then(|cells| cells.carrier(cell).filter(|&cell| !cells.is_hidden(cell)));
+            let carrier =
+                model.cells.as_ref().and_then(|cells| cells.carrier(cell).filter(|&cell| !cells.is_hidden(cell)));
             carrier.filter(|&carrier| self.value(carrier) == self.value(cell)).unwrap_or(cell)
         };
         let extreme = |value, index: usize| Extreme {

@@ -85,6 +85,9 @@ pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     interrupt::clean_up_first();
     let outcome = match arguments.command {
+        #[cfg(not(feature = "window"))]
+        None => Err(Failure::usage("this build has no window, so give it a command; see `drape --help`")),
+        #[cfg(feature = "window")]
         None => crate::ui::run(arguments.inputs, arguments.settings.assignments).map_err(Into::into),
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Info(arguments)) => info::run(&arguments),

@@ -77,7 +77,12 @@ impl Mesh {
     pub fn area(&self) -> f64 {
         // Fixed chunks, summed in order, give the same last digit on any number of cores.
         let chunk_area = |chunk: &[[u32; 3]]| chunk.iter().map(|&triangle| self.triangle_area(triangle)).sum::<f64>();
-        self.triangles.par_chunks(1 << 14).map(chunk_area).collect::<Vec<_>>().iter().fold(0.0, |total, area| total + area)
+        self.triangles
+            .par_chunks(1 << 14)
+            .map(chunk_area)
+            .collect::<Vec<_>>()
+            .iter()
+            .fold(0.0, |total, area| total + area)
     }
 
     /// How many triangles, segments or points there are.

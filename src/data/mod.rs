@@ -27,5 +27,5 @@ pub use mesh::{Mesh, Primitive, Shared};
 pub use model::{Blend, Geometry, Links, Model, ModelKind, Node, Part, Warning};
 pub use polygon::triangulate_polygon;
 pub use sets::{Labels, Members, NamedSet, SetKind};
-pub use tuple_kind::TupleKind;
 pub use timeline::{Step, StepKind, Timeline};
+pub use tuple_kind::TupleKind;

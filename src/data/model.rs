@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Members, SetKind, finite_range};
-use super::{Bounds, Cells, Field, Labels, Location, Material, Mesh, NamedSet, Shared, Timeline, Tuples};
+use super::{
+    Bounds, Cells, Field, Labels, Location, Material, Members, Mesh, NamedSet, SetKind, Shared, Timeline, Tuples,
+    finite_range,
+};
 use crate::base::{CHUNK, Progress, Result};
 
 /// One mesh in the file's coordinates, with its parts, materials and fields. Cloning shares the arrays.
@@ -117,8 +119,8 @@ impl Model {
             if let (Location::Cell, Members::Cells(runs)) = (field.location, &set.members) {
                 is_extra.resize(tuples.tuple_count(), false);
                 for run in runs {
- is_extra.get_mut(run.start as usize..run.end as usize).unwrap_or_default().fill(true);
-}
+                    is_extra.get_mut(run.start as usize..run.end as usize).unwrap_or_default().fill(true);
+                }
             }
         }
         let own = (0..tuples.tuple_count().min(count)).into_par_iter().with_min_len(CHUNK);

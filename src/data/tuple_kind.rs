@@ -14,7 +14,8 @@ pub enum TupleKind {
 }
 
 /// The ways of naming three axes.
-const AXIS_NAMES: [[char; 3]; 5] = [['x', 'y', 'z'], ['0', '1', '2'], ['1', '2', '3'], ['r', 't', 'z'], ['r', 'θ', 'z']];
+const AXIS_NAMES: [[char; 3]; 5] =
+    [['x', 'y', 'z'], ['0', '1', '2'], ['1', '2', '3'], ['r', 't', 'z'], ['r', 'θ', 'z']];
 
 impl Field {
     pub fn kind(&self) -> TupleKind {
@@ -34,7 +35,8 @@ impl Field {
     fn kind_by_count(&self) -> TupleKind {
         let name = self.name.to_lowercase();
         let has_any = |words: &[&str]| words.iter().any(|word| name.contains(word));
-        let is_stress = has_any(&["stress", "strain", "sigma"]) && !has_any(&["shear", "wall", "princ", "normal", "vec"]);
+        let is_stress =
+            has_any(&["stress", "strain", "sigma"]) && !has_any(&["shear", "wall", "princ", "normal", "vec"]);
         match self.components {
             3 if is_stress => TupleKind::tensor_of("xx yy xy"),
             4 if is_stress => TupleKind::tensor_of("xx yy zz xy"),

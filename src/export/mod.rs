@@ -3,12 +3,12 @@
 mod animation;
 pub mod band_table;
 mod banding;
-pub mod code;
+pub(crate) mod code;
 mod files;
 mod frame_renderer;
 mod inputs;
 mod layout;
-pub mod line_table;
+pub(crate) mod line_table;
 mod motion;
 mod options;
 mod paint;
@@ -22,12 +22,17 @@ mod video;
 use std::path::{Path, PathBuf};
 
 use egui::epaint::text::Fonts;
-pub use files::{Files, Output};
-pub use frame_renderer::{FrameRenderer, HeadlessRenderer};
+#[doc(hidden)]
+pub use files::Files;
+pub(crate) use files::Output;
+#[doc(hidden)]
+pub use frame_renderer::FrameRenderer;
+pub(crate) use frame_renderer::HeadlessRenderer;
 use glam::{DMat3, UVec2};
-pub use inputs::side_files;
+pub(crate) use inputs::side_files;
 pub use motion::Motion;
-pub use options::{Format, MAX_FRAMES, MAX_SIDE, Options, PRINT_SIZES};
+pub(crate) use options::PRINT_SIZES;
+pub use options::{Format, MAX_FRAMES, MAX_SIDE, Options};
 use surface::Baked;
 
 use crate::base::{Error, Progress, Result};

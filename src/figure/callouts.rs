@@ -41,7 +41,8 @@ pub(super) fn place(pen: &mut Pen<'_, '_>, page: &Page<'_>, annotated: &[Annotat
         seen.annotated.trace.iter().for_each(|trace| seen.line(pen, trace));
     }
     for seen in &views {
-        let dotted: Vec<_> = seen.line_ends().chain(seen.markers()).chain(seen.probes()).filter_map(|pin| seen.dot(pen, &pin)).collect();
+        let dotted: Vec<_> =
+            seen.line_ends().chain(seen.markers()).chain(seen.probes()).filter_map(|pin| seen.dot(pen, &pin)).collect();
         dotted.into_iter().for_each(|(at, text)| seen.flag(pen, at, &text));
     }
     for seen in &views {

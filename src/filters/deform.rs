@@ -27,7 +27,9 @@ fn axes(field: &Field) -> Option<[Option<usize>; 3]> {
     match field.kind() {
         _ if field.location != Location::Point => None,
         TupleKind::Vector(parts) => Some(parts),
-        TupleKind::List if field.components <= 3 => Some([0, 1, 2].map(|axis| (axis < field.components).then_some(axis))),
+        TupleKind::List if field.components <= 3 => {
+            Some([0, 1, 2].map(|axis| (axis < field.components).then_some(axis)))
+        }
         _ => None,
     }
 }
@@ -88,7 +90,13 @@ fn round_scale(model: &Model, largest: f64) -> Option<f64> {
 /// Moves the mesh by `shifts` and then scales z about 0. The normals are dropped.
 ///
 /// The cells' points move too where the mesh is their main geometry, and not a slice or the lines beside a surface.
-pub fn moved(model: &Model, shifts: Option<&Shifts>, exaggeration: f64, is_skin: bool, progress: &Progress) -> Result<Model> {
+pub fn moved(
+    model: &Model,
+    shifts: Option<&Shifts>,
+    exaggeration: f64,
+    is_skin: bool,
+    progress: &Progress,
+) -> Result<Model> {
     let (mesh, scale) = (&model.mesh, DVec3::new(1.0, 1.0, exaggeration));
     let place = |point: usize, at: Vec3| {
         ((at.as_dvec3() + shifts.map_or(DVec3::ZERO, |shifts| shifts.of(point))) * scale).as_vec3()
@@ -96,7 +104,9 @@ pub fn moved(model: &Model, shifts: Option<&Shifts>, exaggeration: f64, is_skin:
     let vertex = |vertex: usize| place(model.links.point(vertex), mesh.positions[vertex]);
     let positions = Arc::new(tabulated(mesh.positions.len(), progress, vertex)?);
     let mut cells = model.cells.clone();
-    if let Some(cells) = cells.as_mut().filter(|cells| is_skin && (mesh.primitive == Primitive::Triangles || !skin::has_volume(cells))) {
+    if let Some(cells) =
+        cells.as_mut().filter(|cells| is_skin && (mesh.primitive == Primitive::Triangles || !skin::has_volume(cells)))
+    {
         cells.points = Points::Listed(match &cells.points {
             Points::Listed(points) if Arc::ptr_eq(points, &mesh.positions) => positions.clone(),
             _ => tabulated(cells.point_count(), progress, |point| place(point, cells.point(point)))?.into(),

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::buckets::Buckets;
 use super::normals::{face_normal, least_cosine};
-use super::{tabulated, thread_ranges};
 use super::weld::first_of_each_position;
+use super::{tabulated, thread_ranges};
 use crate::base::{CHUNK, Progress, Result};
 use crate::data::Mesh;
 

@@ -25,11 +25,11 @@ use std::ops::Range;
 
 pub use clip::clipped;
 pub use deform::{Deformation, automatic_deformation_scale};
-pub use edges::{EdgeKind, edges, border_edges, element_edges, feature_edges, triangle_edges, uv_seams};
+pub use edges::{EdgeKind, border_edges, edges, element_edges, feature_edges, triangle_edges, uv_seams};
 pub use normals::{NormalMode, normal_matrix};
 pub use prepare::{Recipe, prepare};
-use rayon::prelude::*;
 pub use projection::UvProjection;
+use rayon::prelude::*;
 pub use select::{Selection, Threshold, selected};
 pub use shape::{Shape, ShapeKind};
 pub use simplify::{Simplified, simplified};
@@ -48,7 +48,11 @@ pub(crate) fn in_runs<T: Send>(
 }
 
 /// `value` of each number below `count`, worked out side by side. It stops soon once it is cancelled.
-pub(crate) fn tabulated<T: Send>(count: usize, progress: &Progress, value: impl Fn(usize) -> T + Sync) -> Result<Vec<T>> {
+pub(crate) fn tabulated<T: Send>(
+    count: usize,
+    progress: &Progress,
+    value: impl Fn(usize) -> T + Sync,
+) -> Result<Vec<T>> {
     const BATCH: usize = 16 * CHUNK;
     let mut values = Vec::with_capacity(count);
     for start in (0..count).step_by(BATCH) {

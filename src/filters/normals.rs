@@ -65,7 +65,8 @@ pub fn with_normals(model: &Model, normals: Option<Vec<Vec3>>) -> Model {
 /// Each triangle has vertices of its own, which carry its normal.
 pub fn faceted(model: &Model, progress: &Progress) -> Result<Model> {
     let mesh = &model.mesh;
-    let normal = |triangle: usize| [Vec3::from(face_normal(mesh.corners(mesh.triangles[triangle]))).normalize_or(ANY_NORMAL); 3];
+    let normal =
+        |triangle: usize| [Vec3::from(face_normal(mesh.corners(mesh.triangles[triangle]))).normalize_or(ANY_NORMAL); 3];
     let normals = tabulated(mesh.triangles.len(), progress, normal)?.into_flattened();
     Ok(with_normals(&unwelded(&with_normals(model, None)), Some(normals)))
 }
@@ -78,8 +79,10 @@ pub fn creased(model: &Model, degrees: f32, progress: &Progress) -> Result<(Mode
     let Some(suspects) = fans.suspects(degrees) else { return Ok((model.clone(), normals)) };
     let least_cosine = least_cosine(degrees);
     let ranges = thread_ranges(mesh.positions.len());
-    let shares: Vec<_> =
-        ranges.into_par_iter().map(|range| Creases::find(mesh, &suspects, range, least_cosine, progress)).collect::<Result<_>>()?;
+    let shares: Vec<_> = ranges
+        .into_par_iter()
+        .map(|range| Creases::find(mesh, &suspects, range, least_cosine, progress))
+        .collect::<Result<_>>()?;
 
     for &(vertex, normal) in shares.iter().flat_map(|share| &share.changed) {
         normals[vertex as usize] = normal;
@@ -198,7 +201,13 @@ struct Wedge {
 }
 
 impl Creases {
-    fn find(mesh: &Mesh, suspects: &Suspects, range: Range<u32>, least_cosine: f32, progress: &Progress) -> Result<Self> {
+    fn find(
+        mesh: &Mesh,
+        suspects: &Suspects,
+        range: Range<u32>,
+        least_cosine: f32,
+        progress: &Progress,
+    ) -> Result<Self> {
         let corners = mesh.triangles.as_flattened().iter().zip(0u32..);
         let owned: Vec<_> = corners
             .filter(|&(&vertex, _)| suspects.is_suspect[vertex as usize])

@@ -62,7 +62,9 @@ pub fn prepare(model: &Model, recipe: &Recipe, progress: &Progress) -> Result<Mo
     let deformation = recipe.deformation.as_ref().filter(|deformation| deformation.scale != 0.0);
     let shifts = deformation.map(|deformation| Shifts::new(model, deformation, progress)).transpose()?;
     let mut model = match &shifts {
-        Some(shifts) if has_triangles && recipe.is_skin => skin::with_open_cracks(model, |point| shifts.of(point), progress)?,
+        Some(shifts) if has_triangles && recipe.is_skin => {
+            skin::with_open_cracks(model, |point| shifts.of(point), progress)?
+        }
         _ => model.clone(),
     };
     if has_triangles && (recipe.projection.is_some() || recipe.uvs_needed) {

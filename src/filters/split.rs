@@ -58,7 +58,8 @@ pub fn cells_separated(model: &Model, progress: &Progress) -> Result<Model> {
         (Primitive::Points, _) => return Ok(model.clone()),
         (Primitive::Lines, _) => {
             let mut separate = with_copies(model, 0, model.mesh.segments.as_flattened(), Vec::new());
-            separate.mesh.segments = Arc::new((0..model.mesh.segments.len() as u32).map(|k| [2 * k, 2 * k + 1]).collect());
+            separate.mesh.segments =
+                Arc::new((0..model.mesh.segments.len() as u32).map(|k| [2 * k, 2 * k + 1]).collect());
             return Ok(separate);
         }
         (Primitive::Triangles, None) => return Ok(unwelded(model)),

@@ -49,9 +49,14 @@ impl Run {
     /// The runs of two or more among `files`. A file whose name has several numbers joins the longest.
     pub fn among(files: &[PathBuf]) -> Vec<Self> {
         let mut sizes: HashMap<PathBuf, usize> = HashMap::new();
-        files.iter().flat_map(|file| patterns_of(file)).for_each(|(pattern, _)| *sizes.entry(pattern).or_default() += 1);
+        files
+            .iter()
+            .flat_map(|file| patterns_of(file))
+            .for_each(|(pattern, _)| *sizes.entry(pattern).or_default() += 1);
         let mut numbers: HashMap<PathBuf, Vec<String>> = HashMap::new();
-        for (pattern, number) in files.iter().filter_map(|file| patterns_of(file).max_by_key(|(pattern, _)| sizes[pattern])) {
+        for (pattern, number) in
+            files.iter().filter_map(|file| patterns_of(file).max_by_key(|(pattern, _)| sizes[pattern]))
+        {
             numbers.entry(pattern).or_default().push(number);
         }
         let runs = numbers.into_iter().map(|(pattern, numbers)| Self::sorted(pattern, numbers));
@@ -72,7 +77,11 @@ impl Run {
 }
 
 /// Reads the wanted step of the run that `pattern` names. `read_file` reads one of its files.
-pub(super) fn read(pattern: &Path, context: &ReadContext, read_file: fn(&Path, &ReadContext) -> Result<Model>) -> Result<Model> {
+pub(super) fn read(
+    pattern: &Path,
+    context: &ReadContext,
+    read_file: fn(&Path, &ReadContext) -> Result<Model>,
+) -> Result<Model> {
     let takes_all = context.run_numbers.is_empty();
     let run = match takes_all {
         true => Run::find(pattern).map_err(|error| error.in_file(pattern))?,
@@ -109,14 +118,16 @@ fn value_of(number: &str) -> Option<f64> {
 /// decimals come last: 0.25 is before 0.5, though 25 is after 5.
 fn patterns_of(file: &Path) -> impl Iterator<Item = (PathBuf, String)> {
     let is_result = EXTENSIONS.contains(&extension(file).as_str());
-    let name = file.file_name().and_then(|name| name.to_str()).filter(|name| is_result && !name.contains('*')).unwrap_or("");
+    let name =
+        file.file_name().and_then(|name| name.to_str()).filter(|name| is_result && !name.contains('*')).unwrap_or("");
     let stem = name.rsplit_once('.').map_or("", |(stem, _)| stem);
     let is_digit = |at: usize| stem.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
     let end_of = |start: usize| (start..).find(|&at| !is_digit(at)).unwrap_or(start);
     let whole: Vec<Range<usize>> =
         (0..stem.len()).filter(|&at| is_digit(at) && (at == 0 || !is_digit(at - 1))).map(|at| at..end_of(at)).collect();
     // 0.5 and 1e-05 each have two runs of digits, and 2.5e-05 has three.
-    let joined = [2, 3].into_iter().flat_map(|count| whole.windows(count).map(move |runs| runs[0].start..runs[count - 1].end));
+    let joined =
+        [2, 3].into_iter().flat_map(|count| whole.windows(count).map(move |runs| runs[0].start..runs[count - 1].end));
     let decimals: Vec<_> = joined.filter(|span| value_of(&stem[span.clone()]).is_some()).collect();
     whole.into_iter().chain(decimals).map(move |span| {
         (file.with_file_name(format!("{}*{}", &name[..span.start], &name[span.end..])), name[span].to_owned())
@@ -129,7 +140,8 @@ mod tests {
 
     fn runs(names: &[&str]) -> Vec<(String, String)> {
         let runs = Run::among(&names.iter().map(PathBuf::from).collect::<Vec<_>>());
-        let mut runs: Vec<_> = runs.iter().map(|run| (run.pattern.display().to_string(), run.numbers.join(" "))).collect();
+        let mut runs: Vec<_> =
+            runs.iter().map(|run| (run.pattern.display().to_string(), run.numbers.join(" "))).collect();
         runs.sort();
         runs
     }
@@ -141,11 +153,17 @@ mod tests {
         assert_eq!(runs(&["3d_0002_p0.vtk", "3d_0001_p0.vtk"]), one("3d_*_p0.vtk", "0001 0002"));
         assert_eq!(runs(&["t0.5.vtu", "t0.25.vtu"]), one("t*.vtu", "0.25 0.5"));
         assert_eq!(runs(&["t1.vtu", "t0.5.vtu", "t1e-05.vtu", "t2.5e-05.vtu"]), one("t*.vtu", "1e-05 2.5e-05 0.5 1"));
-        assert_eq!(runs(&["u1.vtu", "p1.vtu", "u2.vtu", "p2.vtu"]), [one("p*.vtu", "1 2"), one("u*.vtu", "1 2")].concat());
+        assert_eq!(
+            runs(&["u1.vtu", "p1.vtu", "u2.vtu", "p2.vtu"]),
+            [one("p*.vtu", "1 2"), one("u*.vtu", "1 2")].concat()
+        );
     }
 
     #[test]
     fn parts_of_an_assembly_and_unlike_files_are_no_run() {
-        assert_eq!(runs(&["part1.stl", "part2.stl", "a1.vtu", "b2.vtu", "x/c1.vtu", "y/c2.vtu", "d1.vtu", "d1.vtu"]), []);
+        assert_eq!(
+            runs(&["part1.stl", "part2.stl", "a1.vtu", "b2.vtu", "x/c1.vtu", "y/c2.vtu", "d1.vtu", "d1.vtu"]),
+            []
+        );
     }
 }

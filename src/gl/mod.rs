@@ -12,9 +12,14 @@ mod program;
 mod state;
 mod texture;
 
-pub use buffer::{Attribute, Buffer, Primitive, VertexArray};
+pub(crate) use buffer::{Attribute, Buffer, Primitive, VertexArray};
+#[doc(hidden)]
 pub use framebuffer::Framebuffer;
 pub use headless::{Headless, Profile};
-pub use program::{Program, Uniform};
-pub use state::{Blend, DepthTest, Face, Fence, Gl, Rect, State};
-pub use texture::{Format, Texture, sampler_codes};
+pub(crate) use program::Program;
+#[doc(hidden)]
+pub use state::Gl;
+pub(crate) use state::{Blend, DepthTest, Face, Fence, Rect, State};
+#[doc(hidden)]
+pub use texture::Format;
+pub(crate) use texture::{Texture, sampler_codes};

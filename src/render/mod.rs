@@ -22,10 +22,11 @@ mod pane_view;
 mod passes;
 mod pause;
 mod points;
+#[doc(hidden)]
 pub mod probe;
 mod renderer;
 mod shaders;
-pub mod texture_view;
+pub(crate) mod texture_view;
 mod tile_survey;
 mod tiles;
 mod triangles;
@@ -34,10 +35,11 @@ mod vertices;
 mod visibility;
 
 pub use frame::{Frame, Quality};
+#[doc(hidden)]
 pub use image_diff::pixels_off;
-pub use lines::edges::{color_of as line_color, lie_on as has_lines_on_it};
+pub(crate) use lines::edges::{color_of as line_color, lie_on as has_lines_on_it};
 pub use live::{LiveView, Report};
-pub use materials::bands::ISOLINE_WIDTH;
-pub use materials::textures::sampler as unit_sampler;
+pub(crate) use materials::bands::ISOLINE_WIDTH;
+pub(crate) use materials::textures::sampler as unit_sampler;
 pub use renderer::Renderer;
-pub use visibility::{Culling, Opacity, hides_bands};
+pub(crate) use visibility::{Culling, Opacity, hides_bands};

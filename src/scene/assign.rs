@@ -1,15 +1,12 @@
 //! `--set KEY=VALUE`.
 
-use super::Object;
-use std::path::PathBuf;
 use std::collections::HashMap;
-use super::Contour;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use toml::{Table, Value};
 
-use super::{Identity, Scene, file, walk, walk_mut};
+use super::{Contour, Identity, Object, Scene, file, walk, walk_mut};
 use crate::base::{Error, Result};
 use crate::formats::Source;
 
@@ -103,7 +100,9 @@ impl Scene {
             object.identity = before.map_or_else(Identity::default, |before| before.identity);
             object.contour.take_if(|contour| contour.automatic && object.texture.file.is_some());
             let plotted = |object: &Object| object.contour.as_ref()?.named_quantity();
-            if let Some((before, after)) = before.and_then(plotted).zip(plotted(object)).filter(|_| edits_contour && !gives_levels) {
+            if let Some((before, after)) =
+                before.and_then(plotted).zip(plotted(object)).filter(|_| edits_contour && !gives_levels)
+            {
                 object.hold_levels(&before, &after);
             }
         });
@@ -246,7 +245,12 @@ mod tests {
                     unit = 'mm', scale = 1000, location = 'point', color_map = 'turbo' }";
         let contour = |sets: &[&str]| {
             let sets: Vec<_> = sets.iter().map(|set| format!("objects.0.contour.{set}")).collect();
-            assigned(text, &sets.iter().map(String::as_str).collect::<Vec<_>>()).unwrap().objects.remove(0).contour.unwrap()
+            assigned(text, &sets.iter().map(String::as_str).collect::<Vec<_>>())
+                .unwrap()
+                .objects
+                .remove(0)
+                .contour
+                .unwrap()
         };
         let edits: [(&str, fn(&mut Contour)); 4] = [
             ("field=S", |contour| contour.set_field("S")),
@@ -260,7 +264,10 @@ mod tests {
             assert_eq!((contour(&[set]), &in_window.edges), (in_window.clone(), &None), "{set}");
         }
         let other = contour(&["field=S"]);
-        assert_eq!((other.component, other.scale, other.hidden, other.color_map), (None, 1.0, vec![], contour(&[]).color_map));
+        assert_eq!(
+            (other.component, other.scale, other.hidden, other.color_map),
+            (None, 1.0, vec![], contour(&[]).color_map)
+        );
         for sets in [["edges=[5, 6]", "field=S"], ["field=S", "edges=[5, 6]"]] {
             assert_eq!(contour(&sets).edges, Some(vec![5.0, 6.0]));
         }

@@ -2,9 +2,9 @@
 //!
 //! `shown` is always what [`Contour::resolve`] gives before the edit.
 
-use crate::data::Location;
 use super::{Color, Contour};
 use crate::analysis::{Bands, ColorMap, Component, MAX_BANDS, Rgb8, Spacing, band_edges, band_positions, blend_along};
+use crate::data::Location;
 
 impl Contour {
     /// Plots another field, without what belonged to the old one.

@@ -83,8 +83,7 @@ impl Scene {
         } = self;
         (version, background, antialias, lighting, display, legend)
             == (&other.version, &other.background, &other.antialias, &other.lighting, &other.display, &other.legend)
-            && (tiles, lights, objects, views)
-                == (&other.tiles, &other.lights, &other.objects, &other.views)
+            && (tiles, lights, objects, views) == (&other.tiles, &other.lights, &other.objects, &other.views)
             && (fog, title) == (&other.fog, &other.title)
             && camera.fov == other.camera.fov
             && other.animation.standing_as(animation) == *animation

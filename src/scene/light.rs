@@ -49,7 +49,14 @@ pub struct Lighting {
 
 impl Default for Lighting {
     fn default() -> Self {
-        Self { enabled: true, shading: Shading::Pixel, ambient: Color::grey(0.2), two_sided: true, local_viewer: false, separate_specular: false }
+        Self {
+            enabled: true,
+            shading: Shading::Pixel,
+            ambient: Color::grey(0.2),
+            two_sided: true,
+            local_viewer: false,
+            separate_specular: false,
+        }
     }
 }
 

@@ -49,6 +49,12 @@ use serde::{Deserialize, Serialize};
 pub use tree::{walk, walk_mut};
 pub use view::View;
 
+// The types of settings that the filters, the analysis and the readers declare.
+pub use crate::analysis::{Bands, ColorMap, Component, Measure, Spacing};
+pub use crate::base::{Choice, NumberFormat};
+pub use crate::filters::{NormalMode, Shape, ShapeKind};
+pub use crate::formats::TableAs;
+
 /// Everything that the user can set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -1,8 +1,8 @@
 //! The settings that only results, beams and clouds have.
 
-use super::ranges::ANY;
 use serde::{Deserialize, Serialize};
 
+use super::ranges::ANY;
 use crate::analysis::{Component, Quantity};
 use crate::base::choice;
 use crate::data::Location;

@@ -34,13 +34,23 @@ fn check(model: &Model) -> Result<()> {
 
 fn check_mesh(mesh: &Mesh) -> Result<()> {
     let count = mesh.positions.len();
-    if let Some(vertex) = mesh.triangles.as_flattened().iter().chain(mesh.segments.as_flattened()).find(|&&vertex| vertex as usize >= count) {
+    if let Some(vertex) = mesh
+        .triangles
+        .as_flattened()
+        .iter()
+        .chain(mesh.segments.as_flattened())
+        .find(|&&vertex| vertex as usize >= count)
+    {
         return Err(format!("there is no vertex {vertex} among the {count} positions").into());
     }
     if let Some(vertex) = mesh.positions.iter().position(|position| !position.is_finite()) {
         return Err(format!("the position of vertex {vertex} is not finite").into());
     }
-    let lengths = [mesh.normals.as_ref().map(|it| it.len()), mesh.uvs.as_ref().map(|it| it.len()), mesh.colors.as_ref().map(|it| it.len())];
+    let lengths = [
+        mesh.normals.as_ref().map(|it| it.len()),
+        mesh.uvs.as_ref().map(|it| it.len()),
+        mesh.colors.as_ref().map(|it| it.len()),
+    ];
     match lengths.into_iter().flatten().find(|&length| length != count) {
         Some(length) => Err(format!("there are {length} normals, uv or colours for {count} positions").into()),
         None => Ok(()),
@@ -72,14 +82,19 @@ mod tests {
 
     fn triangle(corners: [u32; 3], values: &[f64]) -> Model {
         let mesh = Mesh::from_points(&[DVec3::ZERO, DVec3::X, DVec3::Y], vec![corners]);
-        Model { fields: vec![Field::new("heat", Location::Point, 1, values.to_vec())], ..Model::from_mesh(ModelKind::Result, mesh) }
+        Model {
+            fields: vec![Field::new("heat", Location::Point, 1, values.to_vec())],
+            ..Model::from_mesh(ModelKind::Result, mesh)
+        }
     }
 
     #[test]
     fn a_model_in_memory_is_contoured_and_can_be_replaced() {
         let mut workspace = Workspace::headless(Purpose::OneShot);
         let scene = workspace.open_model("plate", triangle([0, 1, 2], &[1.0, 2.0, 3.0])).unwrap();
-        let range = |workspace: &mut Workspace| workspace.stage(&scene, 0.0, Patience::Forever).main_pane().items[0].content.field_range;
+        let range = |workspace: &mut Workspace| {
+            workspace.stage(&scene, 0.0, Patience::Forever).main_pane().items[0].content.field_range
+        };
         assert_eq!(range(&mut workspace), Some([1.0, 3.0]));
         workspace.open_model("plate", triangle([0, 1, 2], &[4.0, 5.0, 6.0])).unwrap();
         assert_eq!(range(&mut workspace), Some([4.0, 6.0]));

@@ -206,10 +206,7 @@ impl Task for PlainTable {
     type Output = MaterialTable;
 
     fn run(&self, _: &Progress) -> Result<MaterialTable> {
-        Ok(MaterialTable {
-            slots: vec![MaterialSlot::of(None, self.has_colors, Vec::new())],
-            slot_of_part: vec![0],
-        })
+        Ok(MaterialTable { slots: vec![MaterialSlot::of(None, self.has_colors, Vec::new())], slot_of_part: vec![0] })
     }
 }
 

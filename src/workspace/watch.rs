@@ -95,7 +95,9 @@ impl Follower {
             let wait = self.touched.values().map(|(due, _)| *due - now).min().unwrap_or(Duration::MAX);
             match inbox.recv_timeout(wait) {
                 Ok(Message::Follow(files, done)) => {
-                    let names = |file: &PathBuf| file.canonicalize().into_iter().chain([file.clone()]).zip([file.clone(), file.clone()]);
+                    let names = |file: &PathBuf| {
+                        file.canonicalize().into_iter().chain([file.clone()]).zip([file.clone(), file.clone()])
+                    };
                     self.aliases = files.iter().flat_map(names).collect();
                     self.newest.retain(|folder, _| self.aliases.contains_key(folder));
                     self.place_watches();
@@ -109,7 +111,8 @@ impl Follower {
     }
 
     fn take_in(&mut self, path: &Path, kind: EventKind) {
-        let comes_or_goes = matches!(kind, EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
+        let comes_or_goes =
+            matches!(kind, EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
         let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         let folder = path.parent().filter(|folder| comes_or_goes && !is_hidden && self.aliases.contains_key(*folder));
         if let Some(folder) = folder {
@@ -117,11 +120,13 @@ impl Follower {
         }
         let gaining = self.newest.iter().filter(|(_, entry)| path.starts_with(entry)).map(|(folder, _)| (folder, true));
         // When a folder comes or goes, so does everything in it.
-        let beneath = self.aliases.range(path.to_owned()..).map(|(alias, _)| alias).take_while(|alias| alias.starts_with(path));
+        let beneath =
+            self.aliases.range(path.to_owned()..).map(|(alias, _)| alias).take_while(|alias| alias.starts_with(path));
         let changed = beneath.filter(|alias| comes_or_goes || *alias == path).map(|alias| (alias, false));
         let (now, mut is_ours) = (Instant::now(), false);
         for (alias, is_folder) in gaining.chain(changed) {
-            let (due, limit) = self.touched.entry(self.aliases[alias].clone()).or_insert((now, is_folder.then(|| now + LONGEST_WAIT)));
+            let (due, limit) =
+                self.touched.entry(self.aliases[alias].clone()).or_insert((now, is_folder.then(|| now + LONGEST_WAIT)));
             *due = limit.map_or(now + QUIET, |limit| limit.min(now + QUIET));
             is_ours = true;
         }
@@ -138,7 +143,8 @@ impl Follower {
     fn place_watches(&mut self) {
         loop {
             let followed = self.aliases.keys().chain(self.newest.values());
-            let folders: BTreeSet<_> = followed.flat_map(|path| path.parent().into_iter().chain(path.is_dir().then_some(&**path))).collect();
+            let folders: BTreeSet<_> =
+                followed.flat_map(|path| path.parent().into_iter().chain(path.is_dir().then_some(&**path))).collect();
             let existing = folders.into_iter().filter_map(|folder| folder.ancestors().find(|folder| folder.is_dir()));
             let wanted: BTreeSet<_> = existing.map(Path::to_owned).collect();
             // A folder may have been made before the watch above it was in place, so this goes round until none was.
@@ -146,7 +152,9 @@ impl Follower {
                 return;
             }
             self.watched.difference(&wanted).for_each(|folder| _ = self.watcher.unwatch(folder));
-            wanted.difference(&self.watched).for_each(|folder| _ = self.watcher.watch(folder, RecursiveMode::NonRecursive));
+            wanted
+                .difference(&self.watched)
+                .for_each(|folder| _ = self.watcher.watch(folder, RecursiveMode::NonRecursive));
             self.watched = wanted;
         }
     }

@@ -13,7 +13,8 @@ use crate::window_harness::Window;
 
 /// A box of 8 by 4 by 2 in unit cells, with `heat` = `factor` x, `velocity` = (1 + y, 0, 0) and `shift` = (0, 0, 1).
 fn block(factor: usize) -> String {
-    let each = |value: &dyn Fn(usize, usize) -> String| (0..135).map(|at| value(at % 9, at / 9 % 5)).collect::<String>();
+    let each =
+        |value: &dyn Fn(usize, usize) -> String| (0..135).map(|at| value(at % 9, at / 9 % 5)).collect::<String>();
     format!(
         "# vtk DataFile Version 3.0\nblock\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 9 5 3\nORIGIN 0 0 0\n\
          SPACING 1 1 1\nPOINT_DATA 135\nSCALARS heat double\nLOOKUP_TABLE default\n{}\nVECTORS velocity double\n{}\n\

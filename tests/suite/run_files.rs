@@ -7,8 +7,10 @@ const SIDE: usize = 4;
 
 /// A unit cube of hexahedra. The temperature is `load` times x, and the displacement bends it by `load` / 100.
 pub fn cube(load: f64) -> String {
-    let at = |index: usize| [index % SIDE, index / SIDE % SIDE, index / SIDE / SIDE].map(|n| n as f64 / (SIDE - 1) as f64);
-    let rows = |row: &dyn Fn([f64; 3]) -> String| (0..SIDE.pow(3)).map(|index| row(at(index)) + "\n").collect::<String>();
+    let at =
+        |index: usize| [index % SIDE, index / SIDE % SIDE, index / SIDE / SIDE].map(|n| n as f64 / (SIDE - 1) as f64);
+    let rows =
+        |row: &dyn Fn([f64; 3]) -> String| (0..SIDE.pow(3)).map(|index| row(at(index)) + "\n").collect::<String>();
     let (points, cells) = (SIDE.pow(3), (SIDE - 1).pow(3));
     format!(
         "# vtk DataFile Version 3.0\ncube\nASCII\nDATASET STRUCTURED_GRID\nDIMENSIONS {SIDE} {SIDE} {SIDE}\n\

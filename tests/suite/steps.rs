@@ -134,7 +134,10 @@ fn a_wall_is_not_seen_on_edge_whichever_way_it_stands() {
         );
         std::fs::write(&wall, text).unwrap();
         let view = Open::new(&[wall]).stage(&[]).view(glam::uvec2(100, 100));
-        assert!((view.eye - view.target).normalize().dot(glam::dvec3(-sin, cos, 0.0)).abs() > 0.5, "at {degrees} degrees");
+        assert!(
+            (view.eye - view.target).normalize().dot(glam::dvec3(-sin, cos, 0.0)).abs() > 0.5,
+            "at {degrees} degrees"
+        );
     }
 }
 

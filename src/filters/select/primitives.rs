@@ -30,7 +30,9 @@ pub fn within(model: &Model, threshold: &Threshold, progress: &Progress) -> Resu
     };
     let other = |geometry: &Option<Geometry>| -> Result<_> {
         let kept = geometry.clone().map(|geometry| filtered(&model.with_geometry(geometry))).transpose()?;
-        Ok(kept.map(|Model { mesh, links, .. }| Geometry { mesh, links }).filter(|kept| kept.mesh.primitive_count() > 0))
+        Ok(kept
+            .map(|Model { mesh, links, .. }| Geometry { mesh, links })
+            .filter(|kept| kept.mesh.primitive_count() > 0))
     };
     Ok(Model { lines: other(&model.lines)?, points: other(&model.points)?, ..filtered(model)? })
 }

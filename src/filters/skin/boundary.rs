@@ -24,7 +24,8 @@ pub fn with_boundary(cells: Cells, progress: &Progress) -> Result<(Cells, Arc<Bo
 
 fn find(cells: &Cells, progress: &Progress) -> Result<Boundary> {
     let dimensions = dimensions(cells);
-    let mut boundary = Boundary { dimensions, attached: wires::attached(cells, dimensions, progress)?, ..Boundary::default() };
+    let mut boundary =
+        Boundary { dimensions, attached: wires::attached(cells, dimensions, progress)?, ..Boundary::default() };
     if dimensions[3] && matches!(cells.topology, Topology::Listed(_)) {
         let loose_surfaces = match_by_node(cells, &mut boundary, progress)?;
         let places = contacts::Places::new(cells, &boundary.outer);
@@ -125,7 +126,9 @@ fn match_by_node(cells: &Cells, boundary: &mut Boundary, progress: &Progress) ->
     let is_suspect = suspect_points(cells, boundary.dimensions[2], progress)?;
     let runs = in_runs(cells.len(), progress, |run| {
         let mut found = Vec::new();
-        for cell in run.filter(|&cell| cells.nodes(cell).iter().fold(false, |any, &node| any | is_suspect[node as usize])) {
+        for cell in
+            run.filter(|&cell| cells.nodes(cell).iter().fold(false, |any, &node| any | is_suspect[node as usize]))
+        {
             each_print(cells, cell, |face, lowest, print| {
                 if is_suspect[lowest as usize] {
                     found.push((print, CellFace::new(cell, face)));

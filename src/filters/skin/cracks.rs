@@ -28,7 +28,9 @@ pub fn with_open_cracks(model: &Model, shift: impl Fn(usize) -> DVec3 + Sync, pr
             with_ring(cells, large, |other| own.iter().any(|&a| other.iter().any(|&b| parts(a as usize, b as usize))))
         })
     };
-    let opened = |run: std::ops::Range<usize>| boundary.seams[run].iter().filter(is_buried).filter(opens).map(|seam| seam[1]).collect::<Vec<_>>();
+    let opened = |run: std::ops::Range<usize>| {
+        boundary.seams[run].iter().filter(is_buried).filter(opens).map(|seam| seam[1]).collect::<Vec<_>>()
+    };
     let mut faces = in_runs(boundary.seams.len(), progress, opened)?.concat();
     if faces.is_empty() {
         return Ok(model.clone());
@@ -67,6 +69,7 @@ fn appended(model: &Model, more: &Geometry) -> Model {
         positions: positions.into(),
         ..model.mesh.clone()
     };
-    let links = Links { point_of_vertex: Some(points.into()), cell_of_primitive: Some(cells.into()), ..model.links.clone() };
+    let links =
+        Links { point_of_vertex: Some(points.into()), cell_of_primitive: Some(cells.into()), ..model.links.clone() };
     Model { mesh, links, parts: Arc::new(parts), ..model.clone() }
 }

@@ -59,7 +59,9 @@ pub fn outward_area(cells: &Cells, face: CellFace) -> DVec3 {
     let position = |point: u32| cells.point(point as usize).as_dvec3();
     let twice = with_ring(cells, face, |ring| match *ring {
         [a, b, c, d] => (position(c) - position(a)).cross(position(d) - position(b)),
-        [a, ref rest @ ..] => rest.array_windows().map(|&[b, c]| (position(b) - position(a)).cross(position(c) - position(a))).sum(),
+        [a, ref rest @ ..] => {
+            rest.array_windows().map(|&[b, c]| (position(b) - position(a)).cross(position(c) - position(a))).sum()
+        }
         [] => DVec3::ZERO,
     });
     twice * if face.is_reversed { -0.5 } else { 0.5 }

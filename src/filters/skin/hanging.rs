@@ -55,7 +55,8 @@ impl<'a> Faces<'a> {
         let (cells, place_count) = (places.cells, (2 * faces.len()).next_power_of_two());
         let describe = |&face: &CellFace| {
             let place = |&point: &u32| (places.print(point) as usize & (place_count - 1)) as u32;
-            let corners = with_ring(cells, face, |ring| [0, 1, 2, 3].map(|k| ring.get(k).map_or(Self::NO_PLACE, place)));
+            let corners =
+                with_ring(cells, face, |ring| [0, 1, 2, 3].map(|k| ring.get(k).map_or(Self::NO_PLACE, place)));
             (outward_area(cells, face).normalize_or_zero().as_vec3(), corners)
         };
         let runs = in_runs(faces.len(), progress, |run| faces[run].iter().map(describe).collect::<Vec<_>>())?;
@@ -89,7 +90,8 @@ impl<'a> Faces<'a> {
         let (normal, middle) = (area.normalize(), mean(&outline));
         let shortest = sides(&outline).map(|(a, b)| a.distance(b)).filter(|&side| side > 0.0).fold(f64::MAX, f64::min);
         let height = |point: DVec3| (point - middle).dot(normal).abs();
-        let max_height = outline.iter().map(|&corner| height(corner)).fold(0.0, f64::max) + MAX_GAP * area.length().sqrt();
+        let max_height =
+            outline.iter().map(|&corner| height(corner)).fold(0.0, f64::max) + MAX_GAP * area.length().sqrt();
         let is_over = |point: DVec3| sides(&outline).all(|(a, b)| (b - a).cross(point - a).dot(normal) >= 0.0);
 
         let (mut found, mut covered, mut unmet) = (Vec::new(), 0.0, outline.clone());

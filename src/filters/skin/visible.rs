@@ -34,7 +34,9 @@ pub fn visible_faces(
     for covers in boundary.covers_by_surface().filter(|covers| is_shown(covers[0].surface)) {
         progress.check()?;
         match covers.iter().find_map(|cover| Some((cover.surface, solid.binary_search(&cover.carrier).ok()?))) {
-            Some((surface, index)) => faces.extend((!std::mem::replace(&mut is_covered[index], true)).then_some(surface)),
+            Some((surface, index)) => {
+                faces.extend((!std::mem::replace(&mut is_covered[index], true)).then_some(surface))
+            }
             // A surface inside the volume can be seen through an opening.
             None if !openings.is_empty() || !covers.iter().any(|cover| is_shown(cover.carrier)) => {
                 faces.push(covers[0].surface);

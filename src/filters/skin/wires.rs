@@ -51,7 +51,9 @@ pub fn points(
     progress: &Progress,
 ) -> Result<Option<Geometry>> {
     let (mut points, mut cell_of_point) = (Vec::new(), Vec::new());
-    for cell in (0..if boundary.dimensions[0] { cells.len() } else { 0 }).filter(|&cell| is_drawn(cells, cell, 0, skipped)) {
+    for cell in
+        (0..if boundary.dimensions[0] { cells.len() } else { 0 }).filter(|&cell| is_drawn(cells, cell, 0, skipped))
+    {
         progress.check()?;
         points.extend_from_slice(&cells.nodes(cell));
         cell_of_point.resize(points.len(), cell as u32);

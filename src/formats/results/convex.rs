@@ -42,7 +42,9 @@ fn hull(points: &[DVec3]) -> Vec<Vec<usize>> {
     let mut faces: Vec<Vec<usize>> = Vec::new();
     for (a, b, c) in (0..count).flat_map(|a| (0..a).flat_map(move |b| (0..b).map(move |c| (a, b, c)))) {
         let normal = (points[b] - points[a]).cross(points[c] - points[a]);
-        if normal.length() <= slack * points[b].distance(points[a]) || faces.iter().any(|face| [a, b, c].iter().all(|k| face.contains(k))) {
+        if normal.length() <= slack * points[b].distance(points[a])
+            || faces.iter().any(|face| [a, b, c].iter().all(|k| face.contains(k)))
+        {
             continue;
         }
         let normal = normal.normalize();

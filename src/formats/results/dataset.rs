@@ -68,7 +68,9 @@ impl Array {
             (Role::Normals, 3) | (Role::TextureCoordinates, 2 | 3) => role,
             (Role::Normals | Role::TextureCoordinates, _) => Role::Plain,
             (_, 1) if ["GlobalNodeId", "GlobalElementId"].contains(&field.name.as_str()) => Role::GlobalIds,
-            _ if field.name.starts_with("vtkOriginal") || [ORDERS, WEIGHTS].contains(&field.name.as_str()) => Role::Identifiers,
+            _ if field.name.starts_with("vtkOriginal") || [ORDERS, WEIGHTS].contains(&field.name.as_str()) => {
+                Role::Identifiers
+            }
             _ => role,
         };
         Self { field, role }

@@ -47,7 +47,9 @@ fn concatenate(pieces: Vec<DataSet>, allowance: &Allowance) -> Result<DataSet> {
         dataset::append(&mut elements, listed_cells(piece.topology, allowance)?, first_point)?;
         for mut set in piece.sets {
             match &mut set.members {
-                Members::Cells(runs) => runs.iter_mut().for_each(|run| *run = run.start + first_cell..run.end + first_cell),
+                Members::Cells(runs) => {
+                    runs.iter_mut().for_each(|run| *run = run.start + first_cell..run.end + first_cell)
+                }
                 Members::Points(points) => points.iter_mut().for_each(|point| *point += first_point),
             }
             whole.sets.push(set);
@@ -80,7 +82,8 @@ impl<'a> Tiling<'a> {
             Topology::Grid(grid) => Some(grid),
             Topology::Listed(_) => None,
         };
-        let has_corner_data = |piece: &DataSet| piece.arrays.iter().any(|array| array.field.location == Location::Corner);
+        let has_corner_data =
+            |piece: &DataSet| piece.arrays.iter().any(|array| array.field.location == Location::Corner);
         if pieces.iter().any(|piece| !piece.sets.is_empty() || has_corner_data(piece)) {
             return None;
         }

@@ -74,7 +74,8 @@ impl Layout<'_> {
         let mut all = vec![0; self.counts[location as usize]];
         for (piece, placement) in self.pieces.iter().zip(&self.placements) {
             for tuple in 0..piece.count(location) {
-                let label = if location == Location::Point { piece.labels.point(tuple) } else { piece.labels.cell(tuple) };
+                let label =
+                    if location == Location::Point { piece.labels.point(tuple) } else { piece.labels.cell(tuple) };
                 all[placement.place(location, tuple)] = label;
             }
         }

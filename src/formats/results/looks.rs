@@ -24,7 +24,8 @@ fn apply_to(mesh: &mut Mesh, links: &mut Links, looks: &[Array], progress: &Prog
         array.map(|array| array.field.read(progress)).transpose()
     };
     let color = |field: &Tuples, tuple: usize| {
-        let channel = |k| if k < field.components && tuple < field.tuple_count() { field.component(tuple, k) } else { f64::NAN };
+        let channel =
+            |k| if k < field.components && tuple < field.tuple_count() { field.component(tuple, k) } else { f64::NAN };
         [0, 1, 2, 3].map(channel).map(|value| if value.is_nan() { 255 } else { value as u8 })
     };
     let point_colors = find(Role::Colors, Location::Point)?;
@@ -39,7 +40,9 @@ fn apply_to(mesh: &mut Mesh, links: &mut Links, looks: &[Array], progress: &Prog
         links.point_of_vertex = Some(Shared::new(vertices.iter().map(|&v| links.point(v as usize) as u32).collect()));
         let primitives = 0..count as u32;
         match mesh.primitive {
-            Primitive::Triangles => mesh.triangles = Shared::new(primitives.map(|k| [3 * k, 3 * k + 1, 3 * k + 2]).collect()),
+            Primitive::Triangles => {
+                mesh.triangles = Shared::new(primitives.map(|k| [3 * k, 3 * k + 1, 3 * k + 2]).collect())
+            }
             Primitive::Lines => mesh.segments = Shared::new(primitives.map(|k| [2 * k, 2 * k + 1]).collect()),
             Primitive::Points => {}
         }

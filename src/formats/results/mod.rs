@@ -32,7 +32,9 @@ pub const FORMATS: &[Format] = &[
     Format { name: "VTK legacy", extensions: &["vtk"], read: read_vtk },
     Format {
         name: "VTK XML",
-        extensions: &["vtu", "vtp", "vts", "vtr", "vti", "pvtu", "pvtp", "pvts", "pvtr", "pvti", "vtm", "vtpc", "vtpd", "pvd"],
+        extensions: &[
+            "vtu", "vtp", "vts", "vtr", "vti", "pvtu", "pvtp", "pvts", "pvtr", "pvti", "vtm", "vtpc", "vtpd", "pvd",
+        ],
         read: read_vtk,
     },
     Format { name: "ParaView file series", extensions: &["series"], read: series::read },

@@ -144,5 +144,9 @@ fn unknown_cells(topology: &Topology) -> Vec<String> {
         (unknown, format!("cells of unsupported VTK types ({types}) are not drawn")),
         (simplified, "cells whose number of nodes fits no order are drawn by their corners".into()),
     ];
-    counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, what)| format!("{what} (the file has {count})")).collect()
+    counts
+        .into_iter()
+        .filter(|&(count, _)| count > 0)
+        .map(|(count, what)| format!("{what} (the file has {count})"))
+        .collect()
 }

@@ -30,12 +30,19 @@ pub fn open(mut entries: Vec<(f64, Member)>, context: &ReadContext) -> Result<Mo
     entries.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (mut steps, mut members) = (Vec::new(), Vec::new());
     for step in entries.chunk_by(|a, b| a.0 == b.0) {
-        steps.push(Step { files: step.iter().map(|(_, member)| member.path.clone()).collect(), ..Step::at_time(step[0].0) });
-        let named = |(_, member): &(f64, Member)| Member { name: member.name.clone().filter(|_| step.len() > 1), ..member.clone() };
+        steps.push(Step {
+            files: step.iter().map(|(_, member)| member.path.clone()).collect(),
+            ..Step::at_time(step[0].0)
+        });
+        let named = |(_, member): &(f64, Member)| Member {
+            name: member.name.clone().filter(|_| step.len() > 1),
+            ..member.clone()
+        };
         members.push(step.iter().map(named).collect::<Vec<_>>());
     }
     let (is_single, cache) = (steps.len() == 1, MeshCache::default());
-    let model = context.read_steps(steps, Vec::new(), move |step, context| read_step(&members[step], &cache, context))?;
+    let model =
+        context.read_steps(steps, Vec::new(), move |step, context| read_step(&members[step], &cache, context))?;
     if is_single { model::require_geometry(Model { timeline: None, ..model }) } else { Ok(model) }
 }
 

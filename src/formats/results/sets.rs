@@ -21,7 +21,13 @@ pub fn settled(listed: Vec<NamedSet>, cells: &Cells) -> Vec<NamedSet> {
     sets.retain_mut(|NamedSet { name, kind, members }| match members {
         Members::Cells(runs) => {
             merge_runs(runs, cells.len() as u32);
-            let mut drawn = runs.iter().cloned().flatten().map(|cell| cell as usize).filter(|&cell| cells.cell_type(cell) != cell_type::EMPTY).peekable();
+            let mut drawn = runs
+                .iter()
+                .cloned()
+                .flatten()
+                .map(|cell| cell as usize)
+                .filter(|&cell| cells.cell_type(cell) != cell_type::EMPTY)
+                .peekable();
             if *kind == SetKind::Block && drawn.peek().is_some() && drawn.all(|cell| cells.carrier(cell).is_some()) {
                 *kind = SetKind::Patch;
             }

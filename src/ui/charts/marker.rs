@@ -44,7 +44,9 @@ impl Tool for Marker {
         let (readings, charts) = (&mut *lock(&readings), &viewport.sheet.charts);
         let pointer = viewport.response.hover_pos().filter(|_| context.is_open(PANE_NAME));
         let in_scene = pointer.and_then(|pointer| nearest_row(charts, &lens, pointer));
-        if readings.take_from(&viewport.sheet) | (std::mem::replace(&mut readings.pointed_in_scene, in_scene) != in_scene) {
+        if readings.take_from(&viewport.sheet)
+            | (std::mem::replace(&mut readings.pointed_in_scene, in_scene) != in_scene)
+        {
             ui.ctx().request_repaint();
         }
         let marked = readings.pointed_in_chart.take().or(in_scene).and_then(|(object, row)| {

@@ -53,7 +53,8 @@ impl Pane for ChartsPane {
         let chart = readings.charts.iter().find(|chart| ChartId::of(chart) == chosen);
         let room = ui.available_rect_before_wrap();
         let (left, right) = room.split_left_right_at_x(room.right() - SETTINGS_WIDTH.min(0.5 * room.width()));
-        let plot_ui = &mut ui.new_child(UiBuilder::new().id_salt("plot").max_rect(left.with_max_x(left.right() - 14.0)));
+        let plot_ui =
+            &mut ui.new_child(UiBuilder::new().id_salt("plot").max_rect(left.with_max_x(left.right() - 14.0)));
         match chart {
             Some(chart) => {
                 let in_scene = readings.pointed_in_scene.filter(|(id, _)| *id == chart.object).map(|(_, row)| row);
@@ -97,7 +98,8 @@ impl ChartsPane {
                 write_atomically(path, |file| std::io::Write::write_all(file, text.as_bytes()))
             });
         }
-        let Some((item, object)) = context.stage.item(chosen.object).zip(context.scene.object_mut(chosen.object)) else {
+        let Some((item, object)) = context.stage.item(chosen.object).zip(context.scene.object_mut(chosen.object))
+        else {
             return;
         };
         let settings = &mut object.chart;

@@ -69,6 +69,7 @@ fn values_at(chart: &Chart, row: usize) -> Vec<String> {
     let curves = chart.curves.iter().map(|curve| (&*curve.name, curve.values[row]));
     let values = [(name, chart.x[row])].into_iter().chain(curves);
     let values = values.map(|(name, value)| format!("{name}: {}", format_value(value)));
-    let position = chart.line.as_ref().map(|line| format!("at {}", written(line[row].position, 10.0 * chart.x_range[1])));
+    let position =
+        chart.line.as_ref().map(|line| format!("at {}", written(line[row].position, 10.0 * chart.x_range[1])));
     values.chain(position).collect()
 }

@@ -87,7 +87,8 @@ impl State {
             return note(ui, "Nothing of it shows, so there is nothing to measure.");
         }
         list.iter().for_each(|figure| figure.show(ui, context, is_current));
-        let tip = "Copies the figures with every digit, as rows for a spreadsheet. A click on a number copies that alone.";
+        let tip =
+            "Copies the figures with every digit, as rows for a spreadsheet. A click on a number copies that alone.";
         if let [true] = buttons(ui, [("Copy all", tip, is_current)]) {
             ui.ctx().copy_text(table(&name, measured, &list));
             context.notify(format!("Copied the figures of {name}"));
@@ -174,7 +175,8 @@ fn listed(figures: &Figures, item: &Item, other: Option<&Quantity>, length_unit:
     ];
     let rows = rows.map(|(name, tip, value, unit, power)| (name.to_owned(), tip, value, unit, power));
     let tip = "The sum of the vectors at the nodes, such as the total reaction.";
-    let sums = (0..3).map(|axis| (format!("Resultant {}", XYZ[axis]), tip, resultant.map(|it| it[axis]), vector_unit, 0));
+    let sums =
+        (0..3).map(|axis| (format!("Resultant {}", XYZ[axis]), tip, resultant.map(|it| it[axis]), vector_unit, 0));
     let figure = |(name, tip, value, unit, power): (_, _, Option<f64>, _, _)| {
         Some(Figure { name, tip, value: value?, unit: times_length(unit, length_unit, power) })
     };
@@ -202,7 +204,8 @@ impl Figure {
 fn table(region: &str, measured: &Measure, list: &[Figure]) -> String {
     let Measure { content, subject } = measured;
     let cell = |text: &str| spreadsheet_text(&text.replace(char::is_control, " "));
-    let other = subject.quantity.as_ref().map(|it| it.formula.clone().unwrap_or(it.variable_name(&content.source.model)));
+    let other =
+        subject.quantity.as_ref().map(|it| it.formula.clone().unwrap_or(it.variable_name(&content.source.model)));
     let field = other.or(content.scalars.as_ref().map(|scalars| scalars.title.clone()));
     let heads = [("Region", Some(region.to_owned())), ("Field", field), ("Step", content.source.caption())];
     let heads = heads.into_iter().filter_map(|(name, text)| Some(format!("{name}\t{}\n", cell(&text?))));

@@ -18,7 +18,8 @@ use crate::workspace::extracts::Place;
 /// A probe that is further from the model than this share of its radius is said to be off it.
 const OFF_THE_MODEL: f64 = 1e-3;
 const HINT: &str = "x, y, z or a node";
-const PLACE_TIP: &str = "Coordinates as the file has them, before any deformation, or a node's label. Enter applies it.";
+const PLACE_TIP: &str =
+    "Coordinates as the file has them, before any deformation, or a node's label. Enter applies it.";
 
 #[derive(Default)]
 pub struct State {
@@ -32,7 +33,8 @@ impl State {
         object.probes.extend(typed_place(ui, Row::new("Add at", PLACE_TIP).named("Add a probe"), None, item));
         if source.step_count() > 1 {
             ui.add_enabled_ui(!object.probes.is_empty() && item.plot.is_some(), |ui| {
-                Row::new("History", "Charts each probe's value over all steps.").checkbox(ui, &mut object.chart.history);
+                Row::new("History", "Charts each probe's value over all steps.")
+                    .checkbox(ui, &mut object.chart.history);
             });
         }
         let readings = Readings::of(ui.ctx());
@@ -76,7 +78,8 @@ impl State {
         let Some(object) = context.scene.object_mut(item.id) else { return };
         let tip = "Automatic runs over the surface where that is smooth between the ends, and else straight.";
         Row::new("Path", tip).choice(ui, &mut object.chart.path);
-        if let [true] = buttons(ui, [("Remove line", "Takes away the line and its chart.", object.line_plot.is_some())]) {
+        if let [true] = buttons(ui, [("Remove line", "Takes away the line and its chart.", object.line_plot.is_some())])
+        {
             object.line_plot = None;
         }
     }

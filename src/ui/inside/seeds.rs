@@ -160,7 +160,8 @@ impl SeedHandle {
     pub fn interact(&mut self, ui: &Ui, lens: &Lens<'_>, seeds: Seeds) -> Option<SeedShape> {
         let (grabbed, mut dragged) = (self.grabbed.take(), None);
         self.lit = None;
-        for (grip, at) in seeds.grips(lens).into_iter().filter(|(_, at)| grabbed.is_some() || lens.rect().contains(*at)) {
+        for (grip, at) in seeds.grips(lens).into_iter().filter(|(_, at)| grabbed.is_some() || lens.rect().contains(*at))
+        {
             let (name, tip) = grip.words();
             let grab = Grab { name, tip, cursor: CursorIcon::Grab };
             let response = grab.at(ui, Id::unique(("seeds", grip)), around(at, GRIP));

@@ -42,7 +42,10 @@ mod tests {
     #[test]
     fn a_length_joins_the_unit_that_it_multiplies() {
         let times_area = |unit| times_length(Some(unit), Some("m"), 2).unwrap();
-        assert_eq!(["", "m/s", "m", "mm", "Pa", "W/m²"].map(times_area), ["m²", "m³/s", "m³", "mm·m²", "Pa·m²", "(W/m²)·m²"]);
+        assert_eq!(
+            ["", "m/s", "m", "mm", "Pa", "W/m²"].map(times_area),
+            ["m²", "m³/s", "m³", "mm·m²", "Pa·m²", "(W/m²)·m²"]
+        );
         assert_eq!([times_length(None, Some("m"), 2), times_length(Some("Pa"), None, 2)], [None, None]);
     }
 

@@ -13,10 +13,11 @@ mod text;
 
 pub use choice::menu;
 pub use finder::{Found, Survey, seek};
-pub use crate::scene::ranges::ANY;
 pub use number::{Scale, XYZ, grouped, in_full, number_field};
 pub use picker::color32;
 pub use row::{Row, cells, height, place, strip};
 pub use section::{Section, buttons, error, note, sentence, tabs, warning};
 pub use setting::Setting;
 pub use sweep::Sweep;
+
+pub use crate::scene::ranges::ANY;

@@ -1,13 +1,12 @@
 //! From fields to the values on a surface.
 
-use crate::data::{Field, TupleKind};
 use glam::Vec3;
 
 use super::read::{ReadStep, Revision};
 use super::shape::OverSteps;
 use crate::analysis::{Component, Quantity, Scalars};
 use crate::base::{Error, Handle, Progress, Result, Task};
-use crate::data::{Location, Model, Shared, Warning, range_union};
+use crate::data::{Field, Location, Model, Shared, TupleKind, Warning, range_union};
 use crate::filters::{self, Selection};
 use crate::scene::Column;
 use crate::workspace::{Lods, Surface, Values};

@@ -11,7 +11,8 @@ use crate::window_harness::Window;
 fn copied_by(window: &mut Window, button: &str) -> String {
     window.harness.get_by_label(button).click();
     window.harness.step();
-    let text = |command: &OutputCommand| if let OutputCommand::CopyText(text) = command { Some(text.clone()) } else { None };
+    let text =
+        |command: &OutputCommand| if let OutputCommand::CopyText(text) = command { Some(text.clone()) } else { None };
     window.harness.output().platform_output.commands.iter().find_map(text).unwrap()
 }
 
@@ -67,7 +68,8 @@ fn probes_are_typed_as_coordinates_or_nodes_and_list_their_values() {
 #[test]
 fn a_click_on_a_patch_gives_its_flux() {
     // A unit cube, whose face at x = 1 is the outlet, with the velocity (3, 4, 0).
-    let nodes: String = (0..8).map(|node| format!("{} {} {} {}\n", node + 1, node & 1, node >> 1 & 1, node >> 2)).collect();
+    let nodes: String =
+        (0..8).map(|node| format!("{} {} {} {}\n", node + 1, node & 1, node >> 1 & 1, node >> 2)).collect();
     let values: String = (1..=8).map(|node| format!("{node} 3 4 0\n")).collect();
     let mut window = Window::of_file(
         "cube.msh",

@@ -18,8 +18,13 @@ fn base64(bytes: &[u8]) -> Vec<u8> {
 /// An image of `side` points a side, with the appended arrays `a` and `b`.
 fn image(side: usize, encoding: &str, [a, b]: [Vec<u8>; 2]) -> Vec<u8> {
     let [a, b] = [a, b].map(|bytes| if encoding == "raw" { bytes } else { base64(&bytes) });
-    let array = |name, offset| format!(r#"<DataArray type="Float32" Name="{name}" format="appended" offset="{offset}"/>"#);
-    let piece = format!(r#"<Piece Extent="1 {side} 1 {side} 0 0"><PointData>{}{}</PointData></Piece>"#, array("a", 0), array("b", a.len()));
+    let array =
+        |name, offset| format!(r#"<DataArray type="Float32" Name="{name}" format="appended" offset="{offset}"/>"#);
+    let piece = format!(
+        r#"<Piece Extent="1 {side} 1 {side} 0 0"><PointData>{}{}</PointData></Piece>"#,
+        array("a", 0),
+        array("b", a.len())
+    );
     let start = xml("ImageData", &piece).replace("</VTKFile>", &format!("<AppendedData encoding=\"{encoding}\">_"));
     [start.as_bytes(), &a, &b, b"\n</AppendedData></VTKFile>\n"].concat()
 }
@@ -33,7 +38,10 @@ fn an_overstated_length_is_forgiven_and_a_short_array_is_not() {
         assert_eq!(model.warnings, []);
     }
     for (encoding, stated) in [("raw", 12), ("raw", 16), ("raw", 64), ("base64", 16), ("base64", 64)] {
-        assert!(parse("vti", image(2, encoding, [block(stated, &numbers[..3]), block(16, &numbers)])).is_err(), "{encoding} {stated}");
+        assert!(
+            parse("vti", image(2, encoding, [block(stated, &numbers[..3]), block(16, &numbers)])).is_err(),
+            "{encoding} {stated}"
+        );
     }
 }
 
@@ -54,7 +62,8 @@ fn a_large_array_waits_in_its_file_even_as_part_of_a_block() {
         let folder = tempfile::tempdir().unwrap();
         let bytes = image(200, encoding, [(); 2].map(|()| block(4 * numbers.len(), &numbers)));
         let blocks = xml("vtkMultiBlockDataSet", r#"<DataSet file="a.vti"/><DataSet file="b.vti"/>"#);
-        let model = read_files(folder.path(), &[("all.vtm", blocks.as_bytes()), ("a.vti", &bytes), ("b.vti", &bytes)]).unwrap();
+        let model =
+            read_files(folder.path(), &[("all.vtm", blocks.as_bytes()), ("a.vti", &bytes), ("b.vti", &bytes)]).unwrap();
         assert!(model.fields.iter().all(|field| !field.values.is_read()));
         assert_eq!(values(&model, "a")[39_999..40_002], [39_999.0, 0.0, 1.0]);
 

@@ -10,7 +10,8 @@ use super::{SQUARE, legacy, parse};
 
 /// One cube with a cell field whose components have `names`, unless those are blank.
 fn cube_with(field: &str, names: &str, tuple: &[f64]) -> Model {
-    let names: String = names.split_whitespace().enumerate().map(|(k, name)| format!(r#"ComponentName{k}="{name}" "#)).collect();
+    let names: String =
+        names.split_whitespace().enumerate().map(|(k, name)| format!(r#"ComponentName{k}="{name}" "#)).collect();
     let cell_data = array(field, &format!(r#"{names} NumberOfComponents="{}""#, tuple.len()), tuple);
     let mut grid = Grid { cell_data, ..Grid::default() };
     grid.add_cubes(DVec3::ZERO, 1, true);
@@ -104,7 +105,8 @@ fn fields_of_one_name_are_told_apart() {
     let mut grid = Grid { point_data: array("p", "", [1; 8]), cell_data: array("p", "", [10]), ..Grid::default() };
     grid.add_cubes(DVec3::ZERO, 1, true);
     let model = grid.model();
-    let on_cells = scalars(&model, &Quantity { location: Some(Location::Cell), conversion: Some([2.0, 1.0]), ..quantity("p") });
+    let on_cells =
+        scalars(&model, &Quantity { location: Some(Location::Cell), conversion: Some([2.0, 1.0]), ..quantity("p") });
     assert_eq!((on_cells.title.as_str(), on_cells.range), ("p (cells)", Some([21.0; 2])));
     assert_eq!(scalars(&model, &quantity("p")).title, "p (points)");
     assert_eq!(scalars(&model, &Quantity { formula: Some("p_cell - p_point".into()), ..quantity("") }).value(0), 9.0);
@@ -124,7 +126,8 @@ fn the_first_picture_is_of_the_solution() {
         field("material_stress", Location::Cell, [0.5, 2.0]),
         unread("temperature"),
     ];
-    let first = |fields: &[Field]| first_quantity(&Model { fields: fields.to_vec(), ..Model::default() }, &Progress::default());
+    let first =
+        |fields: &[Field]| first_quantity(&Model { fields: fields.to_vec(), ..Model::default() }, &Progress::default());
     assert_eq!(first(&fields), Some(quantity("material_stress")));
     fields.truncate(4);
     assert_eq!(first(&fields), Some(quantity("f_12")));
@@ -134,7 +137,11 @@ fn the_first_picture_is_of_the_solution() {
 
 #[test]
 fn round_off_adds_no_band_and_leaves_no_value_outside() {
-    let cases = [([-6e-18, 1.0000000000000004], [0.0, 1.0]), ([0.7_f32, 1.7].map(f64::from), [0.7, 1.7]), ([1e-12, 1.001], [1e-12, 1.001])];
+    let cases = [
+        ([-6e-18, 1.0000000000000004], [0.0, 1.0]),
+        ([0.7_f32, 1.7].map(f64::from), [0.7, 1.7]),
+        ([1e-12, 1.001], [1e-12, 1.001]),
+    ];
     for (values, range) in cases {
         let scalars = Scalars::from_cell_values("t", values.to_vec());
         assert_eq!((scalars.range, [scalars.value(0), scalars.value(1)]), (Some(range), range));

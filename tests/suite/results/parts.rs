@@ -6,7 +6,9 @@ use drape::base::Progress;
 use drape::data::{Model, SetKind, StepKind};
 use glam::{DVec3, dvec3};
 
-use super::support::{Grid, area_of_value, array, assert_near, enclosed_volume, fixture, isolated, quantity, scalars, with_parts};
+use super::support::{
+    Grid, area_of_value, array, assert_near, enclosed_volume, fixture, isolated, quantity, scalars, with_parts,
+};
 use super::{gmsh, parse, read_files, times, values, xml};
 
 fn names(model: &Model) -> Vec<&str> {
@@ -53,7 +55,11 @@ fn damaged_groups_are_refused_or_can_be_shown() {
         let Ok(model) = parse("msh", bytes) else { continue };
         opened += 1;
         let name = random.choice(names(&model)).unwrap_or_default();
-        assert!([isolated(&model, name), with_parts(&model, &[(name, false)])].iter().all(|shown| shown.mesh.area().is_finite()));
+        assert!(
+            [isolated(&model, name), with_parts(&model, &[(name, false)])]
+                .iter()
+                .all(|shown| shown.mesh.area().is_finite())
+        );
     }
     assert!((300..1400).contains(&opened), "{opened}");
 }
@@ -67,13 +73,22 @@ fn blocks_keep_their_names_and_a_patch_its_values() {
     lid.cell_data = array("yPlus", "", [30]);
     let blocks = r#"<DataSet name="internal" file="a.vtu"/><Block name="boundary"><DataSet name="lid" file="b.vtu"/><DataSet name="none"/></Block>"#;
     let series = r#"{"file-series-version": "1.0", "files": [{"name": "case.vtm", "time": 2.5}, {"name": "case.vtm", "time": 0.5},]}"#;
-    let files = [("run.vtm.series", series.into()), ("case.vtm", xml("vtkMultiBlockDataSet", blocks)), ("a.vtu", inside.text()), ("b.vtu", lid.text())];
+    let files = [
+        ("run.vtm.series", series.into()),
+        ("case.vtm", xml("vtkMultiBlockDataSet", blocks)),
+        ("a.vtu", inside.text()),
+        ("b.vtu", lid.text()),
+    ];
     let folder = tempfile::tempdir().unwrap();
     let model = read_files(folder.path(), &files.each_ref().map(|(name, text)| (*name, text.as_bytes()))).unwrap();
     assert_eq!((names(&model), times(&model), model.labels.cell(0)), (vec!["internal", "lid"], vec![0.5, 2.5], 71));
     assert_near(area_of_value(&model, &scalars(&model, &quantity("yPlus")), 30.0), 1.0);
     assert_near(area_of_value(&model, &scalars(&model, &quantity("p")), 5.0), 6.0);
-    let areas = [with_parts(&model, &[("lid", false)]), with_parts(&model, &[("internal", false)]), isolated(&model, "internal")];
+    let areas = [
+        with_parts(&model, &[("lid", false)]),
+        with_parts(&model, &[("internal", false)]),
+        isolated(&model, "internal"),
+    ];
     assert_eq!(areas.map(|shown| shown.mesh.area()), [5.0, 1.0, 6.0]);
     assert!(Arc::ptr_eq(&model.mesh.triangles, &model.at_step(1, &Progress::default()).unwrap().mesh.triangles));
 }
@@ -86,11 +101,20 @@ const ELEMENT: &str = "$Elements\n1\n17 4 2 0 1 1 2 3 4\n$EndElements\n";
 
 #[test]
 fn gmsh_views_that_repeat_the_mesh_are_of_one_mesh_and_never_stale() {
-    let views = [("once", 0.0, 0, 7.0), ("short", 0.0, 0, 1.0), ("short", 5.0, 1, 2.0), ("late", 5.0, 0, 3.0), ("late", 9.0, 1, 4.0)];
-    let text: String = views.map(|(name, time, step, value)| gmsh(&(ELEMENT.to_owned() + &view(name, time, step, value)))).concat();
+    let views = [
+        ("once", 0.0, 0, 7.0),
+        ("short", 0.0, 0, 1.0),
+        ("short", 5.0, 1, 2.0),
+        ("late", 5.0, 0, 3.0),
+        ("late", 9.0, 1, 4.0),
+    ];
+    let text: String =
+        views.map(|(name, time, step, value)| gmsh(&(ELEMENT.to_owned() + &view(name, time, step, value)))).concat();
     let model = parse("msh", text).unwrap();
     assert_eq!((model.mesh.triangles.len(), model.labels.cell(0), model.labels.point(0)), (4, 17, 1));
-    let at = |step| ["once", "short", "late"].map(|name| values(&model.at_step(step, &Progress::default()).unwrap(), name)[0]);
+    let at = |step| {
+        ["once", "short", "late"].map(|name| values(&model.at_step(step, &Progress::default()).unwrap(), name)[0])
+    };
     assert_eq!(format!("{:?}", [0, 1, 2].map(at)), "[[7.0, 1.0, NaN], [7.0, 2.0, 3.0], [7.0, NaN, 4.0]]");
 }
 

@@ -104,7 +104,8 @@ pub fn area_of_value(model: &Model, scalars: &Scalars, value: f64) -> f64 {
 
 /// By the divergence theorem, so it is right only for a closed surface that is wound outward.
 pub fn enclosed_volume(model: &Model) -> f64 {
-    let corners = |&triangle: &[u32; 3]| model.mesh.corners(triangle).map(|at| at.as_dvec3() + DVec3::new(3.0, -2.0, 5.0));
+    let corners =
+        |&triangle: &[u32; 3]| model.mesh.corners(triangle).map(|at| at.as_dvec3() + DVec3::new(3.0, -2.0, 5.0));
     model.mesh.triangles.iter().map(corners).map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
 }
 

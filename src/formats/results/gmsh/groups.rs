@@ -58,7 +58,8 @@ impl Groups {
                 input.array::<f64>(Scalar::F64, if dimension == 0 { 3 } else { 6 }, "an entity's box")?;
                 let groups = list(input, 1, "an entity's physical groups")?;
                 // A border between partitions carries the groups of the entity that it cuts, but is not in them.
-                self.of_entity.insert((dimension, entity), if parent_dimension == dimension { groups } else { Vec::new() });
+                self.of_entity
+                    .insert((dimension, entity), if parent_dimension == dimension { groups } else { Vec::new() });
                 if dimension > 0 {
                     list(input, 1, "an entity's boundary")?;
                 }

@@ -100,8 +100,10 @@ impl Kind {
             27 => (Shape::Pyramid, self.node_count == 14),
             kind => (Basis::family(kind)?.0, kind < GMSH_INCOMPLETE),
         };
-        let basis = Basis::of(if is_complete { GMSH_COMPLETE } else { GMSH_INCOMPLETE } + shape as u8, self.node_count, None)?;
-        let weights = |node: [i32; 3]| shape.corner_weights(node.map(|step| f64::from(step) / f64::from(basis.order())));
+        let basis =
+            Basis::of(if is_complete { GMSH_COMPLETE } else { GMSH_INCOMPLETE } + shape as u8, self.node_count, None)?;
+        let weights =
+            |node: [i32; 3]| shape.corner_weights(node.map(|step| f64::from(step) / f64::from(basis.order())));
         Some(gmsh_nodes(shape, basis.order()).into_iter().take(self.node_count).map(weights).collect())
     }
 }

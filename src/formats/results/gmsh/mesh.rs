@@ -88,8 +88,17 @@ impl Mesh {
         Ok(())
     }
 
-    fn add_element(&mut self, tag: u64, (number, kind): (u8, Kind), key: Key, nodes: &[u64], place: &Input) -> Result<()> {
-        if self.earlier_elements > 0 && self.element_tags.index(tag).is_some_and(|cell| (cell as usize) < self.earlier_elements) {
+    fn add_element(
+        &mut self,
+        tag: u64,
+        (number, kind): (u8, Kind),
+        key: Key,
+        nodes: &[u64],
+        place: &Input,
+    ) -> Result<()> {
+        if self.earlier_elements > 0
+            && self.element_tags.index(tag).is_some_and(|cell| (cell as usize) < self.earlier_elements)
+        {
             return Ok(());
         }
         for node in kind.nodes() {

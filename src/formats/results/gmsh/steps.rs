@@ -30,14 +30,19 @@ impl Steps {
             frames.sort_by(|a, b| a.step.cmp(&b.step).then(a.time.total_cmp(&b.time)));
         }
         // Modes and load cases have times that repeat or are all 0, so their numbers stand in.
-        let has_times = views.iter().all(|frames| frames.is_sorted_by(|a, b| a.time < b.time && !is_same_time(a.time, b.time)));
+        let has_times =
+            views.iter().all(|frames| frames.is_sorted_by(|a, b| a.time < b.time && !is_same_time(a.time, b.time)));
         if !has_times {
             for frames in &mut views {
                 let is_numbered = frames.is_sorted_by(|a, b| a.step < b.step);
-                frames.iter_mut().zip(0..).for_each(|(frame, index)| frame.time = if is_numbered { frame.step } else { index } as f64);
+                frames
+                    .iter_mut()
+                    .zip(0..)
+                    .for_each(|(frame, index)| frame.time = if is_numbered { frame.step } else { index } as f64);
             }
         }
-        let mut times: Vec<_> = views.iter().filter(|frames| frames.len() > 1).flatten().map(|frame| frame.time).collect();
+        let mut times: Vec<_> =
+            views.iter().filter(|frames| frames.len() > 1).flatten().map(|frame| frame.time).collect();
         times.sort_by(f64::total_cmp);
         times.dedup_by(|a, b| is_same_time(*a, *b));
         allowance.spend(times.len(), size_of::<Step>())?;
@@ -56,7 +61,10 @@ impl Steps {
                 Some(frame) => frame.field.clone(),
                 None => {
                     let len = frames[0].len;
-                    Field { values: Storage::deferred(move |_| Ok(vec![f32::NAN; len].into())), ..frames[0].field.clone() }
+                    Field {
+                        values: Storage::deferred(move |_| Ok(vec![f32::NAN; len].into())),
+                        ..frames[0].field.clone()
+                    }
                 }
             }
         })

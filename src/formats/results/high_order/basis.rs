@@ -20,7 +20,9 @@ pub enum Family {
     Bezier,
     Gmsh,
     /// Blended from its edges, which are numbered as Gmsh's or else as VTK's.
-    Edges { is_gmsh: bool },
+    Edges {
+        is_gmsh: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,7 +63,9 @@ impl Basis {
     pub fn of(cell_type: u8, node_count: usize, stated: Option<Place>) -> Option<Self> {
         let (shape, family) = Self::family(cell_type).filter(|_| node_count <= MAX_NODES)?;
         let count = |orders: Place| match family {
-            Family::Edges { .. } => shape.corners(orders).len() + nodes::gmsh_edges(shape).len() * (orders[0] as usize - 1),
+            Family::Edges { .. } => {
+                shape.corners(orders).len() + nodes::gmsh_edges(shape).len() * (orders[0] as usize - 1)
+            }
             _ => complete_count(shape, orders),
         };
         let stated = stated.and_then(|[x, y, z]| match shape {
@@ -71,7 +75,10 @@ impl Basis {
             _ => None,
         });
         let stated = stated.filter(|orders| orders.iter().all(|order| (1..=MAX_ORDER).contains(order)));
-        let orders = stated.into_iter().chain((1..=MAX_ORDER).map(|order| [order; 3])).find(|&orders| count(orders) == node_count);
+        let orders = stated
+            .into_iter()
+            .chain((1..=MAX_ORDER).map(|order| [order; 3]))
+            .find(|&orders| count(orders) == node_count);
         match (shape, family, orders) {
             (Shape::Pyramid, Family::Lagrange | Family::Bezier, _) => None,
             (Shape::Pyramid, _, Some(orders)) => Some(Self { shape, family: Family::Edges { is_gmsh: true }, orders }),
@@ -79,7 +86,9 @@ impl Basis {
             // VTK also has quadratic cells with a node more in each triangle and in the middle.
             (Shape::Triangle | Shape::Tetrahedron | Shape::Wedge, Family::Lagrange, None) => {
                 let family = Family::Edges { is_gmsh: false };
-                [7, 15, 21].contains(&node_count).then_some(Self { shape, family, orders: [2; 3] })
+                [7, 15, 21]
+                    .contains(&node_count)
+                    .then_some(Self { shape, family, orders: [2; 3] })
                     .filter(|basis| basis.nodes().len() < node_count)
             }
             _ => None,
@@ -91,7 +100,11 @@ impl Basis {
     }
 
     fn edges(self) -> &'static [[usize; 2]] {
-        if self.family == (Family::Edges { is_gmsh: true }) { nodes::gmsh_edges(self.shape) } else { nodes::vtk_edges(self.shape) }
+        if self.family == (Family::Edges { is_gmsh: true }) {
+            nodes::gmsh_edges(self.shape)
+        } else {
+            nodes::vtk_edges(self.shape)
+        }
     }
 
     /// Where the nodes that it uses are.

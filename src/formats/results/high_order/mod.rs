@@ -13,8 +13,8 @@ use std::sync::Arc;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-pub use self::basis::{Basis, GMSH_COMPLETE, GMSH_INCOMPLETE};
 use self::basis::Family;
+pub use self::basis::{Basis, GMSH_COMPLETE, GMSH_INCOMPLETE};
 pub use self::nodes::gmsh as gmsh_nodes;
 use self::pattern::Pattern;
 pub use self::shape::Shape;
@@ -37,7 +37,8 @@ const FINE_STEPS: i32 = 16;
 /// Subdivides the elements that need it, if any do, and then returns the [`crate::data::Cells::element_sides`].
 /// The file's points keep their numbers.
 pub fn subdivide(data: &mut DataSet, progress: &Progress) -> Result<Option<Shared<u8>>> {
-    let (Topology::Listed(elements), Coordinates::Listed(points)) = (data.topology.clone(), data.coordinates.clone()) else {
+    let (Topology::Listed(elements), Coordinates::Listed(points)) = (data.topology.clone(), data.coordinates.clone())
+    else {
         return Ok(None);
     };
     let needs_it = |cell: usize| match (elements.types[cell], elements.corners(cell).len()) {
@@ -74,7 +75,9 @@ pub fn subdivide(data: &mut DataSet, progress: &Progress) -> Result<Option<Share
 fn bases(elements: &Elements, orders: Option<&Tuples>) -> (Vec<(Basis, usize)>, Vec<Option<u32>>) {
     let (mut bases, mut known) = (Vec::new(), FxHashMap::default());
     let basis_of = |cell: usize| {
-        let stated = orders.filter(|orders| orders.components == 3).map(|orders| [0, 1, 2].map(|axis| orders.component(cell, axis) as i32));
+        let stated = orders
+            .filter(|orders| orders.components == 3)
+            .map(|orders| [0, 1, 2].map(|axis| orders.component(cell, axis) as i32));
         let key = (elements.types[cell], elements.corners(cell).len(), stated);
         let index = *known.entry(key).or_insert_with(|| {
             let basis = Basis::of(key.0, key.1, stated)?;
@@ -99,7 +102,8 @@ fn steps(bases: &[(Basis, usize)], corner_count: usize) -> i32 {
         // A pattern's weights take room too.
         bases.iter().map(|&(basis, count)| pieces(basis) * (count + basis.nodes().len() / 8)).sum()
     };
-    let finer = (2..=4).rev().map(|times| times * order).find(|&steps| steps <= FINE_STEPS && cost(steps) <= SMALL_MESH);
+    let finer =
+        (2..=4).rev().map(|times| times * order).find(|&steps| steps <= FINE_STEPS && cost(steps) <= SMALL_MESH);
     finer.or_else(|| (1..=order).rev().find(|&steps| cost(steps) <= 2 * SMALL_MESH + 8 * corner_count)).unwrap_or(1)
 }
 
@@ -112,11 +116,14 @@ fn with_hexahedra_renumbered(
     basis_of_cell: &[Option<u32>],
 ) -> Arc<Elements> {
     let position = |point: &u32| DVec3::from([0, 1, 2].map(|axis| points.get(3 * *point as usize + axis)));
-    for (cell, basis) in basis_of_cell.iter().enumerate().filter_map(|(cell, index)| Some((cell, bases[(*index)? as usize].0))) {
+    for (cell, basis) in
+        basis_of_cell.iter().enumerate().filter_map(|(cell, index)| Some((cell, bases[(*index)? as usize].0)))
+    {
         if basis.shape == Shape::Hexahedron && matches!(basis.family, Family::Lagrange | Family::Bezier) {
             let [x, y, z] = basis.orders.map(|order| order as usize - 1);
             let (nodes, start) = (elements.nodes(cell), 8 + 4 * (x + y) + 2 * z);
-            let [third, fourth] = [start, start + z].map(|start| nodes[start..start + z].iter().map(position).sum::<DVec3>());
+            let [third, fourth] =
+                [start, start + z].map(|start| nodes[start..start + z].iter().map(position).sum::<DVec3>());
             let [c2, c3, c6, c7] = [2, 3, 6, 7].map(|corner| position(&nodes[corner]));
             if (third - fourth).dot(c2 + c6 - c3 - c7) < 0.0 {
                 let start = elements.corners(cell).start + start;
@@ -155,7 +162,9 @@ fn linear_cells(subdivision: &mut Subdivision, progress: &Progress) -> Result<(E
         } else {
             if elements.types[cell] == cell_type::POLYHEDRON {
                 let faces = elements.polyhedra.binary_search_by_key(&(cell as u32), |(cell, _)| *cell);
-                linear.polyhedra.extend(faces.map(|index| (linear.types.len() as u32, elements.polyhedra[index].1.clone())));
+                linear
+                    .polyhedra
+                    .extend(faces.map(|index| (linear.types.len() as u32, elements.polyhedra[index].1.clone())));
             }
             linear.push(elements.types[cell], nodes.iter().copied());
             sides.resize(linear.connectivity.len(), u8::MAX);

@@ -87,7 +87,9 @@ pub fn gmsh(shape: Shape, order: i32) -> Vec<Place> {
     let faces: Faces = match shape {
         Shape::Line | Shape::Triangle | Shape::Quad => &[],
         Shape::Tetrahedron => &[&[0, 2, 1], &[0, 1, 3], &[0, 3, 2], &[3, 1, 2]],
-        Shape::Hexahedron => &[&[0, 3, 2, 1], &[0, 1, 5, 4], &[0, 4, 7, 3], &[1, 2, 6, 5], &[2, 3, 7, 6], &[4, 5, 6, 7]],
+        Shape::Hexahedron => {
+            &[&[0, 3, 2, 1], &[0, 1, 5, 4], &[0, 4, 7, 3], &[1, 2, 6, 5], &[2, 3, 7, 6], &[4, 5, 6, 7]]
+        }
         Shape::Wedge => &[&[0, 2, 1], &[3, 4, 5], &[0, 1, 4, 3], &[0, 3, 5, 2], &[1, 2, 5, 4]],
         Shape::Pyramid => &[&[0, 1, 4], &[3, 0, 4], &[1, 2, 4], &[2, 3, 4], &[0, 3, 2, 1]],
     };
@@ -116,11 +118,14 @@ pub fn vtk(shape: Shape, orders: Place) -> Vec<Place> {
         Shape::Triangle => nodes.extend(nested(shape, orders[0], uniform)),
         Shape::Quad => nodes.extend(rows(shape, [orders[0], orders[1]])),
         Shape::Tetrahedron => {
-            add_faces(&mut nodes, &[&[0, 1, 3], &[2, 3, 1], &[0, 3, 2], &[0, 2, 1]], |face, _| nested(face, orders[0], uniform));
+            add_faces(&mut nodes, &[&[0, 1, 3], &[2, 3, 1], &[0, 3, 2], &[0, 2, 1]], |face, _| {
+                nested(face, orders[0], uniform)
+            });
             nodes.extend(nested(shape, orders[0], uniform));
         }
         Shape::Hexahedron => {
-            let faces: Faces = &[&[0, 3, 7, 4], &[1, 2, 6, 5], &[0, 1, 5, 4], &[3, 2, 6, 7], &[0, 1, 2, 3], &[4, 5, 6, 7]];
+            let faces: Faces =
+                &[&[0, 3, 7, 4], &[1, 2, 6, 5], &[0, 1, 5, 4], &[3, 2, 6, 7], &[0, 1, 2, 3], &[4, 5, 6, 7]];
             add_faces(&mut nodes, faces, rows);
             nodes.extend(layers(Shape::Quad));
         }

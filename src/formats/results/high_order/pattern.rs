@@ -39,12 +39,20 @@ impl Pattern {
             let mut weights: Vec<_> = basis.weights(&nodes, at).into_iter().enumerate().collect();
             weights.retain(|(_, weight)| weight.abs() > 1e-11);
             weights.sort_by(|a, b| b.1.total_cmp(&a.1));
-            let shares = shape.corner_weights(at).into_iter().map(|weight| (weight * f64::from(steps).powi(3)).round() as u64);
-            let sides = shape.clearances(place, steps).into_iter().zip(0..).map(|(clearance, k)| u8::from(clearance == 0) << k);
-            Ok(Sample { weights, corner_shares: shares.enumerate().filter(|&(_, share)| share > 0).collect(), sides: sides.sum() })
+            let shares =
+                shape.corner_weights(at).into_iter().map(|weight| (weight * f64::from(steps).powi(3)).round() as u64);
+            let sides =
+                shape.clearances(place, steps).into_iter().zip(0..).map(|(clearance, k)| u8::from(clearance == 0) << k);
+            Ok(Sample {
+                weights,
+                corner_shares: shares.enumerate().filter(|&(_, share)| share > 0).collect(),
+                sides: sides.sum(),
+            })
         };
         let index_of: HashMap<_, _> = lattice.iter().zip(0..).collect();
-        let piece = |(piece, corners): (super::Shape, Vec<_>)| (piece.linear_type(), corners.iter().map(|corner| index_of[corner]).collect());
+        let piece = |(piece, corners): (super::Shape, Vec<_>)| {
+            (piece.linear_type(), corners.iter().map(|corner| index_of[corner]).collect())
+        };
         Ok(Self {
             samples: lattice.iter().map(sample).collect::<Result<_>>()?,
             pieces: shape.pieces(steps).into_iter().map(piece).collect(),

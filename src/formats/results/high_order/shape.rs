@@ -46,7 +46,8 @@ impl Shape {
 
     /// The weight of each corner at a place given from 0 to 1.
     pub fn corner_weights(self, [x, y, z]: [f64; 3]) -> Vec<f64> {
-        let layers = |base: Vec<f64>| [1.0 - z, z].iter().flat_map(|share| base.iter().map(move |w| w * share)).collect();
+        let layers =
+            |base: Vec<f64>| [1.0 - z, z].iter().flat_map(|share| base.iter().map(move |w| w * share)).collect();
         match self {
             Self::Line => vec![1.0 - x, x],
             Self::Triangle => vec![1.0 - x - y, x, y],
@@ -95,10 +96,12 @@ impl Shape {
             Self::Triangle => vec![own, of_cube(self, &[1, 2, 3])],
             Self::Wedge => vec![own, of_cube(self, &[1, 2, 3, 5, 6, 7])],
             // A corner, the four parts of an octahedron, and the opposite corner.
-            Self::Tetrahedron => {
-                [[0, 1, 3, 4], [1, 7, 2, 3], [1, 7, 3, 4], [1, 7, 4, 5], [1, 7, 5, 2], [6, 5, 7, 2]].map(tetrahedron).into()
+            Self::Tetrahedron => [[0, 1, 3, 4], [1, 7, 2, 3], [1, 7, 3, 4], [1, 7, 4, 5], [1, 7, 5, 2], [6, 5, 7, 2]]
+                .map(tetrahedron)
+                .into(),
+            Self::Pyramid => {
+                vec![own, of_cube(self, &[7, 6, 5, 4, 2]), tetrahedron([1, 2, 4, 5]), tetrahedron([2, 3, 4, 7])]
             }
-            Self::Pyramid => vec![own, of_cube(self, &[7, 6, 5, 4, 2]), tetrahedron([1, 2, 4, 5]), tetrahedron([2, 3, 4, 7])],
         };
         let placed = |start: Place| {
             let shifted = move |place: &Place| [0, 1, 2].map(|axis| start[axis] + place[axis]);

@@ -44,7 +44,8 @@ impl Subdivision {
         let nearest = |&[cell, sample]: &[u32; 2]| {
             self.elements.nodes(cell as usize)[self.sample(cell, sample).weights[0].0] as usize
         };
-        let points = (0..self.point_count).chain(self.new_points.iter().map(nearest)).map(|point| data.labels.point(point));
+        let points =
+            (0..self.point_count).chain(self.new_points.iter().map(nearest)).map(|point| data.labels.point(point));
         let cells = self.element_of_pieces().map(|cell| data.labels.cell(cell));
         data.labels = Labels { points: Some(Arc::new(points.collect())), cells: Some(Arc::new(cells.collect())) };
         Ok(())
@@ -91,7 +92,8 @@ impl Subdivision {
                     (0..components).map(move |k| self.interpolate(cell as usize, sample, |node| value(k, node)))
                 };
                 values.par_extend((0..own.len()).into_par_iter().map(|index| own.get(index)));
-                let run_values = |run: std::ops::Range<usize>| self.new_points[run].iter().flat_map(at_point).collect::<Vec<_>>();
+                let run_values =
+                    |run: std::ops::Range<usize>| self.new_points[run].iter().flat_map(at_point).collect::<Vec<_>>();
                 values.extend(in_runs(self.new_points.len(), progress, run_values)?.into_iter().flatten());
             }
             Location::Corner => {
@@ -102,9 +104,14 @@ impl Subdivision {
                         values.extend(corners.flat_map(tuple));
                         continue;
                     };
-                    let value = |sample, k| self.interpolate(cell, sample, |node| own.get((corners.start + node) * components + k));
-                    let at_samples: Vec<_> =
-                        pattern.samples.iter().flat_map(|sample| (0..components).map(move |k| value(sample, k))).collect();
+                    let value = |sample, k| {
+                        self.interpolate(cell, sample, |node| own.get((corners.start + node) * components + k))
+                    };
+                    let at_samples: Vec<_> = pattern
+                        .samples
+                        .iter()
+                        .flat_map(|sample| (0..components).map(move |k| value(sample, k)))
+                        .collect();
                     for &sample in pattern.pieces.iter().flat_map(|(_, samples)| samples) {
                         values.extend(&at_samples[sample * components..][..components]);
                     }

@@ -111,7 +111,10 @@ fn metadata(input: &mut Input, components: usize) -> Vec<String> {
     }
     input.scanner.line();
     while let line @ [_, ..] = input.scanner.line() {
-        while line.eq_ignore_ascii_case(b"COMPONENT_NAMES") && names.len() < components && !input.scanner.rest().is_empty() {
+        while line.eq_ignore_ascii_case(b"COMPONENT_NAMES")
+            && names.len() < components
+            && !input.scanner.rest().is_empty()
+        {
             names.push(percent_encoding::percent_decode(input.scanner.line()).decode_utf8_lossy().into_owned());
         }
     }

@@ -95,7 +95,10 @@ fn attribute(input: &mut Input, data: &mut DataSet, location: Location) -> Resul
     let tuples = data.count(location);
     let mut components = fixed_components.map_or_else(|| component_count(input), Ok)?;
     let (data_type, values) = if keyword == b"COLOR_SCALARS" {
-        (DataType::Number(Scalar::U8), Some((colors(input, tuples.saturating_mul(components), &what)?.into(), Vec::new())))
+        (
+            DataType::Number(Scalar::U8),
+            Some((colors(input, tuples.saturating_mul(components), &what)?.into(), Vec::new())),
+        )
     } else {
         let data_type = DataType::read(input)?;
         if keyword == b"SCALARS" {

@@ -34,7 +34,13 @@ pub struct Packed {
 impl Packed {
     /// `needed` is how many bytes the array should have. Where just so many end the source, they are the array,
     /// whatever a plain header says.
-    pub fn open(source: Source, offset: u64, header: Binary, compressor: Option<Compressor>, needed: usize) -> Result<Self> {
+    pub fn open(
+        source: Source,
+        offset: u64,
+        header: Binary,
+        compressor: Option<Compressor>,
+        needed: usize,
+    ) -> Result<Self> {
         let width = header.scalar.width() as u64;
         let ends_early = || "the data ends early".to_owned();
         let words = |first: u64, count: u64| {

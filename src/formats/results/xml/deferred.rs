@@ -37,7 +37,9 @@ pub struct DeferredArray {
 
 impl DeferredArray {
     pub fn into_storage(self) -> Storage {
-        Storage::deferred(move |progress| self.read(progress).map_err(|fault| fault.during(&self.what).in_file(&self.path)))
+        Storage::deferred(move |progress| {
+            self.read(progress).map_err(|fault| fault.during(&self.what).in_file(&self.path))
+        })
     }
 
     fn read(&self, progress: &Progress) -> Result<Numbers> {

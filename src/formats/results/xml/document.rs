@@ -143,8 +143,11 @@ impl<'a> Document<'a> {
 
     /// The `count` values of a field. A large appended one is read when it is first wanted.
     pub fn field_values(&self, array: &Element, count: usize) -> Result<Storage> {
-        let is_worth_it = count >= deferred::MIN_VALUES && format(array) == "appended" && array.attribute("type") != Some("Bit");
-        let Some((appended, stamp)) = self.appended.as_ref().and_then(|appended| Some((appended, appended.stamp?))).filter(|_| is_worth_it) else {
+        let is_worth_it =
+            count >= deferred::MIN_VALUES && format(array) == "appended" && array.attribute("type") != Some("Bit");
+        let Some((appended, stamp)) =
+            self.appended.as_ref().and_then(|appended| Some((appended, appended.stamp?))).filter(|_| is_worth_it)
+        else {
             return Ok(self.reals(array, Amount::About(count))?.into());
         };
         let (layout, range) = (Binary { scalar: self.scalar(array)?, ..self.header }, self.appended_range(array)?);
@@ -213,7 +216,8 @@ impl<'a> Document<'a> {
         }
         if held > count && matches!(amount, Amount::About(_)) {
             let what = describe(array);
-            lock(&self.warnings).push(format!("{what} holds {held} values, of which only the first {count} have a place"));
+            lock(&self.warnings)
+                .push(format!("{what} holds {held} values, of which only the first {count} have a place"));
         }
         Ok(())
     }
@@ -241,7 +245,8 @@ impl<'a> Document<'a> {
         };
         let packed = Packed::open(source, offset, self.header, self.compressor, needed).map_err(fault)?;
         // A plain array that runs into the next one has an overstated length.
-        let room = if self.compressor.is_none() { room.saturating_sub(self.header.scalar.width() as u64) } else { u64::MAX };
+        let room =
+            if self.compressor.is_none() { room.saturating_sub(self.header.scalar.width() as u64) } else { u64::MAX };
         let overruns = packed.len as u64 > room;
         let held = if overruns { room.min(needed as u64) as usize } else { packed.len };
         self.check_length(array, amount, held / width)?;
@@ -258,8 +263,10 @@ impl<'a> Document<'a> {
 
     /// From where an appended array begins to where the next one does.
     fn appended_range(&self, array: &Element) -> Result<std::ops::Range<u64>> {
-        let appended = self.appended.as_ref().ok_or_else(|| self.array_fault(array, "the file has no appended data"))?;
-        let [offset]: [u64; 1] = self.numbers(array, "offset")?.ok_or_else(|| self.array_fault(array, "it has no offset"))?;
+        let appended =
+            self.appended.as_ref().ok_or_else(|| self.array_fault(array, "the file has no appended data"))?;
+        let [offset]: [u64; 1] =
+            self.numbers(array, "offset")?.ok_or_else(|| self.array_fault(array, "it has no offset"))?;
         let place = |offset: u64| appended.start.saturating_add(offset).min(self.source.len());
         let next = appended.offsets.get(appended.offsets.partition_point(|&other| other <= offset));
         Ok(place(offset)..place(next.copied().unwrap_or(u64::MAX)))

@@ -119,9 +119,14 @@ fn read_arrays(document: &Document, section: &Element, location: Location, data:
         let components = document.count(array, "NumberOfComponents", 1)?.max(1);
         let values = document.field_values(array, tuples.saturating_mul(components))?;
         let role = roles.iter().find(|(active, _)| *active == Some(&name)).map_or(Role::Plain, |&(_, role)| role);
-        let standard = [high_order::ORDERS, high_order::WEIGHTS].into_iter().find(|key| section.attribute(key) == Some(&name));
+        let standard =
+            [high_order::ORDERS, high_order::WEIGHTS].into_iter().find(|key| section.attribute(key) == Some(&name));
         let field = Field::new(standard.map_or(name, Into::into), location, components, values);
-        Ok(Array::new(Field { component_names: component_names(array, components), ..field }, document.scalar(array)?, role))
+        Ok(Array::new(
+            Field { component_names: component_names(array, components), ..field },
+            document.scalar(array)?,
+            role,
+        ))
     };
     let arrays: Vec<Result<_>> = arrays.into_par_iter().enumerate().map(read).collect();
     arrays.into_iter().try_for_each(|array| array.map(|array| data.arrays.push(array)))

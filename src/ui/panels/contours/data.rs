@@ -1,10 +1,8 @@
 //! What the sections of the Contours panel share.
 
-use crate::analysis::{Bands, Histogram, Quantity};
-use crate::base::to_digits;
-use crate::scene::{Contour, Extract, ExtractKind, MaterialSettings, Object, ObjectId};
+use crate::analysis::{Bands, Histogram};
+use crate::scene::{Contour, MaterialSettings, ObjectId};
 use crate::ui::Context;
-use crate::ui::widgets::ANY;
 
 /// What decides a contour's bands besides its settings.
 #[derive(Clone, Copy)]

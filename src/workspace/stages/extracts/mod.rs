@@ -6,6 +6,6 @@ mod samples;
 mod tasks;
 
 pub use make::{Extracted, Inputs, extract};
-pub use measurement::{ExtractFigures, Measurement, Region, figures};
+pub use measurement::{Measurement, Region, figures};
 pub use samples::{Place, Sample, history, samples};
-pub use tasks::{Derived, missed};
+pub use tasks::missed;
