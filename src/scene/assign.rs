@@ -252,7 +252,8 @@ mod tests {
                 .contour
                 .unwrap()
         };
-        let edits: [(&str, fn(&mut Contour)); 4] = [
+        type Edit = fn(&mut Contour);
+        let edits: [(&str, Edit); 4] = [
             ("field=S", |contour| contour.set_field("S")),
             ("formula=2*x", |contour| contour.set_formula("2*x".into())),
             ("component=2", |contour| contour.set_component(crate::analysis::Component::Index(2))),

@@ -27,11 +27,11 @@ impl Lens {
             * DAffine2::from_translation(-self.center)
     }
 
-    pub fn to_pixel(&self, at: DVec2) -> DVec2 {
+    pub fn to_pixel(self, at: DVec2) -> DVec2 {
         self.pixel_from_picture().transform_point2(at)
     }
 
-    pub fn to_picture(&self, pixel: DVec2) -> DVec2 {
+    pub fn to_picture(self, pixel: DVec2) -> DVec2 {
         self.center + (pixel - self.size.as_dvec2() / 2.0) / self.scale * DVec2::new(1.0, -1.0)
     }
 
