@@ -230,7 +230,8 @@ fn surface_info(model: &Model, sizes: &[PictureSize], whole_views: bool) -> Resu
     let fields = model.fields.iter().map(|field| field_info(model, field, &other_steps, &mut warnings)).collect();
     Ok(SurfaceInfo {
         bounds: corners(if model.mesh.triangles.is_empty() { model.bounds() } else { model.mesh.bounds() }),
-        area: model.mesh.area(),
+        // An empty sum is -0.
+        area: model.mesh.area() + 0.0,
         volume: analysis::volume::total_volume(model, &Progress::default())?,
         triangles: model.mesh.triangles.len(),
         vertices: model.mesh.positions.len(),

@@ -5,8 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::analysis::{BandAreas, band_areas};
-pub(crate) use crate::base::spreadsheet_text;
-use crate::base::{NumberFormat, edge_labels, format_value};
+use crate::base::{NumberFormat, edge_labels, format_value, spreadsheet_text};
 use crate::data::{Mesh, Primitive};
 use crate::figure::unmoved_mesh;
 use crate::workspace::{Drawable, Item, Role, Sight};

@@ -8,7 +8,6 @@ mod files;
 mod frame_renderer;
 mod inputs;
 mod layout;
-pub(crate) mod line_table;
 mod motion;
 mod options;
 mod paint;

@@ -6,6 +6,7 @@ use egui::{Align, Align2};
 use super::Mark;
 use super::page::{MARGIN, Page};
 use super::pen::{BODY, HEADING, LEADING, Pen, TITLE};
+use crate::analysis::Scalars;
 use crate::base::format_value;
 use crate::data::Step;
 use crate::workspace::{Item, Stage};
@@ -88,6 +89,7 @@ fn captions(stage: &Stage) -> Vec<String> {
         let times = |name: &str, factor: f64| format!("{name} × {}", format_value(factor));
         [
             source.caption().filter(|_| source.step_count() > 1 || source.shown_step().is_some_and(Step::is_mode)),
+            item.content.threshold.as_ref().and_then(|(scalars, range)| threshold(scalars, *range)),
             item.content.deformation_scale.map(|scale| times("Deformation", scale)),
             (exaggeration != 1.0 && item.plot.is_some()).then(|| times("Heights", exaggeration)),
         ]
@@ -130,5 +132,16 @@ pub(super) fn state(pen: &mut Pen<'_, '_>, stage: &Stage, header: Option<Rect>, 
         let block = pen.block(|pen| pen.rows(Pos2::ZERO, Align::Min, &rows, BODY));
         let free = pen.free_corner(block.size, scene, &[Align2::LEFT_TOP, Align2::RIGHT_TOP]);
         pen.put(block, free.unwrap_or(scene).min);
+    }
+}
+
+/// An end of the range that no value passes is not worth naming.
+fn threshold(scalars: &Scalars, [from, to]: [f64; 2]) -> Option<String> {
+    let ([min, max], title) = (scalars.range?, &scalars.title);
+    match [(from > min, from), (to < max, to)].map(|(cuts, end)| cuts.then(|| format_value(end))) {
+        [Some(from), Some(to)] => Some(format!("Elements with {title} from {from} to {to}")),
+        [Some(from), None] => Some(format!("Elements with {title} ≥ {from}")),
+        [None, Some(to)] => Some(format!("Elements with {title} ≤ {to}")),
+        [None, None] => None,
     }
 }

@@ -31,6 +31,8 @@ pub struct Content {
     pub main: DrawableData,
     /// Lines and points beside the skin, and then the extracts.
     pub others: Vec<DrawableData>,
+    /// What the threshold tests, and the range that it keeps.
+    pub threshold: Option<(Handle<Scalars>, [f64; 2])>,
     /// The skin without the threshold, while its outline is drawn.
     pub unthresholded: Option<Handle<Surface>>,
     /// The visible extracts, as their figures are measured.

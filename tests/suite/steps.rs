@@ -104,6 +104,19 @@ fn dragging_a_plane_reads_nothing_and_a_half_written_step_leaves_the_scale_alone
 }
 
 #[test]
+fn a_figure_says_which_elements_a_threshold_keeps() {
+    let (_keep, folder) = new_folder();
+    let mut open = Open::new(&[write_run(&folder, &[3.0])]);
+    open.stage(&["threshold.range=[2.5, 1e9]", "threshold.outline=true"]);
+    let (figure, options) = (folder.join("figure.svg"), drape::export::Options::of_size(glam::uvec2(600, 400)));
+    drape::export::save(&open.scene, &mut open.workspace, &figure, options).unwrap();
+    assert!(std::fs::read_to_string(figure).unwrap().contains("Elements with temperature ≥ 2.5<"));
+    let stage = open.stage(&[]);
+    // The last third of the cube is kept, and the camera fits all of it.
+    assert!((stage.main_pane().items[0].bounds().min.x - 2.0 / 3.0).abs() < 1e-6 && stage.subject.bounds.min.x == 0.0);
+}
+
+#[test]
 fn an_unknown_part_is_reported() {
     let stage = Open::new(&["example:/fish.obj".into()]).stage(&["parts.0.name=finz"]);
     assert!(stage.problems[0].1.message.starts_with("there is no part \"finz\""), "{:?}", stage.problems);

@@ -99,3 +99,8 @@ impl<'a> Lens<'a> {
         Rect::from_min_max(corner(left, top), corner(right, top + self.area.size.y))
     }
 }
+
+/// A direction across the view, whose y points up, in the window, whose y points down.
+pub fn on_screen(seen: glam::DVec2) -> egui::Vec2 {
+    egui::vec2(seen.x as f32, -seen.y as f32)
+}

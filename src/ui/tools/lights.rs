@@ -3,8 +3,8 @@
 use egui::{Align2, Color32, CursorIcon, FontId, Id, Painter, Pos2, Stroke, Ui, Vec2, vec2};
 use glam::{DAffine3, DVec2, DVec3};
 
-use super::handle::{ACCENT, CASING, Grab, Lens, around, cased_line, cased_ring, drag_of, is_lit};
-use super::transform::{on_screen, point_under};
+use super::handle::{ACCENT, CASING, Grab, Lens, around, cased_line, cased_ring, drag_of, is_lit, on_screen};
+use super::transform::point_under;
 use crate::base::to_digits;
 use crate::scene::{Light, Space, Spot, ranges};
 use crate::ui::panels::light::ShownLight;

@@ -2,10 +2,10 @@
 //!
 //! It is drawn from the document, so it follows the pointer at once while the cut is rebuilt in the background.
 
-use egui::{Color32, CursorIcon, Id, Painter, Pos2, Shape, Stroke, Ui, Vec2, vec2};
+use egui::{Color32, CursorIcon, Id, Painter, Pos2, Shape, Stroke, Ui, Vec2};
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 
-use super::handle::{ACCENT, CASING, Grab, Lens, around, cased_line, drag_of, is_lit};
+use super::handle::{ACCENT, CASING, Grab, Lens, around, cased_line, drag_of, is_lit, on_screen};
 use crate::data::Bounds;
 use crate::scene::Projection;
 
@@ -155,11 +155,6 @@ impl Plane {
         painter.add(Shape::convex_polygon(rim.clone(), CASING, Stroke::new(4.0, CASING)));
         painter.add(Shape::convex_polygon(rim, color.gamma_multiply(0.45), Stroke::new(2.0, color)));
     }
-}
-
-/// The window's y runs down.
-fn on_screen(seen: DVec2) -> Vec2 {
-    vec2(seen.x as f32, -seen.y as f32)
 }
 
 impl PlaneHandle {

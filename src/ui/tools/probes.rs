@@ -6,8 +6,7 @@ use glam::DVec3;
 use super::handle::{ACCENT, Grab, around, cased_line, cased_ring, drag_of, is_lit};
 use super::{Mode, ToolCommand};
 use crate::base::Patience;
-use crate::export::line_table;
-use crate::figure::{Grip, Held, file_position};
+use crate::figure::{Grip, Held, file_position, line_chart};
 use crate::scene::ObjectId;
 use crate::ui::{Context, Tool, Viewport};
 use crate::workspace::Pick;
@@ -207,7 +206,10 @@ impl Tool for Probes {
 
 pub fn copy_line(egui: &egui::Context, context: &mut Context<'_>) {
     let (Some(item), egui) = (context.shown().line().cloned(), egui.clone()) else { return };
-    let measure = move |_: &_| line_table::csv(&item).ok_or_else(|| "the line crosses no values".into());
+    let measure = move |progress: &_| match line_chart(&item, progress)? {
+        chart if chart.x.is_empty() => Err("the line crosses no values".into()),
+        chart => Ok((chart.csv(), chart.x.len())),
+    };
     context.work("Measuring the line", measure, move |context, (text, rows)| {
         egui.copy_text(text);
         context.notify(format!("Copied {rows} points of the line as CSV"));

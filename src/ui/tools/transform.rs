@@ -1,7 +1,7 @@
 //! The handle that moves, turns and scales the selected object about its middle.
 
 use egui::{Color32, CursorIcon, Id, Painter, Pos2, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
-use glam::{DAffine3, DQuat, DVec2, DVec3};
+use glam::{DAffine3, DQuat, DVec3};
 
 use super::handle::{ACCENT, CASING, Grab, Lens, around, cased_line, cased_ring, drag_of, is_lit};
 use crate::data::Bounds;
@@ -58,11 +58,6 @@ pub(super) fn point_under(lens: &Lens<'_>, position: Pos2, depth: DVec3) -> DVec
     let (start, direction) = lens.view.ray(lens.device(position), lens.area.aspect(), Bounds::of([depth]));
     let back = lens.view.axes().z_axis;
     start + direction * (depth - start).dot(back) / direction.dot(back)
-}
-
-/// The window's y runs down.
-pub(super) fn on_screen(seen: DVec2) -> Vec2 {
-    vec2(seen.x as f32, -seen.y as f32)
 }
 
 impl Placement {

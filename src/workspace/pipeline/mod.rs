@@ -87,7 +87,7 @@ impl<'a> Pipeline<'a> {
         let parts = self.named_sets(whole);
         let in_parts = self.select(whole, &parts, None)?;
         let threshold = self.threshold(whole, evaluated.as_ref())?;
-        let shown = if threshold.is_some() { self.select(whole, &parts, threshold)? } else { in_parts.clone() };
+        let shown = if threshold.is_some() { self.select(whole, &parts, threshold.clone())? } else { in_parts.clone() };
         let scalars = self.restrict(evaluated.as_ref(), whole, &shown)?;
         // The bands follow the parts but not the threshold, so that a colour keeps its value while that is dragged.
         let mut field_range = self.restrict(evaluated.as_ref(), whole, &in_parts)?.and_then(|scalars| scalars.range);
@@ -150,6 +150,7 @@ impl<'a> Pipeline<'a> {
         }
         let unthresholded = self.outline_around_threshold(&in_parts, &recipe, &mut drawables[0])?;
         Ok(Content {
+            threshold,
             unthresholded,
             unit: quantity.as_ref().and_then(|quantity| values::unit_of(whole, quantity)),
             main: drawables.remove(0),

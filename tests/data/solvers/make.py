@@ -112,6 +112,8 @@ def openfoam():
     for name, settings, options in ("ranks", "writeFormat binary;", ""), ("collated", "", "-fileHandler collated"):
         run(f"cp -r serial {name}; cd {name}; echo '{settings}' >> system/controlDict; decomposePar -time 2 {options}")
         run(f"cd {name}; rm -r 0 2 constant system; rm -f */*/*/[bfp]*ProcAddressing")
+    # A collated file's header holds its whole path.
+    run('find collated -type f -exec sed -i "s#$(pwd)/##" {} +')
     run("cd serial; rm -r constant/transportProperties system/[bdf]*; gzip -n constant/polyMesh/faces 2/T")
 
 
