@@ -121,7 +121,13 @@ pub struct Fans {
 impl Fans {
     pub fn of(mesh: &Mesh, progress: &Progress) -> Result<Self> {
         let count = mesh.positions.len();
-        let mut fans: Vec<_> = rayon::iter::repeat_n(Fan::default(), count).with_min_len(CHUNK).collect();
+        let mut fans = Vec::with_capacity(count);
+        while fans.len() < count {
+            progress.check()?;
+            fans.par_extend(
+                rayon::iter::repeat_n(Fan::default(), (count - fans.len()).min(64 * CHUNK)).with_min_len(CHUNK),
+            );
+        }
         fans.par_chunks_mut(vertices_per_thread(count)).zip(thread_ranges(count)).for_each(|(fans, range)| {
             for &triangle in mesh.triangles.chunks(CHUNK).take_while(|_| !progress.is_cancelled()).flatten() {
                 let slot = |corner: usize| triangle[corner].wrapping_sub(range.start) as usize;

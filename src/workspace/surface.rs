@@ -28,24 +28,19 @@ pub struct Surface {
 impl Surface {
     pub fn prepare(source: Handle<Model>, recipe: Recipe, progress: &Progress) -> Result<Self> {
         let model = filters::prepare(&source, &recipe, progress)?;
-        progress.check()?;
-        Ok(Self::of(source, recipe, model))
-    }
-
-    /// `model` is what `recipe` made of `source`.
-    pub(super) fn of(source: Handle<Model>, recipe: Recipe, model: Model) -> Self {
         let mesh = &model.mesh;
+        progress.check()?;
+        let bounds = mesh.bounds();
+        progress.check()?;
         // Splitting vertices leaves a solid a solid, and the mesh from before is the quicker one to test.
-        let (bounds, is_solid) = (
-            mesh.bounds(),
-            recipe.is_skin && filters::is_solid(if recipe.clip.is_some() { mesh } else { &source.mesh }),
-        );
+        let is_solid = recipe.is_skin && filters::is_solid(if recipe.clip.is_some() { mesh } else { &source.mesh });
+        progress.check()?;
         let middle = (bounds.center() - mesh.origin).as_vec3();
         let reach = |chunk: &[glam::Vec3]| chunk.iter().map(|point| point.distance_squared(middle)).fold(0.0, f32::max);
         let radius = f64::from(mesh.positions.par_chunks(1 << 14).map(reach).reduce(|| 0.0, f32::max).sqrt());
         let has_translucent_colors =
             mesh.colors.as_ref().is_some_and(|colors| colors.iter().any(|color| color[3] < 255));
-        Self {
+        Ok(Self {
             radius: if radius > 0.0 { radius.min(bounds.diagonal() / 2.0) } else { bounds.diagonal() / 2.0 },
             // A deformation or a negative exaggeration can turn a solid inside out.
             is_solid: is_solid
@@ -57,7 +52,7 @@ impl Surface {
             recipe,
             model,
             bounds,
-        }
+        })
     }
 
     /// Whether [`Surface::picker`] has been asked for and is not there yet.

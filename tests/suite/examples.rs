@@ -46,8 +46,9 @@ fn every_example_looks_like_its_thumbnail() {
     for entry in EXAMPLES {
         let thumbnail = image::load_from_memory(entry.thumbnail).unwrap().into_rgb8();
         assert_eq!(thumbnail.dimensions(), (320, 200));
-        let [thumbnail, picture] =
-            [thumbnail, example(entry.name, 0.0, &[])].map(|large| image::imageops::thumbnail(&large, 32, 20));
+        // This is the size that the script draws them at. Lines keep their width in pixels at any other.
+        let picture = render(&format!("example:{}", entry.name), [640, 400], &["--bare"]);
+        let [thumbnail, picture] = [thumbnail, picture].map(|large| image::imageops::thumbnail(&large, 32, 20));
         let worst = thumbnail.pixels().zip(picture.pixels()).map(|(a, b)| difference(a, b)).max().unwrap();
         assert!(worst < 24, "{} is {worst}/255 from its thumbnail: run scripts/make-assets", entry.name);
     }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine2, DVec2, DVec3, Vec2};
+use glam::{DAffine2, DVec2, DVec3, Vec2, Vec3};
 use rayon::prelude::*;
 
-use crate::base::{Error, Progress, Result};
+use crate::base::{CHUNK, Error, Progress, Result};
 use crate::data::{
     Bounds, Field, Geometry, Links, Location, Mesh, Model, ModelKind, Numbers, Primitive, Warning, finite_range,
 };
@@ -74,7 +74,7 @@ impl Grid {
             return Err(Error::new("the grid's cells have no usable size"));
         }
         let place = |at: usize| map_from_grid.transform_point2(DVec2::new(xs[at % columns], ys[at / columns]));
-        let mesh = vertices(&corners, place, &heights)?;
+        let mesh = vertices(&corners, place, &heights, progress)?;
         progress.report(0.8)?;
         if context.table == TableAs::Points {
             return Ok(Model { warnings, ..point_model(mesh, heights) });
@@ -112,7 +112,12 @@ fn point_model(vertices: Mesh, heights: Numbers) -> Model {
 }
 
 /// A vertex for each height, with uv across the box around `extent`. Those without a height lie on the floor.
-pub fn vertices(extent: &[DVec2], place: impl Fn(usize) -> DVec2 + Sync, heights: &Numbers) -> Result<Mesh> {
+pub fn vertices(
+    extent: &[DVec2],
+    place: impl Fn(usize) -> DVec2 + Sync,
+    heights: &Numbers,
+    progress: &Progress,
+) -> Result<Mesh> {
     let indices = || (0..heights.len()).into_par_iter().with_min_len(1 << 14);
     let [floor, top] =
         finite_range(indices().map(|at| heights.get(at))).ok_or(Error::new("every height is missing"))?;
@@ -131,8 +136,17 @@ pub fn vertices(extent: &[DVec2], place: impl Fn(usize) -> DVec2 + Sync, heights
         let place = place(at);
         ((place.extend(heights.get(at).max(floor)) - origin).as_vec3(), ((place - corner) * uv_per_length).as_vec2())
     };
-    let (mut positions, mut uvs) = (Vec::new(), Vec::new());
-    indices().map(vertex).unzip_into_vecs(&mut positions, &mut uvs);
+    // Zeroed memory costs nothing until it is written, so this can stop after any chunk.
+    let (mut positions, mut uvs) =
+        (bytemuck::zeroed_vec::<Vec3>(heights.len()), bytemuck::zeroed_vec::<Vec2>(heights.len()));
+    positions.par_chunks_mut(CHUNK).zip(uvs.par_chunks_mut(CHUNK)).enumerate().try_for_each(
+        |(chunk, (positions, uvs))| {
+            for ((position, uv), at) in positions.iter_mut().zip(uvs).zip(chunk * CHUNK..) {
+                (*position, *uv) = vertex(at);
+            }
+            progress.check()
+        },
+    )?;
     Ok(Mesh { origin, positions: Arc::new(positions), uvs: Some(Arc::new(uvs)), ..Mesh::default() })
 }
 

@@ -22,7 +22,7 @@ pub fn surface(places: &[DVec2], heights: &Numbers, progress: &Progress) -> Resu
         return Ok(None);
     }
     progress.check()?;
-    let mesh = vertices(places, |row| places[row], heights)?;
+    let mesh = vertices(places, |row| places[row], heights, progress)?;
     let mut model = height_model(Mesh { triangles: triangles.into(), diagonals, ..mesh }, heights.clone());
     let notice = format!("{conflicts} points repeat an earlier x and y with another height, and were left out");
     model.warnings.extend((conflicts > 0).then(|| Warning::new(notice)));
