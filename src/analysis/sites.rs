@@ -1,8 +1,11 @@
 //! Where a model's points, cells and corners are, and how values move between them.
 
-use glam::{DVec3, Vec3};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::base::{Progress, Result};
+use glam::{DVec3, Vec3};
+use rayon::prelude::*;
+
+use crate::base::{CHUNK, Progress, Result};
 use crate::data::cells::cell_type;
 use crate::data::{Location, Model, Numbers, Primitive, Shared};
 
@@ -159,17 +162,17 @@ pub fn shown_tuples(model: &Model, location: Location, count: usize) -> Option<V
     }
     // A node set shows its points without their cells.
     let marked = model.points.as_ref().filter(|_| location == Location::Point);
-    let mut is_shown = vec![false; count];
-    let mut mark = |tuple: usize| is_shown.get_mut(tuple).into_iter().for_each(|flag| *flag = true);
+    let is_shown: Vec<_> = std::iter::repeat_with(AtomicBool::default).take(count).collect();
+    let mark = |tuple: usize| is_shown.get(tuple).into_iter().for_each(|flag| flag.store(true, Ordering::Relaxed));
     marked
         .iter()
         .for_each(|marked| (0..marked.mesh.positions.len()).for_each(|vertex| mark(marked.links.point(vertex))));
-    for cell in (0..cells.len()).filter(|&cell| cells.cell_type(cell) != cell_type::EMPTY) {
-        match location {
-            Location::Point => cells.nodes(cell).iter().for_each(|&point| mark(point as usize)),
-            Location::Cell => mark(cell),
-            Location::Corner => cells.corners(cell).for_each(&mut mark),
-        }
-    }
-    Some(is_shown)
+    let shown =
+        (0..cells.len()).into_par_iter().with_min_len(CHUNK).filter(|&cell| cells.cell_type(cell) != cell_type::EMPTY);
+    shown.for_each(|cell| match location {
+        Location::Point => cells.nodes(cell).iter().for_each(|&point| mark(point as usize)),
+        Location::Cell => mark(cell),
+        Location::Corner => cells.corners(cell).for_each(mark),
+    });
+    Some(is_shown.into_iter().map(AtomicBool::into_inner).collect())
 }

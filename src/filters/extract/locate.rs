@@ -61,19 +61,17 @@ impl<'a> Locator<'a> {
         if may_hold(cells, &last, position) && self.enter(last, position) {
             return true;
         }
-        self.candidates.clear();
-        self.index.any_near(cells, position, 0.0, |cell| {
-            self.candidates.push(cell as u32);
-            false
+        let (index, mut candidates) = (self.index, std::mem::take(&mut self.candidates));
+        let is_held = index.any_block_at(cells, position, &mut candidates, |found| {
+            found.chunks(batch.len()).any(|some| {
+                let batch = load_batch(cells, some, &mut batch);
+                let likely =
+                    batch.iter().rev().fold(0, |bits, cell| bits << 1 | u8::from(may_hold(cells, cell, position)));
+                (0..batch.len()).any(|k| likely >> k & 1 == 1 && self.enter(batch[k], position))
+            })
         });
-        for first in (0..self.candidates.len()).step_by(batch.len()) {
-            let batch = load_batch(cells, &self.candidates[first..], &mut batch);
-            let likely = batch.iter().rev().fold(0, |bits, cell| bits << 1 | u8::from(may_hold(cells, cell, position)));
-            if (0..batch.len()).any(|k| likely >> k & 1 == 1 && self.enter(batch[k], position)) {
-                return true;
-            }
-        }
-        self.nearest(position, 0.0, |cell| dimension(cells, cell) == Some(3)).is_some()
+        self.candidates = candidates;
+        is_held || self.nearest(position, 0.0, |cell| dimension(cells, cell) == Some(3)).is_some()
     }
 
     #[inline]

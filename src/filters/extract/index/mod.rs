@@ -70,6 +70,30 @@ impl CellIndex {
             .any(overlaps, |block, &whole| self.any_in_box(block, whole, [low, high], |cell| visit(cell as usize)))
     }
 
+    /// Visits the cells that may hold `position`, a block's worth at a time, until `visit` returns true. Tells whether
+    /// it did. `found` is room to work in.
+    pub fn any_block_at(
+        &self,
+        cells: &Cells,
+        position: DVec3,
+        found: &mut Vec<u32>,
+        mut visit: impl FnMut(&[u32]) -> bool,
+    ) -> bool {
+        if let Some((lattice, grid)) = regular_lattice(cells) {
+            return lattice_cells_near(lattice, grid, cells.origin + position, 0.0).any(|cell| visit(&[cell as u32]));
+        }
+        let (at, wide) = (position.as_vec3(), position.as_vec3a());
+        let holds = |&[min, max]: &Corners| (wide.cmpge(min.into()) & wide.cmple(max.into())).all();
+        self.boxes.any(holds, |block, &whole| {
+            found.clear();
+            self.any_in_box(block, whole, [at; 2], |cell| {
+                found.push(cell);
+                false
+            });
+            visit(found)
+        })
+    }
+
     /// The cells that may come within `reach` of the plane where `normal · position = height`.
     /// A regular lattice has no boxes to tell that by.
     pub fn near_plane(&self, normal: DVec3, height: f64, reach: f64) -> Option<Vec<u32>> {
