@@ -142,6 +142,8 @@ impl Basis {
         let (linear, edges, order) = (self.shape.corner_weights(at), self.edges(), self.orders[0]);
         let is_edge = |a: usize, b: usize| edges.contains(&[a, b]) || edges.contains(&[b, a]);
         let mut weights = linear.clone();
+        // Rounding can leave a weight just below zero, which would put a place far beyond the ends of an edge.
+        let linear: Vec<_> = linear.into_iter().map(|weight| weight.max(0.0)).collect();
         for &[a, b] in edges {
             let in_triangles = (0..linear.len()).filter(|&c| is_edge(a, c) && is_edge(b, c)).map(|c| linear[c]);
             let reach = (linear[a] + linear[b] + in_triangles.sum::<f64>()).max(f64::MIN_POSITIVE);
