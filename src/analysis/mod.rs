@@ -35,6 +35,6 @@ pub use profile::{LinePoint, values_along_line};
 pub use quantity::Quantity;
 pub use spacing::{Spacing, band_edges};
 pub use uv_quality::{
-    PictureSize, Summary, UvReport, flipped_uvs, overlapping_uvs, summarize, texel_density, uv_report, uv_stretch,
+    PictureSize, UvReport, flipped_uvs, overlapping_uvs, summarize, texel_density, uv_report, uv_stretch,
 };
 pub use values::{Extreme, Scalars, Site};

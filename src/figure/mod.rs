@@ -19,8 +19,7 @@ mod sites;
 
 use annotations::{Annotated, Annotations};
 pub use annotations::{Probe, has_history, line_chart, probe_name};
-pub use bar::title_of;
-pub use chart::{Chart, ChartAxes, ChartLayout, Curve, LineSample};
+pub use chart::Chart;
 use egui::epaint::Pos2;
 use egui::epaint::text::FontsView;
 pub use fonts::{system_font_for, system_fonts};

@@ -25,14 +25,16 @@ use std::ops::Range;
 
 pub use clip::clipped;
 pub use deform::{Deformation, automatic_deformation_scale};
-pub use edges::{EdgeKind, border_edges, edges, element_edges, feature_edges, triangle_edges, uv_seams};
+pub use edges::{EdgeKind, border_edges, edges, triangle_edges};
+#[cfg(feature = "internals")]
+pub use edges::{element_edges, feature_edges, uv_seams};
 pub use normals::{NormalMode, normal_matrix};
 pub use prepare::{Recipe, prepare};
 pub use projection::UvProjection;
 use rayon::prelude::*;
 pub use select::{Selection, Threshold, selected};
 pub use shape::{Shape, ShapeKind};
-pub use simplify::{Simplified, simplified};
+pub use simplify::simplified;
 pub use solid::is_solid;
 
 use crate::base::{CHUNK, Progress, Result};

@@ -16,8 +16,8 @@ use super::slides::Slides;
 use super::tasks::{Task, TaskKind};
 use super::viewport_panel::ViewportPanel;
 use super::{
-    Command, Context, Launch, Place, Request, Work, actions, availability, keys, menus, panels, registry, status,
-    texture_view, theme,
+    Command, Launch, Place, Request, Work, actions, availability, keys, menus, panels, registry, status, texture_view,
+    theme,
 };
 use crate::base::Result;
 use crate::figure;
@@ -78,21 +78,25 @@ impl App {
     }
 
     /// The scene, the selection and all else that panels are given.
-    pub fn context(&mut self) -> Context<'_> {
+    #[cfg(feature = "internals")]
+    pub fn context(&mut self) -> super::Context<'_> {
         self.session.context()
     }
 
     /// Where the viewport was in the last frame.
+    #[cfg(feature = "internals")]
     pub fn viewport_rect(&self) -> egui::Rect {
         self.session.viewport_rect
     }
 
     /// What the title bar says.
+    #[cfg(feature = "internals")]
     pub fn title(&self) -> &str {
         &self.title
     }
 
     /// Whether frames to come will differ from the last even without input, the running clock aside.
+    #[cfg(feature = "internals")]
     pub fn is_busy(&self) -> bool {
         !self.session.tasks.is_empty()
             || !self.session.requests.is_empty()
@@ -106,6 +110,7 @@ impl App {
     }
 
     /// How many frames have drawn the scene afresh.
+    #[cfg(feature = "internals")]
     pub fn redraw_count(&self) -> u64 {
         self.viewport.redraw_count()
     }

@@ -38,6 +38,7 @@ impl Chooser {
         Self { listing: listing(&folder, &waker), folder, typed, complaint: None, wants_focus: true, waker }
     }
 
+    #[cfg(feature = "internals")]
     pub fn is_listing(&self) -> bool {
         self.listing.is_running()
     }

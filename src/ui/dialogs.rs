@@ -58,6 +58,7 @@ impl<S: 'static> Dialogs<S> {
         self.question = Some(question);
     }
 
+    #[cfg(feature = "internals")]
     pub fn is_busy(&self) -> bool {
         matches!(&self.choosing, Some(Choosing { backend: Backend::BuiltIn(chooser), .. }) if chooser.is_listing())
     }

@@ -56,8 +56,10 @@ mod viewport_panel;
 pub mod widgets;
 
 pub use app::App;
-pub use command::{Command, Menu, Side};
-pub use context::{Context, FileChoice, Notice, Request, Then, Work};
+#[cfg(feature = "internals")]
+pub use command::Side;
+pub use command::{Command, Menu};
+pub use context::{Context, FileChoice, Notice, Request, Work};
 pub use extension::{Action, Pane, PaneKind, Place, Tool};
 pub use launch::Launch;
 pub use native::run;

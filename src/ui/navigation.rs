@@ -46,6 +46,7 @@ struct Flight {
 }
 
 impl Navigation {
+    #[cfg(feature = "internals")]
     pub fn is_busy(&self) -> bool {
         self.flight.is_some() || self.click.is_some()
     }

@@ -53,11 +53,13 @@ impl ViewportPanel {
         }
     }
 
+    #[cfg(feature = "internals")]
     pub fn redraw_count(&self) -> u64 {
         lock(&self.painted).redraw_count
     }
 
     /// Whether the last frame left the picture unfinished.
+    #[cfg(feature = "internals")]
     pub fn is_refining(&self) -> bool {
         matches!(lock(&self.painted).last, Some(Ok(Report { again_in: Some(_), .. })))
     }

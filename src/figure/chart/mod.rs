@@ -4,6 +4,5 @@ mod draw;
 mod place;
 mod table;
 
-pub use draw::{ChartAxes, ChartLayout};
 pub(super) use place::{place_in_corner, place_in_rows, rows_height};
 pub use table::{Chart, Curve, LineSample};

@@ -26,5 +26,5 @@ pub use locate::Locator;
 pub use seeds::Seeds;
 pub use slice::{Planes, slices};
 pub use source::{cells_of, point_values};
-pub use streamlines::{Direction, Streamlines, Tracing, streamlines};
+pub use streamlines::{Direction, Tracing, streamlines};
 pub use volume::Volume;

@@ -14,7 +14,7 @@ mod visible;
 mod wires;
 
 use rayon::prelude::*;
-pub use shape::{Form, Shape};
+pub use shape::Form;
 
 pub(super) use self::boundary::with_boundary;
 pub(super) use self::cracks::with_open_cracks;

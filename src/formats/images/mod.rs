@@ -18,7 +18,7 @@ use std::sync::Arc;
 use image::ImageFormat;
 use image::metadata::Orientation;
 pub use raster::{BandSink, Raster};
-pub use summary::{ImageSummary, summarize};
+pub use summary::summarize;
 pub use turn::Turn;
 
 pub(super) use self::tiff::Bands;

@@ -30,6 +30,7 @@ pub fn origin(session: &Session) -> Option<&Path> {
 }
 
 impl Browser {
+    #[cfg(feature = "internals")]
     pub fn is_busy(&self) -> bool {
         self.steps != 0
     }

@@ -17,6 +17,7 @@ pub struct Dropped {
 }
 
 impl Dropped {
+    #[cfg(feature = "internals")]
     pub fn is_busy(&self) -> bool {
         !self.paths.is_empty()
     }

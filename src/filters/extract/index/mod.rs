@@ -53,6 +53,7 @@ impl CellIndex {
     }
 
     /// The memory that it takes.
+    #[cfg(feature = "internals")]
     pub fn bytes(&self) -> usize {
         self.boxes.bytes() + self.fifths.len() * (size_of::<u16>() + size_of::<u32>())
     }

@@ -41,6 +41,7 @@ impl<T: Copy> Tree<T> {
         })
     }
 
+    #[cfg(feature = "internals")]
     pub fn bytes(&self) -> usize {
         self.levels.iter().map(|level| size_of_val(&level[..])).sum()
     }

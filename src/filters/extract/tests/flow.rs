@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use super::*;
 use crate::analysis::volume::{Fit, Measured, of_geometry};
-use crate::filters::extract::{ArrowStyle, Direction, Seeds, Streamlines, Tracing, arrows, point_values, streamlines};
+use crate::filters::extract::streamlines::Streamlines;
+use crate::filters::extract::{ArrowStyle, Direction, Seeds, Tracing, arrows, point_values, streamlines};
 
 fn swirl(at: DVec3) -> DVec3 {
     dvec3(0.5 - at.y, at.x - 0.5, 0.1)
