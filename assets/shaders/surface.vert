@@ -14,6 +14,9 @@ uniform mat4 u_clip_from_mesh;
 uniform mat4 u_eye_from_mesh;
 uniform mat3 u_eye_from_normal;
 
+// Several programs draw one surface and compare their depths, which must then agree to the last bit.
+invariant gl_Position;
+
 #define VARYING out
 #include "varyings.glsl"
 
