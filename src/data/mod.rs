@@ -3,6 +3,7 @@
 mod boundary;
 mod bounds;
 pub mod cells;
+mod crs;
 mod field;
 mod image;
 mod material;
@@ -18,6 +19,7 @@ mod tuple_kind;
 pub use boundary::{Boundary, CellFace, Cover, Neighbours};
 pub use bounds::Bounds;
 pub use cells::Cells;
+pub use crs::{Crs, GeoKeys, Transformer};
 pub use field::{Field, Location, Numbers, Storage, Tuples, finite_range, range_union};
 pub use image::{Channels, Image};
 pub use material::{

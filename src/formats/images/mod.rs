@@ -1,6 +1,7 @@
 //! Pictures, read as streams of rows so that none need be held whole.
 
 mod bmp;
+pub mod georeference;
 mod jpeg;
 mod png;
 mod raster;
