@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{
-    Bounds, Cells, Field, Labels, Location, Material, Members, Mesh, NamedSet, SetKind, Shared, Timeline, Tuples,
+    Bounds, Cells, Crs, Field, Labels, Location, Material, Members, Mesh, NamedSet, SetKind, Shared, Timeline, Tuples,
     finite_range,
 };
 use crate::base::{CHUNK, Progress, Result};
@@ -36,6 +36,8 @@ pub struct Model {
     pub cells: Option<Cells>,
     pub sets: Arc<Vec<NamedSet>>,
     pub labels: Labels,
+    /// The system that its own x and y are in.
+    pub crs: Option<Crs>,
     /// Where elements were subdivided, how many of the points are the file's own. They come first.
     pub listed_points: Option<usize>,
     /// The file's fields are those of its volume, and the patches' values are only their boundary conditions.
