@@ -11,6 +11,8 @@ uniform int u_band_count;
 uniform vec2 u_value_range;
 uniform vec3 u_isoline_color;
 uniform float u_isoline_width;
+// The first edge that is an index line, the edges from one to the next, and an index line's width.
+uniform vec3 u_index_lines;
 // The slope and offset from a value to its slot, the last band's slot, and the last edge.
 uniform vec4 u_even_edges;
 #if LISTED_EDGES > 0
@@ -47,6 +49,8 @@ int slot_of(float value) {
 
 // An isoline's share of the colour that `banded` gave.
 float isoline = 0.0;
+// The share of the colour that is a decal's. The bands and their lines lie under it.
+float under_decals = 0.0;
 
 // `color` under the bands. `slope` is the value's change across a pixel. Alpha comes back negative in a hidden band.
 vec4 banded(vec4 color, float value, float slope, bool is_missing) {
@@ -73,8 +77,14 @@ vec4 banded(vec4 color, float value, float slope, bool is_missing) {
     band.rgb = mix(band.rgb, other.rgb, other.a * max(0.5 - pixels, 0.0));
 #endif
 #if ISOLINES
-    isoline = clamp(0.5 * u_isoline_width + 0.5 - pixels, 0.0, 1.0);
+    float from_first = float(min(slot, neighbour)) - u_index_lines.x;
+    float width = mod(from_first + 0.5, u_index_lines.y) < 1.0 ? u_index_lines.z : u_isoline_width;
+    isoline = clamp(0.5 * width + 0.5 - pixels, 0.0, 1.0);
 #endif
+#endif
+#if OVERLAID
+    band.rgb = mix(band.rgb, vec3(1.0), under_decals);
+    isoline *= 1.0 - under_decals;
 #endif
     vec3 shown = mix(color.rgb * band.rgb, u_isoline_color, isoline);
     TRACE(TRACE_BAND, vec4(band.rgb, is_missing ? u_band_count + 2 : slot));

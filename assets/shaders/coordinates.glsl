@@ -6,6 +6,11 @@ const int LINEAR = 1;
 const int SPHERE_MAP = 2;
 // A mesh without normals has only those of its facets, which the fragment shader finds.
 const int FACET_SPHERE_MAP = 3;
+// Maps and decals, which placement.glsl finds at each fragment. A map may have either of the two lower bits too.
+const int MAP = 4;
+const int WARPED = 1;
+const int ON_GLOBE = 2;
+const int PROJECTED = 8;
 
 uniform mat3 u_st_from_uv[UNITS];
 uniform vec4 u_s_plane[UNITS];

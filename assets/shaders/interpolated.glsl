@@ -34,7 +34,14 @@ vec3 lit_normal() {
 #endif
 }
 
+#if OVERLAID
+#include "placement.glsl"
+#endif
+
 vec2 st_of(int unit) {
+#if OVERLAID
+    if (OF_UNIT(TEX_GEN, unit) >= MAP) return overlay_st(unit);
+#endif
     if (OF_UNIT(TEX_GEN, unit) == FACET_SPHERE_MAP) return placed(unit, sphere_map(v_position, lit_normal()));
     return OF_UNIT(AFFINE, unit) != 0 ? v_st[unit] / v_w : v_st[unit];
 }

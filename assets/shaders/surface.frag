@@ -7,6 +7,7 @@
 #include "combine.glsl"
 #include "sampling.glsl"
 #include "bands.glsl"
+#include "overlay.glsl"
 #include "diagnostic.glsl"
 #include "flow.glsl"
 #include "output.glsl"
@@ -29,9 +30,12 @@ layout(location = 4) out vec4 o_vertex_color;
 vec4 texel = vec4(1.0);
 
 vec4 textured(int unit, sampler2D picture, sampler2D slots, vec4 previous, vec4 primary) {
-    texel = sample_picture(unit, picture, slots, st_of(unit));
+    vec2 st = st_of(unit);
+    texel = sample_picture(unit, picture, slots, st);
     vec4 color;
-    if (OF_UNIT(ENVIRONMENT, unit) == COMBINE) {
+    if (OF_UNIT(TEX_GEN, unit) >= MAP) {
+        color = overlaid(unit, previous, texel, st);
+    } else if (OF_UNIT(ENVIRONMENT, unit) == COMBINE) {
         texel = in_base_format(unit, texel);
         color = combined(unit, texel, previous, primary, u_env_color[unit]);
     } else {
@@ -62,6 +66,7 @@ vec4 through_units(vec4 primary) {
 
 void main() {
     vec3 normal = lit_normal();
+    light_white(normal, v_position);
 #if LIT_AT_VERTICES
     vec4 color = gl_FrontFacing ? v_front : v_back;
     secondary = gl_FrontFacing ? v_front_secondary : v_back_secondary;

@@ -10,12 +10,17 @@ out vec4 o_site;
 
 void main() {
     vec2 st = st_of(0);
+#if OVERLAID
+    bool is_shown = coverage(0, st) > 0.0;
+#else
+    bool is_shown = true;
+#endif
 #if SEEKS_MISSES
     sample_picture(0, u_picture[0], u_slots[0], st);
-    if (tile_miss.z < 0.0) discard;
+    if (tile_miss.z < 0.0 || !is_shown) discard;
     vec3 seen = tile_miss;
 #else
     vec3 seen = vec3(wrapped(0, st), footprint(0, st).lod + lod_bias(0));
 #endif
-    o_site = vec4(seen.xy, (seen.z + 8.0) / 32.0, u_batch_number);
+    o_site = vec4(seen.xy, (seen.z + 8.0) / 32.0, is_shown ? u_batch_number : 0.0);
 }

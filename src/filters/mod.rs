@@ -7,6 +7,7 @@ mod edges;
 pub mod extract;
 pub(crate) mod normals;
 pub(crate) mod order;
+pub mod overlay;
 mod prepare;
 mod projection;
 mod select;

@@ -60,7 +60,13 @@ pub struct Contour {
     pub hidden: Vec<usize>,
     pub filter: Filter,
     pub outside: Outside,
+    /// False leaves the bands uncoloured and draws only the isolines, as over a map.
+    #[serde(skip_serializing_if = "Clone::clone")]
+    pub fill: bool,
     pub isolines: bool,
+    /// One isoline in this many is heavier. 0: none is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub index_every: usize,
     pub isoline_color: Color,
     pub isoline_labels: bool,
     /// Marks the least and greatest value.
@@ -95,7 +101,9 @@ impl Default for Contour {
             hidden: Vec::new(),
             filter: Filter::Nearest,
             outside: Outside::Distinct,
+            fill: true,
             isolines: false,
+            index_every: 0,
             isoline_color: Color::grey(0.1),
             isoline_labels: false,
             markers: false,

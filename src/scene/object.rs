@@ -66,6 +66,8 @@ pub struct Object {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub numbers: Vec<String>,
     pub table: TableAs,
+    /// The coordinate system of its x and y, in place of its file's: an EPSG code, a PROJ string or WKT.
+    pub crs: Option<String>,
     pub translate: DVec3,
     pub scale: DVec3,
     pub cull: Cull,
@@ -142,6 +144,7 @@ impl Default for Object {
             step: None,
             numbers: Vec::new(),
             table: TableAs::default(),
+            crs: None,
             skin: None,
             alpha_test: None,
             blend: None,

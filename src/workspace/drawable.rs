@@ -51,6 +51,7 @@ pub struct DrawableData {
     /// Edges, outlines, normals and seams, each in one colour.
     pub lines: Vec<Handle<Lines>>,
     pub lods: Handle<Lods>,
+    pub overlays: super::Overlays,
 }
 
 /// A drawable's data with its place and look at one moment.
@@ -80,11 +81,13 @@ pub struct Banding {
     pub bands: Bands,
     /// The colour of the isolines, if there are any.
     pub isolines: Option<Color>,
+    pub index_lines: Option<crate::scene::IndexLines>,
 }
 
 impl Banding {
     pub(super) fn of(Plot { contour, bands }: &Plot) -> Self {
-        Self { bands: bands.clone(), isolines: contour.isolines.then_some(contour.isoline_color) }
+        let isolines = contour.has_isolines().then_some(contour.isoline_color);
+        Self { bands: contour.drawn_bands(bands), isolines, index_lines: contour.index_lines(&bands.edges) }
     }
 }
 
@@ -102,6 +105,7 @@ impl Drawable {
         let own_color = extract.and_then(|extract| extract.color).map(|color| {
             ResolvedMaterial::plain(&Material { ambient: color.rgb(), diffuse: color.rgba(), ..Material::default() })
         });
+        let plot = plot.filter(|plot| plot.contour.fill || data.surface.model.mesh.primitive == Primitive::Triangles);
         let mut plot = plot.filter(|_| data.values.is_some() && own_color.is_none()).map(Banding::of);
         if let Some(plot) = plot.as_mut().filter(|_| extract.is_some_and(|extract| extract.kind == ExtractKind::Arrows))
         {
@@ -116,7 +120,9 @@ impl Drawable {
                 .table
                 .slots
                 .iter()
-                .map(|slot| own_color.clone().or_else(|| slot.resolve(object, is_skin)))
+                .map(|slot| {
+                    own_color.clone().or_else(|| slot.resolve(object, is_skin).map(|it| data.overlays.place(it)))
+                })
                 .collect(),
             plot,
             cull: if is_skin { object.cull } else { Cull::None },

@@ -89,6 +89,7 @@ fn change(scene: &mut Scene, key: &str, rng: &mut Rng) -> Option<String> {
         "tolerance" => vec!["1e-3".to_owned()],
         "field" => ["shift", "temperature", "damage"].map(String::from).into(),
         "formula" => vec!["x + y".to_owned()],
+        "crs" => vec!["EPSG:32632".to_owned()],
         "component" => ["x", "z", "1"].map(String::from).into(),
         _ => offered(format!("{}=_", key.replace("objects.1", "objects.0")))
             .into_iter()

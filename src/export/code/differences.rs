@@ -62,5 +62,10 @@ pub fn warnings(stage: &Stage) -> Vec<String> {
         (stage.display.graticule, "the graticule needs a shader, and is left out"),
         (stage.panes.len() > 1, "only one of the compared looks is drawn"),
     ];
-    differences.into_iter().filter(|&(applies, _)| applies).map(|(_, text)| text.to_owned()).collect()
+    differences
+        .into_iter()
+        .filter(|&(applies, _)| applies)
+        .map(|(_, text)| text.to_owned())
+        .chain(super::overlays::differences(stage))
+        .collect()
 }

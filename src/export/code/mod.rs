@@ -5,6 +5,7 @@ mod calls;
 mod differences;
 mod line;
 mod mesh_table;
+mod overlays;
 mod resources;
 mod writer;
 

@@ -192,6 +192,7 @@ impl<'a> Writer<'a, '_> {
         resolved: &ResolvedMaterial,
         bands: Option<&str>,
     ) -> Result<String> {
+        let resolved = &super::overlays::fixed_function(resolved);
         let mut groups = vec![calls::material(self.stage.main_pane(), drawable, resolved)];
         if has_lines_on_it(drawable) {
             groups[0].extend([call!(glEnable, "GL_POLYGON_OFFSET_FILL"), call!(glPolygonOffset, 1.0, 4.0)]);

@@ -14,7 +14,7 @@ use crate::base::{Progress, Result};
 use crate::data::Primitive;
 use crate::export::banding::for_each_stretch;
 use crate::render::{ISOLINE_WIDTH, line_color};
-use crate::scene::{Color, Style};
+use crate::scene::{Color, IndexLines, Style};
 use crate::workspace::{Drawable, LineKind};
 use crate::{analysis, filters};
 
@@ -78,14 +78,16 @@ impl Tracer<'_> {
     pub fn add_isolines(&self, drawable: &Drawable, strokes: &mut Vec<Strokes>) -> Result<()> {
         let plot = drawable.plot.as_ref().and_then(|plot| Some((&plot.bands, plot.isolines?)));
         let Some(((bands, color), values)) = plot.zip(drawable.values.as_ref()) else { return Ok(()) };
-        let mesh = &values.surface.model.mesh;
+        let (mesh, index_lines) =
+            (&values.surface.model.mesh, drawable.plot.as_ref().and_then(|plot| plot.index_lines));
         for (edge, &level) in bands.edges.iter().enumerate() {
             let is_in_a_gap = edge > 0 && bands.hidden[edge - 1] && bands.hidden.get(edge) == Some(&true);
             if values.is_divided_by(level) && !is_in_a_gap {
                 let lines = analysis::isolines(mesh, &values.exact, level);
                 let segments = lines.par_iter().flat_map(|line| line.par_windows(2).map(|ends| [ends[0], ends[1]]));
                 let seen = self.in_sight(drawable, mesh.origin, segments)?;
-                add(strokes, ("isoline", color.to_rgb8(), ISOLINE_WIDTH * self.scale, true), &seen);
+                let weight = if index_lines.is_some_and(|lines| lines.has(edge)) { IndexLines::WEIGHT } else { 1.0 };
+                add(strokes, ("isoline", color.to_rgb8(), weight * ISOLINE_WIDTH * self.scale, true), &seen);
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use glam::{UVec2, Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use crate::analysis::{Bands, Rgb8};
 use crate::base::Result;
@@ -10,7 +10,7 @@ use crate::data::Filter;
 use crate::gl::{Format, Gl, Program, Texture};
 use crate::render::pane_view::PaneView;
 use crate::render::shaders::{Switch, Variant};
-use crate::scene::Color;
+use crate::scene::{Color, IndexLines};
 use crate::workspace::{Banding, Packing, Values};
 
 /// Up to this many edges are compared one by one. It is fixed so that changing the count compiles nothing.
@@ -70,8 +70,12 @@ impl BandTables {
             "u_value_range",
             Vec2::from(values.surface_range.unwrap_or_default().map(|end| values.packing.pack(end))),
         );
-        program.set("u_isoline_color", plot.isolines.map_or(glam::Vec3::ZERO, Color::rgb));
-        program.set("u_isoline_width", ISOLINE_WIDTH * view.line_scale);
+        program.set("u_isoline_color", plot.isolines.map_or(Vec3::ZERO, Color::rgb));
+        let width = ISOLINE_WIDTH * view.line_scale;
+        let index_lines =
+            |lines: IndexLines| Vec3::new(lines.first as f32, lines.every as f32, width * IndexLines::WEIGHT);
+        program.set("u_isoline_width", width);
+        program.set("u_index_lines", plot.index_lines.map_or(Vec3::new(0.0, 1.0, width), index_lines));
         Ok(())
     }
 }

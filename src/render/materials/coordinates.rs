@@ -2,6 +2,7 @@
 
 use glam::{Affine2, DMat4, Vec2};
 
+use super::overlay;
 use crate::gl::Program;
 use crate::render::pane_view::PaneView;
 use crate::render::shaders::{Switch, Variant};
@@ -19,7 +20,11 @@ pub fn specialize(unit: usize, slot: &TextureSlot, has_normals: bool, variant: &
         Some(TexGen::ObjectLinear | TexGen::EyeLinear) => 1,
         Some(TexGen::SphereMap) if has_normals => 2,
         Some(TexGen::SphereMap) => 3,
+        Some(TexGen::Map | TexGen::Decal) => overlay::mode(slot),
     };
+    if slot.texturing.overlay.is_some() {
+        variant.set(Switch::Overlaid, true);
+    }
     variant.set_for_unit(Switch::TexGen, unit, mode);
     variant.set_for_unit(Switch::Affine, unit, slot.texturing.interpolation == Interpolation::Affine);
 }
@@ -29,6 +34,7 @@ pub fn bind(program: &Program, unit: usize, slot: &TextureSlot, view: &PaneView<
     let planes_from_mesh = match slot.texturing.tex_gen {
         Some(TexGen::ObjectLinear) => DMat4::from_translation(drawable.surface.model.mesh.origin),
         Some(TexGen::EyeLinear) => view.eye_from_mesh(drawable),
+        Some(TexGen::Map | TexGen::Decal) => return overlay::bind(program, unit, slot, view, drawable),
         Some(TexGen::SphereMap) | None => return,
     };
     let [s, t] = slot.texturing.planes.map(|plane| (planes_from_mesh.transpose() * plane).as_vec4());

@@ -5,6 +5,7 @@ pub mod coordinates;
 pub mod diagnostic;
 pub mod environment;
 pub mod fog;
+pub mod overlay;
 pub mod streaks;
 pub mod textures;
 
@@ -107,6 +108,7 @@ impl Materials {
         program.set("u_graticule", Vec3::new(GRATICULE_DEGREES / 360.0, GRATICULE_DEGREES / 180.0, view.line_scale));
         program.set("u_kept_alpha", batch.kept_alpha(pass).unwrap_or_default());
         view.lights.bind(program, Some(&batch.material(view)));
+        overlay::bind_lights(program, view, batch);
         for (unit, slot) in batch.units().enumerate() {
             let copy = batch.units().take(unit).filter(|earlier| earlier.picture == slot.picture).count();
             self.textures.bind(gl, program, [unit, copy], slot, view)?;

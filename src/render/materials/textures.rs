@@ -27,6 +27,7 @@ pub struct Textures {
     /// For this frame only, pictures without the levels finer than the one given.
     partial: Vec<(Handle<Picture>, u32, Arc<Texture>)>,
     pub tiling: Tiling,
+    placements: super::overlay::Tables,
 }
 
 /// The unit's picture, if it is drawn from cells.
@@ -70,6 +71,7 @@ impl Textures {
         view: &PaneView<'_>,
     ) -> Result<()> {
         let (Some(picture), sampler) = (&slot.picture, sampler(slot, view.stage)) else { return Ok(()) };
+        self.placements.bind(gl, program, unit, slot)?;
         program.set_at("u_picture_size", unit, UVec2::from(picture.size()).as_vec2());
         program.set_at("u_anisotropy", unit, slot.texturing.anisotropy.floor() as f32);
         program.set_at("u_lod_bias", unit, slot.texturing.lod_bias as f32);
@@ -102,6 +104,7 @@ impl Textures {
         self.copies.iter_mut().chain(&mut self.widened).for_each(Uploads::sweep);
         self.partial.clear();
         self.tiling.sweep();
+        self.placements.sweep();
     }
 }
 

@@ -79,6 +79,7 @@ impl Key {
 fn needs_more_than_is_kept(view: &PaneView<'_>, batch: &Batch<'_>) -> bool {
     batch.has_graticule(view)
         || batch.has_flow_texture(view)
+        || crate::render::materials::overlay::is_in(batch)
         || batch.resolved.units().any(|(number, slot, _)| number > 0 || environment::uses_combiner(slot))
         || (batch.colors().is_some() && batch.resolved.color_material != ColorMaterial::Multiply)
 }

@@ -193,6 +193,8 @@ pub struct Texturing {
     pub env_color: Vec3,
     /// For combine, and for an older mode on a converted picture.
     pub combiner: Option<Combining>,
+    /// For a map or a decal, in place of the environment.
+    pub overlay: Option<super::overlay_steps::Overlaying>,
     pub result: Vec4,
 }
 
@@ -243,6 +245,8 @@ pub struct Banding {
     pub color: Vec3,
     /// The colour is partly a neighbouring band's.
     pub is_mixed: bool,
+    /// A decal covers some of the band, whose colour is then that much nearer to white.
+    pub is_under_decal: bool,
     /// An isoline's share of the result.
     pub isoline: f32,
     pub result: Vec3,

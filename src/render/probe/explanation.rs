@@ -17,7 +17,7 @@ impl Layer {
         steps.extend(self.diagnostic.is_none().then(|| self.light()));
         let mut color = self.primary;
         for (index, texture) in self.textures().enumerate() {
-            steps.push(texture_steps::sampling(texture));
+            steps.extend(texture.overlay.is_none_or(|it| it.coverage > 0.0).then(|| texture_steps::sampling(texture)));
             let name = if index == 0 { "light" } else { "previous" };
             steps.extend(self.diagnostic.is_none().then(|| texture_steps::environment(texture, name, color)));
             color = texture.result;
@@ -169,6 +169,9 @@ fn banding(band: &Banding, under: Vec4) -> Step<'static> {
     ];
     if band.is_mixed {
         entries.push(Entry::Note("The band's colour is blended with its neighbour's here.".into()));
+    }
+    if band.is_under_decal {
+        entries.push(Entry::Note("A decal lies over the band here, and takes that much of its colour away.".into()));
     }
     if band.isoline > 0.0 {
         entries.push(Entry::Note(format!("An isoline covers {} of the pixel.", percent(band.isoline))));

@@ -150,6 +150,7 @@ fn texturing(
         env_color: settings.env_color.rgb().saturate(),
         combiner: environment::uses_combiner(slot)
             .then(|| Combining { settings: slot.combiner(), arguments: [a, b, c] }),
+        overlay: settings.overlay.as_ref().map(|overlay| super::overlay_steps::Overlaying::new(overlay, a)),
         result,
     })
 }
@@ -169,13 +170,16 @@ fn banding(slots: &Slots, batch: &Batch<'_>, pick: &Pick<'_>) -> Option<Banding>
     };
     // A mip level depends on the view, so only the shader knows it.
     let value = if Sight::matters_to(batch.drawable) { Some(slots[Slot::Unbanded].w.into()) } else { pick.value() };
+    let is_under_decal =
+        batch.units().zip(slots.units()).any(|(slot, figures)| super::overlay_steps::covers_bands(slot, figures));
     Some(Banding {
+        is_under_decal,
         field: pick.item.plot.as_ref()?.contour.title.as_ref().unwrap_or(&values.scalars.title).clone(),
         unit: pick.item.plot.as_ref()?.contour.unit.clone(),
         value: value.filter(|value| class != BandClass::Missing && !value.is_nan()),
         class,
         color,
-        is_mixed: bytes(color) != own_color,
+        is_mixed: bytes(color) != own_color && !is_under_decal,
         isoline: slots[Slot::Banded].w,
         result: slots[Slot::Banded].xyz(),
     })

@@ -4,6 +4,7 @@ mod blending;
 mod chain;
 mod explanation;
 mod layer;
+mod overlay_steps;
 mod step;
 mod texels;
 mod texture_steps;

@@ -63,6 +63,9 @@ pub fn sampling(texture: &Texturing) -> Step<'_> {
 /// The formulas only name the figures. Each result is the shader's. `lit` is the colour that the unit is given, and
 /// `name` says where that comes from.
 pub fn environment(texture: &Texturing, name: &str, lit: Vec4) -> Step<'static> {
+    if let Some(overlay) = &texture.overlay {
+        return overlay.step(texture, lit);
+    }
     let Texturing { sample, env, env_color, result, .. } = *texture;
     let step = |entries| Step {
         title: ENVIRONMENT_TITLES[texture.unit],

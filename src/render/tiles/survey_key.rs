@@ -12,7 +12,7 @@ use crate::gl::State;
 use crate::render::batch::Batch;
 use crate::render::pane_view::PaneView;
 use crate::render::visibility::{Opacity, hides_bands};
-use crate::scene::{Interpolation, TexGen};
+use crate::scene::{Interpolation, Overlay, TexGen};
 use crate::workspace::{Surface, TextureSlot};
 
 #[derive(Clone, PartialEq)]
@@ -26,6 +26,7 @@ pub struct SurveyKey {
     surface: SameSurface,
     placing: (usize, Range<usize>, DAffine3, DMat4, UVec2, State),
     coordinates: (Affine2, Option<TexGen>, [DVec4; 2], Interpolation, bool),
+    overlay: Option<Overlay>,
     anisotropy_and_bias: [f64; 2],
 }
 
@@ -70,6 +71,7 @@ impl SurveyKey {
                 texturing.interpolation,
                 batch.has_normals(view),
             ),
+            overlay: texturing.overlay.clone(),
             anisotropy_and_bias: [texturing.anisotropy, texturing.lod_bias],
         }
     }

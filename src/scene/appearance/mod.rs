@@ -2,12 +2,14 @@
 
 mod combine;
 mod material;
+mod overlay;
 mod texture;
 mod texturing;
 mod variant;
 
 pub use combine::*;
 pub use material::*;
+pub use overlay::*;
 use serde::{Deserialize, Serialize};
 pub use texture::*;
 pub use texturing::*;
@@ -61,6 +63,7 @@ pub(super) fn check_appearance(object: &Object) -> Checked {
         under("texture", texture.check())
     };
     check_pair(&object.material, &object.texture)?;
+    check_crs(object.crs.as_deref())?;
     within(object.alpha_test, ranges::FRACTION, "alpha_test")?;
     let most = MAX_TEXTURE_UNITS - 1;
     require(object.layers.len() <= most, "layers", format_args!("there can be at most {most} besides `texture`"))?;

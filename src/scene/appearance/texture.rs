@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use glam::{DVec2, DVec4, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use super::Combine;
+use super::{Combine, Decal, Mix, check_crs};
 use crate::base::choice;
 use crate::data::{Channels, Filter, MinFilter, Wrap};
 use crate::filters::UvProjection;
@@ -83,12 +83,21 @@ choice! {
         ObjectLinear = "object_linear",
         EyeLinear = "eye_linear",
         SphereMap = "sphere_map",
+        Map = "map",
+        Decal = "decal",
     }
 }
 
 choice! {
-    /// `GL_TEXTURE_GEN_MODE`.
-    pub enum TexGen { #[default] ObjectLinear = "object_linear", EyeLinear = "eye_linear", SphereMap = "sphere_map" }
+    /// `GL_TEXTURE_GEN_MODE`, and Drape's own two modes that follow position.
+    pub enum TexGen {
+        #[default]
+        ObjectLinear = "object_linear",
+        EyeLinear = "eye_linear",
+        SphereMap = "sphere_map",
+        Map = "map",
+        Decal = "decal",
+    }
 }
 
 impl TextureProjection {
@@ -99,16 +108,18 @@ impl TextureProjection {
             Self::Cylindrical => Some(UvProjection::Cylindrical),
             Self::Spherical => Some(UvProjection::Spherical),
             Self::Box => Some(UvProjection::Box),
-            Self::ObjectLinear | Self::EyeLinear | Self::SphereMap => None,
+            Self::ObjectLinear | Self::EyeLinear | Self::SphereMap | Self::Map | Self::Decal => None,
         }
     }
 
-    /// The mode, if it is one that OpenGL works out at each vertex.
+    /// The mode, if it is one that is worked out as the mesh is drawn.
     pub fn tex_gen(self) -> Option<TexGen> {
         match self {
             Self::ObjectLinear => Some(TexGen::ObjectLinear),
             Self::EyeLinear => Some(TexGen::EyeLinear),
             Self::SphereMap => Some(TexGen::SphereMap),
+            Self::Map => Some(TexGen::Map),
+            Self::Decal => Some(TexGen::Decal),
             Self::Planar | Self::Cylindrical | Self::Spherical | Self::Box => None,
         }
     }
@@ -147,8 +158,16 @@ pub struct TextureSettings {
     /// For s and t, in the two linear modes of `glTexGen`.
     pub planes: Option<[DVec4; 2]>,
     pub interpolation: Option<Interpolation>,
+    /// Of a map or a decal.
+    pub opacity: Option<f64>,
+    /// For a map or a decal, in place of `env`.
+    pub mix: Option<Mix>,
+    /// A map's coordinate system, in place of its file's.
+    pub crs: Option<String>,
     /// Used while `env` is combine.
     pub combine: Option<Combine>,
+    /// Used while `projection` is decal.
+    pub decal: Option<Decal>,
 }
 
 impl TextureSettings {
@@ -161,6 +180,9 @@ impl TextureSettings {
         within(self.anisotropy, ranges::ANISOTROPY, "anisotropy")?;
         within(self.lod_bias, LOD_BIAS, "lod_bias")?;
         self.resample.into_iter().flatten().try_for_each(|side| within(side, ranges::RESAMPLE_SIDE, "resample"))?;
+        within(self.opacity, ranges::FRACTION, "opacity")?;
+        check_crs(self.crs.as_deref())?;
+        under("decal", self.decal.as_ref().map_or(Ok(()), Decal::check))?;
         under("combine", self.combine.as_ref().map_or(Ok(()), Combine::check))
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::{Affine2, DVec4, Mat2, Vec2};
 
-use super::{BaseFormat, Combine, Environment, Interpolation, TexGen, TextureSettings};
-use crate::data::{Material, PictureSource, Sampler};
+use super::{BaseFormat, Combine, Environment, Interpolation, Mix, Overlay, TexGen, TextureSettings};
+use crate::data::{Material, PictureSource, Sampler, Wrap};
 use crate::scene::Color;
 
 /// Every setting of one texture unit, once the file's values and the overrides are combined.
@@ -31,6 +31,8 @@ pub struct Texturing {
     pub placement: Affine2,
     pub rotation: f64,
     pub flip: [bool; 2],
+    /// Present while `tex_gen` is a map or a decal.
+    pub overlay: Option<Overlay>,
 }
 
 impl Default for Texturing {
@@ -52,6 +54,7 @@ impl Default for Texturing {
             placement: Affine2::IDENTITY,
             rotation: 0.0,
             flip: [false; 2],
+            overlay: None,
         }
     }
 }
@@ -74,13 +77,33 @@ impl Texturing {
     }
 
     fn under<'a>(mut self, overrides: impl IntoIterator<Item = &'a TextureSettings>) -> Self {
-        let mut enabled = true;
+        let (mut enabled, mut overlay) = (true, Overlay { opacity: 1.0, mix: Mix::default(), placement: None });
         for settings in overrides {
             self.apply(settings);
             enabled = settings.enabled.unwrap_or(enabled);
+            overlay.opacity = settings.opacity.map_or(overlay.opacity, |opacity| opacity as f32);
+            overlay.mix = settings.mix.unwrap_or(overlay.mix);
         }
         self.source.take_if(|_| !enabled);
-        self
+        if matches!(self.tex_gen, Some(TexGen::Map | TexGen::Decal)) { self.into_overlay(overlay) } else { self }
+    }
+
+    /// A map or a decal has a place and a way of mixing of its own, so only the filters are kept. Like OpenGL's decal
+    /// mode, it leaves the surface's alpha alone.
+    fn into_overlay(self, overlay: Overlay) -> Self {
+        let Self { source, resample, sampler, lod_bias, anisotropy, tex_gen, .. } = self;
+        let (sampler, env) = (Sampler { wrap: [Wrap::ClampToEdge; 2], ..sampler }, Environment::Decal);
+        Self {
+            source,
+            resample,
+            env,
+            sampler,
+            lod_bias,
+            anisotropy,
+            tex_gen,
+            overlay: Some(overlay),
+            ..Self::default()
+        }
     }
 
     fn apply(&mut self, settings: &TextureSettings) {

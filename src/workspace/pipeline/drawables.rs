@@ -37,6 +37,7 @@ impl Pipeline<'_> {
         let vectors = flow.map(|components| MapVectors { components: components.to_vec(), surface: surface.clone() });
         Ok(DrawableData {
             role,
+            overlays: Default::default(),
             lines: if is_surface { self.lines(role, &surface)? } else { Vec::new() },
             lods: self.runner.run(KeepLods { surface: surface.clone(), values: values.clone() })?,
             vectors: vectors.map(|stage| self.runner.run(stage)).transpose()?,

@@ -1,6 +1,7 @@
 //! The order of the stages: read, select, derive, shape, values, drawables.
 
 mod drawables;
+mod overlays;
 mod read;
 mod select;
 mod shape;
@@ -103,12 +104,12 @@ impl<'a> Pipeline<'a> {
 
         let deformation_scale = self.deformation_scale(&source)?;
         let recipe = Recipe {
-            uvs_needed: table.has_pictures() || request.diagnostic == Diagnostic::Checker,
+            uvs_needed: self.needs_uvs(&table) || request.diagnostic == Diagnostic::Checker,
             separate_cells: scalars.as_ref().is_some_and(|scalars| scalars.location != Location::Point),
             separate_triangles: uv_field.is_some_and(|field| field != UvField::MipLevel),
             ..self.recipe(&source, deformation_scale)?
         };
-        let surfaces = self.own_surfaces(&shown, &recipe)?;
+        let surfaces = self.own_surfaces(whole, &shown, &recipe)?;
         let first_values = self.map_values(scalars.as_ref(), &surfaces[0].1)?;
         let band_edges = || {
             let Some((contour, values)) = contour.as_ref().zip(first_values.as_ref()) else { return Vec::new() };
@@ -148,6 +149,7 @@ impl<'a> Pipeline<'a> {
                 )?);
             }
         }
+        drawables[0].overlays = self.overlays(whole, Some((&drawables[0].surface, &table)))?;
         let unthresholded = self.outline_around_threshold(&in_parts, &recipe, &mut drawables[0])?;
         Ok(Content {
             threshold,

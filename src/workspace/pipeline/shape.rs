@@ -71,6 +71,7 @@ impl Pipeline<'_> {
     /// The skin, the lines and the points, of which there is at least one.
     pub(super) fn own_surfaces(
         &mut self,
+        whole: &Handle<Model>,
         shown: &Handle<Model>,
         recipe: &Recipe,
     ) -> Result<Vec<(Role, Handle<Surface>)>> {
@@ -83,6 +84,7 @@ impl Pipeline<'_> {
         let kinds = [(Role::Lines, Primitive::Lines, &shown.lines), (Role::Points, Primitive::Points, &shown.points)];
         for (role, primitive, _) in kinds.into_iter().filter(|(.., geometry)| geometry.is_some()) {
             let model = self.runner.run(TakePrimitives { model: shown.clone(), primitive })?;
+            let model = if role == Role::Points { self.painted(whole, model)? } else { model };
             surfaces.push((role, self.runner.run(Prepare { model, recipe: recipe.clone() })?));
         }
         Ok(surfaces)

@@ -40,7 +40,7 @@ pub fn spaced(groups: impl IntoIterator<Item = Vec<Line>>) -> Vec<Line> {
 
 /// All the calls for one part of `object`.
 pub fn of_part(stage: &Stage, object: &Object, drawable: &Drawable, resolved: &ResolvedMaterial) -> Vec<Line> {
-    let pane = stage.main_pane();
+    let (pane, resolved) = (stage.main_pane(), &super::overlays::fixed_function(resolved));
     let units =
         resolved.units().map(|(number, ..)| unit(stage, drawable, resolved, number, &format!("texture{number}")));
     let mut place = placement(object, object.translate);

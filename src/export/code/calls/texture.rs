@@ -113,7 +113,7 @@ fn generation(texturing: &Texturing, drawable: &Drawable) -> Vec<Line> {
             lines.extend(planes("GL_EYE_PLANE", texturing.planes));
             lines.push(call!(glPopMatrix));
         }
-        TexGen::SphereMap => {}
+        TexGen::SphereMap | TexGen::Map | TexGen::Decal => {}
     }
     lines
 }

@@ -35,12 +35,23 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, contour: &mut 
         view::legend(ui, &mut context.scene.legend);
     });
     Section::open("Lines and marks").show(ui, |ui| {
+        let had_isolines = contour.isolines;
         Row::new("Isolines", "Draws a line along each band edge.").checkbox(ui, &mut contour.isolines);
+        contour.fill |= !contour.isolines && had_isolines;
         let values = context.stage.item(id).and_then(|item| item.content.scalars.as_ref());
         if contour.isolines && values.is_some_and(|values| values.location == Location::Cell) {
             note(ui, "A cell has one value, so no line crosses it. Tick Average to get isolines.");
         }
-        if contour.isolines || contour.isoline_labels {
+        if contour.has_isolines() || contour.isoline_labels {
+            Row::new("Fill", "Colours the bands. Without it, the isolines lie alone on the surface or its map.")
+                .checkbox(ui, Setting::new(&mut contour.fill, true));
+            let periods = [2, 4, 5, 10].map(|every| (every, format!("One in {every}")));
+            let periods = [(0, "None".to_owned())].into_iter().chain(periods);
+            Row::new("Index lines", "Draws some lines heavier, as a map does.").options(
+                ui,
+                Setting::new(&mut contour.index_every, 0),
+                periods,
+            );
             Row::new("Line colour", "The colour of the isolines.")
                 .color(ui, Setting::new(&mut contour.isoline_color, Contour::default().isoline_color));
             Row::new("Line labels", "Writes each isoline's value on it.").checkbox(ui, &mut contour.isoline_labels);
