@@ -3,7 +3,8 @@
 //! Each layer uses only those before it:
 //! 1. `frame`, `pane_view`, `visibility` and `batch` say what is to be drawn.
 //! 2. `tiles` and `materials` specialise and feed the shaders, and `gpu` holds what they have uploaded.
-//! 3. `triangles`, `lines` and `points` each submit one kind of drawable, and `draw` chooses among them.
+//! 3. `triangles`, `lines` and `points` each submit one kind of drawable, and `draw` chooses among them. `raster`
+//!    stands in for a software driver on dense triangles.
 //! 4. `flow`, `tile_survey` and `passes` put draws together into a pane's picture.
 //! 5. `renderer` draws frames, `live` paces them for the window, and `probe` explains a pixel.
 
@@ -24,9 +25,11 @@ mod pause;
 mod points;
 #[doc(hidden)]
 pub mod probe;
+mod raster;
 mod renderer;
 mod shaders;
 pub(crate) mod texture_view;
+mod threads;
 mod tile_survey;
 mod tiles;
 mod triangles;

@@ -50,6 +50,12 @@ impl Renderer {
         &self.gpu.gl
     }
 
+    /// Gives the driver every triangle, as a GPU gets them, so that tests can compare the two ways.
+    #[cfg(feature = "internals")]
+    pub fn treat_driver_as_gpu(&mut self) {
+        self.gpu.is_software = false;
+    }
+
     /// Draws a whole frame in full detail, to be fetched with [`Renderer::read`].
     pub fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<()> {
         let [origin, size] = frame.region();

@@ -40,6 +40,7 @@ const PIECES: &[(&str, &str)] = pieces![
     "surface.frag",
     "surface.vert",
     "survey.frag",
+    "texel.frag",
     "tiles.glsl",
     "tube.geom",
     "tube.vert",

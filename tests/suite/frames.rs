@@ -1,5 +1,6 @@
 //! The renderer's own promises: exact band edges, and drafts that agree with final frames.
 
+mod dense;
 mod drawables;
 mod flow_texture;
 

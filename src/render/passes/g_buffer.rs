@@ -1,10 +1,13 @@
 //! The G-buffer: each pixel's texel, normal and value, kept so that a change of light, material or bands costs pixels
 //! and not triangles. Goes with reshade.frag.
 
+mod rasterized;
+
 use std::sync::Arc;
 
 use glam::{DMat4, UVec2, Vec2, Vec3, Vec4};
 
+pub use self::rasterized::RasterizedGBuffer;
 use crate::base::Result;
 use crate::gl::{DepthTest, Format, Framebuffer, Gl, State, Texture};
 use crate::render::batch::{Batch, Pass};
@@ -104,20 +107,23 @@ pub struct GBuffer {
     pub key: Key,
     data: Framebuffer,
     pieces_drawn: usize,
-    /// The shown colour with the kept depth.
-    pub target: Framebuffer,
 }
 
 impl GBuffer {
     /// With no pixel drawn yet.
-    pub fn new(gl: &Gl, key: Key, shown: &Framebuffer) -> Result<Self> {
+    pub fn new(gl: &Gl, key: Key) -> Result<Self> {
         let texture = |format: Option<Format>| {
             format.map(|format| Texture::target(gl, format, key.size, 1).map(Arc::new)).transpose()
         };
         let depth = texture(Some(Format::Depth32F))?;
-        let data = Framebuffer::of(gl, key.formats.into_iter().map(texture).collect::<Result<_, _>>()?, depth.clone())?;
+        let data = Framebuffer::of(gl, key.formats.into_iter().map(texture).collect::<Result<_, _>>()?, depth)?;
         data.clear_depth(1.0);
-        Ok(Self { key, data, pieces_drawn: 0, target: Framebuffer::of(gl, shown.colors.clone(), depth)? })
+        Ok(Self { key, data, pieces_drawn: 0 })
+    }
+
+    /// The colour of `picture` with the kept depth.
+    pub fn target(&self, gl: &Gl, picture: &Framebuffer) -> Result<Framebuffer> {
+        Framebuffer::of(gl, picture.colors.clone(), self.data.depth.clone())
     }
 
     /// Draws what is still lacking of `opaque`, until `pause` is due. It says whether all of it is there.
@@ -137,8 +143,8 @@ impl GBuffer {
         Ok(true)
     }
 
-    /// Shades every kept pixel into [`GBuffer::target`].
-    pub fn shade(&self, gpu: &mut Gpu, view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Result<()> {
+    /// Shades every kept pixel into `target`, which [`GBuffer::target`] made.
+    pub fn shade(&self, gpu: &mut Gpu, view: &PaneView<'_>, opaque: &[Batch<'_>], target: &Framebuffer) -> Result<()> {
         let groups = plot_groups(opaque);
         let group_of = |batch: &Batch<'_>| groups.iter().position(|group| same_group(group, batch)).unwrap_or(0);
         let rows: Vec<_> = opaque.iter().map(|batch| material_row(batch.resolved, group_of(batch))).collect();
@@ -146,7 +152,7 @@ impl GBuffer {
             Texture::new(&gpu.gl, Format::Rgba32F, UVec2::new(5, rows.len() as u32), Some(bytemuck::cast_slice(&rows)))
         };
         let table = (rows.len() > 1).then(table).transpose()?;
-        self.target.clear_color(view.background, None);
+        target.clear_color(view.background, None);
         for (index, group) in groups.iter().enumerate() {
             let program = gpu.program(self.variant(view, opaque, group))?;
             let kept = SAMPLERS
@@ -186,6 +192,8 @@ impl GBuffer {
         variant.set(Switch::Environment, if opaque.len() > 1 { 0 } else { environment::number(&group.resolved.base) });
         if let Some((plot, values)) = group.plot() {
             BandTables::specialize(plot, values, view, true, &mut variant);
+            // Only a supersampled G-buffer is antialiased, and that smooths the bands' edges too.
+            variant.set(Switch::BandsSmooth, false);
         }
         variant
     }

@@ -1,0 +1,126 @@
+//! A G-buffer that is filled on the CPU. Goes with texel.frag.
+
+use bytemuck::cast_slice;
+use glam::Vec4;
+
+use super::{GBuffer, Key};
+use crate::base::Result;
+use crate::gl::{DepthTest, Format, Framebuffer, Gl, Rect, State, Texture};
+use crate::render::batch::{Batch, Pass};
+use crate::render::gpu::Gpu;
+use crate::render::materials::textures;
+use crate::render::pane_view::PaneView;
+use crate::render::pause::Pause;
+use crate::render::raster::{self, Rasterizer, Strip, Wanted};
+use crate::render::shaders::{Switch, Variant};
+
+enum Stage {
+    Empty,
+    Filling(Rasterizer),
+    Full,
+}
+
+pub struct RasterizedGBuffer {
+    pub g_buffer: GBuffer,
+    /// Where each pixel samples its picture, if there are pictures.
+    coordinates: Option<Texture>,
+    stage: Stage,
+}
+
+impl RasterizedGBuffer {
+    /// `None` where the triangles are for the driver.
+    pub fn key(view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Option<Key> {
+        let mut key = raster::suits(view, opaque).then(|| Key::of(view, opaque))??;
+        // Final frames are shaded from it too, and ten bits would show in a sharp highlight.
+        key.formats[1] = Some(Format::Rgba16);
+        Some(key)
+    }
+
+    pub fn new(gl: &Gl, key: Key) -> Result<Self> {
+        let coordinates = key.formats[0].map(|_| Texture::new(gl, Format::Rgba32F, key.size, None)).transpose()?;
+        Ok(Self { g_buffer: GBuffer::new(gl, key)?, coordinates, stage: Stage::Empty })
+    }
+
+    /// Whether its textures have the size and the formats for `key`.
+    pub fn can_hold(&self, key: &Key) -> bool {
+        (self.g_buffer.key.size, self.g_buffer.key.formats) == (key.size, key.formats)
+    }
+
+    /// Makes `key` its own, and says whether the pixels that it has so far still stand.
+    pub fn aim_at(&mut self, key: Key, may_keep: bool) -> bool {
+        let keeps = may_keep && self.g_buffer.key == key;
+        if !keeps {
+            (self.g_buffer.key, self.stage) = (key, Stage::Empty);
+        }
+        keeps
+    }
+
+    pub fn forget(&mut self) {
+        self.stage = Stage::Empty;
+    }
+
+    /// Rasterises what is still lacking of `opaque`, until `pause` is due. It says whether all of it is there.
+    pub fn fill(
+        &mut self,
+        gpu: &mut Gpu,
+        view: &PaneView<'_>,
+        opaque: &[Batch<'_>],
+        pause: &mut Pause,
+    ) -> Result<bool> {
+        let data = &self.g_buffer.data;
+        if matches!(self.stage, Stage::Empty) {
+            data.clear_depth(1.0);
+            gpu.gl.flush();
+            self.stage = Stage::Filling(Rasterizer::new(view, opaque));
+        }
+        let Stage::Filling(rasterizer) = &mut self.stage else { return Ok(true) };
+        let [texel, normal, value, extra, color] = std::array::from_fn(|index| data.colors[index].as_deref());
+        let wanted = Wanted {
+            coordinates: texel.is_some(),
+            values: value.is_some(),
+            extras: extra.is_some(),
+            colors: color.is_some(),
+        };
+        let store = |Rect { origin, size }: Rect, strip: &Strip| {
+            let arrays: [(Option<&Texture>, &[u8]); 6] = [
+                (data.depth.as_deref(), cast_slice(&strip.depths)),
+                (normal, cast_slice(&strip.normals)),
+                (self.coordinates.as_ref(), cast_slice(&strip.coordinates)),
+                (value, cast_slice(&strip.values)),
+                (extra, cast_slice(&strip.extras)),
+                (color, cast_slice(&strip.colors)),
+            ];
+            for (texture, bytes) in arrays {
+                texture.inspect(|texture| texture.write(origin.as_uvec2(), size, bytes));
+            }
+        };
+        if !rasterizer.advance(gpu, view, (opaque, wanted), pause, store) {
+            return Ok(false);
+        }
+        self.sample_pictures(gpu, view, opaque)?;
+        self.stage = Stage::Full;
+        Ok(true)
+    }
+
+    fn sample_pictures(&self, gpu: &mut Gpu, view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Result<()> {
+        let (Some(coordinates), data) = (&self.coordinates, &self.g_buffer.data) else { return Ok(()) };
+        let texels = Framebuffer::of(&gpu.gl, data.colors[..1].to_vec(), data.depth.clone())?;
+        if opaque.len() > 1 {
+            texels.clear_color(Vec4::ONE, None);
+        }
+        for (row, batch) in opaque.iter().enumerate() {
+            let Some(slot) = batch.units().next() else { continue };
+            let mut variant = Variant::new("screen.vert", "texel.frag");
+            textures::specialize(0, slot, view, &mut variant);
+            variant.set(Switch::MaterialTable, opaque.len() > 1);
+            let program = gpu.program(variant)?;
+            gpu.materials.bind(&gpu.gl, &program, view, batch, Pass::GBuffer { row })?;
+            program.set_texture("u_kept_coordinates", coordinates);
+            data.colors[3].as_deref().inspect(|extra| program.set_texture("u_kept_extra", extra));
+            let within = view.pixels_of(batch.drawable);
+            gpu.gl.set(&State { depth: DepthTest::Behind, scissor: Some(within), ..State::default() });
+            gpu.vertices.draw_screen();
+        }
+        Ok(())
+    }
+}

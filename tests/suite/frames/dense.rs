@@ -1,0 +1,77 @@
+//! Dense meshes, which a software driver never sees, against the driver's own picture of them.
+
+use drape::render::{Frame, LiveView, Quality, Renderer};
+use image::RgbaImage;
+
+use super::{SIZE, Studio};
+
+const TORUS: &str = "camera = { eye = [0.5, -1.9, 1.6], up = [0, 0, 1] }\n\
+                     [[objects]]\nshape = { kind = 'torus', resolution = [240, 120] }\n";
+const PICTURE: &str = concat!("texture.file = '", env!("CARGO_MANIFEST_DIR"), "/assets/thumbnails/planets.jpg'\n");
+
+fn drawn_by_driver(studio: &mut Studio) -> RgbaImage {
+    let mut renderer = Renderer::new(studio.context.gl().clone()).unwrap();
+    renderer.treat_driver_as_gpu();
+    renderer.draw(&studio.stage(), &Frame::of_size(SIZE)).unwrap();
+    assert!(renderer.buffer_count() > 0);
+    renderer.read()
+}
+
+/// The share of the subject's pixels that differ by more than `slack`.
+fn share_off(ours: &RgbaImage, theirs: &RgbaImage, slack: u8) -> f64 {
+    let covered = theirs.pixels().filter(|pixel| **pixel != theirs[(0, 0)]).count();
+    assert!(covered > 2000);
+    let is_off = |(a, b): &(&image::Rgba<u8>, &image::Rgba<u8>)| (0..4).any(|k| a[k].abs_diff(b[k]) > slack);
+    ours.pixels().zip(theirs.pixels()).filter(is_off).count() as f64 / covered as f64
+}
+
+#[test]
+fn they_are_drawn_as_the_driver_draws_them() {
+    let bands = "contour = { formula = 'x * y + z', bands = 7 }\n";
+    let second = "[[objects]]\nshape = { kind = 'box' }\nrotate.degrees = 30\nmaterial.diffuse = [1, 0.3, 0.1]\n";
+    let cases: [(&str, &[&str]); 9] = [
+        ("material = { specular = [1, 1, 1], shininess = 100 }", &[]),
+        ("scale = [1, -0.6, 2]", &["lighting.shading=flat"]),
+        ("scale = [1, 0.6, 2]\ncull = 'front'", &["lighting.two_sided=false"]),
+        ("cull = 'front'", &["lighting.two_sided=true", "camera.projection=orthographic"]),
+        (bands, &["objects.0.contour.isolines=true"]),
+        ("contour = { formula = 'sqrt(x)' }", &[]),
+        (PICTURE, &[]),
+        (&format!("{PICTURE}{second}"), &["objects.0.texture.anisotropy=8"]),
+        (&format!("{bands}{second}"), &["lights.0.position=[1, -1, 2, 1]"]),
+    ];
+    for (object, settings) in cases {
+        let mut studio = Studio::new(&format!("{TORUS}{object}"));
+        settings.iter().for_each(|setting| studio.set(setting));
+        let ours = studio.draw_whole_and_tiled(Frame::of_size(SIZE));
+        assert_eq!(studio.renderer.buffer_count(), 0, "{object} went to the driver");
+        // The driver takes a picture's level from the differences between pixels, and not from its slope at each.
+        let slack = if object.contains("texture") { 8 } else { 2 };
+        let off = share_off(&ours, &drawn_by_driver(&mut studio), slack);
+        assert!(off < 0.01, "{object}: {off}");
+    }
+}
+
+#[test]
+fn lines_and_glass_meet_them_at_the_right_depth() {
+    let glass = "[[objects]]\nshape = { kind = 'sphere' }\nscale = [0.9, 0.9, 0.3]\nmaterial.diffuse = [1, 0, 0, 0.5]";
+    let mut studio =
+        Studio::new(&format!("{TORUS}[[objects]]\nshape.kind = 'box'\nstyle = 'wireframe_over_solid'\n{glass}"));
+    studio.set("display.grid=true");
+    assert!(share_off(&studio.draw(Quality::Final), &drawn_by_driver(&mut studio), 2) < 0.01);
+}
+
+#[test]
+fn the_window_comes_to_rest_on_the_exported_picture() {
+    let mut studio = Studio::new(&format!("{TORUS}contour = {{ field = 'x' }}"));
+    let mut live = LiveView::new(studio.context.gl().clone()).unwrap();
+    for change in ["antialias=true", "objects.0.contour.bands=3", "camera.eye=[2, 0, 1]", "antialias=false"] {
+        studio.set(change);
+        let stage = studio.stage();
+        while live.draw(&stage, SIZE, 1.0, false).unwrap().again_in.is_some() {}
+        let exported = studio.draw(Quality::Final);
+        assert!(live.renderer().read() == exported, "{change}");
+        // Supersampling and multisampling have their samples in different places.
+        assert!(share_off(&exported, &drawn_by_driver(&mut studio), 48) < 0.01, "{change}");
+    }
+}
