@@ -23,9 +23,6 @@ pub fn parse_in_order<Block: Send, Parsed: Send>(
     parse: impl Fn(Block) -> Result<Parsed> + Sync,
     merge: impl FnMut(Parsed) -> Result<()> + Send,
 ) -> Result<()> {
-    // glibc returns freed memory to the system, to be faulted in again for the next block, until it has seen an
-    // allocation freed that is larger than a block's needs (see M_MMAP_THRESHOLD in mallopt(3)).
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(8 * BLOCK_BYTES)));
     let state = Mutex::new((Ok(0), BTreeMap::new(), merge));
     blocks.enumerate().par_bridge().try_for_each(|(number, block)| {
         let parsed = block.and_then(&parse);

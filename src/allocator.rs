@@ -1,0 +1,62 @@
+//! glibc's allocator, set up for large arrays. Page faults would otherwise take a quarter of the time to open a file.
+//!
+//! mimalloc is as quick, but takes 20 MB more for a small file and leaves the driver's own blocks to fault each frame.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+
+mod libc {
+    pub const M_TRIM_THRESHOLD: i32 = -1;
+    pub const M_MMAP_THRESHOLD: i32 = -3;
+    pub const MADV_HUGEPAGE: i32 = 14;
+    unsafe extern "C" {
+        pub fn mallopt(parameter: i32, value: i32) -> i32;
+        pub fn madvise(start: *mut std::ffi::c_void, len: usize, advice: i32) -> i32;
+    }
+}
+
+/// A block of this size has a mapping of its own, with room for a huge page wherever it begins.
+const LARGE: usize = 4 << 20;
+const PAGE: usize = 4 << 10;
+
+/// Makes large blocks go back to the system when they are freed, and smaller ones stay for the next frame or step.
+pub fn keep_small_blocks() {
+    // SAFETY: Only numbers are passed, and no other thread runs yet.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, LARGE as i32);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 4 * LARGE as i32);
+    }
+}
+
+struct HugePages;
+
+#[global_allocator]
+static ALLOCATOR: HugePages = HugePages;
+
+/// The advice covers whole pages, since a mapping that it split in two could no longer grow in place.
+fn advised(block: *mut u8, size: usize) -> *mut u8 {
+    if size >= LARGE && !block.is_null() {
+        let lead = block.addr() % PAGE;
+        // SAFETY: This advice changes no contents, and the system is free to refuse it.
+        unsafe { libc::madvise(block.wrapping_sub(lead).cast(), lead + size, libc::MADV_HUGEPAGE) };
+    }
+    block
+}
+
+// SAFETY: Every call goes to `System` with the caller's own arguments, and returns its block.
+unsafe impl GlobalAlloc for HugePages {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        advised(unsafe { System.alloc(layout) }, layout.size())
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        advised(unsafe { System.alloc_zeroed(layout) }, layout.size())
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        advised(unsafe { System.realloc(block, layout, size) }, size)
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(block, layout) }
+    }
+}
