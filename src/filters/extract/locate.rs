@@ -17,6 +17,7 @@ pub struct Locator<'a> {
     /// The distance that the rounding of coordinates may amount to.
     pub rounding: f64,
     last: LoadedCell,
+    last_block: usize,
     candidates: Vec<u32>,
 }
 
@@ -24,8 +25,8 @@ impl<'a> Locator<'a> {
     pub fn new(cells: &'a Cells, index: &'a CellIndex) -> Self {
         let reach =
             if index.bounds.is_empty() { DVec3::ZERO } else { index.bounds.min.abs().max(index.bounds.max.abs()) };
-        let (point, last, candidates) = Default::default();
-        Self { cells, index, point, rounding: f64::from(f32::EPSILON) * reach.length(), last, candidates }
+        let (point, last, last_block, candidates) = Default::default();
+        Self { cells, index, point, rounding: f64::from(f32::EPSILON) * reach.length(), last, last_block, candidates }
     }
 
     /// Moves to the nearest point within `reach` of `position`, an offset from the cells' origin, among the cells that
@@ -61,8 +62,8 @@ impl<'a> Locator<'a> {
         if may_hold(cells, &last, position) && self.enter(last, position) {
             return true;
         }
-        let (index, mut candidates) = (self.index, std::mem::take(&mut self.candidates));
-        let is_held = index.any_block_at(cells, position, &mut candidates, |found| {
+        let (index, mut block, mut candidates) = (self.index, self.last_block, std::mem::take(&mut self.candidates));
+        let is_held = index.any_block_at(cells, position, (&mut block, &mut candidates), |found| {
             found.chunks(batch.len()).any(|some| {
                 let batch = load_batch(cells, some, &mut batch);
                 let likely =
@@ -70,7 +71,7 @@ impl<'a> Locator<'a> {
                 (0..batch.len()).any(|k| likely >> k & 1 == 1 && self.enter(batch[k], position))
             })
         });
-        self.candidates = candidates;
+        (self.last_block, self.candidates) = (block, candidates);
         is_held || self.nearest(position, 0.0, |cell| dimension(cells, cell) == Some(3)).is_some()
     }
 

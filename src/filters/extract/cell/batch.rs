@@ -1,8 +1,9 @@
 //! Reading several cells at once.
 
 use crate::data::Cells;
+use crate::data::cells::Topology;
 
-/// A cell with a copy of its first nodes, which are all that a linear solid has.
+/// A cell with a copy of its first nodes, which are all that a linear solid has. Any places after its own mean nothing.
 #[derive(Clone, Copy, Default)]
 pub struct LoadedCell {
     pub cell: u32,
@@ -16,13 +17,23 @@ pub struct LoadedCell {
 /// only loads lets those waits overlap.
 #[inline]
 pub fn load_batch<'a>(cells: &Cells, numbers: &[u32], batch: &'a mut [LoadedCell]) -> &'a [LoadedCell] {
+    let listed = if let Topology::Listed(elements) = &cells.topology { Some(&**elements) } else { None };
+    let usual_size = listed.and_then(|elements| elements.offsets.get(1)).map_or(0, |&size| size as usize);
     for (loaded, &cell) in batch.iter_mut().zip(numbers) {
-        let nodes = cells.nodes(cell as usize);
         (loaded.cell, loaded.cell_type) = (cell, cells.cell_type(cell as usize));
-        match (nodes.first_chunk::<8>(), nodes.first_chunk::<4>()) {
-            (Some(eight), _) => loaded.nodes = *eight,
-            (_, Some(four)) if nodes.len() == 4 => loaded.nodes[..4].copy_from_slice(four),
-            _ => loaded.nodes[..nodes.len()].copy_from_slice(&nodes),
+        // Most meshes begin with cells of one size. Guessing where the nodes are spares the wait for the offset.
+        let guess = cell as usize * usual_size;
+        if let Some(elements) = listed
+            && let Some(&eight) = elements.connectivity.get(guess..).and_then(<[u32]>::first_chunk)
+        {
+            loaded.nodes = eight;
+            if elements.offsets[cell as usize] as usize == guess {
+                continue;
+            }
+        }
+        match &*cells.nodes(cell as usize) {
+            nodes if nodes.len() >= 8 => loaded.nodes.copy_from_slice(&nodes[..8]),
+            nodes => loaded.nodes[..nodes.len()].copy_from_slice(nodes),
         }
     }
     &batch[..numbers.len().min(batch.len())]

@@ -72,12 +72,12 @@ impl CellIndex {
     }
 
     /// Visits the cells that may hold `position`, a block's worth at a time, until `visit` returns true. Tells whether
-    /// it did. `found` is room to work in.
+    /// it did. `last_block` is where the search begins, and becomes where it ended. `found` is room to work in.
     pub fn any_block_at(
         &self,
         cells: &Cells,
         position: DVec3,
-        found: &mut Vec<u32>,
+        (last_block, found): (&mut usize, &mut Vec<u32>),
         mut visit: impl FnMut(&[u32]) -> bool,
     ) -> bool {
         if let Some((lattice, grid)) = regular_lattice(cells) {
@@ -85,7 +85,8 @@ impl CellIndex {
         }
         let (at, wide) = (position.as_vec3(), position.as_vec3a());
         let holds = |&[min, max]: &Corners| (wide.cmpge(min.into()) & wide.cmple(max.into())).all();
-        self.boxes.any(holds, |block, &whole| {
+        self.boxes.any_around(*last_block, holds, |block, &whole| {
+            *last_block = block;
             found.clear();
             self.any_in_box(block, whole, [at; 2], |cell| {
                 found.push(cell);

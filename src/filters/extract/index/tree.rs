@@ -24,20 +24,31 @@ impl<T: Copy> Tree<T> {
     /// Visits, in order, the items whose extents pass `test`, until `visit` returns true. Tells whether it did.
     #[inline]
     pub fn any(&self, test: impl Fn(&T) -> bool, mut visit: impl FnMut(usize, &T) -> bool) -> bool {
-        self.any_below(self.levels.len() - 1, 0, &test, &mut visit)
+        self.any_among(self.levels.len() - 1, 0, None, &test, &mut visit)
     }
 
-    fn any_below(
+    /// [`Tree::any`] from the item `near` outward, which is quicker where what is sought lies close to it.
+    #[inline]
+    pub fn any_around(&self, near: usize, test: impl Fn(&T) -> bool, mut visit: impl FnMut(usize, &T) -> bool) -> bool {
+        let ancestors = std::iter::successors(Some(near), |index| Some(index / BRANCHES));
+        (0..self.levels.len()).zip(ancestors).any(|(level, index)| {
+            self.any_among(level, index / BRANCHES * BRANCHES, (level > 0).then_some(index), &test, &mut visit)
+        })
+    }
+
+    /// Searches the siblings from `first`, but for one that has been searched.
+    fn any_among(
         &self,
         level: usize,
         first: usize,
+        searched: Option<usize>,
         test: &impl Fn(&T) -> bool,
         visit: &mut impl FnMut(usize, &T) -> bool,
     ) -> bool {
         let siblings = (first..).zip(self.levels[level][first..].iter().take(BRANCHES));
-        siblings.filter(|(_, extent)| test(extent)).any(|(index, extent)| match level {
+        siblings.filter(|&(index, extent)| Some(index) != searched && test(extent)).any(|(index, extent)| match level {
             0 => visit(index, extent),
-            _ => self.any_below(level - 1, index * BRANCHES, test, visit),
+            _ => self.any_among(level - 1, index * BRANCHES, None, test, visit),
         })
     }
 
