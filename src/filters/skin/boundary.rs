@@ -92,10 +92,14 @@ fn each_fixed_print<const CORNERS: usize, const SIDES: usize>(
 ) {
     let nodes = &nodes[..CORNERS];
     let node_prints: [u64; CORNERS] = std::array::from_fn(|corner| mix_bits(nodes[corner].into()));
+    let is_whole = outline.edges.iter().fold(true, |all, &[a, b]| all & (nodes[a as usize] != nodes[b as usize]));
     for (index, face) in outline.faces.iter().enumerate() {
         let corners: [usize; SIDES] = std::array::from_fn(|place| face[place].into());
         let ring: [u32; SIDES] = std::array::from_fn(|place| nodes[corners[place]]);
-        if let Some((lowest, print)) = fingerprint(&ring, |place| node_prints[corners[place]]) {
+        if is_whole {
+            let print = corners.iter().fold(0_u64, |print, &corner| print.wrapping_add(node_prints[corner]));
+            visit(index, ring.iter().fold(u32::MAX, |lowest, &node| lowest.min(node)), print);
+        } else if let Some((lowest, print)) = fingerprint(&ring, |place| node_prints[corners[place]]) {
             visit(index, lowest, print);
         }
     }
@@ -154,7 +158,8 @@ fn match_by_node(cells: &Cells, boundary: &mut Boundary, progress: &Progress) ->
         }
         pairs.extend(solids.take(2).flat_map(|solid| surfaces.clone().map(move |surface| (surface, solid))));
     }
-    outer.par_sort_unstable();
+    // In the order of the cells, their nodes and points come from the cache.
+    rayon::join(|| outer.sort_unstable(), || pairs.sort_unstable());
     boundary.outer = turn_outward(cells, outer, progress)?;
     let carriers = turn_outward(cells, pairs.iter().map(|&(_, solid)| solid).collect(), progress)?;
     let cover = |(&(surface, _), carrier)| contacts::cover(cells, surface, carrier);

@@ -93,7 +93,8 @@ fn is_inverted(cells: &Cells, cell: usize) -> Option<bool> {
     let [u, v, w] = match cells.cell_type(cell) {
         cell_type::TETRAHEDRON => [1, 2, 3].map(|node| position(node) - position(0)),
         cell_type::HEXAHEDRON => {
-            let [a, b, c, d] = [(6, 0), (7, 1), (4, 2), (5, 3)].map(|(to, from)| position(to) - position(from));
+            let diagonal = |from: usize, to: usize| position(to) - position(from);
+            let (a, b, c, d) = (diagonal(0, 6), diagonal(1, 7), diagonal(2, 4), diagonal(3, 5));
             [a - b - c + d, a + b - c - d, a + b + c + d]
         }
         _ => return None,

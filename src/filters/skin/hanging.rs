@@ -45,16 +45,18 @@ struct Faces<'a> {
     normals: Vec<Vec3>,
     /// A number for the place of each of a face's first corners. Places may share one, which only costs a test.
     places: Vec<[u32; 4]>,
-    at_place: Buckets<u32>,
+    /// Each place's number with a face that is there, by the lowest bits of that number.
+    at_place: Buckets<[u32; 2]>,
+    bucket_mask: u32,
 }
 
 impl<'a> Faces<'a> {
     const NO_PLACE: u32 = u32::MAX;
 
     fn new(places: &Places<'a>, faces: &'a [CellFace], progress: &Progress) -> Result<Self> {
-        let (cells, place_count) = (places.cells, (2 * faces.len()).next_power_of_two());
+        let (cells, bucket_mask) = (places.cells, (faces.len().next_power_of_two() - 1) as u32);
         let describe = |&face: &CellFace| {
-            let place = |&point: &u32| (places.print(point) as usize & (place_count - 1)) as u32;
+            let place = |&point: &u32| (places.print(point) >> 33) as u32;
             let corners =
                 with_ring(cells, face, |ring| [0, 1, 2, 3].map(|k| ring.get(k).map_or(Self::NO_PLACE, place)));
             (outward_area(cells, face).normalize_or_zero().as_vec3(), corners)
@@ -62,15 +64,19 @@ impl<'a> Faces<'a> {
         let runs = in_runs(faces.len(), progress, |run| faces[run].iter().map(describe).collect::<Vec<_>>())?;
         let (normals, places): (Vec<_>, Vec<_>) = runs.into_iter().flatten().unzip();
         let corners = places.as_flattened().iter().enumerate().filter(|&(_, &place)| place != Self::NO_PLACE);
-        let at_place = Buckets::new(place_count, corners.map(|(corner, &place)| (place, (corner / 4) as u32)));
-        Ok(Self { cells, faces, normals, places, at_place })
+        let entries = corners.map(|(corner, &place)| (place & bucket_mask, [place, (corner / 4) as u32]));
+        let at_place = Buckets::new(bucket_mask as usize + 1, entries);
+        Ok(Self { cells, faces, normals, places, at_place, bucket_mask })
     }
 
     /// The faces of other cells at the corners of `around` that look at `face`.
     fn opposite(&self, face: usize, around: usize) -> impl Iterator<Item = usize> {
         let places = self.places[around].into_iter().filter(|&place| place != Self::NO_PLACE);
-        let near = places.flat_map(|place| self.at_place.get(place as usize).iter().take(MAX_FAN));
-        near.map(|&other| other as usize).filter(move |&other| {
+        let near = places.flat_map(|place| {
+            let bucket = self.at_place.get((place & self.bucket_mask) as usize);
+            bucket.iter().take(2 * MAX_FAN).filter(move |&&[own, _]| own == place)
+        });
+        near.map(|&[_, other]| other as usize).filter(move |&other| {
             self.normals[other].dot(self.normals[face]) < OPPOSITE && self.faces[other].cell != self.faces[face].cell
         })
     }

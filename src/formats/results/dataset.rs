@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::high_order::{ORDERS, WEIGHTS};
 use super::numbers::Scalar;
 use super::reading::Allowance;
-use crate::base::Result;
+use crate::base::{CHUNK, Result};
 use crate::data::cells::{Elements, Grid, Lattice, Topology, cell_type};
 use crate::data::{Field, Labels, Location, Members, NamedSet, Numbers, SetKind};
 use crate::filters::skin::Form;
@@ -116,9 +116,22 @@ fn bad_coordinate(coordinate: f64) -> String {
 
 /// The first index whose value is `wanted`. Each run is tested without branches, since there is rarely one.
 fn first_where<T: Copy + Sync>(values: &[T], wanted: impl Fn(T) -> bool + Sync) -> Option<usize> {
-    const RUN: usize = 1 << 14;
-    let run = values.par_chunks(RUN).position_first(|run| run.iter().fold(false, |any, &value| any | wanted(value)))?;
-    (run * RUN..values.len()).find(|&index| wanted(values[index]))
+    let run =
+        values.par_chunks(CHUNK).position_first(|run| run.iter().fold(false, |any, &value| any | wanted(value)))?;
+    (run * CHUNK..values.len()).find(|&index| wanted(values[index]))
+}
+
+/// The first index from whose value to the next the step is `wanted`, found as [`first_where`] finds a value.
+pub fn first_step_where(values: &[u32], wanted: impl Fn(u32, u32) -> bool + Sync) -> Option<usize> {
+    let runs = values.par_chunks(CHUNK).zip(values.get(1..)?.par_chunks(CHUNK));
+    let run = runs.position_first(|(from, to)| from.iter().zip(to).fold(false, |any, (&a, &b)| any | wanted(a, b)))?;
+    (run * CHUNK..values.len() - 1).find(|&index| wanted(values[index], values[index + 1]))
+}
+
+/// One more than the greatest of `indices`.
+pub fn count_named_by(indices: &[u32]) -> usize {
+    let greatest = |run: &[u32]| run.iter().fold(0, |greatest, &index| index.max(greatest));
+    indices.par_chunks(4 * CHUNK).map(greatest).max().map_or(0, |last| last as usize + 1)
 }
 
 impl DataSet {
@@ -173,7 +186,7 @@ pub fn grid(size: [usize; 3], allowance: &Allowance) -> Result<Topology> {
 
 /// Checks that offsets, which begin with 0, never fall and end with the connectivity.
 pub fn check_offsets(offsets: &[u32], connectivity_len: usize) -> Result<()> {
-    if let Some(cell) = offsets.par_windows(2).position_first(|pair| pair[0] > pair[1]) {
+    if let Some(cell) = first_step_where(offsets, |from, to| from > to) {
         return Err(format!("the offsets are out of order or out of range at cell {cell}").into());
     }
     match (offsets.first(), offsets.last()) {
@@ -188,7 +201,8 @@ pub fn listed(elements: Elements, point_count: usize) -> Result<Topology> {
         u32::MAX => format!("cell {cell} has a point index that is negative or out of range"),
         _ => format!("cell {cell} has the point index {node}, which is out of range for {point_count} points"),
     };
-    if let Some(index) = first_where(&elements.connectivity, |node| node as usize >= point_count) {
+    let bound = u32::try_from(point_count).unwrap_or(u32::MAX);
+    if let Some(index) = first_where(&elements.connectivity, |node| node >= bound) {
         let cell = elements.offsets.partition_point(|&offset| offset as usize <= index) - 1;
         return Err(missing_point(cell, elements.connectivity[index]).into());
     }
@@ -238,7 +252,7 @@ pub fn append(all: &mut Elements, more: Elements, first_point: u32) -> Result<()
     if (first_corner + more.connectivity.len()).max(first_cell + more.types.len()) >= u32::MAX as usize {
         return Err(format!("the cells have more than {} nodes in all", u32::MAX).into());
     }
-    if first_cell == 0 && first_point == 0 {
+    if first_cell == 0 && first_point == 0 && all.connectivity.capacity() == 0 {
         *all = more;
         return Ok(());
     }

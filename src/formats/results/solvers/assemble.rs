@@ -202,6 +202,20 @@ impl Lists {
         Ok(Self { offsets, items })
     }
 
+    pub fn with_capacity(lists: usize, items: usize) -> Self {
+        let mut offsets = Vec::with_capacity(lists + 1);
+        offsets.push(0);
+        Self { offsets, items: Vec::with_capacity(items) }
+    }
+
+    pub fn append(&mut self, more: &Self) -> Result<()> {
+        u32::try_from(self.items.len() + more.items.len()).map_err(|_| "the lists have too many items")?;
+        let first = self.items.len() as u32;
+        self.offsets.extend(more.offsets.iter().skip(1).map(|offset| first + offset));
+        self.items.extend(&more.items);
+        Ok(())
+    }
+
     pub fn len(&self) -> usize {
         self.offsets.len().saturating_sub(1)
     }
@@ -209,6 +223,10 @@ impl Lists {
     #[inline]
     pub fn at(&self, index: usize) -> &[u32] {
         &self.items[self.offsets[index] as usize..self.offsets[index + 1] as usize]
+    }
+
+    pub fn first_shorter_than(&self, len: u32) -> Option<usize> {
+        dataset::first_step_where(&self.offsets, |from, to| to - from < len)
     }
 
     /// The items of all the lists.

@@ -7,20 +7,33 @@ use crate::data::cells::{Elements, cell_type};
 use crate::formats::results::dataset;
 use crate::formats::results::solvers::assemble::{self, Lists};
 
-const WEDGE: u8 = 13;
-const PYRAMID: u8 = 14;
 /// Marks a face that points into its cell.
 const INWARD: u32 = 1 << 31;
 
+/// Which faces and cells meet. A face points out of its owner and into its neighbour, and the inner faces come first.
+pub struct Sides {
+    pub owner: Vec<u32>,
+    pub inner_count: usize,
+    faces_of_cells: Lists,
+}
+
+impl Sides {
+    pub fn new(owner: Vec<u32>, mut neighbour: Vec<u32>) -> Result<Self> {
+        // Early versions gave boundary faces the neighbour -1.
+        neighbour.truncate(neighbour.iter().rposition(|&cell| cell != u32::MAX).map_or(0, |last| last + 1));
+        let count = dataset::count_named_by(&owner).max(dataset::count_named_by(&neighbour));
+        if count > owner.len() || owner.len().max(neighbour.len()) >= INWARD as usize {
+            return Err(format!("a face belongs to a cell that {} faces cannot have", owner.len()).into());
+        }
+        Ok(Self { faces_of_cells: faces_of_cells(count, &owner, &neighbour)?, inner_count: neighbour.len(), owner })
+    }
+}
+
 /// Hexahedra, wedges, pyramids and tetrahedra where the cells are such, and polyhedra elsewhere.
 ///
-/// A face points out of its owner and into its neighbour. There is a face for each owner.
-pub fn build(faces: &Lists, owner: &[u32], neighbour: &[u32], progress: &Progress) -> Result<Elements> {
-    let count = owner.par_iter().chain(neighbour).max().map_or(0, |&last| last as usize + 1);
-    if count > owner.len() || owner.len() >= INWARD as usize {
-        return Err(format!("a face belongs to a cell that {} faces cannot have", owner.len()).into());
-    }
-    let faces_of = faces_of_cells(count, owner, neighbour)?;
+/// There is a face for each owner, and an owner for each neighbour.
+pub fn build(faces: &Lists, sides: &Sides, progress: &Progress) -> Result<Elements> {
+    let (faces_of, count) = (&sides.faces_of_cells, sides.faces_of_cells.len());
     let build_run = |first: usize| {
         progress.check()?;
         let (mut run, cells) = (Elements::default(), first..count.min(first + CHUNK));
@@ -35,6 +48,10 @@ pub fn build(faces: &Lists, owner: &[u32], neighbour: &[u32], progress: &Progres
         Ok(run)
     };
     let mut all = Elements::default();
+    // No standard cell has more nodes than four thirds of its faces. The surface cells are added later.
+    let outer_count = sides.owner.len() - sides.inner_count;
+    all.connectivity.reserve(faces_of.items().len() * 4 / 3 + 4 * outer_count);
+    all.offsets.reserve(count + outer_count);
     // A few runs at a time keep the cells from being held twice.
     let batch = 2 * CHUNK * rayon::current_num_threads();
     for first in (0..count).step_by(batch) {
@@ -77,15 +94,16 @@ impl Cell<'_> {
 
     /// Its type, nodes and their number, if it is one of VTK's four linear solids.
     fn standard(&self) -> Option<(u8, [u32; 8], usize)> {
-        let mut sizes = [0; 5];
-        for &face in self.own {
-            *sizes.get_mut(self.ring(face).len())? += 1;
+        let mut sizes = 0_u32;
+        for &face in Some(self.own).filter(|faces| faces.len() <= 6)? {
+            sizes += 1 << (8 * (self.ring(face).len().clamp(2, 5) - 2));
         }
-        match sizes {
-            [0, 0, 0, 0, 6] => self.prism::<4>().map(|nodes| (cell_type::HEXAHEDRON, nodes, 8)),
-            [0, 0, 0, 2, 3] => self.prism::<3>().map(|nodes| (WEDGE, nodes, 6)),
-            [0, 0, 0, 4, 1] => self.cone::<4>().map(|nodes| (PYRAMID, nodes, 5)),
-            [0, 0, 0, 4, 0] => self.cone::<3>().map(|nodes| (cell_type::TETRAHEDRON, nodes, 4)),
+        // The counts of smaller faces, triangles, quadrilaterals and larger faces.
+        match sizes.to_le_bytes() {
+            [0, 0, 6, 0] => self.prism::<4>().map(|nodes| (cell_type::HEXAHEDRON, nodes, 8)),
+            [0, 2, 3, 0] => self.prism::<3>().map(|nodes| (cell_type::WEDGE, nodes, 6)),
+            [0, 4, 1, 0] => self.cone::<4>().map(|nodes| (cell_type::PYRAMID, nodes, 5)),
+            [0, 4, 0, 0] => self.cone::<3>().map(|nodes| (cell_type::TETRAHEDRON, nodes, 4)),
             _ => None,
         }
     }
@@ -103,28 +121,31 @@ impl Cell<'_> {
     /// A base, and above each of its points the other end of the edge that leaves it.
     fn prism<const SIDES: usize>(&self) -> Option<[u32; 8]> {
         let (base_face, base) = self.base::<SIDES>()?;
-        let (mut nodes, mut lid) = ([u32::MAX; 8], &[][..]);
-        nodes[..SIDES].copy_from_slice(&base);
+        // The sides have two edges that leave each point of the base: to the next point, and up. XOR cancels the first.
+        let (mut top, mut lid) = (std::array::from_fn::<_, SIDES, _>(|corner| base[(corner + 1) % SIDES]), &[][..]);
         for &face in self.own.iter().filter(|&&face| face != base_face) {
             let ring = self.ring(face);
-            let Ok(side) = <[u32; 4]>::try_from(ring) else {
-                lid = ring;
-                continue;
-            };
-            let places = side.map(|point| base.iter().position(|&corner| corner == point));
-            if places == [None; 4] {
-                lid = ring;
-            }
-            // Seen from outside, each side climbs from the base along one of its edges, and no other side along that one.
-            let step = if face & INWARD == 0 { 1 } else { 3 };
-            for from in 0..4 {
-                if let (Some(corner), None) = (places[from], places[(from + step) % 4]) {
-                    nodes[SIDES + corner] = side[(from + step) % 4];
+            let mut touches = 0;
+            if let &[a, b, c, d] = ring {
+                let nexts = if face & INWARD == 0 { [b, c, d, a] } else { [d, a, b, c] };
+                for (from, next) in [a, b, c, d].into_iter().zip(nexts) {
+                    for corner in 0..SIDES {
+                        let is_here = u32::from(base[corner] == from).wrapping_neg();
+                        top[corner] ^= next & is_here;
+                        touches |= is_here;
+                    }
                 }
             }
+            if touches == 0 {
+                lid = ring;
+            }
         }
-        let top = &nodes[SIDES..2 * SIDES];
-        (lid.len() == SIDES && lid.iter().all(|point| top.contains(point)) && !top.contains(&u32::MAX)).then_some(nodes)
+        let lid: [u32; SIDES] = lid.try_into().ok()?;
+        let is_on_top = |point: u32| top.iter().fold(false, |any, &own| any | (own == point));
+        let mut nodes = [0; 8];
+        nodes[..SIDES].copy_from_slice(&base);
+        nodes[SIDES..2 * SIDES].copy_from_slice(&top);
+        lid.into_iter().fold(true, |all, point| all & is_on_top(point)).then_some(nodes)
     }
 
     /// A base and the one point that is not on it.

@@ -8,7 +8,6 @@ use flate2::bufread::MultiGzDecoder;
 use rayon::prelude::*;
 
 use super::dictionary::Dictionary;
-use super::lists::Number;
 use super::parser::{Encoding, Parser};
 use super::{case, stream, units};
 use crate::base::{Error, Result};
@@ -132,10 +131,10 @@ pub fn check_complete(path: &Path, budget: &Budget) -> Result<()> {
     File::open(path, budget)?.each_block(budget, |parser, _| Dictionary::read(parser).map(drop)).map(drop)
 }
 
-/// The count and the numbers of a file that is one list in plain text, with about `each` numbers to an item.
+/// The items of a file that is one list in plain text.
 ///
-/// This is the quick way for the commonest files. It gives nothing for any other, and for a damaged one.
-pub fn plain_list<T: Number>(path: &Path, each: usize, budget: &Budget) -> Option<(usize, Vec<T>)> {
+/// This is the quick way for the commonest files. It gives nothing for any other.
+pub fn plain_list<'a>(path: &Path, budget: &'a Budget) -> Option<stream::Items<'a>> {
     let source = Source::open(path).ok()?;
     budget.admit(&source);
     let head = source.read_range(0, source.len().min(HEAD_BYTES)).ok()?;
@@ -143,8 +142,7 @@ pub fn plain_list<T: Number>(path: &Path, each: usize, budget: &Budget) -> Optio
     let header = Header::read(&mut parser).ok()??;
     let is_plain = !header.encoding.is_binary && ![COLLATED, "faceCompactList"].contains(&header.class.as_str());
     let count = parser.count().filter(|_| is_plain && parser.eat(b'('))?;
-    let (numbers, brackets) = stream::numbers(&source, parser.at as u64, count.saturating_mul(each), budget)?;
-    (brackets == if each == 1 { 0 } else { count }).then_some((count, numbers))
+    Some(stream::Items { start: parser.at as u64, source, count, budget })
 }
 
 pub struct File {

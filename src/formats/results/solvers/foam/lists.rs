@@ -164,7 +164,12 @@ pub fn rings(mut stream: Vec<u32>, count: Option<usize>) -> Result<Lists> {
         if end > stream.len() || to + size as usize >= u32::MAX as usize {
             return Err(format!("face {} has fewer points than it says", offsets.len() - 1).into());
         }
-        stream.copy_within(from + 1..end, to);
+        // A size that is known when compiling needs no call.
+        if size == 4 {
+            stream.copy_within(from + 1..from + 5, to)
+        } else {
+            stream.copy_within(from + 1..end, to)
+        }
         (from, to) = (end, to + size as usize);
         offsets.push(to as u32);
     }
@@ -203,12 +208,16 @@ fn parse_runs<T: Number>(text: &[u8], mut closers: usize, parser: &Parser) -> Re
     let mut values = numbers::zeroed(counts.iter().sum())?;
     let mut unfilled = &mut values[..];
     let parts: Vec<_> = counts.iter().filter_map(|&count| unfilled.split_off_mut(..count)).collect();
-    let is_read = |(run, values)| !parser.budget.progress.is_cancelled() && parse_run(run, values).is_some();
+    let is_read = |(run, values): (_, &mut [T])| {
+        let mut places = values.iter_mut();
+        !parser.budget.progress.is_cancelled()
+            && parse_words(run, |number| places.next().into_iter().for_each(|place| *place = number)).is_some()
+    };
     Ok(runs.into_par_iter().zip(parts).all(is_read).then_some((values, text.len() - rest.len())))
 }
 
 /// `run` is not empty.
-pub fn count_words(run: &[u8]) -> usize {
+fn count_words(run: &[u8]) -> usize {
     // Sums of bytes let the compiler compare many at once.
     let starts = |(before, bytes): (&[u8], &[u8])| {
         before.iter().zip(bytes).fold(0_u8, |sum, (&before, &byte)| sum + u8::from(is_gap(before) & !is_gap(byte)))
@@ -216,26 +225,54 @@ pub fn count_words(run: &[u8]) -> usize {
     usize::from(!is_gap(run[0])) + run.chunks(256).zip(run[1..].chunks(256)).map(starts).map(usize::from).sum::<usize>()
 }
 
-pub fn parse_run<T: Number>(mut text: &[u8], values: &mut [T]) -> Option<()> {
-    for value in values {
-        while let [first, rest @ ..] = text
-            && is_gap(*first)
-        {
-            text = rest;
+/// Visits the number in each word, and gives nothing if a word is not one.
+///
+/// The words' starts are found first, so that parsing one need not wait for the length of the one before.
+#[inline]
+pub fn parse_words<T: Number>(text: &[u8], mut visit: impl FnMut(T)) -> Option<()> {
+    let ((blocks, rest), mut last) = (text.as_chunks::<64>(), [b' '; 64]);
+    last[..rest.len()].copy_from_slice(rest);
+    let mut follows_gap = 1;
+    for index in 0..=blocks.len() {
+        let gaps = gap_bits(blocks.get(index).unwrap_or(&last));
+        let mut starts = !gaps & (gaps << 1 | std::mem::replace(&mut follows_gap, gaps >> 63));
+        while starts != 0 {
+            let word = &text[64 * index + starts.trailing_zeros() as usize..];
+            let (number, len) = T::parse(word)?;
+            word.get(len).is_none_or(|&next| is_gap(next)).then(|| visit(number))?;
+            starts &= starts - 1;
         }
-        let (number, len) = T::parse(text)?;
-        *value = number;
-        text = match &text[len..] {
-            [next, rest @ ..] => Some(rest).filter(|_| is_gap(*next))?,
-            [] => &[],
-        };
     }
     Some(())
+}
+
+/// A bit for each byte that is a gap.
+#[inline]
+fn gap_bits(block: &[u8; 64]) -> u64 {
+    let mut flags = [0; 64];
+    flags.iter_mut().zip(block).for_each(|(flag, &byte)| *flag = u8::from(is_gap(byte)));
+    // The product brings the lowest bit of each byte into the top byte.
+    let packed = |&eight: &[u8; 8]| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | packed(eight))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn words_are_found_wherever_the_blocks_end() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for count in 0..200 {
+            let labels: Vec<u32> = (0..count).map(|_| random.u32(..) >> random.u32(..32)).collect();
+            let gaps = [" ", "(", ")\r\n"];
+            let text: String = labels.iter().map(|label| format!("{}{label}", gaps[random.usize(..3)])).collect();
+            let mut found = Vec::new();
+            assert_eq!(parse_words(text.as_bytes(), |label: u32| found.push(label)), Some(()));
+            assert_eq!(found, labels);
+            assert_eq!(parse_words::<u32>(format!("{text};").as_bytes(), drop), None);
+        }
+    }
 
     #[test]
     fn labels_of_every_length_are_read_as_the_standard_library_reads_them() {

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::cells::Sides;
 use super::dictionary::{Dictionary, Item};
 use super::file::{self, Header};
-use super::lists::{Number, rings};
+use super::lists::Number;
 use super::parser::Parser;
 use crate::base::{Error, Result};
 use crate::formats::ReadContext;
+use crate::formats::results::dataset;
 use crate::formats::results::solvers::assemble::Lists;
 use crate::formats::results::solvers::budget::Budget;
 
@@ -20,10 +22,7 @@ pub type Zones = Vec<(String, Vec<u32>)>;
 /// One rank's mesh, without its points.
 pub struct PolyMesh {
     pub faces: Lists,
-    /// The cell that each face points out of.
-    pub owner: Vec<u32>,
-    /// The cell that each inner face points into. The inner faces come first.
-    pub neighbour: Vec<u32>,
+    pub sides: Sides,
     pub patches: Vec<Patch>,
     pub cell_zones: Zones,
     pub face_zones: Zones,
@@ -72,11 +71,7 @@ impl Folder<'_> {
         each: usize,
         read: impl Fn(&mut Parser) -> Result<Vec<T>> + Sync,
     ) -> Result<Vec<Vec<T>>> {
-        let quick = |path: &Path| {
-            let (count, numbers) = file::plain_list(path, each, self.budget)?;
-            (numbers.len() == count.saturating_mul(each)).then_some(numbers)
-        };
-        self.read(name, quick, |parser, _| read(parser))
+        self.read(name, |path| file::plain_list(path, self.budget)?.numbers(each), |parser, _| read(parser))
     }
 
     /// A file that need not exist. There is an item for any rank.
@@ -96,15 +91,22 @@ impl Folder<'_> {
 
     pub fn poly_meshes(&self) -> Result<Vec<PolyMesh>> {
         let labels = |name| self.list(name, 1, |parser| parser.labels());
-        let quick = |path: &Path| {
-            file::plain_list(path, 5, self.budget).and_then(|(count, stream)| rings(stream, Some(count)).ok())
+        let faces = || {
+            let quick = |path: &Path| file::plain_list(path, self.budget)?.faces();
+            self.read("faces", quick, |parser, header| parser.faces(header.class == "faceCompactList"))
         };
-        let faces = self.read("faces", quick, |parser, header| parser.faces(header.class == "faceCompactList"))?;
-        self.budget.progress.report(0.4)?;
-        let (owners, neighbours) = rayon::join(|| labels("owner"), || labels("neighbour"));
-        let (owners, neighbours, patches) =
-            (owners?, neighbours?, self.read("boundary", |_| None, |parser, _| patches(parser))?);
-        if [owners.len(), neighbours.len(), patches.len()] != [faces.len(); 3] {
+        // Grouping the faces by cell takes one thread, while the others parse their points.
+        let sides = || -> Result<_> {
+            let (owners, neighbours) = (labels("owner")?, labels("neighbour")?);
+            let counts = [owners.len(), neighbours.len()];
+            let ranks = owners.into_par_iter().zip(neighbours).map(|(owner, neighbour)| Sides::new(owner, neighbour));
+            Ok((counts, ranks.collect::<Vec<_>>()))
+        };
+        let (sides, faces) = rayon::join(sides, faces);
+        let (faces, ([owners, neighbours], sides)) = (faces?, sides?);
+        self.budget.progress.report(0.5)?;
+        let patches = self.read("boundary", |_| None, |parser, _| patches(parser))?;
+        if [owners, neighbours, patches.len()] != [faces.len(); 3] {
             return Err(self.own(Error::new("its files hold different numbers of ranks")));
         }
         let mut cell_zones = self.optional("cellZones", |parser| zones(parser, "cellLabels"))?;
@@ -112,15 +114,10 @@ impl Folder<'_> {
         let mut point_zones = self.optional("pointZones", |parser| zones(parser, "pointLabels"))?;
         let mut cell_labels = self.optional("cellProcAddressing", |parser| parser.labels())?;
         let mut meshes = Vec::new();
-        for ((faces, owner), (mut neighbour, patches)) in
-            faces.into_iter().zip(owners).zip(neighbours.into_iter().zip(patches))
-        {
-            // Early versions gave boundary faces the neighbour -1.
-            neighbour.truncate(neighbour.iter().rposition(|&cell| cell != u32::MAX).map_or(0, |last| last + 1));
+        for ((faces, sides), patches) in faces.into_iter().zip(sides).zip(patches) {
             meshes.push(PolyMesh {
                 faces,
-                owner,
-                neighbour,
+                sides: sides.map_err(|fault| self.own(fault))?,
                 patches,
                 cell_zones: cell_zones.next().flatten().unwrap_or_default(),
                 face_zones: face_zones.next().flatten().unwrap_or_default(),
@@ -135,12 +132,12 @@ impl Folder<'_> {
 
 impl PolyMesh {
     fn check(&self) -> Result<()> {
-        let (faces, owners, inner) = (self.faces.len(), self.owner.len(), self.neighbour.len());
+        let (faces, owners, inner) = (self.faces.len(), self.sides.owner.len(), self.sides.inner_count);
         // foam-extend keeps faces that are out of use after the others.
         if owners > faces || inner > owners {
             return Err(format!("there are {faces} faces, but {owners} owners and {inner} neighbours").into());
         }
-        if let Some(face) = (0..owners).into_par_iter().find_first(|&face| self.faces.at(face).len() < 3) {
+        if let Some(face) = self.faces.first_shorter_than(3).filter(|&face| face < owners) {
             return Err(format!("face {face} has fewer than three points").into());
         }
         let mut next = inner;
@@ -159,7 +156,7 @@ impl PolyMesh {
 
     /// How many points its faces need.
     pub fn point_count(&self) -> usize {
-        self.faces.items().par_iter().max().map_or(0, |&last| last as usize + 1)
+        dataset::count_named_by(self.faces.items())
     }
 }
 

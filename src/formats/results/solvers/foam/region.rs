@@ -49,7 +49,7 @@ pub struct PatchCells {
 impl Region {
     /// `name` is empty unless the case has several regions.
     pub fn new(name: &str, meshes: &[PolyMesh], is_parallel: bool, budget: &Budget) -> Result<Self> {
-        let build = |mesh: &PolyMesh| cells::build(&mesh.faces, &mesh.owner, &mesh.neighbour, &budget.progress);
+        let build = |mesh: &PolyMesh| cells::build(&mesh.faces, &mesh.sides, &budget.progress);
         let (mut elements, mut ranks) = (Elements::default(), Vec::<Rank>::new());
         for (mesh, cells) in meshes.iter().zip(meshes.par_iter().map(build).collect::<Result<Vec<_>>>()?) {
             let (first_cell, first_point) = (elements.types.len(), ranks.last().map_or(0, |rank| rank.points.end));
@@ -129,7 +129,7 @@ impl Surface {
             _ => cell_type::POLYGON,
         };
         self.elements.push(kind, ring.iter().map(|point| point + rank.points.start as u32));
-        self.behind.push(mesh.owner[face] + rank.cells.start as u32);
+        self.behind.push(mesh.sides.owner[face] + rank.cells.start as u32);
         self.elements.types.len() as u32 - 1
     }
 
@@ -149,7 +149,7 @@ impl Surface {
                 faces.clone().for_each(|face| _ = self.add_face(mesh, &ranks[rank], face));
                 // A patch also belongs to the group that is named after its type.
                 let groups = groups.iter().cloned().chain((kind != "patch").then(|| kind.as_str().into())).collect();
-                let owners = mesh.owner[faces.clone()].to_vec();
+                let owners = mesh.sides.owner[faces.clone()].to_vec();
                 ranks[rank].patches.push(PatchCells { name: name.clone(), groups, first, owners });
             }
             (name, start..self.elements.types.len())
@@ -169,7 +169,7 @@ impl Surface {
         let firsts: HashMap<_, _> = rank.patches.iter().map(|patch| (&patch.name, patch.first)).collect();
         let patches: Vec<_> = mesh.patches.iter().filter(|patch| !patch.faces.is_empty()).collect();
         let mut cells = Vec::new();
-        for face in faces.iter().map(|&face| face as usize).filter(|&face| face < mesh.owner.len()) {
+        for face in faces.iter().map(|&face| face as usize).filter(|&face| face < mesh.sides.owner.len()) {
             let patch = patches[..patches.partition_point(|patch| patch.faces.start <= face)].last();
             match patch.map(|patch| (patch, firsts.get(&patch.name))) {
                 // Both ranks list a face that lies between them.

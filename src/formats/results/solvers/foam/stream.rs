@@ -2,41 +2,80 @@
 
 use rayon::prelude::*;
 
-use super::lists::{Number, count_words, parse_run};
+use super::lists::{Number, parse_words, rings};
 use crate::formats::Source;
+use crate::formats::results::solvers::assemble::Lists;
 use crate::formats::results::solvers::budget::Budget;
 
 const RUN_BYTES: u64 = 1 << 17;
-/// How far a run may reach past its size to end with a line, and how long the comment after the list may be.
+/// How far a run may reach past its size to end with an item, and how long the comment after the list may be.
 const REACH: u64 = 1 << 10;
 
-/// The numbers from `start` to the file's last closing bracket, and how many closing brackets lie between them.
+/// A list's items, from after its opening bracket to the file's last closing one.
 ///
-/// Gives nothing if anything else lies there, or reading fails; going word by word then tells why.
-pub fn numbers<T: Number>(source: &Source, start: u64, expected: usize, budget: &Budget) -> Option<(Vec<T>, usize)> {
-    let tail_start = source.len().saturating_sub(REACH).max(start);
-    let end =
-        tail_start + memchr::memrchr(b')', &source.read_range(tail_start, source.len() - tail_start).ok()?)? as u64;
-    let mut ends = vec![start];
-    for near in (start..end.saturating_sub(REACH)).step_by(RUN_BYTES as usize).skip(1) {
-        ends.push(near + memchr::memchr(b'\n', &source.read_range(near, REACH).ok()?)? as u64);
-    }
-    ends.push(end);
+/// Its methods give nothing if anything else lies there, or reading fails; going word by word then tells why.
+pub struct Items<'a> {
+    pub source: Source,
+    pub start: u64,
+    pub count: usize,
+    pub budget: &'a Budget,
+}
 
-    // No number is shorter than two bytes with its space, whatever the file says of their count.
-    let (mut all, mut brackets) = (Vec::with_capacity(expected.min((end - start) as usize / 2)), 0);
-    let mut buffers = vec![(Vec::new(), Vec::new()); 4 * rayon::current_num_threads()];
-    let runs: Vec<_> = ends.array_windows().filter(|[start, end]| start < end).collect();
-    for batch in runs.chunks(buffers.len()) {
-        budget.progress.check().ok()?;
-        let parse = |(&&[start, end], (text, values)): (&&[u64; 2], &mut (Vec<u8>, Vec<T>))| {
+impl Items<'_> {
+    /// Single numbers, or tuples of `each` in brackets.
+    pub fn numbers<T: Number>(&self, each: usize) -> Option<Vec<T>> {
+        let mut all = Vec::with_capacity(self.room_for(each));
+        self.each_run(each > 1, Some, |numbers: Vec<T>| {
+            all.extend(numbers);
+            Some(())
+        })?;
+        (all.len() == self.count.saturating_mul(each)).then_some(all)
+    }
+
+    pub fn faces(&self) -> Option<Lists> {
+        let mut all = Lists::with_capacity(self.room_for(1), self.room_for(4));
+        self.each_run(true, |numbers| rings(numbers, None).ok(), |faces| all.append(&faces).ok())?;
+        (all.len() == self.count).then_some(all)
+    }
+
+    /// No number is shorter than two bytes with its space, whatever the file says of their count.
+    fn room_for(&self, each: usize) -> usize {
+        self.count.saturating_mul(each).min(self.source.len() as usize / 2)
+    }
+
+    /// Makes something of the numbers in each run of whole items, and hands those to `take` in order.
+    fn each_run<T: Number, Run: Send>(
+        &self,
+        has_brackets: bool,
+        make: impl Fn(Vec<T>) -> Option<Run> + Sync,
+        mut take: impl FnMut(Run) -> Option<()>,
+    ) -> Option<()> {
+        let Self { ref source, start, .. } = *self;
+        let tail_start = source.len().saturating_sub(REACH).max(start);
+        let tail = source.read_range(tail_start, source.len() - tail_start).ok()?;
+        let (end, item_end) =
+            (tail_start + memchr::memrchr(b')', &tail)? as u64, if has_brackets { b')' } else { b'\n' });
+        let mut ends = vec![start];
+        for near in (start..end.saturating_sub(REACH)).step_by(RUN_BYTES as usize).skip(1) {
+            ends.push(near + 1 + memchr::memchr(item_end, &source.read_range(near, REACH).ok()?)? as u64);
+        }
+        ends.push(end);
+
+        let parse = |text: &mut Vec<u8>, &&[start, end]: &&[u64; 2]| {
             text.resize((end - start) as usize, 0);
             source.read_at(start, text).ok()?;
-            values.resize(count_words(text), T::zeroed());
-            parse_run(text, values).map(|()| memchr::memchr_iter(b')', text).count())
+            let mut numbers = Vec::with_capacity(text.len() / 5);
+            parse_words(text, |number| numbers.push(number))?;
+            Some((make(numbers)?, memchr::memchr_iter(b')', text).count()))
         };
-        brackets += batch.par_iter().zip(&mut buffers).map(parse).sum::<Option<usize>>()?;
-        buffers[..batch.len()].iter().for_each(|(_, values)| all.extend_from_slice(values));
+        let (runs, mut brackets) = (ends.array_windows().filter(|[start, end]| start < end).collect::<Vec<_>>(), 0);
+        for batch in runs.chunks(16 * rayon::current_num_threads()) {
+            self.budget.progress.check().ok()?;
+            for (run, closed) in batch.par_iter().map_init(Vec::new, parse).collect::<Option<Vec<_>>>()? {
+                brackets += closed;
+                take(run)?;
+            }
+        }
+        (brackets == if has_brackets { self.count } else { 0 }).then_some(())
     }
-    Some((all, brackets))
 }

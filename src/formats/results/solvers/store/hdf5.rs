@@ -202,6 +202,7 @@ fn binary(datatype: &Datatype) -> Option<Binary> {
 
 /// A number as its file holds it, so that the library copies bytes and Drape converts them once.
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 struct Raw<const WIDTH: usize>([u8; WIDTH]);
 
 impl<const WIDTH: usize> H5Type for Raw<WIDTH> {
@@ -215,6 +216,10 @@ impl<const WIDTH: usize> H5Type for Raw<WIDTH> {
 
     fn element_size(_: &Datatype) -> usize {
         WIDTH
+    }
+
+    fn native_copy_compatible(_: &Datatype) -> bool {
+        true
     }
 
     fn decode_vec(raw: &[u8], _: &Datatype, count: usize) -> Option<Result<Vec<Self>, LibraryError>> {

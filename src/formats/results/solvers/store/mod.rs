@@ -150,7 +150,7 @@ impl Stored {
     /// The rows in runs that share no chunk, so that none is unpacked twice.
     fn hdf5_runs(&self, dataset: &hdf5_reader::Dataset, axis: usize, first: u64) -> impl Iterator<Item = Range<u64>> {
         let chunk_rows = dataset.chunks().and_then(|chunk| chunk.get(axis).copied()).unwrap_or(1).max(1);
-        let rows = (4 * RUN_BYTES as u64 / self.bytes_of(self.row_len())).max(1).next_multiple_of(chunk_rows.into());
+        let rows = (RUN_BYTES as u64 / self.bytes_of(self.row_len())).max(1).next_multiple_of(chunk_rows.into());
         let end = first + self.row_count() as u64;
         (first / rows..end.div_ceil(rows))
             .map(move |run| (run * rows).max(first)..(run + 1).saturating_mul(rows).min(end))
