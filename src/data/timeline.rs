@@ -38,6 +38,11 @@ pub enum StepKind {
 }
 
 impl Step {
+    /// Says that the last step is left out, since a solver may still be writing it.
+    pub fn unfinished(cause: impl std::fmt::Display) -> super::Warning {
+        super::Warning::new(format!("the last step cannot be read yet: {cause}"))
+    }
+
     pub fn at_time(time: f64) -> Self {
         Self { value: time, ..Self::default() }
     }

@@ -50,23 +50,8 @@ pub fn triangle_edges(mesh: &Mesh) -> Vec<[u32; 2]> {
     all_edges(mesh, EdgeKind::Triangles)
 }
 
-#[cfg(feature = "internals")]
-pub fn element_edges(mesh: &Mesh) -> Vec<[u32; 2]> {
-    all_edges(mesh, EdgeKind::Elements)
-}
-
 pub fn border_edges(mesh: &Mesh) -> Vec<[u32; 2]> {
     all_edges(mesh, EdgeKind::Borders)
-}
-
-#[cfg(feature = "internals")]
-pub fn feature_edges(mesh: &Mesh, degrees: f32) -> Vec<[u32; 2]> {
-    all_edges(mesh, EdgeKind::Features { degrees })
-}
-
-#[cfg(feature = "internals")]
-pub fn uv_seams(mesh: &Mesh) -> Vec<[u32; 2]> {
-    all_edges(mesh, EdgeKind::UvSeams)
 }
 
 fn features(mesh: &Mesh, least_cosine: f32, progress: &Progress) -> Result<Vec<[u32; 2]>> {

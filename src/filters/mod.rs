@@ -27,8 +27,6 @@ use std::ops::Range;
 pub use clip::clipped;
 pub use deform::{Deformation, automatic_deformation_scale};
 pub use edges::{EdgeKind, border_edges, edges, triangle_edges};
-#[cfg(feature = "internals")]
-pub use edges::{element_edges, feature_edges, uv_seams};
 pub use normals::{NormalMode, normal_matrix};
 pub use prepare::{Recipe, prepare};
 pub use projection::UvProjection;

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::Source;
 use crate::base::{Error, Progress, Result, choice, lock};
-use crate::data::{Model, PictureSource, Step, Timeline, Warning};
+use crate::data::{Model, PictureSource, Step, Timeline};
 
 choice! {
     /// How a table of x, y and z is shown.
@@ -68,7 +68,7 @@ impl ReadContext {
         let (step, mut model) = match read(wanted, self) {
             Err(Error::Failed(failure)) if self.step.is_none() && wanted == last && last > 0 => {
                 let mut model = read(last - 1, self)?;
-                model.warnings.push(Warning::new(format!("the last step cannot be read yet: {failure}")));
+                model.warnings.push(Step::unfinished(failure));
                 (last - 1, model)
             }
             outcome => (wanted, outcome?),

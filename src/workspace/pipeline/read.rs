@@ -2,7 +2,7 @@
 
 use super::Pipeline;
 use crate::base::{Error, Handle, Result, Task};
-use crate::data::Model;
+use crate::data::{Model, Step};
 use crate::scene::StepChoice;
 use crate::workspace::file_cache::{LoadHandle, ModelFile, ModelOptions};
 use crate::workspace::stages::read::{BuildShape, ReadStep};
@@ -29,7 +29,7 @@ impl Pipeline<'_> {
         let model = match self.read_step(&opened, wanted.unwrap_or(last)) {
             // The solver may still be writing it. Its files are watched, so it shows once it is whole.
             Err(Error::Failed(failure)) if wanted.is_none() && last > 0 => {
-                self.problems.push(Problem::warning(format!("the last step cannot be read yet: {failure}")));
+                self.problems.push(Problem::from(&Step::unfinished(failure)));
                 self.read_step(&opened, last - 1)?
             }
             outcome => outcome?,

@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
 use drape::data::Model;
-use drape::filters::element_edges;
+use drape::filters::{EdgeKind, edges};
 use glam::{DVec3, dvec3};
 
 use super::support::{Grid, array, assert_near, enclosed_volume, fixture, quantity, scalars};
@@ -37,7 +37,8 @@ fn the_nodes_of_vtk_and_gmsh_are_in_their_places() {
 #[test]
 fn only_the_elements_own_edges_are_edges() {
     let mesh = fixture("fourth_order_hex.msh").mesh;
-    assert_near(element_edges(&mesh).iter().map(|&[a, b]| mesh.point(a).distance(mesh.point(b))).sum(), 12.0);
+    let edges = edges(&mesh, EdgeKind::Elements, &Default::default()).unwrap();
+    assert_near(edges.iter().map(|&[a, b]| mesh.point(a).distance(mesh.point(b))).sum(), 12.0);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use self::index::{Index, ResultBlock};
 use super::budget::{Budget, deferred};
 use super::steps::{self, State};
 use crate::base::{Error, Result};
-use crate::data::{Field, Location, Model, Numbers, Step, StepKind, Warning};
+use crate::data::{Field, Location, Model, Numbers, Step, StepKind};
 use crate::formats::results::numbers::Value;
 use crate::formats::{ReadContext, Source};
 
@@ -44,7 +44,7 @@ pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
     let (file, nodes, last) = (source.clone(), Arc::new(numbering.nodes), steps.len().saturating_sub(1));
     // A result that opens on its first mode would not otherwise tell of it.
     if let Some(fault) = cut.as_ref().filter(|_| Step::opening(&steps) < last) {
-        warnings.push(Warning::new(format!("the last step cannot be read yet: {fault}")));
+        warnings.push(Step::unfinished(fault));
     }
     steps::open(source.path(), steps, Vec::new(), context, move |step, _| {
         if let Some(fault) = cut.as_ref().filter(|_| step == last) {
