@@ -43,6 +43,8 @@ jobs:
             cp assets/icon.png "$FOLDER/drape.png"
           fi
           if [[ $RUNNER_OS == Windows ]]; then
+            rustc --edition 2024 -O examples/windows_console.rs -o "$FOLDER/drape.com"
+            rm -f "$FOLDER/drape.pdb"
             7z a "dist/$FOLDER.zip" "$FOLDER"
           else
             tar -czf "dist/$FOLDER.tar.gz" "$FOLDER"

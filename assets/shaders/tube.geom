@@ -12,6 +12,7 @@ in vec4 g_point[];
 in vec4 g_color[];
 in float g_missing[];
 
+invariant gl_Position;
 #define VARYING out
 #include "varyings.glsl"
 

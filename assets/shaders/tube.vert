@@ -6,6 +6,7 @@ layout(location = 5) in float a_missing;
 uniform mat4 u_clip_from_mesh;
 uniform mat4 u_eye_from_mesh;
 
+invariant gl_Position;
 // The position in eye space, and the value.
 out vec4 g_point;
 out vec4 g_color;

@@ -3,6 +3,7 @@
 mod bands;
 mod batch;
 mod bench;
+mod console;
 mod info;
 mod interrupt;
 mod load;
@@ -82,13 +83,15 @@ impl<E: Into<Error>> From<E> for Failure {
 
 /// Runs the command that the process was given.
 pub fn run() -> ExitCode {
+    #[cfg(windows)]
+    console::attach();
     let arguments = Arguments::parse();
     interrupt::clean_up_first();
     let outcome = match arguments.command {
         #[cfg(not(feature = "window"))]
         None => Err(Failure::usage("this build has no window, so give it a command; see `drape --help`")),
         #[cfg(feature = "window")]
-        None => crate::ui::run(arguments.inputs, arguments.settings.assignments).map_err(Into::into),
+        None => console::run_window(arguments.inputs, arguments.settings.assignments).map_err(Into::into),
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Info(arguments)) => info::run(&arguments),
         Some(Command::Bands(arguments)) => bands::run(&arguments),

@@ -15,6 +15,7 @@ mod margins;
 mod mark;
 mod page;
 mod pen;
+mod rulers;
 mod sites;
 
 use annotations::{Annotated, Annotations};
@@ -87,6 +88,7 @@ impl Overlay {
         }
         let furniture = std::mem::take(&mut pen.marks);
         callouts::place(&mut pen, &scene, &annotated);
+        rulers::place(&mut pen, &scene, &annotated);
         pen.marks.extend(furniture);
         pen.marks.iter_mut().for_each(|mark| mark.shift(rooms.offset));
         pen.grips.iter_mut().for_each(|grip| grip.at += rooms.offset);

@@ -36,6 +36,8 @@ pub struct Grip {
 pub enum Held {
     Probe(usize),
     LineEnd(usize),
+    /// Which of its `rulers`, and which end of that.
+    RulerEnd(usize, usize),
 }
 
 /// Marks that move as one, with their top left at zero.

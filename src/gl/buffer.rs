@@ -61,7 +61,7 @@ pub struct VertexArray {
     name: glow::VertexArray,
 }
 
-const MAX_ATTRIBUTES: usize = 8;
+pub(super) const MAX_ATTRIBUTES: usize = 10;
 
 impl VertexArray {
     pub fn new(gl: &Gl) -> Result<Self> {
@@ -83,18 +83,27 @@ impl VertexArray {
             Primitive::Triangles => (glow::TRIANGLES, 3),
         };
         assert!(range.end * corners * size_of::<u32>() <= indices.len, "a draw reaches past its indices");
+        let mut bindings = self.gl.bindings();
+        if !bindings.admits(primitive, attributes) {
+            return;
+        }
+        let is_lines = primitive == Primitive::Lines || (primitive == Primitive::Triangles && bindings.state.wireframe);
+        let width = bindings.state.line_width.filter(|_| is_lines).unwrap_or(1.0);
         self.bind(attributes);
         let gl = &self.gl.0;
         let (count, first_byte) = (range.len() * corners, range.start * corners * size_of::<u32>());
         // SAFETY: The indices lie within their buffer, as asserted, and a mesh's indices lie within its arrays.
-        unsafe {
+        self.gl.widen(width, || unsafe {
             gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.name));
             gl.draw_elements(mode, count as i32, glow::UNSIGNED_INT, first_byte as i32);
-        }
+        });
     }
 
     /// Draws one triangle over the whole viewport, for a vertex shader that goes by `gl_VertexID`.
     pub fn draw_screen(&self) {
+        if !self.gl.bindings().admits(Primitive::Triangles, &[]) {
+            return;
+        }
         self.bind(&[]);
         // SAFETY: No attribute is enabled, so no array is read.
         unsafe { self.gl.0.draw_arrays(glow::TRIANGLES, 0, 3) }

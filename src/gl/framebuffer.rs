@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{IVec2, UVec2, Vec4};
 use glow::HasContext;
 
+use super::draw_kind::TargetKind;
 use super::{Format, Gl, Rect, State, Texture};
 use crate::base::Result;
 
@@ -16,6 +17,7 @@ pub struct Framebuffer {
     pub colors: Vec<Option<Arc<Texture>>>,
     pub depth: Option<Arc<Texture>>,
     pub size: UVec2,
+    kind: Arc<TargetKind>,
 }
 
 impl Framebuffer {
@@ -26,9 +28,13 @@ impl Framebuffer {
     }
 
     pub fn of(gl: &Gl, colors: Vec<Option<Arc<Texture>>>, depth: Option<Arc<Texture>>) -> Result<Self> {
-        let size = colors.iter().chain([&depth]).flatten().next().map_or(UVec2::ONE, |texture| texture.size);
+        let first = colors.iter().chain([&depth]).flatten().next();
+        let (size, samples) = first.map_or((UVec2::ONE, 1), |texture| (texture.size, texture.samples));
+        let format = |texture: &Option<Arc<Texture>>| texture.as_ref().map(|texture| texture.format);
+        let kind = Arc::new(TargetKind { colors: colors.iter().map(format).collect(), depth: format(&depth), samples });
         // SAFETY: Making an object touches no memory of ours, and its wrapper deletes it once.
-        let framebuffer = Self { gl: gl.clone(), name: unsafe { gl.0.create_framebuffer() }?, colors, depth, size };
+        let framebuffer =
+            Self { gl: gl.clone(), name: unsafe { gl.0.create_framebuffer() }?, colors, depth, size, kind };
         framebuffer.bind();
         let colors = || (glow::COLOR_ATTACHMENT0..).zip(&framebuffer.colors);
         for (slot, texture) in colors().chain([(glow::DEPTH_ATTACHMENT, &framebuffer.depth)]) {
@@ -53,6 +59,7 @@ impl Framebuffer {
 
     /// Makes all of it the place where drawing goes.
     pub fn bind(&self) {
+        self.gl.bindings().target = self.kind.clone();
         // SAFETY: Only numbers are passed.
         unsafe { self.gl.0.bind_framebuffer(glow::FRAMEBUFFER, Some(self.name)) };
         self.gl.viewport(Rect::of_size(self.size));

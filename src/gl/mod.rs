@@ -6,16 +6,20 @@
 #![warn(clippy::undocumented_unsafe_blocks)]
 
 mod buffer;
+mod draw_kind;
 mod framebuffer;
 mod headless;
+mod precompiler;
 mod program;
 mod state;
 mod texture;
+mod wide_lines;
 
 pub(crate) use buffer::{Attribute, Buffer, Primitive, VertexArray};
 #[doc(hidden)]
 pub use framebuffer::Framebuffer;
 pub use headless::{Headless, Profile};
+pub(crate) use precompiler::Precompiler;
 pub(crate) use program::Program;
 #[doc(hidden)]
 pub use state::Gl;

@@ -7,7 +7,14 @@ use glow::{HasContext, UniformLocation};
 use rustc_hash::FxHashMap;
 
 use super::{Gl, Texture};
-use crate::base::Result;
+use crate::base::{Handle, Result};
+
+/// The GLSL of each stage.
+pub(super) struct Sources {
+    pub vertex: String,
+    pub geometry: Option<String>,
+    pub fragment: String,
+}
 
 pub struct Program {
     gl: Gl,
@@ -16,6 +23,8 @@ pub struct Program {
     uniforms: FxHashMap<String, Vec<UniformLocation>>,
     /// Each sampler has a texture unit of its own.
     units: FxHashMap<String, Range<u32>>,
+    unit_count: u32,
+    sources: Handle<Sources>,
 }
 
 impl Program {
@@ -23,7 +32,9 @@ impl Program {
         let context = &gl.0;
         // SAFETY: Making an object touches no memory of ours, and its wrapper deletes it once.
         let name = unsafe { context.create_program() }?;
-        let mut program = Self { gl: gl.clone(), name, uniforms: FxHashMap::default(), units: FxHashMap::default() };
+        let sources = Sources { vertex: vertex.into(), geometry: geometry.map(Into::into), fragment: fragment.into() };
+        let (uniforms, units) = Default::default();
+        let mut program = Self { gl: gl.clone(), name, uniforms, units, unit_count: 0, sources: Handle::new(sources) };
         let mut log = String::new();
         let stages = [(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, fragment)];
         for (kind, source) in stages.into_iter().chain(geometry.map(|source| (glow::GEOMETRY_SHADER, source))) {
@@ -48,6 +59,7 @@ impl Program {
         }
         program.bind();
         program.find_uniforms();
+        program.unit_count = program.units.values().map(|units| units.len() as u32).sum();
         Ok(program)
     }
 
@@ -75,6 +87,7 @@ impl Program {
     }
 
     pub fn bind(&self) {
+        self.gl.bindings().program = Some((self.sources.clone(), self.unit_count));
         // SAFETY: The object is alive, and no memory of ours is passed.
         unsafe { self.gl.0.use_program(Some(self.name)) }
     }

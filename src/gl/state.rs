@@ -1,15 +1,23 @@
 //! The context, and the fixed state of a draw call.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use glam::{IVec2, UVec2};
 use glow::HasContext;
 
-use crate::base::Result;
+use super::draw_kind::Bindings;
+use super::wide_lines::widest_line;
+use crate::base::{Result, lock};
 
 /// An OpenGL context of version 3.3 or later. Clones share it.
 #[derive(Clone)]
-pub struct Gl(pub(super) Arc<glow::Context>);
+pub struct Gl(pub(super) Arc<glow::Context>, pub(super) Arc<Known>);
+
+/// What is known of a context without asking the driver.
+pub(super) struct Known {
+    pub widest_line: f32,
+    bindings: Mutex<Bindings>,
+}
 
 /// Pixels from the bottom left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +92,7 @@ pub struct State {
     pub scissor: Option<Rect>,
     /// Triangles are drawn as their outlines.
     pub wireframe: bool,
-    /// In pixels. Drivers need not draw lines wider than 1.
+    /// In pixels.
     pub line_width: Option<f32>,
     /// Pushes triangles back by this many pixels' worth of their slope, so that lines on them win the depth test.
     pub push_back: Option<f32>,
@@ -123,7 +131,15 @@ impl Gl {
                 version.major, version.minor
             ).into());
         }
-        Ok(Self(context))
+        // It starts switched on, and a driver that obeys it would change the bands' exact colours.
+        // SAFETY: Only numbers are passed.
+        unsafe { context.disable(glow::DITHER) };
+        let known = Known { widest_line: widest_line(&context), bindings: Mutex::default() };
+        Ok(Self(context, Arc::new(known)))
+    }
+
+    pub(super) fn bindings(&self) -> MutexGuard<'_, Bindings> {
+        lock(&self.1.bindings)
     }
 
     pub fn context(&self) -> &Arc<glow::Context> {
@@ -131,6 +147,7 @@ impl Gl {
     }
 
     pub fn set(&self, state: &State) {
+        self.bindings().state = *state;
         let gl = &self.0;
         // SAFETY: Only numbers are passed.
         let switch =
@@ -163,7 +180,7 @@ impl Gl {
             gl.cull_face(if state.cull == Some(Face::Front) { glow::FRONT } else { glow::BACK });
             gl.polygon_mode(glow::FRONT_AND_BACK, if state.wireframe { glow::LINE } else { glow::FILL });
             gl.polygon_offset(state.push_back.unwrap_or(0.0), 4.0);
-            gl.line_width(state.line_width.unwrap_or(1.0));
+            gl.line_width(state.line_width.filter(|&width| width <= self.1.widest_line).unwrap_or(1.0));
             if let Some(Rect { origin, size }) = state.scissor {
                 gl.scissor(origin.x, origin.y, size.x as i32, size.y as i32);
             }
@@ -213,7 +230,9 @@ impl Gl {
         let query = unsafe { gl.create_query() }?;
         // SAFETY: The object is alive, and no memory of ours is passed.
         unsafe { gl.begin_query(glow::SAMPLES_PASSED, query) };
+        self.bindings().counts_samples = true;
         let result = draw();
+        self.bindings().counts_samples = false;
         // SAFETY: The query is the one begun above, its result is one integer, and it is deleted once.
         let passed = unsafe {
             gl.end_query(glow::SAMPLES_PASSED);

@@ -1,9 +1,10 @@
 //! Two-dimensional textures, for pictures, tables and render targets.
 
-use glam::{UVec2, Vec4};
+use glam::{BVec2, UVec2, Vec4};
 use glow::HasContext;
 
 use super::Gl;
+use super::draw_kind::TextureKind;
 use crate::base::Result;
 use crate::data::{Channels, Filter, MinFilter, Sampler, Wrap};
 
@@ -42,6 +43,7 @@ pub struct Texture {
     gl: Gl,
     pub(super) name: glow::Texture,
     pub(super) target: u32,
+    pub(super) samples: u32,
     pub format: Format,
     pub size: UVec2,
 }
@@ -49,7 +51,7 @@ pub struct Texture {
 impl Texture {
     /// One level, sampled as nearest, with `texels` if given.
     pub fn new(gl: &Gl, format: Format, size: UVec2, texels: Option<&[u8]>) -> Result<Self> {
-        let texture = Self::unallocated(gl, glow::TEXTURE_2D, format, size)?;
+        let texture = Self::unallocated(gl, format, size, 1)?;
         texture.set_level(0, texels)?;
         let nearest = Sampler { mag_filter: Filter::Nearest, min_filter: MinFilter::Nearest, ..Sampler::default() };
         texture.set_sampler(nearest, Vec4::ZERO);
@@ -70,7 +72,7 @@ impl Texture {
         if samples <= 1 {
             return Self::new(gl, format, size, None);
         }
-        let texture = Self::unallocated(gl, glow::TEXTURE_2D_MULTISAMPLE, format, size)?;
+        let texture = Self::unallocated(gl, format, size, samples)?;
         let (internal, ..) = format.describe();
         // SAFETY: Only numbers are passed.
         unsafe {
@@ -86,7 +88,8 @@ impl Texture {
         gl.check_memory().map(|()| texture)
     }
 
-    fn unallocated(gl: &Gl, target: u32, format: Format, size: UVec2) -> Result<Self> {
+    fn unallocated(gl: &Gl, format: Format, size: UVec2, samples: u32) -> Result<Self> {
+        let target = if samples > 1 { glow::TEXTURE_2D_MULTISAMPLE } else { glow::TEXTURE_2D };
         if size.max_element() > gl.max_side() {
             return Err(format!(
                 "{}×{} pixels is past the graphics driver's limit of {} a side",
@@ -97,13 +100,21 @@ impl Texture {
             .into());
         }
         // SAFETY: Making an object touches no memory of ours, and its wrapper deletes it once.
-        let texture = Self { gl: gl.clone(), name: unsafe { gl.0.create_texture() }?, target, format, size };
+        let texture = Self { gl: gl.clone(), name: unsafe { gl.0.create_texture() }?, target, samples, format, size };
+        let is_power_of_two = BVec2::from(size.to_array().map(u32::is_power_of_two));
+        let kind = TextureKind { format, is_power_of_two, has_mipmaps: false, sampler: Sampler::default() };
+        gl.bindings().textures.insert(texture.name, kind);
         texture.bind(0);
         Ok(texture)
     }
 
+    fn note(&self, change: impl FnOnce(&mut TextureKind)) {
+        self.gl.bindings().textures.entry(self.name).and_modify(change);
+    }
+
     /// Defines a mip level, which has OpenGL's size for it.
     pub fn set_level(&self, level: u32, texels: Option<&[u8]>) -> Result<()> {
+        self.note(|kind| kind.has_mipmaps |= level > 0);
         let size = (self.size >> level).max(UVec2::ONE);
         let (internal, layout, kind, texel_bytes) = self.format.describe();
         assert!(
@@ -144,6 +155,7 @@ impl Texture {
     }
 
     pub fn set_sampler(&self, sampler: Sampler, border: Vec4) {
+        self.note(|kind| kind.sampler = sampler);
         let [mag, min, s, t] = sampler_codes(sampler);
         // Alpha is stored in green when there are two channels.
         let border =
@@ -165,6 +177,7 @@ impl Texture {
 
     /// Unit 0 is for making and changing textures, so programs sample from the others.
     pub(super) fn bind(&self, unit: u32) {
+        self.gl.bindings().units.insert(unit, self.name);
         // SAFETY: The object is alive, and no memory of ours is passed.
         unsafe {
             self.gl.0.active_texture(glow::TEXTURE0 + unit);
@@ -195,6 +208,7 @@ pub fn sampler_codes(sampler: Sampler) -> [u32; 4] {
 
 impl Drop for Texture {
     fn drop(&mut self) {
+        self.gl.bindings().textures.remove(&self.name);
         // SAFETY: `self` owns the object, and nothing uses its name after this.
         unsafe { self.gl.0.delete_texture(self.name) }
     }

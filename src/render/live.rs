@@ -7,6 +7,7 @@ use glam::{IVec2, UVec2};
 use image::RgbaImage;
 
 use super::frame::{Frame, Quality};
+use super::held_picture::HeldPicture;
 use super::image_diff::pixels_off;
 use super::renderer::Renderer;
 use super::tiles::Detail;
@@ -70,14 +71,20 @@ pub struct LiveView {
     final_cost: Option<(Duration, usize)>,
     keeps_up: Duration,
     report: Report,
+    held: HeldPicture,
 }
 
 impl LiveView {
     pub fn new(context: Arc<glow::Context>) -> Result<Self> {
         let renderer = Renderer::new(context)?;
         let keeps_up = if renderer.gpu.is_software { SOFTWARE_KEEPS_UP } else { GPU_KEEPS_UP };
-        let (shown, unfinished, draft_to_judge, is_draft_current, final_cost, report) = Default::default();
-        Ok(Self { renderer, shown, unfinished, draft_to_judge, is_draft_current, final_cost, keeps_up, report })
+        let (shown, unfinished, draft_to_judge, is_draft_current, final_cost, report, held) = Default::default();
+        Ok(Self { renderer, shown, unfinished, draft_to_judge, is_draft_current, final_cost, keeps_up, report, held })
+    }
+
+    /// Has shaders compiled on another thread where that is possible. The old picture shows meanwhile.
+    pub fn compiling_in_background(self) -> Self {
+        Self { held: HeldPicture::new(self.renderer.gl()), ..self }
     }
 
     pub fn renderer(&mut self) -> &mut Renderer {
@@ -94,6 +101,9 @@ impl LiveView {
     pub fn draw(&mut self, stage: &Stage, size: UVec2, scale: f32, is_moving: bool) -> Result<Report> {
         let (stage, frame) = (&stage.for_drawing(), Frame { scale, ..Frame::of_size(size) });
         self.report.redrew = false;
+        if self.held.is_waiting_for(stage) {
+            return Ok(Report { again_in: Some(SLICE), ..self.report.clone() });
+        }
         let fits = |picture: &StagedFrame| (picture.frame.size, picture.frame.scale) == (size, scale);
         let shows_stage = |picture: &StagedFrame| fits(picture) && picture.stage.draws_as(stage);
         let is_current = self.shown.as_ref().is_some_and(shows_stage) && !self.has_new_cells()?;
@@ -145,7 +155,7 @@ impl LiveView {
 
     /// Copies the kept picture into `target`, which is left bound.
     pub fn present(&self, target: Option<glow::Framebuffer>, left_bottom: IVec2) {
-        self.renderer.present(target, left_bottom);
+        self.held.present(&self.renderer, target, left_bottom);
     }
 
     fn quality_for(&self, stage: &Stage) -> Quality {
@@ -163,6 +173,7 @@ impl LiveView {
     }
 
     fn start(&mut self, stage: &Stage, frame: Frame, may_pause: bool) -> Result<()> {
+        self.held.keep(&self.renderer, self.shown.as_ref().map(|it| (&it.stage, &it.frame)), (stage, &frame))?;
         let since = Instant::now();
         self.draft_to_judge.take_if(|_| !may_pause || frame.quality == Quality::Draft);
         self.renderer.begin(stage, &frame, Detail::AtHand)?;
@@ -171,7 +182,11 @@ impl LiveView {
 
     fn work_on(&mut self, mut picture: StagedFrame, may_pause: bool) -> Result<()> {
         let start = Instant::now();
-        let is_finished = self.renderer.advance(&picture.stage, &picture.frame, may_pause.then(|| start + SLICE))?;
+        let deadline = may_pause.then(|| start + SLICE);
+        let Some(is_finished) = self.held.advance(&mut self.renderer, &picture.stage, &picture.frame, deadline)? else {
+            (self.shown, self.draft_to_judge) = (None, None);
+            return Ok(());
+        };
         self.renderer.gl().finish();
         (picture.spent, picture.since) = (picture.spent + start.elapsed(), Instant::now());
         if !is_finished {

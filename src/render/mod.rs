@@ -14,6 +14,7 @@ mod flow;
 mod frame;
 mod gpu;
 mod grid;
+mod held_picture;
 mod image_diff;
 mod lights;
 mod lines;

@@ -126,6 +126,11 @@ impl Renderer {
         self.targets.iter_mut().flatten().for_each(|placed| placed.pane.forget_pixels());
     }
 
+    /// Forgets the last frame, and all that was kept from it for the next.
+    pub(super) fn forget_frame(&mut self) {
+        self.targets.clear();
+    }
+
     /// The last frame, with straight alpha.
     pub fn read(&self) -> RgbaImage {
         let width = self.size.x as usize;

@@ -110,6 +110,9 @@ impl Scene {
         if assignments.iter().any(|assignment| assignment.key == "animation.time") {
             scene.follow_clock();
         }
+        if scene.camera.inside && !self.camera.inside {
+            scene.follow_camera_inside(assignments.iter().any(|assignment| assignment.key == "camera.fov"));
+        }
         *self = scene;
         Ok(())
     }

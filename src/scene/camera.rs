@@ -29,6 +29,17 @@ pub struct Camera {
     /// The flat view of a picture, in which dragging pans.
     #[serde(skip_serializing_if = "is_default")]
     pub flat: bool,
+    /// The view of a 360° picture: the eye stays where it is, at the origin unless it is given, and looks around.
+    #[serde(skip_serializing_if = "is_default")]
+    pub inside: bool,
+    /// Where an `inside` camera without a `target` looks, in degrees to the right of straight ahead and above level.
+    #[serde(skip_serializing_if = "is_default")]
+    pub heading: f64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pitch: f64,
+    /// It has orbited over a pole, so `up` points down in the picture.
+    #[serde(skip_serializing_if = "is_default")]
+    pub upside_down: bool,
 }
 
 impl Default for Camera {
@@ -42,6 +53,10 @@ impl Default for Camera {
             fov: 40.0,
             height: None,
             flat: false,
+            inside: false,
+            heading: 0.0,
+            pitch: 0.0,
+            upside_down: false,
         }
     }
 }
@@ -73,7 +88,7 @@ impl Subject {
 impl Camera {
     /// Whether it follows the subject alone.
     pub fn is_fitted(&self) -> bool {
-        self.eye.is_none() && self.target.is_none() && self.height.is_none()
+        self.eye.is_none() && self.target.is_none() && self.height.is_none() && !self.inside
     }
 
     /// The view of `subject` in a picture whose width is `aspect` times its height.
@@ -85,9 +100,19 @@ impl Camera {
             projection: self.projection,
             fov: self.fov,
             height: 2.0,
-            flat: self.flat,
+            flat: self.flat && !self.inside,
+            inside: self.inside,
+            upside_down: self.upside_down,
         };
-        if let Some(eye) = self.eye {
+        if self.inside {
+            let (eye, reach) = (self.eye.unwrap_or_default(), if subject.radius > 0.0 { subject.radius } else { 1.0 });
+            (view.eye, view.target, view.projection) = (eye, eye + reach * DVec3::X, Projection::Perspective);
+            match self.target {
+                Some(target) => view.look_from(eye - target),
+                None => view.set_bearing([self.heading, self.pitch].map(f64::to_radians)),
+            }
+            view.height = view.perspective_height();
+        } else if let Some(eye) = self.eye {
             (view.eye, view.target) = (eye, self.target.unwrap_or_default());
             view.height = view.perspective_height();
         } else {
@@ -102,8 +127,13 @@ impl Camera {
 
 impl From<View> for Camera {
     fn from(view: View) -> Self {
-        let View { eye, target, up, projection, fov, height, flat } = view;
+        let View { eye, target, up, projection, fov, height, flat, inside, upside_down } = view;
+        let common = Self { up: Some(up), projection, fov, flat, inside, upside_down, ..Self::default() };
+        if inside {
+            let [heading, pitch] = view.bearing().map(f64::to_degrees);
+            return Self { eye: (eye != DVec3::ZERO).then_some(eye), heading, pitch, ..common };
+        }
         let height = (projection == Projection::Orthographic).then_some(height);
-        Self { eye: Some(eye), target: Some(target), up: Some(up), side: None, projection, fov, height, flat }
+        Self { eye: Some(eye), target: Some(target), height, ..common }
     }
 }

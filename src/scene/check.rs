@@ -56,7 +56,9 @@ pub(super) fn camera(camera: &Camera) -> Checked {
     within(camera.fov, ranges::FOV, "fov")?;
     require(camera.height.is_none_or(|height| height > 0.0), "height", "must be above 0")?;
     require(camera.up != Some(DVec3::ZERO), "up", "must not be zero")?;
-    require(camera.eye != Some(camera.target.unwrap_or_default()), "eye", "must differ from the target")
+    within(camera.pitch, -90.0..=90.0, "pitch")?;
+    let has_bearing = camera.inside && camera.target.is_none();
+    require(has_bearing || camera.eye != Some(camera.target.unwrap_or_default()), "eye", "must differ from the target")
 }
 
 pub(super) fn look(fog: Option<&Fog>, lights: &[Light], objects: &[Object]) -> Checked {

@@ -42,6 +42,16 @@ impl History {
         !self.future.is_empty()
     }
 
+    /// The scene before the last step and after it.
+    pub fn last_step(&self) -> Option<[&Scene; 2]> {
+        Some([self.past.back()?, &self.present])
+    }
+
+    /// The scene before the step that was undone last, and after it.
+    pub fn next_step(&self) -> Option<[&Scene; 2]> {
+        Some([&self.present, self.future.last()?])
+    }
+
     pub fn undo(&mut self, scene: &mut Scene) {
         self.record(scene);
         if let Some(earlier) = self.past.pop_back() {
@@ -85,13 +95,19 @@ impl Scene {
             == (&other.version, &other.background, &other.antialias, &other.lighting, &other.display, &other.legend)
             && (tiles, lights, objects, views) == (&other.tiles, &other.lights, &other.objects, &other.views)
             && (fog, title) == (&other.fog, &other.title)
-            && camera.fov == other.camera.fov
+            // From inside, the field of view is what zooming changes.
+            && (camera.inside || camera.fov == other.camera.fov)
+            && camera.inside == other.camera.inside
             && other.animation.standing_as(animation) == *animation
     }
 
     /// Becomes `other`, leaving the camera, the clock, comparing and the texture view as they are.
     pub fn take_work(&mut self, other: Self) {
-        let camera = Camera { fov: other.camera.fov, ..self.camera };
+        let camera = match (self.camera.inside, other.camera.inside) {
+            (false, false) => Camera { fov: other.camera.fov, ..self.camera },
+            (true, true) => self.camera,
+            _ => other.camera,
+        };
         let (animation, texture_view) = (other.animation.standing_as(&self.animation), self.texture_view.clone());
         *self = Self { camera, animation, texture_view, compare: std::mem::take(&mut self.compare), ..other };
     }

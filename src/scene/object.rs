@@ -89,6 +89,8 @@ pub struct Object {
     /// Points in the file's coordinates that are labelled with their value.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub probes: Vec<DVec3>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rulers: Vec<super::Ruler>,
     /// The ends of the line along which the value is plotted, in the file's coordinates.
     pub line_plot: Option<[DVec3; 2]>,
     #[serde(skip_serializing_if = "is_default")]
@@ -155,6 +157,7 @@ impl Default for Object {
             extracts: Vec::new(),
             flow_texture: None,
             probes: Vec::new(),
+            rulers: Vec::new(),
             line_plot: None,
             chart: ChartSettings::default(),
             shape: None,

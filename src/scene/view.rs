@@ -1,6 +1,6 @@
 //! A camera with every value settled: its matrices, and the moves that the mouse makes.
 
-use glam::{DAffine3, DMat3, DMat4, DQuat, DVec2, DVec3, DVec4};
+use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3, DVec4};
 
 use super::{Projection, Subject};
 use crate::data::Bounds;
@@ -15,6 +15,8 @@ pub struct View {
     pub fov: f64,
     pub height: f64,
     pub flat: bool,
+    pub inside: bool,
+    pub upside_down: bool,
 }
 
 impl View {
@@ -28,6 +30,7 @@ impl View {
         // Looking straight along `up` leaves the roll open. X to the right is how a map is read.
         let right = Some(self.up.normalize_or_zero().cross(back)).filter(|right| right.length() > 1e-9);
         let right = right.unwrap_or(DVec3::X.reject_from_normalized(back)).normalize_or(DVec3::NEG_Z);
+        let right = if self.upside_down { -right } else { right };
         DMat3::from_cols(right, back.cross(right), back)
     }
 
@@ -36,7 +39,7 @@ impl View {
         DAffine3::from_mat3_translation(rotation, -(rotation * self.eye))
     }
 
-    fn half_fov_tan(&self) -> f64 {
+    pub(super) fn half_fov_tan(&self) -> f64 {
         (self.fov.to_radians() / 2.0).tan()
     }
 
@@ -108,8 +111,11 @@ impl View {
         }
     }
 
-    /// Keeps the direction, and moves so that `subject` fills the picture.
+    /// Keeps the direction, and moves so that `subject` fills the picture. A view from inside stays as it is.
     pub fn fit(&mut self, subject: &Subject, aspect: f64) {
+        if self.inside {
+            return;
+        }
         let (axes, tan) = (self.axes(), self.half_fov_tan());
         let margin = if self.flat { 1.0 } else { 1.1 };
         let mut center = subject.bounds.center();
@@ -143,20 +149,9 @@ impl View {
     /// A close-up is left alone.
     pub fn make_room(&mut self, subject: &Subject, aspect: f64) {
         let share_of_height = 2.0 * subject.radius / self.visible_height();
-        if (aspect..2.0).contains(&share_of_height) && aspect < 1.0 {
+        if (aspect..2.0).contains(&share_of_height) && aspect < 1.0 && !self.inside {
             self.zoom(aspect / share_of_height.min(1.0), self.target);
         }
-    }
-
-    /// Turns about the up axis and tilts toward it, in radians, stopping at the poles.
-    pub fn orbit(&mut self, turn: f64, tilt: f64) {
-        let (axes, up) = (self.axes(), self.up.normalize_or(DVec3::Y));
-        // Short of the pole, so that the view keeps its heading there.
-        let limit = std::f64::consts::FRAC_PI_2 - 1e-4;
-        let elevation = axes.z_axis.dot(up).clamp(-1.0, 1.0).asin();
-        let tilt = (elevation + tilt).clamp(-limit, limit) - elevation;
-        let rotation = DQuat::from_axis_angle(up, turn) * DQuat::from_axis_angle(axes.x_axis, -tilt);
-        self.eye = self.target + rotation * (self.eye - self.target);
     }
 
     /// Slides so that what lies at the target's depth moves by `step` in the picture.
@@ -166,8 +161,11 @@ impl View {
         self.target += shift;
     }
 
-    /// Magnifies by `factor`, keeping `anchor` where it is in the picture.
+    /// Magnifies by `factor`, keeping `anchor` where it is in the picture. From inside, it narrows the field of view.
     pub fn zoom(&mut self, factor: f64, anchor: DVec3) {
+        if self.inside {
+            return self.narrow(factor, anchor);
+        }
         // Past these, f64 can no longer tell the eye from the target, or squares overflow.
         let distance = self.distance() / factor;
         if distance > 1e-12 * self.target.length().max(1e-30) && distance < 1e30 {
@@ -175,11 +173,6 @@ impl View {
             self.target = anchor + (self.target - anchor) / factor;
             self.height /= factor;
         }
-    }
-
-    /// Looks at the target from the direction `side`.
-    pub fn look_from(&mut self, side: DVec3) {
-        self.eye = self.target + side.normalize_or(DVec3::Z) * self.distance();
     }
 
     /// Changes the projection, keeping the target's size in the picture.
@@ -231,15 +224,6 @@ mod tests {
             assert!(view.project(anchor, aspect).unwrap().distance(at) < 1e-9);
             view.zoom(1.7, anchor);
             assert!(view.project(anchor, aspect).unwrap().distance(at) < 1e-9);
-        }
-    }
-
-    #[test]
-    fn orbiting_stops_at_the_pole() {
-        for (mut view, ..) in random_views() {
-            let distance = view.distance();
-            view.orbit(0.4, 5.0);
-            assert!(view.axes().z_axis.dot(view.up) > 0.9999 && (view.distance() - distance).abs() < 1e-9);
         }
     }
 }

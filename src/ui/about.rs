@@ -1,8 +1,9 @@
 //! The version, and the manual as it was when Drape was built.
 
-use egui::{Button, Label, RichText, ScrollArea, Ui, vec2};
+use egui::{Button, Key, Label, RichText, ScrollArea, Sides, Ui, vec2};
 
-use super::{Context, Menu, Pane, PaneKind, Place};
+use super::theme::dialog_button;
+use super::{Command, Context, Menu, Pane, PaneKind, Place};
 
 pub const PANE: PaneKind = PaneKind {
     name: "Manual and version",
@@ -28,8 +29,10 @@ struct Manual {
 }
 
 impl Pane for Manual {
-    fn show(&mut self, ui: &mut Ui, _: &mut Context<'_>) {
-        let size = (ui.ctx().content_rect().size() - vec2(80.0, 200.0)).min(vec2(760.0, 560.0));
+    fn show(&mut self, ui: &mut Ui, context: &mut Context<'_>) {
+        let is_entered =
+            ui.memory(|memory| memory.focused().is_none()) && ui.input(|input| input.key_pressed(Key::Enter));
+        let size = (ui.ctx().content_rect().size() - vec2(80.0, 230.0)).min(vec2(760.0, 560.0));
         ui.set_width(size.x);
         ui.weak(concat!(
             "Drape ",
@@ -48,6 +51,11 @@ impl Pane for Manual {
         area.max_height(size.y).min_scrolled_height(size.y).show(ui, |ui| {
             PAGES[self.page].1.replace("\r\n", "\n").split("\n\n").for_each(|text| block(ui, text.trim_matches('\n')));
         });
+        ui.add_space(8.0);
+        let close = |ui: &mut Ui| ui.add(dialog_button("Close", true)).clicked();
+        if Sides::new().show(ui, |_| {}, close).1 || is_entered {
+            context.run(Command::Toggle(PANE.name));
+        }
     }
 }
 

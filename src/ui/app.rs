@@ -3,6 +3,7 @@
 use egui::{CentralPanel, Frame, Id, Key, Margin, Panel, Popup, Ui, ViewportCommand};
 
 use super::clock::Clock;
+use super::export::WindowPainter;
 use super::files::browsing::Browser;
 use super::files::dropping::Dropped;
 use super::files::recovery::Autosave;
@@ -14,12 +15,13 @@ use super::panes::{self, LEAST_PANE, LEAST_VIEWPORT, Panes};
 use super::session::Session;
 use super::slides::Slides;
 use super::tasks::{Task, TaskKind};
+use super::tools::toolbar;
 use super::viewport_panel::ViewportPanel;
 use super::{
-    Command, Launch, Place, Request, Work, actions, availability, keys, menus, panels, registry, status, texture_view,
-    theme,
+    Command, Launch, Place, Request, Work, actions, availability, keys, menus, panels, panorama, registry, status,
+    texture_view, theme,
 };
-use crate::base::Result;
+use crate::base::{Result, lock};
 use crate::figure;
 use crate::render::LiveView;
 
@@ -34,14 +36,17 @@ pub struct App {
     clock: Clock,
     slides: Slides,
     panes: Panes,
-    palette: Option<Palette>,
+    palette: Palette,
     shows_keys: bool,
     browser: Browser,
     dropped: Dropped,
     reloader: Reloader,
     autosave: Option<Autosave>,
+    export_painter: WindowPainter,
     /// Of the document that the parts last saw.
     serial: u64,
+    /// The camera was inside a panorama when the parts last saw it.
+    was_inside: bool,
     title: String,
     /// The text field that had the keyboard in the last frame.
     typing_in: Option<Id>,
@@ -53,7 +58,7 @@ impl App {
         launch.egui.get_or_init(|| egui.clone());
         theme::install(&egui);
         egui.add_font_provider(figure::system_fonts());
-        let live = LiveView::new(creation.gl.clone().ok_or("there is no OpenGL context")?)?;
+        let live = LiveView::new(creation.gl.clone().ok_or("there is no OpenGL context")?)?.compiling_in_background();
         let stored = creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY));
         let mut session =
             Session::new(egui, launch.workspace, live, stored.unwrap_or_default(), launch.uses_system_dialogs);
@@ -66,12 +71,14 @@ impl App {
             clock: Clock::default(),
             slides: Slides::default(),
             panes: Panes::default(),
-            palette: None,
+            palette: Palette::default(),
             shows_keys: false,
             browser: Browser::default(),
             dropped: Dropped::default(),
             reloader: Reloader::default(),
+            export_painter: WindowPainter::default(),
             serial: 0,
+            was_inside: false,
             title: String::new(),
             typing_in: None,
         })
@@ -127,7 +134,7 @@ impl App {
         let width = ui.available_width();
         let has_pane = panes::open_in(&session.context(), Place::Beside).is_some();
         // The side panels give way to the viewport, and to a pane beside it.
-        let kept = LEAST_VIEWPORT + if has_pane { LEAST_PANE } else { 0.0 };
+        let kept = toolbar::WIDTH + LEAST_VIEWPORT + if has_pane { LEAST_PANE } else { 0.0 };
         if self.slides.shows_settings(session.preferences.shows_settings) {
             let most = (0.4 * width).min(width - kept).max(LEAST_SETTINGS);
             let panel = Panel::right("settings").default_size(320.0).size_range(LEAST_SETTINGS..=most);
@@ -144,9 +151,12 @@ impl App {
         if !is_presenting && Clock::is_needed(&session.context()) {
             Panel::bottom("clock").frame(side).show(ui, |ui| Clock::bar(ui, &mut session.context()));
         }
+        if !is_presenting {
+            toolbar::show(ui, &mut session.context());
+        }
         self.panes.show_beside(ui, &mut session.context(), side);
         self.panes.show_dialog(&egui, &mut session.context());
-        self.palette.take_if(|palette| !palette.show(session));
+        self.palette.show(session);
         self.shows_keys = self.shows_keys && keys::show_list(session);
         session.dialogs.show(&egui).into_iter().for_each(|next| next(session));
         self.serve_requests();
@@ -179,6 +189,7 @@ impl App {
             Command::FitSelection => navigation.fit(session, session.selection.as_ref().map(|it| it.object)),
             Command::LookAlong(axis) => navigation.look_along(session, glam::DVec3::AXES[axis % 3]),
             Command::LookFrom(side) => navigation.look_from(session, side),
+            Command::SetUp(up) => navigation.set_up(session, up),
             Command::Present => self.slides.toggle(&session.egui.clone(), &mut session.context()),
             Command::GoToView(index) if session.document.scene.views[index].look.is_some() => {
                 self.slides.go_to(&mut session.context(), index);
@@ -187,7 +198,7 @@ impl App {
                 let camera = session.document.scene.views[index].camera;
                 navigation.fly(session, session.stage.view_through(camera, session.viewport_size));
             }
-            Command::Palette => self.palette = Some(Palette::new(session)),
+            Command::Palette => self.palette.open(session),
             Command::Keys => self.shows_keys ^= true,
             _ => actions::execute(session, command),
         }
@@ -217,7 +228,10 @@ impl App {
             self.viewport.navigation = Navigation::default();
             (self.outliner, self.clock) = Default::default();
             self.slides.restart();
+            panorama::offer(&mut self.session, self.was_inside);
         }
+        self.was_inside = self.session.document.scene.camera.inside;
+        panorama::withdraw_stale_offer(&mut self.session);
     }
 
     /// Whether the pointer or the keyboard is part way through an edit that should be one step of undo.
@@ -250,8 +264,9 @@ impl App {
 }
 
 impl eframe::App for App {
-    /// This runs also while the window is hidden, when it can still be asked to close.
+    /// This runs also while the window is hidden, when exports go on and it can still be asked to close.
     fn logic(&mut self, egui: &egui::Context, _: &mut eframe::Frame) {
+        self.export_painter.serve(lock(&self.session.live).renderer().gl());
         self.session.finish_tasks();
         let (session, is_closing) = (&self.session, egui.input(|input| input.viewport().close_requested()));
         let is_writing = session.tasks.find(TaskKind::Writing).is_some();

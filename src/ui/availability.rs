@@ -28,11 +28,26 @@ pub fn is_enabled(session: &Session, command: &Command) -> bool {
     }
 }
 
+/// What `command` lacks when it is not enabled.
+pub fn need(command: &Command) -> &'static str {
+    match command {
+        Command::Undo => "needs a change to take back",
+        Command::Redo => "needs a change that was undone",
+        Command::NextFile | Command::PreviousFile => "needs a file that was opened from a folder",
+        Command::Isolate => "needs selected parts of a result",
+        Command::ShowAllParts => "needs a hidden part",
+        Command::NextStep | Command::PreviousStep | Command::GoToStep(_) => "needs a result with steps",
+        Command::Tool(tool) => tool.need(),
+        _ => "needs a selected object",
+    }
+}
+
 /// Whether what `command` switches is on, if it is a switch.
 pub fn is_on(session: &Session, command: &Command) -> Option<bool> {
     let scene = &session.document.scene;
     Some(match command {
         Command::Orthographic => scene.camera.projection == Projection::Orthographic,
+        Command::SetUp(up) => up.axis()? == session.view().up,
         Command::Legend => scene.legend.visible,
         Command::Diagnose(view) => scene.display.diagnostic == *view,
         Command::Grid => scene.display.grid,

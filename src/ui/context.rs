@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 use glam::UVec2;
 
@@ -31,7 +31,8 @@ pub struct Context<'a> {
     /// What the left button does in the viewport.
     pub mode: &'a mut Mode,
     pub(super) open_panes: &'a BTreeSet<String>,
-    pub(super) live: &'a Mutex<LiveView>,
+    /// `None` where panels are laid out unseen on another thread.
+    pub(super) live: Option<&'a Mutex<LiveView>>,
     /// What the window is to do once the widgets are laid out.
     pub requests: &'a mut Vec<Request>,
 }
@@ -124,10 +125,14 @@ impl<'a> Context<'a> {
         self.open_panes.contains(pane)
     }
 
+    pub(super) fn live(&self) -> MutexGuard<'a, LiveView> {
+        lock(self.live.expect("only what is in sight draws"))
+    }
+
     /// Lends the viewport's renderer, whose last frame is what the viewport shows. To draw another picture, make a
     /// second renderer from its context in here, which puts back the state that the window needs.
     pub fn with_renderer<R>(&self, draw: impl FnOnce(&mut Renderer) -> R) -> R {
-        let mut live = lock(self.live);
+        let mut live = self.live();
         let target = live.renderer().gl().target();
         let result = draw(live.renderer());
         live.renderer().gl().restore(target);

@@ -6,14 +6,29 @@ use toml::Value;
 use crate::scene::{Object, ObjectId, Scene};
 
 /// The settings that say which object one is, or that name what only its own model has.
-const OWN_KEYS: [&str; 11] =
-    ["name", "file", "search", "numbers", "shape", "children", "parts", "columns", "extracts", "probes", "line_plot"];
+const OWN_KEYS: [&str; 12] = [
+    "name",
+    "file",
+    "search",
+    "numbers",
+    "shape",
+    "children",
+    "parts",
+    "columns",
+    "extracts",
+    "probes",
+    "rulers",
+    "line_plot",
+];
 /// The tables that every object has, though they are left out while they hold only defaults.
 const IMPLIED_TABLES: [&str; 6] = ["material", "texture", "rotate", "lines", "points", "chart"];
 
 /// Names the first setting in which the scenes differ, such as "contour range".
 pub fn name(before: &Scene, after: &Scene) -> Option<String> {
-    let mut keys = first_difference(Some(&value_of(before)?), Some(&value_of(after)?))?;
+    // The camera and the clock may have moved as well, which is no part of the edit.
+    let mut edited = before.clone();
+    edited.take_work(after.clone());
+    let mut keys = first_difference(Some(&value_of(before)?), Some(&value_of(&edited)?))?;
     if keys.len() > 1 {
         keys.retain(|key| key != "objects" && key != "children");
     }

@@ -38,6 +38,8 @@ pub enum Icon {
     FlatPicture,
     TiltedPicture,
     Globe,
+    Panorama,
+    Ruler,
     Graticule,
     Texels,
     Blend,
@@ -138,6 +140,15 @@ impl Icon {
             Self::Globe => {
                 vec![ring(6.8), Shape::ellipse_stroke(middle, vec2(3.0, 7.3), stroke), line(&[[-7.0, 0.0], [7.0, 0.0]])]
             }
+            Self::Panorama => {
+                let bow = [[-7.5, -6.0], [-4.0, -4.2], [0.0, -3.6], [4.0, -4.2], [7.5, -6.0]];
+                vec![outline(&[bow, bow.map(|[x, y]| [-x, -y])].concat()), dot([0.0, 0.0], 1.4)]
+            }
+            Self::Ruler => [-4.0, 0.0, 4.0]
+                .map(|x| line(&[[x, -3.5], [x, if x == 0.0 { 1.5 } else { 0.0 }]]))
+                .into_iter()
+                .chain([frame([-7.5, -3.5, 7.5, 3.5])])
+                .collect(),
             Self::Graticule => [-1.0, 1.0]
                 .into_iter()
                 .flat_map(|side| {

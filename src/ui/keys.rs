@@ -66,7 +66,7 @@ pub fn show_list(session: &Session) -> bool {
 fn key_columns(ui: &mut Ui, session: &Session) {
     let (commands, scene) = (menus::commands(session), &session.document.scene);
     let menus: [&[Menu]; 3] =
-        [&[Menu::View], &[Menu::File, Menu::Edit], &[Menu::Tools, Menu::Inspect, Menu::Window, Menu::Help]];
+        [&[Menu::View], &[Menu::File, Menu::Edit, Menu::Add], &[Menu::Tools, Menu::Inspect, Menu::Window, Menu::Help]];
     ui.spacing_mut().item_spacing = vec2(24.0, 0.0);
     ui.columns(menus.len(), |columns| {
         key_section(&mut columns[0], "Viewport", MOUSE.iter().map(|&(what, keys)| (what.into(), keys.into())));

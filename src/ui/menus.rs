@@ -4,11 +4,11 @@ use egui::containers::menu::SubMenuButton;
 use egui::{Atom, Button, IdSalt, MenuBar, Role, ThemePreference, Ui, WidgetInfo, vec2};
 
 use super::availability::{is_enabled, is_on};
-use super::command::{Side, ToolCommand};
+use super::command::{Side, ToolCommand, Up};
 use super::icons::Icon;
 use super::registry::{self, ACTIONS, PANES};
 use super::session::Session;
-use super::{Command, Menu, gallery};
+use super::{Command, Menu, difference, gallery};
 use crate::assets::EXAMPLES;
 use crate::base::Choice;
 use crate::filters::ShapeKind;
@@ -83,7 +83,8 @@ fn groups(session: &Session, menu: Menu) -> Vec<Vec<Command>> {
 pub fn commands(session: &Session) -> Vec<(Menu, Command)> {
     let of_menu = |menu| groups(session, menu).into_iter().flatten().map(move |command| (menu, command));
     let recent = session.preferences.recent.iter().map(|path| (Menu::File, Command::OpenPath(path.clone())));
-    Menu::ALL.into_iter().flat_map(of_menu).chain(recent).collect()
+    let ups = Up::ALL.map(|up| (Menu::View, Command::SetUp(up)));
+    Menu::ALL.into_iter().flat_map(of_menu).chain(ups).chain(recent).collect()
 }
 
 pub fn bar(ui: &mut Ui, session: &mut Session) {
@@ -110,29 +111,49 @@ fn menu_rows(ui: &mut Ui, session: &mut Session, menu: Menu) {
             }
             for command in group {
                 menu_row(ui, session, &command);
-                if command == Command::Add {
-                    recent_files(ui, session);
+                match command {
+                    Command::Add => {
+                        let recent = session.preferences.recent.iter().cloned().map(Command::OpenPath).collect();
+                        submenu(ui, session, "Open recent", recent);
+                    }
+                    Command::Orthographic => {
+                        submenu(ui, session, "Which way is up", Up::ALL.map(Command::SetUp).into())
+                    }
+                    _ => {}
                 }
             }
         }
     });
 }
 
-fn recent_files(ui: &mut Ui, session: &mut Session) {
-    let recent = session.preferences.recent.clone();
-    ui.add_enabled_ui(!recent.is_empty(), |ui| {
-        let button = Button::new((gutter("room"), "Open recent"));
+fn submenu(ui: &mut Ui, session: &mut Session, title: &str, commands: Vec<Command>) {
+    ui.add_enabled_ui(!commands.is_empty(), |ui| {
+        let button = Button::new((gutter("room"), title));
         SubMenuButton::from_button(button.right_text(SubMenuButton::arrow_atom(None))).ui(ui, |ui| {
-            for path in recent {
-                let tip = path.display().to_string();
-                menu_row(ui, session, &Command::OpenPath(path)).on_hover_text(tip);
+            for command in commands {
+                let row = menu_row(ui, session, &command);
+                if let Command::OpenPath(path) = command {
+                    row.on_hover_text(path.display().to_string());
+                }
             }
         });
     });
 }
 
+/// Undo and Redo name their step.
+fn label(session: &Session, command: &Command) -> String {
+    let (label, history) = (registry::label(command, &session.document.scene), &session.document.history);
+    let step = match command {
+        Command::Undo => history.last_step(),
+        Command::Redo => history.next_step(),
+        _ => None,
+    };
+    let name = step.and_then(|[before, after]| difference::name(before, after));
+    name.map_or(label.clone(), |name| format!("{label} the change of {name}"))
+}
+
 fn menu_row(ui: &mut Ui, session: &mut Session, command: &Command) -> egui::Response {
-    let (label, is_on) = (registry::label(command, &session.document.scene), is_on(session, command));
+    let (label, is_on) = (label(session, command), is_on(session, command));
     let (is_enabled, tick) = (is_enabled(session, command), IdSalt::new("tick"));
     let keys = (gutter("room"), registry::keys(command, ui.ctx()));
     let button = Button::new((gutter("tick"), label.as_str())).shortcut_text(keys);

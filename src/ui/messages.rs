@@ -26,6 +26,8 @@ pub enum Topic {
     Reload,
     /// The file that was opened is one of a numbered run.
     Run,
+    /// The picture that was opened may be a 360° one.
+    Panorama,
     /// Unsaved work was found.
     Recovery,
 }
@@ -97,6 +99,7 @@ impl<S> Card<S> {
         let (icon, color) = match self.topic {
             Topic::Error => (Icon::Warning, ui.visuals().error_fg_color),
             Topic::Reload | Topic::Recovery => (Icon::Warning, ui.visuals().warn_fg_color),
+            Topic::Panorama => (Icon::Panorama, ui.visuals().hyperlink_color),
             Topic::Run => (Icon::Play, ui.visuals().hyperlink_color),
         };
         let mut answer = None;

@@ -22,6 +22,7 @@ mod export;
 mod extension;
 mod extent;
 mod files;
+mod flight;
 mod folder;
 mod gallery;
 mod hit;
@@ -37,6 +38,7 @@ mod outliner;
 mod palette;
 pub mod panels;
 mod panes;
+mod panorama;
 mod parts;
 mod preferences;
 mod registry;
@@ -56,13 +58,15 @@ mod viewport_panel;
 pub mod widgets;
 
 pub use app::App;
-#[cfg(feature = "internals")]
-pub use command::Side;
 pub use command::{Command, Menu};
+#[cfg(feature = "internals")]
+pub use command::{Side, Up};
 pub use context::{Context, FileChoice, Notice, Request, Work};
 pub use extension::{Action, Pane, PaneKind, Place, Tool};
 pub use launch::Launch;
 pub use native::run;
 pub use selection::{Detail, Selection};
+#[cfg(feature = "internals")]
+pub use settings::Catalogue;
 pub use shown::Shown;
 pub use viewport::Viewport;

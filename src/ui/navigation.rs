@@ -1,9 +1,10 @@
 //! How the pointer and the keys move the camera and select.
 
 use egui::{EventFilter, Key, PointerButton, Pos2, Ui};
-use glam::{DVec2, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 
-use super::command::Side;
+use super::command::{Side, Up};
+use super::flight::Flight;
 use super::hit::{SurfaceHit, hit};
 use super::session::{Framing, Session};
 use super::viewport::{ZOOM_PER_POINT, wheel_zoom};
@@ -12,9 +13,10 @@ use crate::data::Bounds;
 use crate::scene::{Camera, ObjectId, Projection, Subject, View};
 use crate::workspace::{Item, Role, subject_of};
 
-const FLIGHT_SECONDS: f64 = 0.45;
 /// The shape of picture that the examples are framed for.
 const EXAMPLE_ASPECT: f64 = 1.6;
+/// A little to the right of the front, and above it.
+const CORNER: DVec3 = DVec3::new(0.55, 0.4, 1.0);
 const RADIANS_PER_POINT: f64 = 0.007;
 /// How far the pointer would move for one press of an arrow, or the wheel for one press of + or -.
 const POINTS_PER_KEY: f32 = 25.0;
@@ -37,14 +39,6 @@ struct Click {
     is_adding: bool,
 }
 
-struct Flight {
-    from: View,
-    to: View,
-    start: Option<f64>,
-    /// The camera as the flight last left it. If anything else moves it, the flight ends.
-    last: Camera,
-}
-
 impl Navigation {
     #[cfg(feature = "internals")]
     pub fn is_busy(&self) -> bool {
@@ -56,7 +50,7 @@ impl Navigation {
     }
 
     pub fn fly(&mut self, session: &Session, to: View) {
-        self.flight = Some(Flight { from: session.view(), to, start: None, last: session.document.scene.camera });
+        self.flight = Some(Flight::new(session.document.scene.camera, session.view(), to));
     }
 
     /// The view that the camera has, or is on its way to.
@@ -68,6 +62,10 @@ impl Navigation {
     pub fn fit(&mut self, session: &Session, object: Option<ObjectId>) {
         let mut view = self.destination(session);
         match object.and_then(|id| subject(session, id)) {
+            _ if view.inside => {
+                view.fov = Camera::in_panorama().fov;
+                view.set_bearing([0.0; 2]);
+            }
             Some(subject) => view.fit(&subject, session.aspect()),
             None => view = session.stage.fitted(view, session.viewport_size),
         }
@@ -76,9 +74,7 @@ impl Navigation {
 
     pub fn look_from(&mut self, session: &Session, side: Side) {
         let mut view = self.destination(session);
-        let up = view.up;
-        let front = if up.z.abs() > up.x.abs().max(up.y.abs()) { DVec3::NEG_Y } else { DVec3::Z };
-        let right = up.cross(front).normalize_or(DVec3::X);
+        let DMat3 { x_axis: right, y_axis: up, z_axis: front } = view.sides();
         view.look_from(match side {
             Side::Front => front,
             Side::Back => -front,
@@ -97,6 +93,25 @@ impl Navigation {
         view.look_from(if view.axes().z_axis.abs_diff_eq(axis, 1e-6) { -axis } else { axis });
         view.flat &= view.axes().z_axis.abs_diff_eq(DVec3::Z, 1e-6);
         self.fly(session, view);
+    }
+
+    /// An axis stands the scene up on it, and shows it whole.
+    pub fn set_up(&mut self, session: &mut Session, up: Up) {
+        let mut view = self.destination(session);
+        match up.axis() {
+            Some(axis) => {
+                (view.up, view.flat) = (axis, false);
+                let sides = view.sides();
+                view.look_from(if view.inside { sides.z_axis } else { sides * CORNER });
+                view = session.stage.fitted(view, session.viewport_size);
+            }
+            None if up == Up::TowardViewer => view.make_top_view(),
+            None => view.level(),
+        }
+        (session.document.scene.camera, self.flight) = (view.into(), None);
+        if up.axis().is_none() {
+            session.context().notify("Orbiting and the side views now follow this view");
+        }
     }
 
     /// Carries on with whatever was begun in earlier frames. Says whether a click has changed the selection.
@@ -124,11 +139,8 @@ impl Navigation {
             }
             egui.request_repaint();
         }
-        let camera = &mut session.document.scene.camera;
-        if let Some(mut flight) = self.flight.take().filter(|flight| flight.last == *camera) {
-            let share = (egui.time() - *flight.start.get_or_insert(egui.time())) / FLIGHT_SECONDS;
-            *camera = if share < 1.0 { between(&flight.from, &flight.to, share) } else { flight.to }.into();
-            self.flight = (share < 1.0).then_some(Flight { last: *camera, ..flight });
+        if self.flight.is_some() {
+            self.flight.take_if(|flight| !flight.advance(&mut session.document.scene.camera, egui.time()));
             egui.request_repaint();
         }
         has_selected
@@ -137,6 +149,10 @@ impl Navigation {
     /// Flies to the object if it is one of several and small in the view. Otherwise the point becomes the pivot.
     fn go_to(&mut self, session: &Session, hit: &SurfaceHit) {
         let mut view = session.view();
+        if view.inside {
+            view.look_from(view.eye - hit.point);
+            return self.fly(session, view);
+        }
         let is_far = |it: Subject| {
             let is_centred = it.bounds.center().distance(view.target) < 0.01 * it.radius;
             view.visible_height() > if is_centred { 4.0 } else { 1.5 } * it.radius / session.aspect().min(1.0)
@@ -187,7 +203,8 @@ impl Navigation {
                 egui::vec2(count(Key::ArrowRight) - count(Key::ArrowLeft), count(Key::ArrowDown) - count(Key::ArrowUp));
             if step != egui::Vec2::ZERO {
                 self.grabbed = None;
-                self.drag(session, viewport, step, modifiers.shift);
+                // From inside, an arrow turns the head, where a drag takes the picture along.
+                self.drag(session, viewport, if session.view().inside { -step } else { step }, modifiers.shift);
                 // Otherwise egui takes the arrow as a move of the focus to the first widget.
                 ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
             }
@@ -202,7 +219,12 @@ impl Navigation {
     fn drag(&self, session: &mut Session, viewport: &Viewport, step: egui::Vec2, is_pan: bool) {
         let (mut view, area) = (session.view(), session.stage.areas(viewport.size)[0]);
         let step = DVec2::new(step.x.into(), step.y.into());
-        if is_pan || view.flat {
+        if view.inside {
+            // The middle of the picture keeps pace with the pointer.
+            let points = f64::from(area.size.y) / f64::from(viewport.pixels_per_point);
+            let angles = step * view.visible_height() / view.distance() / points;
+            view.orbit(angles.x, -angles.y);
+        } else if is_pan || view.flat {
             let device =
                 2.0 * step * f64::from(viewport.pixels_per_point) / area.size.as_dvec2() * DVec2::new(1.0, -1.0);
             // What was grabbed stays under the pointer.
@@ -221,6 +243,7 @@ fn zoom(session: &mut Session, viewport: &Viewport, surface: Option<DVec3>, at: 
     let (mut view, pixel) = (session.view(), viewport.to_pixel(at));
     let areas = session.stage.areas(viewport.size);
     let area = areas.iter().find(|area| area.contains(pixel)).unwrap_or(&areas[0]);
+    let surface = surface.filter(|_| !view.inside);
     surface.into_iter().for_each(|point| keep_pivot_near(&mut view, point, &session.stage.subject));
     // Closer than this, f32 on the GPU runs out of digits. It is under a texel of the largest picture.
     let closest = 1e-5 * session.stage.subject.radius;
@@ -284,17 +307,4 @@ fn widen(session: &mut Session) {
         view.zoom(1.0 / overflow, view.target);
         session.document.scene.camera = view.into();
     }
-}
-
-/// The view when `share` of a flight's time has passed.
-fn between(from: &View, to: &View, share: f64) -> View {
-    let eased = share * share * (3.0 - 2.0 * share);
-    let grow = |from: f64, to: f64| from * (to / from).powf(eased);
-    // Moving in step with the zoom keeps the destination from swinging out of the picture.
-    let zoom = to.visible_height() / from.visible_height();
-    let along = if (zoom - 1.0).abs() > 1e-3 { (zoom.powf(eased) - 1.0) / (zoom - 1.0) } else { eased };
-    let target = from.target.lerp(to.target, along);
-    let turned = glam::DQuat::from_mat3(&from.axes()).slerp(glam::DQuat::from_mat3(&to.axes()), eased);
-    let eye = target + turned * DVec3::Z * grow(from.distance(), to.distance());
-    View { eye, target, height: grow(from.visible_height(), to.visible_height()), ..*to }
 }

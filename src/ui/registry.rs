@@ -2,7 +2,7 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 
-use super::export::{self, ExportDialog, WindowPainter};
+use super::export::{self, ExportDialog};
 use super::{Action, Command, Menu, PaneKind, Place, Tool};
 use crate::scene::Scene;
 
@@ -43,7 +43,6 @@ pub const ACTIONS: &[Action] = &[
 /// The first has the first claim on the pointer, and is painted on top.
 pub fn tools() -> Vec<Box<dyn Tool>> {
     let mut tools = super::tools::all();
-    tools.push(Box::new(WindowPainter::default()));
     tools.insert(0, Box::<super::texture_view::Marker>::default());
     tools
 }

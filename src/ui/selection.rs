@@ -97,6 +97,7 @@ pub enum Mode {
     #[default]
     Navigate,
     Probe,
+    Ruler,
     Line,
     /// The selected object has a handle that moves, turns and scales it.
     Transform,

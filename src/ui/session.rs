@@ -169,7 +169,7 @@ impl Session {
             opened_from: home.as_deref().or(origin.as_deref()),
             mode: &mut self.mode,
             open_panes: &self.open_panes,
-            live: &self.live,
+            live: Some(&self.live),
             requests: &mut self.requests,
         }
     }

@@ -1,5 +1,6 @@
 //! The status bar: notices, problems, progress and counts.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use egui::{Label, Popup, ProgressBar, RichText, ScrollArea, Sides, Ui};
@@ -38,7 +39,19 @@ pub fn bar(ui: &mut Ui, session: &mut Session, of_renderer: Option<String>) {
         }
         !activities.is_empty() && progress(ui, &activities)
     };
+    let cancelled = cancelled(session);
     let left = |ui: &mut Ui| match notice {
+        // The picture contradicts the panels for as long as this lasts, so nothing may hide it.
+        _ if !cancelled.is_empty() => {
+            if ui.button("Resume").on_hover_text("Does the work that was cancelled").clicked() {
+                session.workspace.resume();
+                ui.ctx().request_repaint();
+            }
+            let color = ui.visuals().warn_fg_color;
+            icons::show(ui, Icon::Warning, color);
+            let text = format!("Cancelled, so the view lacks the last change to {}", cancelled.join(", "));
+            ui.add(Label::new(RichText::new(text).color(color)).truncate());
+        }
         Some(text) => _ = ui.add(Label::new(sentence(&text)).truncate()),
         None if problems.is_empty() => {
             let [palette, keys] = [Command::Palette, Command::Keys].map(|it| it.keys(ui.ctx()));
@@ -49,6 +62,13 @@ pub fn bar(ui: &mut Ui, session: &mut Session, of_renderer: Option<String>) {
     if Sides::new().spacing(16.0).shrink_left().truncate().show(ui, left, right).1 {
         session.context().run(Command::Cancel);
     }
+}
+
+/// The names of the visible objects that are out of date because their work was cancelled.
+fn cancelled(session: &Session) -> Vec<String> {
+    let objects = session.workspace.cancelled().filter_map(|id| session.document.scene.object(id));
+    let names: BTreeSet<_> = objects.filter(|object| object.visible).map(|object| object.label()).collect();
+    names.into_iter().collect()
 }
 
 /// Such as "1,200 triangles  ·  16 segments".

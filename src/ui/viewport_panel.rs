@@ -10,6 +10,7 @@ use glam::{IVec2, UVec2};
 
 use super::navigation::{Navigation, extent};
 use super::session::Session;
+use super::tools::handle::card;
 use super::widgets::grouped;
 use super::{Command, Selection, Tool, Viewport, registry};
 use crate::base::{Patience, Result, lock};
@@ -76,6 +77,9 @@ impl ViewportPanel {
         let paint = move |info: egui::PaintCallbackInfo, _: &egui_glow::Painter| {
             let (mut live, mut painted, place) = (lock(&live), lock(&painted), info.viewport_in_pixels());
             let target = live.renderer().gl().target();
+            // A driver waits for the screen's refresh when the window's buffer is first cleared, which has just been asked
+            // for. Left to end within the scene's timing, that wait would make a fast GPU seem slow.
+            live.renderer().gl().finish();
             let report = live.draw(&stage, size, scale, is_moving);
             live.present(target, IVec2::new(place.left_px, place.from_bottom_px));
             if let Ok(report) = &report {
@@ -180,13 +184,11 @@ impl ViewportPanel {
                 .then(|| format!("Drop a model, a picture or a result here, or press {}", Command::Open.keys(egui)))
         };
         if let Some(text) = invitation {
-            ui.painter().text(
-                rect.center(),
-                Align2::CENTER_CENTER,
-                text,
-                FontId::proportional(15.0),
-                ink.gamma_multiply(0.7),
-            );
+            let (font, color) = (FontId::proportional(15.0), ui.visuals().strong_text_color());
+            let galley = ui.painter().layout(text, font, color, rect.width() - 60.0);
+            let place = Rect::from_center_size(rect.center(), galley.size());
+            ui.painter().add(card(ui).inner_margin(12).paint(place));
+            ui.painter().galley(place.min, galley, color);
         }
         if viewport.response.has_focus() {
             ui.painter().rect_stroke(rect, 0.0, ui.visuals().widgets.active.bg_stroke, egui::StrokeKind::Inside);

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::pipeline::Request;
 use super::stages::read::Revision;
-use super::{Content, Problem};
+use super::{Content, Problem, Workspace};
 use crate::base::{Error, Handle, Memo, Patience, Progress};
-use crate::scene::StepChoice;
+use crate::scene::{ObjectId, StepChoice};
 
 #[derive(Default)]
 pub(super) struct ObjectData {
@@ -50,6 +50,10 @@ impl ObjectData {
         Some(Problem::error(error, named_files(request)))
     }
 
+    fn is_cancelled(&self) -> bool {
+        self.now.failure().is_some_and(|(_, error)| *error == Error::Cancelled)
+    }
+
     /// Every file that the content was made from, or that it lacked.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let used = self.content().into_iter().flat_map(|content| &content.files).map(|file| file.as_path());
@@ -80,4 +84,16 @@ impl ObjectData {
 
 fn named_files(Request { object, .. }: &Request) -> impl Iterator<Item = &Path> {
     object.file.iter().chain(object.columns.iter().map(|column| &column.file)).map(|file| file.as_path())
+}
+
+impl Workspace {
+    /// The objects whose data is not what the scene asks for, because the user cancelled the work on it.
+    pub fn cancelled(&self) -> impl Iterator<Item = ObjectId> {
+        self.objects.iter().filter(|(_, data)| data.is_cancelled()).map(|(&(_, id), _)| id)
+    }
+
+    /// Lets the next stage take that work up again.
+    pub fn resume(&mut self) {
+        self.objects.values_mut().filter(|data| data.is_cancelled()).for_each(|data| *data = data.fork());
+    }
 }

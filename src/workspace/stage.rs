@@ -47,6 +47,7 @@ pub struct Item {
     pub drawables: Vec<Drawable>,
     pub plot: Option<Plot>,
     pub probes: Vec<DVec3>,
+    pub rulers: Vec<crate::scene::Ruler>,
     pub line_plot: Option<[DVec3; 2]>,
     pub chart: ChartSettings,
 }
@@ -153,6 +154,7 @@ impl Item {
             world_from_object,
             plot,
             probes: object.probes.clone(),
+            rulers: object.rulers.clone(),
             line_plot: object.line_plot,
             chart: object.chart.clone(),
         }

@@ -13,6 +13,8 @@ mod export;
 mod export_support;
 mod export_svg;
 mod extracts;
+#[cfg(target_os = "linux")]
+mod forward_compatible;
 mod frames;
 mod heights;
 mod incremental;

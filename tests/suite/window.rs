@@ -1,8 +1,10 @@
 //! The viewport, the commands and undo, as a user meets them.
 
+mod camera;
 mod finding;
 mod inside;
 mod results;
+mod rulers;
 mod work;
 
 use drape::base::Result;

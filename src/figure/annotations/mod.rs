@@ -36,6 +36,7 @@ pub struct Annotated<'a> {
     pub probes: Option<Handle<Vec<Probe>>>,
     pub trace: Option<Handle<Trace>>,
     pub levels: Option<Handle<Vec<Level>>>,
+    pub sampled: Option<Sampled>,
     history: Option<Handle<History>>,
 }
 
@@ -141,7 +142,8 @@ impl Annotations {
         memos: &mut Memos,
     ) -> Annotated<'a> {
         let (whole, shown) = (&item.content.source.model, &item.content.shown);
-        let is_sampled = !item.probes.is_empty() || has_line(item);
+        let has_moving_ruler = !item.rulers.is_empty() && item.main.surface.recipe.deformation.is_some();
+        let is_sampled = !item.probes.is_empty() || has_line(item) || has_moving_ruler;
         let some_shown =
             self.ask(page, &mut memos.shown, (is_sampled && shown != whole).then(|| IndexModel::of(item, shown)));
         let whole = self.ask(page, &mut memos.whole, is_sampled.then(|| IndexModel::of(item, whole)));
@@ -171,6 +173,7 @@ impl Annotations {
             is_editable,
             extremes: self.ask(page, &mut memos.extremes, extremes.map(FindExtremes)),
             probes,
+            sampled: sampled.clone(),
             trace: self.ask(page, &mut memos.trace, sampled.and_then(|sampled| trace_line(item, sampled))),
             levels: self.ask(page, &mut memos.levels, levels),
             history: self.ask(page, &mut memos.history, history),

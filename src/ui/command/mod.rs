@@ -2,12 +2,14 @@
 
 mod menu;
 mod tool;
+mod up;
 
 use std::path::PathBuf;
 
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
 pub use menu::Menu;
 pub use tool::{MEASURE, ToolCommand};
+pub use up::Up;
 
 use super::document::name_of;
 use crate::base::{Choice, choice};
@@ -66,6 +68,7 @@ pub enum Command {
     LookFrom(Side),
     /// From the positive end of the world's x, y or z, or from the other if the camera is already there.
     LookAlong(usize),
+    SetUp(Up),
     Orthographic,
     Wireframe,
     TextureMode,
@@ -131,6 +134,7 @@ impl Command {
             Self::FitSelection => "Fit the selection",
             Self::LookFrom(side) => return side.label(),
             Self::LookAlong(axis) => ["Look along x", "Look along y", "Look along z"][*axis % 3],
+            Self::SetUp(up) => up.label(),
             Self::Orthographic => "Orthographic",
             Self::Wireframe => "Cycle wireframe",
             Self::TextureMode => "Next texture mode",

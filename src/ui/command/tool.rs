@@ -6,6 +6,8 @@ use egui::{Key, Modifiers};
 pub enum ToolCommand {
     Probe,
     ClearProbes,
+    Ruler,
+    ClearRulers,
     Line,
     CopyLine,
     RemoveLine,
@@ -24,6 +26,7 @@ pub enum ToolCommand {
     FlatView,
     SpaceView,
     Globe,
+    Panorama,
     ActualSize,
     SharpTexels,
     Graticule,
@@ -40,9 +43,9 @@ pub const MEASURE: &str = "Measure";
 impl ToolCommand {
     /// The groups of the Tools menu.
     pub const GROUPS: [&[Self]; 4] = [
-        &[Probe, ClearProbes, Line, CopyLine, RemoveLine],
+        &[Probe, ClearProbes, Ruler, ClearRulers, Line, CopyLine, RemoveLine],
         &[Transform, Clip, FlipClip, TurnLegend],
-        &[FlatView, SpaceView, Globe, ActualSize, SharpTexels, Graticule],
+        &[FlatView, SpaceView, Globe, Panorama, ActualSize, SharpTexels, Graticule],
         &[Pin, Unpin, CompareModes, CompareFilters],
     ];
 
@@ -54,6 +57,8 @@ impl ToolCommand {
         match self {
             Probe => ("Pin probes", "Click the surface to pin its value there."),
             ClearProbes => ("Remove all probes", "Takes the pinned values off every surface."),
+            Ruler => ("Measure a distance", "Click two points. Near a corner it snaps, unless you hold Ctrl."),
+            ClearRulers => ("Remove all rulers", "Takes the measured distances off every model."),
             Line => ("Plot along a line", "Drag across the surface to chart the value from A to B."),
             CopyLine => ("Copy the line's values", "Copies distance, position and value as CSV."),
             RemoveLine => ("Remove the line", "Takes away the line and its chart."),
@@ -71,6 +76,7 @@ impl ToolCommand {
             FlatView => ("Flat picture", "Shows the picture face on. Dragging pans."),
             SpaceView => ("Picture in 3D", "Shows the picture as a plane in space. Dragging orbits."),
             Globe => ("Picture on a globe", "Wraps the picture around a sphere, as a world map."),
+            Panorama => ("360° picture from inside", "Dragging looks around, and the wheel changes the field of view."),
             ActualSize => ("Actual size", "Shows one texel on each pixel of the screen."),
             SharpTexels => ("Sharp texels", "Magnifies texels as squares, without blending them.\nGL_NEAREST"),
             Graticule => ("Latitude and longitude", "Draws the graticule on spheres."),
@@ -85,6 +91,7 @@ impl ToolCommand {
         let (plain, shift) = (Modifiers::NONE, Modifiers::SHIFT);
         Some(match self {
             Probe => (plain, Key::P),
+            Ruler => (plain, Key::R),
             Line => (plain, Key::L),
             Measure => (shift, Key::M),
             Transform => (plain, Key::M),

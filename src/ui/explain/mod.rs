@@ -51,7 +51,7 @@ impl Explain {
     fn update(&mut self, ui: &Ui, context: &Context<'_>, pixel: UVec2) {
         let Context { stage, workspace, viewport_size, .. } = *context;
         let frame = Frame { scale: ui.pixels_per_point(), ..Frame::of_size(viewport_size) };
-        let drawn = context.live.lock().expect("no panic while locked").shown_pixel(stage, &frame, pixel);
+        let drawn = context.live().shown_pixel(stage, &frame, pixel);
         if drawn.is_none() {
             ui.ctx().request_repaint_after(LOOK_AGAIN);
         }

@@ -1,16 +1,14 @@
 //! Drawing an export's frames while the window stays open.
 
+use std::sync::Mutex;
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, Mutex};
 
-use egui::{PaintCallback, Ui};
 use image::RgbaImage;
 
 use crate::base::{Result, Waker, lock};
 use crate::export::{FrameRenderer, HeadlessRenderer};
 use crate::gl::{Gl, Headless, Profile};
 use crate::render::{Frame, Renderer};
-use crate::ui::{Context, Tool, Viewport};
 use crate::workspace::Stage;
 
 /// What exports have asked of the window's own OpenGL context.
@@ -66,29 +64,21 @@ impl Drop for WindowRenderer {
 
 /// Carries out the orders of exports that have no context of their own.
 #[derive(Default)]
-pub struct WindowPainter(Arc<Mutex<Option<Renderer>>>);
+pub struct WindowPainter(Option<Renderer>);
 
-impl Tool for WindowPainter {
-    fn paint(&mut self, ui: &mut Ui, viewport: &Viewport, _: &mut Context<'_>) {
-        if lock(&ORDERS).is_empty() {
-            return;
-        }
-        let kept = self.0.clone();
-        let paint = move |_, painter: &egui_glow::Painter| {
-            let Ok(gl) = Gl::new(painter.gl().clone()) else { return };
-            let (target, mut kept) = (gl.target(), lock(&kept));
-            let orders = std::mem::take(&mut *lock(&ORDERS));
-            for order in orders {
-                let earlier = kept.take();
-                if let Order::Draw(stage, frame, reply) = order {
-                    let renderer = earlier.map_or_else(|| Renderer::new(painter.gl().clone()), Ok);
-                    // Nobody is waiting if the export was cancelled.
-                    _ = reply
-                        .send(renderer.and_then(|renderer| FrameRenderer::draw(kept.insert(renderer), &stage, &frame)));
-                }
+impl WindowPainter {
+    /// `gl` is the window's context, which stays current while the window is minimised and paints nothing.
+    pub fn serve(&mut self, gl: &Gl) {
+        let orders = std::mem::take(&mut *lock(&ORDERS));
+        for order in orders {
+            let (target, earlier) = (gl.target(), self.0.take());
+            if let Order::Draw(stage, frame, reply) = order {
+                let renderer = earlier.map_or_else(|| Renderer::new(gl.context().clone()), Ok);
+                let picture = renderer.and_then(|it| FrameRenderer::draw(self.0.insert(it), &stage, &frame));
+                // Nobody is waiting if the export was cancelled.
+                _ = reply.send(picture);
             }
             gl.restore(target);
-        };
-        ui.painter().add(PaintCallback { rect: viewport.rect, callback: Arc::new(egui_glow::CallbackFn::new(paint)) });
+        }
     }
 }

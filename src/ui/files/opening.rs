@@ -89,9 +89,9 @@ pub fn ask_for_folder(session: &mut Session) {
 }
 
 fn take_up(session: &mut Session, opened: Opened, paths: Vec<PathBuf>, intent: Intent) {
-    let document = &session.document;
+    let (document, camera) = (&session.document, session.document.scene.camera);
     // An example is not the user's work, and a flat view's plane has the proportions of the picture that it shows.
-    let shows_picture_alone = document.is_untouched() && (document.is_example() || document.scene.camera.flat);
+    let shows_picture_alone = document.is_untouched() && (document.is_example() || camera.flat || camera.inside);
     // In an example of several objects, such as the planets, a drop on one of them is meant for it.
     let is_aimed = document.is_example() && session.shown().items().len() > 1;
     let target = match &intent {

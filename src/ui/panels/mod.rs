@@ -1,6 +1,7 @@
 //! The settings at the right of the window, a tab for each kind.
 
 mod appearance;
+mod camera;
 mod contours;
 mod drawing;
 mod extract;
@@ -9,6 +10,7 @@ pub(super) mod light;
 mod material;
 pub(super) mod quantity;
 mod reshape;
+mod rulers;
 mod shape;
 mod surface;
 mod texture;

@@ -3,7 +3,7 @@
 use egui::Ui;
 use glam::DVec3;
 
-use super::{drawing, reshape, shape};
+use super::{drawing, reshape, rulers, shape};
 use crate::base::{Choice, format_value, to_digits};
 use crate::data::{Bounds, Members, NamedSet, Primitive, SetKind};
 use crate::filters::ShapeKind;
@@ -17,10 +17,14 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: Option<ObjectId>, extent
     ui.add_space(4.0);
     add_shape(ui, context);
     let (workspace, radius) = (context.workspace, context.stage.subject.radius);
+    let place = id.map(|id| context.scene.world_from_object(id, context.time)).unwrap_or_default();
     let Some(object) = id.and_then(|id| context.scene.object_mut(id)) else {
         return note(ui, "Click an object, in the view or in the list, to edit it.");
     };
     let content = workspace.content(object.id()).filter(|_| !object.is_group());
+    if !object.rulers.is_empty() {
+        Section::open("Rulers").show(ui, |ui| rulers::show(ui, object, place, radius / 200.0));
+    }
     if let Some(shape) = &mut object.shape {
         Section::open("Shape").show(ui, |ui| shape::show(ui, shape));
     }

@@ -1,23 +1,19 @@
 //! The View panel: settings for the picture as a whole.
 
 use egui::Ui;
-use glam::DVec3;
 
 use crate::base::Choice;
-use crate::scene::{
-    Animation, Camera, Color, Diagnostic, Layout, Legend, Orientation, Projection, Scene, View, ranges,
-};
+use crate::scene::{Animation, Color, Diagnostic, Layout, Legend, Orientation, Scene, ranges};
 use crate::ui::clock::is_playing;
-use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, XYZ, buttons};
+use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, buttons};
 use crate::ui::{Command, Context};
 
 pub fn show(ui: &mut Ui, context: &mut Context<'_>) {
-    let view = context.stage.view(context.viewport_size);
     let scene = &mut *context.scene;
     Section::open("Picture").show(ui, |ui| picture(ui, scene));
     Section::open("Inspect and compare").show(ui, |ui| compare(ui, scene));
-    Section::open("Camera").show(ui, |ui| camera(ui, &mut scene.camera, view));
-    Section::open("Legend").show(ui, |ui| legend(ui, &mut scene.legend));
+    Section::open("Camera").show(ui, |ui| super::camera::show(ui, context));
+    Section::open("Legend").show(ui, |ui| legend(ui, &mut context.scene.legend));
     Section::folded("Clock").show(ui, |ui| clock(ui, context));
 }
 
@@ -89,49 +85,6 @@ fn compare(ui: &mut Ui, scene: &mut Scene) {
         scene.compare.pinned = None;
         scene.compare.layout = if is_split { Layout::Single } else { scene.compare.layout };
     }
-}
-
-fn camera(ui: &mut Ui, camera: &mut Camera, mut view: View) {
-    let mut projection = camera.projection;
-    if Row::new("Projection", "Orthographic keeps parallel lines parallel. The key is 5.\nglFrustum or glOrtho")
-        .choice(ui, &mut projection)
-    {
-        view.set_projection(projection);
-        // A camera that fits the scene goes on doing so.
-        *camera = if camera.eye.is_some() { view.into() } else { Camera { projection, ..*camera } };
-    }
-    if camera.projection == Projection::Perspective {
-        let scale = Scale::linear(5.0..=120.0).typed(ranges::FOV).unit("°");
-        Row::new("Field of view", "The angle from the bottom of the picture to the top.\ngluPerspective").slider(
-            ui,
-            Setting::new(&mut camera.fov, Camera::default().fov),
-            scale,
-        );
-    } else {
-        let mut height = [view.height];
-        let row = Row::new("Height", "The world units from the bottom of the picture to the top.\nglOrtho");
-        if row.numbers(ui, &mut height, ["shown"], view.height / 200.0, 1e-30..=1e30) {
-            camera.height = Some(height[0]);
-        }
-    }
-    let speed = view.distance() / 200.0;
-    let is_moved = Row::new("Eye", "Where the camera is.\ngluLookAt").numbers(ui, &mut view.eye, XYZ, speed, ANY)
-        | Row::new("Target", "The point that it looks at and orbits.\ngluLookAt").numbers(
-            ui,
-            &mut view.target,
-            XYZ,
-            speed,
-            ANY,
-        )
-        | Row::new("Up", "The axis that points up in the picture.\ngluLookAt").options(
-            ui,
-            &mut view.up,
-            [(DVec3::X, "x"), (DVec3::Y, "y"), (DVec3::Z, "z")],
-        );
-    if is_moved && view.eye != view.target {
-        *camera = view.into();
-    }
-    Row::new("Flat view", "Dragging pans instead of orbiting, as suits a picture.").checkbox(ui, &mut camera.flat);
 }
 
 pub fn legend(ui: &mut Ui, legend: &mut Legend) {

@@ -13,10 +13,11 @@ mod navigator;
 pub(super) mod plane_handle;
 mod probes;
 mod readout;
+mod rulers;
 mod run;
 mod staging;
 mod state;
-mod toolbar;
+pub(super) mod toolbar;
 mod transform;
 
 use super::Tool;
@@ -27,7 +28,6 @@ pub use super::selection::Mode;
 pub(super) fn all() -> Vec<Box<dyn Tool>> {
     vec![
         Box::new(readout::Readout),
-        Box::new(toolbar::Toolbar),
         Box::new(axes::AxisTips),
         Box::new(compare::Divider),
         Box::new(legend::LegendHandle::default()),
@@ -37,6 +37,7 @@ pub(super) fn all() -> Vec<Box<dyn Tool>> {
         Box::new(lights::LightHandles::default()),
         Box::new(transform::TransformHandle::default()),
         Box::new(navigator::Navigator::default()),
+        Box::new(rulers::Rulers::default()),
         Box::new(probes::Probes::default()),
         Box::new(super::explain::Pointer::default()),
     ]

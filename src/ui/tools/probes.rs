@@ -80,6 +80,7 @@ impl Probes {
             let (name, tip) = match grip.held {
                 Held::Probe(index) => (format!("Probe {}", index + 1), "Drag to move the probe. Click to remove it."),
                 Held::LineEnd(end) => (format!("Line end {}", ["A", "B"][end]), "Drag to move this end of the line."),
+                _ => continue,
             };
             let (id, rect) = (Id::unique((grip.object, grip.held)), around(grip.at + origin, GRIP));
             let response = Grab { name: &name, tip, cursor: CursorIcon::Grab }.at(ui, id, rect);
@@ -101,6 +102,7 @@ impl Probes {
                     let held = match grip.held {
                         Held::Probe(index) => object.probes.get_mut(index),
                         Held::LineEnd(end) => object.line_plot.as_mut().map(|ends| &mut ends[end]),
+                        _ => None,
                     };
                     held.into_iter().for_each(|held| *held = point);
                 });

@@ -53,7 +53,7 @@ impl Tool for Readout {
         let is_readable =
             |item: &Item| item.plot.is_some() || has_sites(item) || item.main.table.has_pictures() || is_globe(item);
         let mut rows = Vec::new();
-        if stage.panes.iter().flat_map(|pane| &pane.items).any(is_readable) {
+        if *context.mode != Mode::Ruler && stage.panes.iter().flat_map(|pane| &pane.items).any(is_readable) {
             let picks = context.workspace.pick(stage, viewport.size, pixel, Patience::none());
             rows.extend(
                 picks
@@ -66,6 +66,7 @@ impl Tool for Readout {
         let hint = match *context.mode {
             Mode::Navigate | Mode::Transform => None,
             Mode::Probe => Some("Click to pin a probe. Esc ends."),
+            Mode::Ruler => Some("Click the two ends. Esc cancels."),
             Mode::Line => Some("Drag from A to B. Esc cancels."),
         };
         rows.extend(hint.map(|hint| Row::plain(hint.to_owned(), None)));

@@ -15,12 +15,14 @@ impl ToolCommand {
         let shown = context.shown();
         let was_on = self.is_on(shown) == Some(true);
         match self {
-            Probe | Line | Transform if was_on => *context.mode = Mode::Navigate,
+            Probe | Ruler | Line | Transform if was_on => *context.mode = Mode::Navigate,
             Probe => *context.mode = Mode::Probe,
+            Ruler => *context.mode = Mode::Ruler,
             Transform => *context.mode = Mode::Transform,
             Line => *context.mode = Mode::Line,
             Measure => context.run(Command::Toggle(MEASURE)),
             ClearProbes => scene::walk_mut(&mut context.scene.objects, &mut |object| object.probes.clear()),
+            ClearRulers => scene::walk_mut(&mut context.scene.objects, &mut |object| object.rulers.clear()),
             CopyLine => probes::copy_line(egui, context),
             RemoveLine => context.edit(shown.line().map(|item| item.id), |object| object.line_plot = None),
             Clip => clip::toggle(context),
@@ -33,6 +35,7 @@ impl ToolCommand {
             FlatView => staging::lay_flat(context),
             SpaceView => staging::stand_in_space(context),
             Globe => staging::wrap_globe(context),
+            Panorama => staging::enter_panorama(context),
             ActualSize => flat::actual_size(context),
             SharpTexels => {
                 let id = shown.target(|item| picture_of(item).is_some()).map(|item| item.id);

@@ -1,10 +1,10 @@
-//! Three ways to show a picture: flat, as a plane in space, and on a globe.
+//! Four ways to show a picture: flat, as a plane in space, on a globe, and all around the eye.
 
 use glam::{DVec3, dvec3};
 
 use crate::data::{Bounds, Wrap};
 use crate::filters::{Shape, ShapeKind};
-use crate::scene::{Camera, ObjectId, Projection, Rotation, Subject};
+use crate::scene::{Camera, Object, ObjectId, Projection, Rotation, Subject};
 use crate::ui::Context;
 use crate::ui::shown::picture_of;
 
@@ -26,16 +26,24 @@ pub fn stand_in_space(context: &mut Context<'_>) {
     }
 }
 
+pub fn enter_panorama(context: &mut Context<'_>) {
+    let shown = context.shown();
+    let Some(id) = shown.lone(ShapeKind::Plane).or(shown.lone(ShapeKind::Sphere)).map(|item| item.id) else { return };
+    context.edit(Some(id), Object::make_panorama);
+    let center = context.scene.world_from_object(id, context.time).translation;
+    context.scene.camera = Camera { eye: (center != DVec3::ZERO).then_some(center), ..Camera::in_panorama() };
+}
+
 pub fn wrap_globe(context: &mut Context<'_>) {
-    let Some(id) = context.shown().lone(ShapeKind::Plane).map(|item| item.id) else {
+    let shown = context.shown();
+    let panorama = shown.lone(ShapeKind::Sphere).filter(|_| shown.scene.camera.inside);
+    let Some(id) = shown.lone(ShapeKind::Plane).or(panorama).map(|item| item.id) else {
         // It is a globe already, which an undo may have left with the flat view's camera.
         return fit(context, &context.stage.subject, GLOBE_SIDE, false);
     };
     context.edit(Some(id), |object| {
-        object.shape = Some(Shape { resolution: Some([256, 128]), ..Shape::new(ShapeKind::Sphere) });
+        object.make_sphere();
         (object.rotate, object.scale, object.material.unlit) = (FACING_FRONT, DVec3::ONE, None);
-        // East meets west, but one pole must not bleed into the other.
-        object.texture.wrap = Some([Wrap::Repeat, Wrap::ClampToEdge]);
     });
     let center = context.scene.world_from_object(id, context.time).translation;
     let subject = Subject { bounds: Bounds { min: center - 1.0, max: center + 1.0 }, radius: 1.0, up: DVec3::Y };
@@ -70,7 +78,8 @@ fn look(context: &mut Context<'_>, id: ObjectId, half: DVec3, side: DVec3, flat:
 
 fn fit(context: &mut Context<'_>, subject: &Subject, side: DVec3, flat: bool) {
     let projection = if flat { Projection::Orthographic } else { Projection::Perspective };
-    let (fov, aspect) = (context.scene.camera.fov, context.stage.areas(context.viewport_size)[0].aspect());
+    let fov = if context.scene.camera.inside { Camera::default().fov } else { context.scene.camera.fov };
+    let aspect = context.stage.areas(context.viewport_size)[0].aspect();
     let camera = Camera { eye: Some(side), up: Some(subject.up), projection, fov, flat, ..Camera::default() };
     let mut view = camera.resolve(subject, aspect);
     view.fit(subject, aspect);

@@ -1,10 +1,8 @@
 //! The column of buttons for the tools that suit what is shown.
 
-use egui::{
-    Align, Button, Layout, Rect, RectAlign, Response, Role, Sense, Tooltip, Ui, UiBuilder, Vec2, WidgetInfo, pos2, vec2,
-};
+use egui::scroll_area::ScrollBarVisibility;
+use egui::{Button, Frame, Panel, RectAlign, Response, Role, ScrollArea, Tooltip, Ui, Vec2, WidgetInfo, vec2};
 
-use super::handle::{MARGIN, card};
 use super::{Mode, ToolCommand};
 use crate::data::ModelKind;
 use crate::filters::ShapeKind;
@@ -12,20 +10,14 @@ use crate::scene;
 use crate::ui::command::MEASURE;
 use crate::ui::icons::Icon;
 use crate::ui::shown::{Shown, picture_of};
-use crate::ui::{Command, Context, Tool, Viewport};
+use crate::ui::{Command, Context};
 
 pub const BUTTON: f32 = 26.0;
 /// Between groups of buttons.
 const GAP: f32 = 7.0;
 
-/// How far above the middle it begins, between the corners that the overlay uses. A fixed top keeps a button under the
-/// pointer when a click on it adds others.
-const RISE: f32 = 96.0;
-
-/// What it leaves free at the bottom, if it can, for the axes in the corner.
-const AXES_ROOM: f32 = 92.0;
-
-pub struct Toolbar;
+const PADDING: i8 = 3;
+pub const WIDTH: f32 = BUTTON + 2.0 * PADDING as f32 + 1.0;
 
 /// Fewer than the Tools menu has: only those that a user would look for here.
 fn groups(shown: Shown<'_>) -> Vec<Vec<ToolCommand>> {
@@ -41,6 +33,7 @@ fn groups(shown: Shown<'_>) -> Vec<Vec<ToolCommand>> {
             item.content.source.model.fields.iter().any(|field| field.name.to_lowercase().starts_with("disp"))
         }),
         Transform => shown.mode == Mode::Transform || shown.items().len() > 1,
+        Ruler => shown.mode == Mode::Ruler || !(shown.scene.camera.flat || shown.scene.camera.inside),
         SharpTexels => FlatView.is_on(shown) == Some(true),
         Graticule => shown.any(|item| item.main.shape == Some(ShapeKind::Sphere) && picture_of(item).is_some()),
         _ => true,
@@ -48,9 +41,9 @@ fn groups(shown: Shown<'_>) -> Vec<Vec<ToolCommand>> {
     let pin =
         if shown.scene.compare.layout == scene::Layout::Split || shown.scene.compare.has_grid() { Unpin } else { Pin };
     let all: [&[ToolCommand]; 5] = [
-        &[Transform, Probe, Line, Measure, Clip],
+        &[Transform, Probe, Ruler, Line, Measure, Clip],
         &ToolCommand::INSIDE,
-        &[FlatView, SpaceView, Globe],
+        &[FlatView, SpaceView, Globe, Panorama],
         &[SharpTexels, Graticule],
         &[pin, CompareModes, CompareFilters],
     ];
@@ -60,20 +53,13 @@ fn groups(shown: Shown<'_>) -> Vec<Vec<ToolCommand>> {
     all.into_iter().map(offered).filter(|group| !group.is_empty()).collect()
 }
 
-impl Tool for Toolbar {
-    fn paint(&mut self, ui: &mut Ui, viewport: &Viewport, context: &mut Context<'_>) {
-        let groups = groups(context.shown());
-        let height = groups.iter().map(|group| group.len() as f32 * BUTTON + GAP).sum::<f32>() - GAP;
-        let (size, room) = (vec2(BUTTON, height) + card(ui).total_margin().sum(), viewport.rect.shrink(MARGIN));
-        if groups.is_empty() || size.y > room.height() {
-            return;
-        }
-        let top = (room.center().y - RISE).min(room.bottom() - AXES_ROOM - size.y).max(room.top()).round();
-        let place = UiBuilder::new().max_rect(Rect::from_min_size(pos2(room.left(), top), size));
-        let mut ui = ui.new_child(place.id_salt("toolbar").layout(Layout::top_down(Align::Min)).sense(Sense::CLICK));
+/// Shows it at the left of `ui`, beside the viewport so that it covers nothing.
+pub fn show(ui: &mut Ui, context: &mut Context<'_>) {
+    let frame = Frame::new().fill(ui.visuals().panel_fill).inner_margin(PADDING);
+    Panel::left("toolbar").resizable(false).exact_size(WIDTH).frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing = Vec2::ZERO;
-        card(&ui).show(&mut ui, |ui| {
-            for (index, group) in groups.into_iter().enumerate() {
+        ScrollArea::vertical().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden).show(ui, |ui| {
+            for (index, group) in groups(context.shown()).into_iter().enumerate() {
                 if index > 0 {
                     let (_, gap) = ui.allocate_space(vec2(BUTTON, GAP));
                     ui.painter().hline(gap.x_range().shrink(4.0), gap.center().y, ui.visuals().window_stroke);
@@ -81,7 +67,7 @@ impl Tool for Toolbar {
                 group.into_iter().for_each(|command| button(ui, context, command));
             }
         });
-    }
+    });
 }
 
 /// A command that has no button has no icon.
@@ -90,6 +76,8 @@ fn icon(command: ToolCommand) -> Option<Icon> {
     Some(match command {
         Transform => Icon::Move,
         Probe => Icon::Probe,
+        Ruler => Icon::Ruler,
+        Panorama => Icon::Panorama,
         Line => Icon::Chart,
         Measure => Icon::Sum,
         Clip => Icon::Scissors,

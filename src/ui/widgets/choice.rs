@@ -34,9 +34,8 @@ impl Row<'_> {
 
     /// A menu of `labels`. Returns the index of the one that was clicked.
     pub fn list(self, ui: &mut Ui, rect: Rect, labels: &[impl AsRef<str>], selected: Option<usize>) -> Option<usize> {
-        finder::report_choices(ui, labels);
-        let mut chosen =
-            super::Sweep::choice(ui, rect, || labels.iter().map(|label| label.as_ref().to_owned()).collect());
+        let swept = super::Sweep::choice(ui, rect, || labels.iter().map(|label| label.as_ref().to_owned()).collect());
+        let mut chosen = swept.or(finder::report_choices(ui, labels, selected));
         let response = menu(ui, rect, selected.map_or("Custom", |index| labels[index].as_ref()), |ui| {
             for (index, label) in labels.iter().enumerate() {
                 if ui.selectable_label(selected == Some(index), label.as_ref()).clicked() {
@@ -56,11 +55,10 @@ impl Row<'_> {
         widths: &[f32],
         selected: Option<usize>,
     ) -> Option<usize> {
-        finder::report_choices(ui, labels);
         ui.spacing_mut().button_padding.x = 0.0;
         let radius = ui.visuals().widgets.inactive.corner_radius.nw;
         let swept = super::Sweep::choice(ui, rect, || labels.iter().map(|&label| label.to_owned()).collect());
-        let (mut chosen, mut left) = (swept, rect.left());
+        let (mut chosen, mut left) = (swept.or(finder::report_choices(ui, labels, selected)), rect.left());
         for (index, (label, width)) in labels.iter().zip(widths).enumerate() {
             let [west, east] = [index == 0, index + 1 == labels.len()].map(|is_end| if is_end { radius } else { 0 });
             let cell = rect.with_min_x(left.round()).with_max_x((left + width).round() - f32::from(east == 0));

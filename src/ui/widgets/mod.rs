@@ -12,7 +12,7 @@ mod sweep;
 mod text;
 
 pub use choice::menu;
-pub use finder::{Found, Survey, seek};
+pub use finder::{Control, Found, Survey, seek};
 pub use number::{Scale, XYZ, grouped, in_full, number_field};
 pub use picker::color32;
 pub use row::{Row, cells, height, place, strip};

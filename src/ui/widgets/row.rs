@@ -2,7 +2,7 @@
 
 use egui::{Align, Label, Layout, Rect, Response, Sense, Ui, UiBuilder, Widget, vec2};
 
-use super::{Setting, finder};
+use super::{Control, Setting, finder};
 use crate::ui::icons::{self, Icon};
 
 const LABEL_SHARE: f32 = 0.31;
@@ -40,6 +40,7 @@ impl<'a> Row<'a> {
     /// A figure that is only read.
     pub fn fact(self, ui: &mut Ui, text: &str) {
         self.custom(ui, |ui, rect| place(ui, rect, Label::new(text).truncate()));
+        finder::report_control(ui, || Control::Fact);
     }
 
     pub fn checkbox<'s>(self, ui: &mut Ui, setting: impl Into<Setting<'s, bool>>) -> bool {
@@ -49,6 +50,7 @@ impl<'a> Row<'a> {
             let rect = rect.translate(vec2(-inset, 0.0));
             let swept =
                 super::Sweep::choice(ui, rect, || ["off", "on"].map(|state| format!("{}: {state}", self.name)).into());
+            let swept = swept.or(finder::report_control(ui, || Control::Checkbox(value)));
             let is_changed = self.describe(place(ui, rect, egui::Checkbox::without_text(&mut value))).changed();
             swept.map(|step| step == 1).or(is_changed.then_some(value))
         })

@@ -7,7 +7,7 @@ use egui::{
 };
 
 use super::choice::text_width;
-use super::finder;
+use super::finder::{self, Control};
 use super::row::{cells, height, strip};
 use crate::ui::icons::Icon;
 
@@ -113,6 +113,9 @@ pub fn buttons<const N: usize>(ui: &mut Ui, buttons: [(&str, &str, bool); N]) ->
     std::array::from_fn(|index| {
         let (label, tip, is_enabled) = buttons[index];
         finder::report(ui, label, tip, cells[index]);
+        if is_enabled && finder::report_control(ui, || Control::Button) == Some(1) {
+            return true;
+        }
         let mut ui = ui.new_child(UiBuilder::new().max_rect(cells[index]));
         ui.spacing_mut().button_padding.x = 2.0;
         if !is_enabled {

@@ -27,6 +27,7 @@ fn the_palette_finds_a_setting_in_any_panel_and_brings_it_into_view() {
     }
     assert!(window.scene().is_same_work(&before));
     assert!(window.harness.query_by_role_and_label(Role::Button, "Export to a file…").is_some());
+    assert!(window.shows("Frame rate"), "naming a choice makes it");
 }
 
 #[test]
@@ -69,7 +70,8 @@ fn several_objects_are_edited_at_once_and_undo_names_the_step() {
     assert_eq!(degrees(&mut window), [30.0, 0.0, 30.0]);
     let last = window.scene().objects.remove(2);
     assert_eq!((last.label().as_str(), last.material.shininess), ("c", Some(7.0)));
-    window.run(Command::Undo);
+    window.click("Edit");
+    window.click("Undo the change of rotate");
     assert!(degrees(&mut window) == [0.0; 3] && window.shows("Undid the change of rotate"));
     window.run(Command::Delete);
     assert_eq!(window.scene().objects.iter().map(|it| it.label()).collect::<Vec<_>>(), ["b"]);
@@ -84,4 +86,54 @@ fn enter_exports_a_figure_of_a_printed_size() {
     window.press(Modifiers::NONE, Key::Enter);
     window.choose(&window.path("figure.png"));
     assert_eq!(image::image_dimensions(window.path("figure.png")).unwrap(), (425, 325));
+}
+
+#[test]
+fn the_palette_says_what_a_setting_needs_and_goes_to_the_one_that_gives_it() {
+    let mut window = Window::of_scene("[[objects]]\nshape.kind = 'box'");
+    let mut search = |query: &str, reason: &str| {
+        window.press(Modifiers::COMMAND, Key::K);
+        window.harness.event(egui::Event::Text(query.to_owned()));
+        window.settle();
+        window.wait_until(|window| window.shows(reason));
+        window.press(Modifiers::NONE, Key::Enter);
+    };
+    search("point size", "needs a point cloud");
+    search("streamlines", "needs a result with a vector field");
+    search("spin rate", "needs Spin ticked");
+    window.harness.run_steps(10);
+    window.click_role(Role::CheckBox, "Spin");
+    assert!(window.shows("Spin rate"));
+}
+
+/// The label and the start of the tooltip of each row that the source spells out.
+fn rows_in_source(path: &std::path::Path) -> Vec<[String; 2]> {
+    if let Ok(entries) = path.read_dir() {
+        return entries.flat_map(|entry| rows_in_source(&entry.unwrap().path())).collect();
+    }
+    let source = std::fs::read_to_string(path).unwrap();
+    let row = regex_lite::Regex::new(r#"Row::new\(\s*"([^"]*)",\s*(?:"([^"\\]*))?[^;]*;"#).unwrap();
+    let settings = row.captures_iter(&source).filter(|row| !row[0].contains(".fact("));
+    settings.map(|row| [1, 2].map(|part| row.get(part).map_or("", |it| it.as_str()).to_owned())).collect()
+}
+
+#[test]
+fn the_palette_knows_every_row_of_the_panels() {
+    let catalogue = drape::ui::Catalogue::build(&Default::default()).unwrap();
+    let ui = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/ui");
+    let rows: Vec<_> = ["panels", "export"].iter().flat_map(|folder| rows_in_source(&ui.join(folder))).collect();
+    let is_known = |[label, tip]: &&[String; 2]| {
+        let is_named = |name: &str| name.to_lowercase().contains(&label.to_lowercase());
+        catalogue.rows().any(|row| if tip.is_empty() { is_named(&row.name) } else { row.words.starts_with(tip) })
+    };
+    let unknown: Vec<_> = rows.iter().filter(|row| !is_known(row)).collect();
+    assert!(rows.len() > 100 && unknown.is_empty(), "no scene in ui/settings/specimens.rs shows {unknown:#?}");
+}
+
+#[test]
+fn the_toolbar_lies_beside_the_viewport_and_a_lesson_is_presented_without_it() {
+    let mut window = Window::open(&["example:shading"]);
+    assert!(window.harness.get_by_label("Measure a distance").rect().right() <= window.app().viewport_rect().left());
+    window.press(Modifiers::NONE, Key::F11);
+    assert!(!window.shows("Measure a distance"));
 }

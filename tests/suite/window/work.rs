@@ -95,3 +95,34 @@ fn a_picture_that_is_opened_or_dropped_on_an_unedited_example_shows_alone() {
         assert_eq!((window.object().label().as_str(), window.middle_color()), ("photo.png", [10, 200, 30]));
     }
 }
+
+#[test]
+fn a_view_that_cancelled_work_left_behind_says_so_until_it_is_resumed() {
+    let mut window = Window::open(&["example:/flow.vtu"]);
+    let lines = "objects.0.extracts.0={kind='streamlines', count=10000, length=1000}".parse().unwrap();
+    window.context().scene.assign(&[lines], None).unwrap();
+    window.step();
+    window.run(Command::Cancel);
+    window.let_pass(60.0);
+    assert!(window.shows("lacks the last change to flow.vtu"));
+    window.harness.get_by_label("Resume").click();
+    window.harness.run_steps(3);
+    assert!(window.context().stage.is_pending && !window.shows("lacks the last change"));
+}
+
+#[test]
+fn the_old_picture_stays_whole_while_a_shader_is_compiled() {
+    let mut window = Window::of_scene(super::TWO_BALLS);
+    let [red, green] = [[0.3, 0.5], [0.7, 0.5]].map(|share| window.at(share));
+    assert_eq!([red, green].map(|at| window.color_at(at)), [[255, 0, 0], [0, 255, 0]]);
+    // The red ball is drawn first and as before, and only the green one needs a new shader.
+    let texture = ["objects.1.texture.file=example:/checker.png", "objects.1.texture.env=add"];
+    window.context().scene.assign(&texture.map(|it| it.parse().unwrap()), None).unwrap();
+    let before = window.viewport();
+    window.wait_until(|window| {
+        let picture = window.picture();
+        let [left, right] = [red, green].map(|at| picture[(at.x as u32, at.y as u32)].0);
+        assert!(left == [255, 0, 0] && right[1] == 255, "{left:?} {right:?}");
+        crate::window_harness::changed_share(&before, &window.viewport()) > 0.01
+    });
+}

@@ -1,0 +1,102 @@
+//! The window's last good picture, which stays in sight while the next one's shaders are compiled.
+
+use std::time::Instant;
+
+use glam::IVec2;
+
+use super::frame::Frame;
+use super::renderer::Renderer;
+use crate::base::Result;
+use crate::gl::{Format, Framebuffer, Gl, Precompiler, Texture};
+use crate::workspace::Stage;
+
+/// By default it holds nothing, and each frame compiles what it needs.
+#[derive(Default)]
+pub(super) struct HeldPicture {
+    precompiler: Option<Precompiler>,
+    copy: Option<Framebuffer>,
+    watch: Watch,
+    /// The stage whose frame was given up. Until another frame is finished, the copy shows.
+    given_up: Option<Stage>,
+}
+
+/// What becomes of the present frame's new kinds of draw call.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Watch {
+    /// They are not looked for, since only the camera is moving.
+    #[default]
+    Off,
+    /// They are made, since there is no picture to show meanwhile.
+    Learn,
+    Skip,
+}
+
+impl HeldPicture {
+    pub fn new(gl: &Gl) -> Self {
+        Self { precompiler: Precompiler::new(gl), ..Self::default() }
+    }
+
+    /// Whether drawing `stage` now would only be given up again.
+    pub fn is_waiting_for(&mut self, stage: &Stage) -> bool {
+        let is_same = self.given_up.as_ref().is_some_and(|given_up| given_up.draws_as(stage));
+        is_same && self.precompiler.as_mut().is_some_and(Precompiler::is_busy)
+    }
+
+    /// Call it before the renderer begins the `next` frame, with the one that it has `shown`.
+    pub fn keep(&mut self, renderer: &Renderer, shown: Option<(&Stage, &Frame)>, next: (&Stage, &Frame)) -> Result<()> {
+        let (gl, (stage, frame)) = (renderer.gl(), next);
+        self.copy.take_if(|copy| copy.size != frame.size);
+        self.given_up.take_if(|_| self.copy.is_none());
+        self.watch = match shown {
+            _ if self.precompiler.is_none() => Watch::Off,
+            _ if self.given_up.is_some() => Watch::Skip,
+            Some((before, framed)) if framed == frame && before.camera != stage.camera => Watch::Off,
+            Some((before, framed)) if framed.size == frame.size && !before.main_pane().drawables.is_empty() => {
+                let fresh =
+                    || Framebuffer::of(gl, vec![Some(Texture::target(gl, Format::RGBA8, frame.size, 1)?.into())], None);
+                let copy = self.copy.take().map_or_else(fresh, Ok)?;
+                self.copy.insert(copy).bind();
+                renderer.present(gl.target(), IVec2::ZERO);
+                Watch::Skip
+            }
+            _ => Watch::Learn,
+        };
+        Ok(())
+    }
+
+    /// [`Renderer::advance`], or `None` if the frame had to be given up.
+    pub fn advance(
+        &mut self,
+        renderer: &mut Renderer,
+        stage: &Stage,
+        frame: &Frame,
+        deadline: Option<Instant>,
+    ) -> Result<Option<bool>> {
+        let mut draw = || renderer.advance(stage, frame, deadline);
+        let is_finished = match &mut self.precompiler {
+            Some(precompiler) if self.watch != Watch::Off => precompiler.screen(self.watch == Watch::Skip, draw),
+            _ => Some(draw()),
+        };
+        match is_finished {
+            None => {
+                renderer.forget_frame();
+                self.given_up = Some(stage.clone());
+            }
+            Some(Ok(false)) => {}
+            // Fetching the compiled code took time that the next frame will not.
+            Some(_) => renderer.gpu.has_compiled |= self.given_up.take().is_some(),
+        }
+        is_finished.transpose()
+    }
+
+    /// [`Renderer::present`], or the copy in its place.
+    pub fn present(&self, renderer: &Renderer, target: Option<glow::Framebuffer>, left_bottom: IVec2) {
+        match self.copy.as_ref().filter(|_| self.given_up.is_some()) {
+            Some(copy) => {
+                copy.present(target, left_bottom);
+                renderer.gl().restore(target);
+            }
+            None => renderer.present(target, left_bottom),
+        }
+    }
+}
