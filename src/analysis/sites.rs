@@ -116,7 +116,7 @@ pub fn point_finder(model: &Model) -> impl Fn(usize) -> DVec3 + Sync {
     let in_order =
         model.geometries().find(|(mesh, links)| links.point_of_vertex.is_none() && mesh.positions.len() >= count);
     let (origin, positions) = match in_order {
-        _ if model.cells.is_some() => Default::default(),
+        _ if model.cells.is_some() || model.large_grid().is_some() => Default::default(),
         Some((mesh, _)) => (mesh.origin, mesh.positions.clone()),
         None => {
             let drawn = || model.geometries().filter(|(mesh, _)| !mesh.positions.is_empty());
@@ -131,14 +131,18 @@ pub fn point_finder(model: &Model) -> impl Fn(usize) -> DVec3 + Sync {
             (origin, Shared::new(positions))
         }
     };
-    move |point| match &model.cells {
-        Some(cells) => cells.origin + cells.point(point).as_dvec3(),
-        None => origin + positions[point].as_dvec3(),
+    move |point| match (&model.cells, model.large_grid()) {
+        (Some(cells), _) => cells.origin + cells.point(point).as_dvec3(),
+        (_, Some(grid)) => grid.point(point),
+        _ => origin + positions[point].as_dvec3(),
     }
 }
 
 /// Which points, or which cells, the model's triangles, lines and points use.
 pub fn on_surface(model: &Model, location: Location, count: usize) -> Vec<bool> {
+    if let Some(grid) = model.large_grid().filter(|_| location == Location::Point) {
+        return grid.shown_points();
+    }
     let mut is_used = vec![false; count];
     let mut mark = |tuple: usize| is_used.get_mut(tuple).into_iter().for_each(|flag| *flag = true);
     for (mesh, links) in model.geometries() {

@@ -56,6 +56,12 @@ impl Scalars {
         self.clone().with_range_where(|tuple| is_shown[tuple])
     }
 
+    /// The values of some of the points, with the range of them all.
+    pub fn of_points(&self, points: &[u32]) -> Self {
+        let values: Vec<f64> = points.iter().map(|&point| self.values.get(point as usize)).collect();
+        Self { values: values.into(), ..self.clone() }
+    }
+
     pub fn from_cell_values(title: impl Into<String>, values: Vec<f64>) -> Self {
         Self::new(title.into(), Location::Cell, values.into())
     }

@@ -10,9 +10,11 @@ use serde::Serialize;
 use super::Failure;
 use super::load::Loaded;
 use super::output::print;
+use crate::analysis::volume::Size;
 use crate::analysis::{PictureSize, UvReport};
 use crate::base::{Choice, Progress, Result};
-use crate::data::{Bounds, Field, Geometry, Location, Model, PictureSource, Warning, range_union};
+use crate::data::{Bounds, Field, Geometry, Location, Model, ModelKind, PictureSource, Warning, range_union};
+use crate::filters::terrain;
 use crate::formats::images::ImageFile;
 use crate::formats::{ReadContext, Source};
 use crate::image_cache::Purpose;
@@ -131,6 +133,9 @@ fn model_info(path: &Path, step: Option<StepChoice>) -> Result<SurfaceInfo> {
     let wanted = if step == Some(StepChoice::Last) { opened.step_count() - 1 } else { context.step.unwrap_or(0) };
     let model = opened.at_step(wanted, &context.progress)?;
     let mut info = surface_info(&model, &sizes_in_file(&model), step.is_none())?;
+    if let Some(center) = terrain::center_in_degrees(&model).filter(|_| model.kind == ModelKind::Heights) {
+        info.area = Size::of(&terrain::in_metres(&model, center, &context.progress)?, &context.progress)?.area;
+    }
     info.warnings.extend(unreadable_pictures(&model));
     Ok(info)
 }
@@ -152,10 +157,11 @@ fn scene_info(path: PathBuf, step: Option<StepChoice>) -> Result<SceneInfo, Fail
         let surface = surface_info(&item.content.source.model, &sizes_in_scene(item), step.is_none())?;
         Ok(ObjectInfo { name: item.label.clone(), surface })
     };
+    let objects: Vec<_> = items.iter().map(object).collect::<Result<_>>()?;
     Ok(SceneInfo {
         bounds: corners(items.iter().map(Item::bounds).fold(Bounds::EMPTY, Bounds::union)),
-        triangles: items.iter().map(|item| item.content.source.model.mesh.triangles.len()).sum(),
-        objects: items.iter().map(object).collect::<Result<_>>()?,
+        triangles: objects.iter().map(|object| object.surface.triangles).sum(),
+        objects,
         warnings: stage.problems.iter().map(|(_, problem)| problem.message.clone()).collect(),
     })
 }
@@ -228,13 +234,14 @@ fn surface_info(model: &Model, sizes: &[PictureSize], whole_views: bool) -> Resu
     let mut warnings = messages(&model.warnings);
     let other_steps = if whole_views { other_steps_in_memory(model)? } else { Vec::new() };
     let fields = model.fields.iter().map(|field| field_info(model, field, &other_steps, &mut warnings)).collect();
+    let size = Size::of(model, &Progress::default())?;
     Ok(SurfaceInfo {
-        bounds: corners(if model.mesh.triangles.is_empty() { model.bounds() } else { model.mesh.bounds() }),
+        bounds: corners(if size.triangles == 0 { model.bounds() } else { size.bounds }),
         // An empty sum is -0.
-        area: model.mesh.area() + 0.0,
+        area: size.area + 0.0,
         volume: analysis::volume::total_volume(model, &Progress::default())?,
-        triangles: model.mesh.triangles.len(),
-        vertices: model.mesh.positions.len(),
+        triangles: size.triangles,
+        vertices: model.large_grid().map_or(model.mesh.positions.len(), |grid| grid.heights().len()),
         segments: count(&model.lines),
         points: count(&model.points),
         parts: model.parts.len(),

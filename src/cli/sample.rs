@@ -9,9 +9,13 @@ use super::load::{Loaded, Settings};
 use super::{Failure, output};
 use crate::analysis::volume::evenly_spaced;
 use crate::base::{Error, Progress, Result, format_value};
+use crate::data::Transformer;
 use crate::image_cache::Purpose;
 use crate::workspace::Item;
 use crate::workspace::extracts::{Place, Sample, history, samples};
+
+/// Degrees are printed to a millimetre, which hides the round-off of converting them there and back.
+const DEGREE_PARTS: f64 = 1e8;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("start").required(true), group = clap::ArgGroup::new("end"))]
@@ -76,7 +80,15 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         Loaded::from(std::slice::from_ref(input), &arguments.settings.assignments, None, Purpose::OneShot)?;
     let item = contoured(&stage.main_pane().items).ok_or_else(|| nothing_contoured(input))?;
     let (content, progress) = (&item.content, Progress::default());
-    let place = |position: &Option<DVec3>, label: &Option<i64>| position.map(Place::At).or(label.map(Place::Node));
+    // A terrain that is drawn in metres is sampled in the degrees that its file has.
+    let systems = content.source.file_crs.as_ref().zip(content.source.model.crs.as_ref());
+    let to_metres = systems.map(|(in_file, drawn)| in_file.to(drawn));
+    let convert = |transformer: Option<&Transformer>, at: DVec3| {
+        transformer.and_then(|it| it.apply(at.truncate())).map_or(at, |place| place.extend(at.z))
+    };
+    let place = |position: &Option<DVec3>, label: &Option<i64>| {
+        position.map(|at| Place::At(convert(to_metres.as_ref(), at))).or(label.map(Place::Node))
+    };
     let mut places: Vec<_> = place(at, node).into_iter().collect();
     if let (Some(&start), Some(end)) = (places.first(), place(to, to_node)) {
         let [from, to] =
@@ -87,7 +99,13 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         Some(object) => history(object, content, &places, &progress).map(|steps| steps.concat()),
         None => samples(content, &places, &progress),
     };
-    let samples = found.map_err(|error| error.in_file(input))?;
+    let mut samples = found.map_err(|error| error.in_file(input))?;
+    if let Some(to_degrees) = to_metres.filter(|it| !it.is_identity()).map(|it| it.inverse()) {
+        for Sample { position, .. } in &mut samples {
+            let place = convert(Some(&to_degrees), *position).truncate();
+            *position = ((place * DEGREE_PARTS).round() / DEGREE_PARTS).extend(position.z);
+        }
+    }
     if format.json {
         let quantity = content.scalars.as_ref().map(|scalars| scalars.title.clone());
         return output::print(&Report { quantity, samples }, true);

@@ -5,6 +5,7 @@ mod bounds;
 pub mod cells;
 mod crs;
 mod field;
+pub mod grid;
 mod image;
 mod material;
 mod mesh;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::grid::HeightGrid;
 use super::{
     Bounds, Cells, Crs, Field, Labels, Location, Material, Members, Mesh, NamedSet, SetKind, Shared, Timeline, Tuples,
     finite_range,
@@ -20,6 +21,8 @@ pub struct Model {
     pub kind: ModelKind,
     /// Triangles, as a file is read. [`Model::with_geometry`] puts other geometry here.
     pub mesh: Mesh,
+    /// The heights that a terrain's mesh was made from. See [`Model::large_grid`].
+    pub grid: Option<Arc<HeightGrid>>,
     /// Beams, trusses and polylines.
     pub lines: Option<Geometry>,
     /// A cloud, or the cells that are single points.
@@ -77,13 +80,25 @@ impl Model {
     /// The same cells and fields on other geometry, such as its lines or a slice, as one part with no material.
     pub fn with_geometry(&self, Geometry { mesh, links }: Geometry) -> Self {
         let part = Part { triangles: 0..mesh.triangles.len(), has_uvs: mesh.uvs.is_some(), ..Part::default() };
-        Self { mesh, links, lines: None, points: None, parts: Arc::new(vec![part]), ..self.clone() }
+        Self { mesh, links, grid: None, lines: None, points: None, parts: Arc::new(vec![part]), ..self.clone() }
+    }
+
+    /// The same fields on a grid, with a mesh of all its heights unless it is large.
+    pub fn with_grid(&self, grid: HeightGrid, progress: &Progress) -> Result<Self> {
+        let sampling = if grid.is_large() { grid.overview() } else { grid.every_height() };
+        let model = self.with_geometry(grid.geometry(&sampling, false, progress)?);
+        Ok(Self { grid: Some(Arc::new(grid)), ..model })
+    }
+
+    /// Its grid, if that is so large that `mesh` is only an overview of it. The fields still have every height.
+    pub fn large_grid(&self) -> Option<&HeightGrid> {
+        self.grid.as_deref().filter(|grid| grid.is_large())
     }
 
     /// The box around its triangles, lines and points.
     pub fn bounds(&self) -> Bounds {
         let others = self.lines.iter().chain(&self.points).map(|geometry| geometry.mesh.bounds());
-        others.fold(self.mesh.bounds(), Bounds::union)
+        others.fold(self.large_grid().map_or_else(|| self.mesh.bounds(), HeightGrid::bounds), Bounds::union)
     }
 
     pub fn field(&self, name: &str) -> Option<&Field> {
@@ -114,7 +129,7 @@ impl Model {
 
     /// The least and greatest finite magnitude that the file gives a field.
     pub fn field_range(&self, field: &Field, progress: &Progress) -> Result<Option<[f64; 2]>> {
-        let tuples = field.read(progress)?;
+        let tuples = Tuples { components: field.components, values: field.values.fetch(progress)? };
         let count = self.listed_points.filter(|_| field.location == Location::Point).unwrap_or(usize::MAX);
         let mut is_extra = Vec::new();
         for set in self.sets.iter().filter(|set| set.kind == SetKind::Patch && self.patches_are_extra) {

@@ -1,19 +1,23 @@
 //! The window's frames: nothing when nothing changed, drafts while things move, and one final frame at rest.
 
+mod terrain_budget;
+
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{IVec2, UVec2};
 use image::RgbaImage;
 
+use self::terrain_budget::TerrainBudget;
 use super::frame::{Frame, Quality};
 use super::held_picture::HeldPicture;
 use super::image_diff::pixels_off;
 use super::renderer::Renderer;
 use super::tiles::Detail;
-use crate::base::Result;
+use crate::base::{Patience, Result};
 use crate::data::Primitive;
-use crate::workspace::{Drawable, Stage};
+use crate::workspace::{Drawable, Fineness, Stage};
 
 /// A GPU whose final frames are this quick needs no drafts.
 const GPU_KEEPS_UP: Duration = Duration::from_millis(16);
@@ -52,6 +56,8 @@ pub struct Report {
 /// A frame that is on the screen or on its way.
 struct StagedFrame {
     stage: Stage,
+    /// The stage with the meshes that this frame has of its large terrains, if it has any.
+    detailed: Option<Stage>,
     frame: Frame,
     /// The time spent drawing it so far.
     spent: Duration,
@@ -70,6 +76,7 @@ pub struct LiveView {
     /// The last final frame's time and [`cost`].
     final_cost: Option<(Duration, usize)>,
     keeps_up: Duration,
+    terrain_budget: TerrainBudget,
     report: Report,
     held: HeldPicture,
 }
@@ -78,8 +85,20 @@ impl LiveView {
     pub fn new(context: Arc<glow::Context>) -> Result<Self> {
         let renderer = Renderer::new(context)?;
         let keeps_up = if renderer.gpu.is_software { SOFTWARE_KEEPS_UP } else { GPU_KEEPS_UP };
+        let terrain_budget = TerrainBudget::new(renderer.gpu.is_software);
         let (shown, unfinished, draft_to_judge, is_draft_current, final_cost, report, held) = Default::default();
-        Ok(Self { renderer, shown, unfinished, draft_to_judge, is_draft_current, final_cost, keeps_up, report, held })
+        Ok(Self {
+            renderer,
+            shown,
+            unfinished,
+            draft_to_judge,
+            is_draft_current,
+            final_cost,
+            keeps_up,
+            terrain_budget,
+            report,
+            held,
+        })
     }
 
     /// Has shaders compiled on another thread where that is possible. The old picture shows meanwhile.
@@ -118,17 +137,20 @@ impl LiveView {
             }
             _ if !is_current => {
                 let quality = self.quality_for(stage);
-                self.is_draft_current = drawables(stage).all(|drawable| drawable.lods.is_current());
-                self.start(
-                    stage,
-                    Frame { quality, ..frame },
-                    quality == Quality::Draft && draft_cost(stage) > MANY_TRIANGLES,
-                )?;
+                self.is_draft_current = drawables(stage).all(|it| it.lods.is_current() || it.large_grid().is_some());
+                let fineness = Fineness::Draft(self.terrain_budget.vertices());
+                if let Some(detailed) = stage.for_picture(size, None, fineness, Patience::Forever).transpose()? {
+                    let may_pause = quality == Quality::Draft && draft_cost(&detailed) > MANY_TRIANGLES;
+                    self.start(stage, detailed, Frame { quality, ..frame }, may_pause)?;
+                }
             }
             _ if shows_draft(&self.shown) && wait.is_zero() => {
-                let can_regrade = self.is_draft_current && can_judge_meshes(stage);
-                self.draft_to_judge = can_regrade.then(|| self.renderer.read());
-                self.start(stage, frame, true)?;
+                // The draft stays until the terrains' final meshes are built.
+                if let Some(detailed) = stage.for_picture(size, None, Fineness::Final, Patience::brief()).transpose()? {
+                    let can_regrade = self.is_draft_current && can_judge_meshes(stage);
+                    self.draft_to_judge = can_regrade.then(|| self.renderer.read());
+                    self.start(stage, detailed, frame, true)?;
+                }
             }
             _ => {}
         }
@@ -169,21 +191,23 @@ impl LiveView {
             }
             None => cost(stage) < FEW_TRIANGLES,
         };
-        if keeps_up { Quality::Final } else { Quality::Draft }
+        if keeps_up && !stage.has_large_terrain() { Quality::Final } else { Quality::Draft }
     }
 
-    fn start(&mut self, stage: &Stage, frame: Frame, may_pause: bool) -> Result<()> {
+    fn start(&mut self, stage: &Stage, detailed: Cow<'_, Stage>, frame: Frame, may_pause: bool) -> Result<()> {
         self.held.keep(&self.renderer, self.shown.as_ref().map(|it| (&it.stage, &it.frame)), (stage, &frame))?;
         let since = Instant::now();
         self.draft_to_judge.take_if(|_| !may_pause || frame.quality == Quality::Draft);
-        self.renderer.begin(stage, &frame, Detail::AtHand)?;
-        self.work_on(StagedFrame { stage: stage.clone(), frame, spent: since.elapsed(), since }, may_pause)
+        self.renderer.begin(&detailed, &frame, Detail::AtHand)?;
+        let detailed = stage.has_large_terrain().then(|| detailed.into_owned());
+        self.work_on(StagedFrame { stage: stage.clone(), detailed, frame, spent: since.elapsed(), since }, may_pause)
     }
 
     fn work_on(&mut self, mut picture: StagedFrame, may_pause: bool) -> Result<()> {
         let start = Instant::now();
+        let drawn = picture.detailed.as_ref().unwrap_or(&picture.stage);
         let deadline = may_pause.then(|| start + SLICE);
-        let Some(is_finished) = self.held.advance(&mut self.renderer, &picture.stage, &picture.frame, deadline)? else {
+        let Some(is_finished) = self.held.advance(&mut self.renderer, drawn, &picture.frame, deadline)? else {
             (self.shown, self.draft_to_judge) = (None, None);
             return Ok(());
         };
@@ -199,6 +223,10 @@ impl LiveView {
         // Compiling happens once, so a small frame that compiled says little about the next.
         if picture.frame.quality == Quality::Final && !(self.renderer.gpu.has_compiled && cost < FEW_TRIANGLES) {
             self.final_cost = Some((picture.spent, cost));
+        }
+        let has_moved = self.shown.as_ref().is_some_and(|before| before.stage.camera != picture.stage.camera);
+        if picture.detailed.is_some() && picture.frame.quality == Quality::Draft && has_moved {
+            self.terrain_budget.follow(picture.spent);
         }
         if let Some(draft) = self.draft_to_judge.take() {
             regrade(&picture.stage, &draft, &self.renderer.read());
@@ -251,6 +279,6 @@ fn draft_cost(stage: &Stage) -> usize {
 /// Whether comparing a draft with its final frame can tell how good the simplified meshes are. A flow texture's
 /// drafts differ whatever the mesh.
 fn can_judge_meshes(stage: &Stage) -> bool {
-    let triangles: usize = drawables(stage).map(|drawable| drawable.surface.model.mesh.triangles.len()).sum();
+    let triangles: usize = drawables(stage).map(Drawable::triangles_to_simplify).sum();
     triangles > FEWEST_TO_SIMPLIFY && drawables(stage).all(|drawable| drawable.flow_texture.is_none())
 }

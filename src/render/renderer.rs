@@ -58,6 +58,7 @@ impl Renderer {
 
     /// Draws a whole frame in full detail, to be fetched with [`Renderer::read`].
     pub fn draw(&mut self, stage: &Stage, frame: &Frame) -> Result<()> {
+        let stage = &*stage.for_final(frame.size, frame.region)?;
         let [origin, size] = frame.region();
         let detail = if size.max_element() > 2 { Detail::Full } else { Detail::WithinBudget };
         if self.begin(stage, frame, detail)? != Residency::OverBudget {

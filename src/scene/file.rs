@@ -99,7 +99,10 @@ impl Scene {
                     .chain(&mut object.layers);
                 let paths =
                     textures.flat_map(|texture| &mut texture.file).chain(&mut object.file).chain(&mut object.search);
-                paths.chain(object.columns.iter_mut().map(|column| &mut column.file)).for_each(&mut visit);
+                paths
+                    .chain(&mut object.adjoining)
+                    .chain(object.columns.iter_mut().map(|column| &mut column.file))
+                    .for_each(&mut visit);
             });
         }
     }

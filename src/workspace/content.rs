@@ -9,7 +9,7 @@ use super::stages::extracts::Extracted;
 use super::{DrawableData, Problem, ReadStep, Surface};
 use crate::analysis::Scalars;
 use crate::base::Handle;
-use crate::data::{Model, Step};
+use crate::data::{Crs, Model, Step};
 use crate::scene::Contour;
 
 /// Its pieces always fit each other, though they may be a moment behind the document.
@@ -52,6 +52,8 @@ pub struct Source {
     pub model: Handle<Model>,
     /// The model as its file was opened, which may be at any step.
     pub opened: Handle<Model>,
+    /// The coordinate system of the file, which a terrain in degrees is not drawn in.
+    pub file_crs: Option<Crs>,
     pub step: usize,
     /// The stage that reads the first step with its columns, from which to make that of any other.
     pub reader: ReadStep,

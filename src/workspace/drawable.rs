@@ -4,6 +4,7 @@ use std::ops::{Deref, Range};
 
 use glam::{DAffine3, Vec3, Vec4};
 
+use super::terrain::{Patches, Terrain};
 use super::{Lines, Lods, MaterialTable, Plot, ResolvedMaterial, Surface, Values};
 use crate::analysis::Bands;
 use crate::base::Handle;
@@ -52,6 +53,8 @@ pub struct DrawableData {
     pub lines: Vec<Handle<Lines>>,
     pub lods: Handle<Lods>,
     pub overlays: super::Overlays,
+    /// For a large terrain, whose own mesh is only an overview.
+    pub terrain: Option<Handle<Terrain>>,
 }
 
 /// A drawable's data with its place and look at one moment.
@@ -73,6 +76,8 @@ pub struct Drawable {
     pub flow_texture: Option<FlowTexture>,
     /// It is a skin that shows faintly. The pointer reaches through it.
     pub is_ghost: bool,
+    /// What picks on a large terrain refer to.
+    pub patches: Patches,
 }
 
 /// How values become colours on a drawable. It leaves out what only the legend and labels show.
@@ -135,6 +140,7 @@ impl Drawable {
             point_style: object.points,
             flow_texture: object.flow_texture.clone().filter(|_| data.vectors.is_some()),
             is_ghost: false,
+            patches: Patches::default(),
         }
     }
 

@@ -7,8 +7,8 @@ use glam::{DQuat, DVec3, DVec4};
 use crate::base::Progress;
 use crate::data::picture::Picture;
 use crate::data::{Mesh, Model, ModelKind, Step, Wrap};
-use crate::filters::{Deformation, Shape, ShapeKind};
-use crate::scene::{Color, Contour, Deform, Light, MaterialSettings, Object, Scene, StepChoice, Subject};
+use crate::filters::{Deformation, Shape, ShapeKind, terrain};
+use crate::scene::{self, Color, Contour, Deform, Light, MaterialSettings, Object, Scene, StepChoice, Subject};
 use crate::{analysis, formats};
 
 /// A usual view is given up if it shows less than this share of the surface that another would.
@@ -40,10 +40,24 @@ pub(super) fn object_for_model(path: &Path, model: &Model, progress: &Progress) 
         (object.chart.length_unit, object.chart.time_unit) = (Some("m".into()), Some("s".into()));
     }
     if model.kind == ModelKind::Heights {
-        object.exaggeration = formats::heights::suggested_exaggeration(model);
+        let in_metres = |center| Some((center, terrain::in_metres(model, center, progress).ok()?));
+        let projected = terrain::center_in_degrees(model).and_then(in_metres);
+        object.exaggeration = formats::heights::suggested_exaggeration(projected.as_ref().map_or(model, |it| &it.1));
+        object.projection_center = projected.map(|(center, _)| center);
         object.texture.wrap = Some([Wrap::ClampToEdge; 2]);
     }
     object
+}
+
+/// Gives the terrains in degrees that are added to `scene` the centre and the exaggeration of its first, so that they
+/// lie and rise as they do on the earth.
+pub(super) fn share_projection(scene: &Scene, added: &mut [Object]) {
+    let settings = |object: &Object| Some((object.projection_center?, object.exaggeration));
+    let first = scene::walk(&scene.objects).find_map(settings).or_else(|| added.iter().find_map(settings));
+    let Some((center, exaggeration)) = first else { return };
+    for object in added.iter_mut().filter(|object| object.projection_center.is_some()) {
+        (object.projection_center, object.exaggeration) = (Some(center), exaggeration);
+    }
 }
 
 /// Sets up the camera, the clock and the lights of a new scene whose first object shows `model`.

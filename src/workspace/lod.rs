@@ -117,6 +117,11 @@ impl Lods {
 }
 
 impl Drawable {
+    /// A large terrain has none, since its drafts are made from its grid.
+    pub fn triangles_to_simplify(&self) -> usize {
+        if self.large_grid().is_some() { 0 } else { self.surface.model.mesh.triangles.len() }
+    }
+
     /// How large its points are drawn, if it is a cloud.
     pub fn point_size(&self) -> PointSize {
         let positions = &self.surface.model.mesh.positions;
@@ -134,11 +139,17 @@ pub(super) fn greatest_stretch(matrix: glam::DMat3) -> f64 {
 impl Workspace {
     /// Starts simplifying the surfaces that are too large to draw smoothly, and waits for them within `patience`.
     pub fn prepare_drafts(&self, stage: &Stage, patience: Patience) {
-        let count = |drawable: &Drawable| drawable.surface.model.mesh.triangles.len();
+        let count = Drawable::triangles_to_simplify;
         let total: usize = stage.main_pane().drawables.iter().map(count).sum();
         let waits = matches!(patience, Patience::Forever);
         let has_settled = |it: &&Drawable| !stage.is_pending && (waits || it.lods.made.elapsed() >= SETTLING_TIME);
-        for drawable in stage.panes.iter().flat_map(|pane| &pane.drawables).filter(has_settled) {
+        for drawable in stage
+            .panes
+            .iter()
+            .flat_map(|pane| &pane.drawables)
+            .filter(has_settled)
+            .filter(|it| it.large_grid().is_none())
+        {
             let share = count(drawable) as f64 / total.max(1) as f64;
             drawable.lods.prepare(&drawable.surface, drawable.values.as_ref(), share, patience);
         }

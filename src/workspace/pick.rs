@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, UVec2};
 
 use self::ray::Ray;
 use super::{Drawable, Item, ResolvedMaterial, Sight, Stage, Workspace};
-use crate::analysis::Hit;
+use crate::analysis::{Hit, Picker};
 use crate::base::Patience;
 use crate::data::Primitive;
 use crate::scene::{Cull, Diagnostic};
@@ -145,7 +145,15 @@ impl Workspace {
         for (item, drawable) in
             items.flat_map(|item| item.drawables.iter().filter(|it| !it.is_ghost).map(move |it| (item, it)))
         {
-            let picker = ray.may_meet(drawable).then(|| drawable.surface.picker(self.waker(), patience)).flatten();
+            let own_picker;
+            let (drawable, picker) = if drawable.large_grid().is_some() {
+                let (origin, direction) = ray.in_object(drawable.world_from_object.inverse());
+                let Some(patch) = drawable.on_ray(origin, direction) else { continue };
+                own_picker = Picker::new(&patch.surface.model.mesh);
+                (patch, Some(&own_picker))
+            } else {
+                (drawable, ray.may_meet(drawable).then(|| drawable.surface.picker(self.waker(), patience)).flatten())
+            };
             let pick = |hit| Pick { pane, item, drawable, hit, sight };
             let is_drawn = |hit: &Hit| pick(*hit).is_drawn(stage.panes[pane].diagnostic);
             picks.extend(picker.into_iter().flat_map(|picker| ray.hits(drawable, picker, is_drawn)).map(pick));

@@ -6,9 +6,10 @@ use rayon::prelude::*;
 
 use crate::analysis::Picker;
 use crate::base::{Handle, Job, Patience, Progress, Result, Waker};
+use crate::data::grid::{HeightGrid, Sampling};
 use crate::data::{Bounds, Model};
 use crate::filters;
-use crate::filters::Recipe;
+use crate::filters::{NormalMode, Recipe};
 
 /// A source model after its recipe: with normals and uv, deformed and clipped.
 pub struct Surface {
@@ -27,10 +28,16 @@ pub struct Surface {
 
 impl Surface {
     pub fn prepare(source: Handle<Model>, recipe: Recipe, progress: &Progress) -> Result<Self> {
-        let model = filters::prepare(&source, &recipe, progress)?;
+        let model = match source.large_grid() {
+            Some(grid) => {
+                let overview = of_grid(&source, &recipe, &grid.overview(), progress)?;
+                Model { grid: Some(grid.drawn(recipe.exaggeration, recipe.clip).into()), ..overview }
+            }
+            None => filters::prepare(&source, &recipe, progress)?,
+        };
         let mesh = &model.mesh;
         progress.check()?;
-        let bounds = mesh.bounds();
+        let bounds = model.large_grid().map_or_else(|| mesh.bounds(), HeightGrid::bounds);
         progress.check()?;
         // Splitting vertices leaves a solid a solid, and the mesh from before is the quicker one to test.
         let is_solid = recipe.is_skin && filters::is_solid(if recipe.clip.is_some() { mesh } else { &source.mesh });
@@ -55,6 +62,18 @@ impl Surface {
         })
     }
 
+    /// The surface of some of a terrain's heights. It keeps the bounds of the whole, and so its range of depths.
+    pub(super) fn sampled(&self, sampling: &Sampling, progress: &Progress) -> Result<Self> {
+        let (source, recipe) = (self.source.clone(), self.recipe.clone());
+        Ok(Self {
+            model: of_grid(&source, &recipe, sampling, progress)?,
+            picker: OnceLock::new(),
+            source,
+            recipe,
+            ..*self
+        })
+    }
+
     /// Whether [`Surface::picker`] has been asked for and is not there yet.
     pub fn is_indexing(&self) -> bool {
         self.picker.get().is_some_and(Job::is_running)
@@ -68,5 +87,20 @@ impl Surface {
             .result(patience)?
             .as_ref()
             .ok()
+    }
+}
+
+/// Some of a terrain's heights after `recipe`, which must neither deform them nor project uv onto them.
+pub(super) fn of_grid(terrain: &Model, recipe: &Recipe, sampling: &Sampling, progress: &Progress) -> Result<Model> {
+    let grid = terrain.grid.as_ref().ok_or("the model is not a grid")?.drawn(recipe.exaggeration, None);
+    let is_smooth = matches!(recipe.normals, NormalMode::File | NormalMode::Smooth);
+    let model = terrain.with_geometry(grid.geometry(sampling, is_smooth, progress)?);
+    let rest = Recipe { exaggeration: 1.0, uvs_needed: false, ..recipe.clone() };
+    match is_smooth {
+        // The grid's normals need no checking.
+        true => {
+            recipe.clip.map_or(Ok(model.clone()), |(at, normal)| filters::clipped(&model, at, normal, false, progress))
+        }
+        false => filters::prepare(&model, &rest, progress),
     }
 }

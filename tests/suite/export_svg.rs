@@ -18,7 +18,7 @@ fn subpaths(element: &str) -> Vec<Vec<DVec2>> {
 }
 
 /// The filled paths, with their colours.
-fn fills(svg: &str) -> Vec<(&str, Vec<Vec<DVec2>>)> {
+pub fn fills(svg: &str) -> Vec<(&str, Vec<Vec<DVec2>>)> {
     let filled = svg.lines().filter(|line| line.starts_with("<path fill=\"#"));
     filled.map(|line| (attribute(line, "fill").unwrap(), subpaths(line))).collect()
 }

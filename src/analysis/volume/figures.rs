@@ -103,6 +103,9 @@ pub fn total_volume(model: &Model, progress: &Progress) -> Result<f64> {
 
 /// The figures of the cells that are shown. The area and flux of a volume are those of the model's skin.
 pub fn of_model(model: &Model, measured: &Measured, progress: &Progress) -> Result<Figures> {
+    if let Some(grid) = model.large_grid() {
+        return super::terrain::figures(grid, measured, progress);
+    }
     let cells = cells_of(model);
     let has_volume = crate::filters::extract::cell::greatest_dimension(&cells) == Some(3);
     // Patches lie on the volume's faces and hold its boundary conditions, so they count only for a field that it lacks.

@@ -12,6 +12,8 @@ use crate::render::{Culling, Opacity, hides_bands};
 use crate::scene::{Color, Cull, Projection, Shading, Space, Style, View};
 use crate::workspace::{Drawable, Pane, PaneArea};
 
+const BATCH: usize = 1 << 16;
+
 /// How a pane's world lands in the picture.
 pub struct Lens<'a> {
     pane: &'a Pane,
@@ -53,13 +55,22 @@ impl<'a> Lens<'a> {
         (self.clip_from_world * self.view.axes().x_axis.extend(0.0)).x.abs() / clip.w
     }
 
-    /// The triangles that show. A ghost has none, and translucent ones count only `with_translucent`.
-    pub fn facets(&self, with_translucent: bool, progress: &Progress) -> Result<Vec<Facet>> {
-        let mut facets = Vec::new();
-        let near = self.view.depth_range(self.pane.bounds())[0];
+    /// The drawables whose triangles are filled, with their places in the pane. A ghost's are not.
+    pub fn filled(&self) -> impl Iterator<Item = (u32, &Drawable)> {
         let is_filled =
             |it: &Drawable| it.primitive() == Primitive::Triangles && it.style != Style::Wireframe && !it.is_ghost;
-        for (drawable, index) in self.pane.drawables.iter().zip(0..).filter(|(drawable, _)| is_filled(drawable)) {
+        (0..).zip(&self.pane.drawables).filter(move |(_, drawable)| is_filled(drawable))
+    }
+
+    /// Visits the triangles that show, a batch at a time. Translucent ones count only `with_translucent`.
+    pub fn visit_facets(
+        &self,
+        with_translucent: bool,
+        progress: &Progress,
+        mut visit: impl FnMut(Vec<Facet>),
+    ) -> Result<()> {
+        let near = self.view.depth_range(self.pane.bounds())[0];
+        for (index, drawable) in self.filled() {
             let (parts, culling) =
                 (&drawable.surface.model.parts, Culling::of(drawable, self.pane, self.view.eye_from_world(), near));
             let normal_matrix = filters::normal_matrix(drawable.world_from_object.matrix3);
@@ -67,14 +78,18 @@ impl<'a> Lens<'a> {
             for (run, _, resolved) in drawable.runs().filter(|run| counts(run.2)) {
                 let (diffuse, cull) = (resolved.material.diffuse.truncate(), culling.faces(resolved));
                 let tint = Color::from(diffuse / diffuse.max_element().max(1e-6)).to_rgb8();
-                let triangles = (parts[run.start].triangles.start..parts[run.end - 1].triangles.end).into_par_iter();
-                facets.par_extend(triangles.filter(|_| !progress.is_cancelled()).flat_map_iter(|triangle| {
+                let facets_of = |triangle: usize| {
                     let drawn = self.triangle(drawable, triangle, &resolved.material, cull, normal_matrix);
                     drawn.into_iter().map(move |corners| Facet { corners, drawable: index, tint })
-                }));
+                };
+                let end = parts[run.end - 1].triangles.end;
+                for first in (parts[run.start].triangles.start..end).step_by(BATCH) {
+                    progress.check()?;
+                    visit((first..end.min(first + BATCH)).into_par_iter().flat_map_iter(facets_of).collect());
+                }
             }
         }
-        progress.check().map(|()| facets)
+        Ok(())
     }
 
     /// What is drawn of one triangle: the part that is in the window and in no hidden band.

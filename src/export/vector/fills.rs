@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::hiding::{Facet, Screen};
+use super::hiding::{Facet, FacetTree};
 use super::outline::Outline;
 use super::polygon::{Corner, for_each_band};
 use super::shapes::PaneShapes;
@@ -14,7 +14,7 @@ use crate::export::banding::stepped;
 use crate::workspace::Pane;
 
 /// Lighting is drawn in this many steps from black to full colour.
-const SHADES: usize = 48;
+pub const SHADES: usize = 48;
 const CHUNK: usize = 1 << 13;
 
 #[derive(Default)]
@@ -24,27 +24,31 @@ struct Fills {
     shades: BTreeMap<usize, Outline>,
 }
 
-pub fn of(pane: &Pane, screen: &Screen, progress: &Progress) -> Result<PaneShapes> {
-    Fills::of(pane, screen, progress)?.into_shapes(progress)
+pub fn of(pane: &Pane, tree: &FacetTree, progress: &Progress) -> Result<PaneShapes> {
+    Fills::of(pane, tree, progress)?.into_shapes(progress)
+}
+
+pub fn tinted(color: Rgb8, tint: Rgb8) -> Rgb8 {
+    [0, 1, 2].map(|k| ((u32::from(color[k]) * u32::from(tint[k]) + 127) / 255) as u8)
 }
 
 impl Fills {
-    fn of(pane: &Pane, screen: &Screen, progress: &Progress) -> Result<Self> {
+    fn of(pane: &Pane, tree: &FacetTree, progress: &Progress) -> Result<Self> {
         let bands: Vec<_> =
             pane.drawables.iter().map(|drawable| drawable.plot.as_ref().map(|plot| stepped(&plot.bands))).collect();
         let steps: Vec<_> = (0..=SHADES).map(|step| (step as f64 - 0.5) / SHADES as f64).collect();
         let chunk_fills = |facets: &[Facet]| {
             let mut fills = Self::default();
             for facet in facets.iter().take_while(|_| !progress.is_cancelled()) {
-                for piece in screen.visible_pieces(&facet.corners).iter().filter(|piece| !piece.is_empty()) {
+                for piece in tree.visible_pieces(&facet.corners).iter().filter(|piece| !piece.is_empty()) {
                     fills.add(piece, facet.tint, bands[facet.drawable as usize].as_ref(), &steps);
                 }
             }
             fills
         };
         let (mut all, batch) = (Self::default(), 16 * CHUNK);
-        for (index, facets) in screen.facets.chunks(batch).enumerate() {
-            progress.report((index * batch) as f32 / screen.facets.len() as f32)?;
+        for (index, facets) in tree.facets.chunks(batch).enumerate() {
+            progress.report((index * batch) as f32 / tree.facets.len() as f32)?;
             for fills in facets.par_chunks(CHUNK).map(chunk_fills).collect::<Vec<_>>() {
                 progress.check()?;
                 fills.colors.into_iter().for_each(|(color, part)| all.colors.entry(color).or_default().merge(part));
@@ -56,8 +60,7 @@ impl Fills {
 
     fn add(&mut self, piece: &[Corner], tint: Rgb8, bands: Option<&Bands>, steps: &[f64]) {
         let mut paint = |color: Rgb8, part: &[Corner]| {
-            let tinted = [0, 1, 2].map(|k| ((u32::from(color[k]) * u32::from(tint[k]) + 127) / 255) as u8);
-            self.colors.entry(tinted).or_default().add(part.iter().map(Corner::pixel));
+            self.colors.entry(tinted(color, tint)).or_default().add(part.iter().map(Corner::pixel));
         };
         match bands {
             Some(bands) => {

@@ -111,13 +111,13 @@ impl Node {
 }
 
 /// All the facets of a pane, indexed by where they are.
-pub struct Screen {
+pub struct FacetTree {
     pub facets: Vec<Facet>,
     entries: Vec<(Extent, u32)>,
     root: Node,
 }
 
-impl Screen {
+impl FacetTree {
     pub fn new(facets: Vec<Facet>, progress: &Progress) -> Result<Self> {
         let mut entries: Vec<_> = facets.iter().map(|facet| Extent::of(&facet.corners)).zip(0..).collect();
         let root = Node::new(&mut entries, &facets, progress);
@@ -140,8 +140,7 @@ impl Screen {
     /// The stretches of a segment that are in sight and inside `window`.
     pub fn visible_stretches(&self, ends: [DVec4; 2], window: &[DVec4]) -> Vec<[DVec4; 2]> {
         let at = |[from, to]: [DVec4; 2], share: f64| from.lerp(to, share);
-        let Some(shares) = span_inside(ends, window) else { return Vec::new() };
-        let ends = shares.map(|share| at(ends, share)).map(|end| end - DVec4::Z * LINE_LIFT * end.w);
+        let Some(ends) = lifted(ends, window) else { return Vec::new() };
         let shadows = self.shadows_on(&ends.map(|clip| Corner { clip, value: 0.0, light: 0.0 }));
         let mut hidden: Vec<_> = shadows.iter().filter_map(|shadow| span_inside(ends, shadow)).collect();
         hidden.sort_by(|a, b| a[0].total_cmp(&b[0]));
@@ -152,6 +151,11 @@ impl Screen {
         }
         stretches
     }
+}
+
+/// The part of a segment that is inside `window`, moved a little toward the eye.
+pub fn lifted(ends @ [from, to]: [DVec4; 2], window: &[DVec4]) -> Option<[DVec4; 2]> {
+    Some(span_inside(ends, window)?.map(|share| from.lerp(to, share)).map(|end| end - DVec4::Z * LINE_LIFT * end.w))
 }
 
 /// False if all of `corners` lie outside one of the planes.

@@ -9,6 +9,10 @@ use super::shapes::Path;
 const GRID: f64 = 100.0;
 /// How far, on that grid, a path may stray for the sake of fewer points.
 const TOLERANCE: f64 = 2.0;
+/// The same for paths that were traced from samples, and the pixels that one of those must span to be kept.
+const COARSE_GRID: f64 = 10.0;
+const COARSE_TOLERANCE: f64 = 30.0;
+const SMALLEST_SPECK: f64 = 0.75;
 
 /// A place on the grid. Arrays sort, which keeps the output the same from run to run.
 type Node = [i32; 2];
@@ -108,12 +112,26 @@ pub fn open_path(segments: &[[DVec2; 2]]) -> Path {
     segments.chunk_by(|a, b| a[1] == b[0]).map(|run| polyline(&nodes(run))).collect()
 }
 
+/// `path` without the bends and the specks that are too small to see.
+pub fn coarsened(path: &Path) -> Path {
+    let coarse = |line: &Vec<DVec2>| {
+        let (min, max) = line.iter().fold((DVec2::MAX, DVec2::MIN), |(min, max), &at| (min.min(at), max.max(at)));
+        let nodes: Vec<_> = line.iter().map(|&pixel| node((pixel * COARSE_GRID).round() / COARSE_GRID)).collect();
+        ((max - min).max_element() > SMALLEST_SPECK).then(|| in_pixels(simplified(&nodes, COARSE_TOLERANCE)))
+    };
+    path.iter().filter_map(coarse).collect()
+}
+
 fn polyline(nodes: &[Node]) -> Vec<DVec2> {
-    simplified(nodes).into_iter().map(|node| place(node) / GRID).collect()
+    in_pixels(simplified(nodes, TOLERANCE))
+}
+
+fn in_pixels(nodes: Vec<Node>) -> Vec<DVec2> {
+    nodes.into_iter().map(|node| place(node) / GRID).collect()
 }
 
 /// Douglas and Peucker's method, on stretches of bounded length so that it cannot turn quadratic.
-fn simplified(nodes: &[Node]) -> Vec<Node> {
+fn simplified(nodes: &[Node], tolerance: f64) -> Vec<Node> {
     const STRETCH: usize = 2048;
     let last = nodes.len() - 1;
     let mut waiting: Vec<_> =
@@ -126,7 +144,7 @@ fn simplified(nodes: &[Node]) -> Vec<Node> {
             (offset.distance(along * (offset.dot(along) / along.length_squared().max(1.0)).clamp(0.0, 1.0)), index)
         };
         match (first + 1..last).map(stray).max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((distance, farthest)) if distance > TOLERANCE => waiting.extend([(farthest, last), (first, farthest)]),
+            Some((distance, farthest)) if distance > tolerance => waiting.extend([(farthest, last), (first, farthest)]),
             _ => kept.push(nodes[last]),
         }
     }

@@ -5,11 +5,13 @@ use std::collections::HashMap;
 use glam::{DAffine2, DVec2};
 use rayon::prelude::*;
 
-use super::grid::{Grid, NO_DATA_MAGNITUDE, check_size};
+use super::grid::{Footprint, Grid, NO_DATA_MAGNITUDE};
 use super::voids::mask_voids;
 use crate::base::number_text::with_decimal_points;
 use crate::base::{Error, Progress, Result};
+use crate::formats::images::georeference::crs_beside;
 use crate::formats::text::{Scanner, quoted};
+use crate::formats::{ReadContext, Source};
 
 /// GDAL writes `dx` and `dy` for cells that are not square.
 const KEYS: [&str; 11] = [
@@ -26,34 +28,62 @@ const KEYS: [&str; 11] = [
     "nodata",
 ];
 const MAX_TITLE_LINES: usize = 20;
+/// A header is far shorter than this.
+const HEADER_BYTES: u64 = 1 << 14;
 
-/// `None` if the text is not such a grid.
-pub fn read(text: &[u8], progress: &Progress) -> Result<Option<Grid>> {
-    let Some(start) = header_start(text) else { return Ok(None) };
+struct Header {
+    footprint: Footprint,
+    no_data: f64,
+    /// The offset of the first height.
+    end: usize,
+}
+
+pub fn is_grid(text: &[u8]) -> bool {
+    header_start(text).is_some()
+}
+
+pub fn footprint(source: &Source, context: &ReadContext) -> Result<Footprint> {
+    let bytes = source.read_range(0, source.len().min(HEADER_BYTES))?;
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    Ok(Header::read(&with_decimal_points(text.as_bytes()), source, context)?.footprint)
+}
+
+/// `text` is all of `source`, in UTF-8.
+pub fn read(text: &[u8], source: &Source, context: &ReadContext) -> Result<Grid> {
     // ArcGIS writes decimal commas where the system's language has them.
     let text = with_decimal_points(text);
-    let mut scanner = Scanner::new(&text);
-    scanner.bytes(start);
-    let header = read_header(&mut scanner)?;
-    let get = |key: &str| header.get(key).copied();
-    let need = |key: &str| get(key).ok_or_else(|| scanner.fault(format!("the header ends without {key}")));
-    let (columns, rows) = (need("ncols")? as usize, need("nrows")? as usize);
-    let size =
-        DVec2::new(get("dx").map_or_else(|| need("cellsize"), Ok)?, get("dy").map_or_else(|| need("cellsize"), Ok)?);
-    let center = |center, corner, size: f64| get(center).map_or_else(|| need(corner).map(|edge| edge + size / 2.0), Ok);
-    let south_west = DVec2::new(center("xllcenter", "xllcorner", size.x)?, center("yllcenter", "yllcorner", size.y)?);
-    check_size(columns, rows)?;
-
-    let no_data = get("nodata_value").or(get("nodata")).unwrap_or(-9999.0);
-    let mut heights = read_heights(&text, scanner.offset(), no_data, progress)?;
+    let Header { mut footprint, no_data, end } = Header::read(&text, source, context)?;
+    let (mut heights, [columns, rows]) = (read_heights(&text, end, no_data, &context.progress)?, footprint.size);
     if heights.len() != columns * rows {
         let cause = format!("there are {} heights, but the header says {columns} by {rows}", heights.len());
         return Err(Error::in_text(&text, text.trim_ascii_end().len(), cause));
     }
-    let north_west = south_west + DVec2::Y * size * (rows - 1) as f64;
-    let map_from_grid = DAffine2::from_scale_angle_translation(size.with_y(-size.y), 0.0, north_west);
-    let warnings = mask_voids(&mut heights).into_iter().collect();
-    Ok(Some(Grid { warnings, ..Grid::raster(columns, heights.into(), map_from_grid) }))
+    footprint.warnings.extend(mask_voids(&mut heights));
+    Ok(Grid::raster(footprint, heights.into()))
+}
+
+impl Header {
+    fn read(text: &[u8], source: &Source, context: &ReadContext) -> Result<Self> {
+        let mut scanner = Scanner::new(text);
+        scanner.bytes(header_start(text).ok_or("it is not an ESRI grid")?);
+        let header = read_header(&mut scanner)?;
+        let get = |key: &str| header.get(key).copied();
+        let need = |key: &str| get(key).ok_or_else(|| scanner.fault(format!("the header ends without {key}")));
+        let (columns, rows) = (need("ncols")? as usize, need("nrows")? as usize);
+        let side = |key: &str| get(key).map_or_else(|| need("cellsize"), Ok);
+        let size = DVec2::new(side("dx")?, side("dy")?);
+        let center =
+            |center, corner, size: f64| get(center).map_or_else(|| need(corner).map(|edge| edge + size / 2.0), Ok);
+        let south_west =
+            DVec2::new(center("xllcenter", "xllcorner", size.x)?, center("yllcenter", "yllcorner", size.y)?);
+        let north_west = south_west + DVec2::Y * size * (rows as f64 - 1.0);
+        let map_from_grid = DAffine2::from_scale_angle_translation(size.with_y(-size.y), 0.0, north_west);
+        Ok(Self {
+            footprint: Footprint::new([columns, rows], map_from_grid, crs_beside(source.path(), context))?,
+            no_data: get("nodata_value").or(get("nodata")).unwrap_or(-9999.0),
+            end: scanner.offset(),
+        })
+    }
 }
 
 fn key_at(scanner: &mut Scanner) -> Option<&'static str> {

@@ -6,20 +6,17 @@ use tiff::decoder::Decoder;
 use tiff::tags::Tag;
 use tiff::{TiffError, TiffResult};
 
-use super::grid::{Grid, NO_DATA_MAGNITUDE, check_size, degrees_warning};
+use super::grid::{Footprint, Grid, NO_DATA_MAGNITUDE};
 use super::voids::mask_voids;
 use crate::base::{Error, Progress, Result};
-use crate::data::{Field, Location, Model, Numbers, Warning};
+use crate::data::{Numbers, Warning};
+use crate::formats::images::georeference::Georeference;
 use crate::formats::images::{Bands, world_file};
 use crate::formats::{Cursor, ReadContext, Source};
 
 type Tiff = Decoder<std::io::BufReader<Cursor>>;
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
-/// GTModelTypeGeoKey, and its value for longitude and latitude.
-const GEOGRAPHIC_MODEL: (u16, u16) = (1024, 2);
-/// GTRasterTypeGeoKey, and its value when raster coordinates count from a pixel's centre and not its corner.
-const PIXEL_IS_POINT: (u16, u16) = (1025, 2);
 /// The keys of a vertical coordinate system: its code, citation, datum and units.
 const VERTICAL_KEYS: std::ops::RangeInclusive<u16> = 4096..=4099;
 /// Each band takes as much memory as the heights do.
@@ -53,35 +50,42 @@ fn has_placing_tags(tiff: &mut Tiff) -> bool {
     placing.into_iter().any(|tag| tiff.image_ifd().find_entry(tag).is_some())
 }
 
-pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
-    let in_header = |error: TiffError| Error::new(format!("the TIFF's header cannot be read: {error}"));
+fn in_header(error: TiffError) -> Error {
+    Error::new(format!("the TIFF's header cannot be read: {error}"))
+}
+
+/// Without a georeference, a pixel is one unit and the first row is north.
+pub fn footprint(source: &Source, context: &ReadContext) -> Result<Footprint> {
     let mut tiff = Decoder::new(source.reader()).map_err(in_header)?;
     if !holds_heights(&mut tiff, source).map_err(in_header)? {
         return Err(Error::new("it is a picture; heights are grey, and float, signed or georeferenced"));
     }
     let (columns, rows) = tiff.dimensions().map_err(in_header)?;
-    check_size(columns as usize, rows as usize)?;
-    let tags = GeoTags::read(&mut tiff).map_err(in_header)?;
-    let world_file = if has_placing_tags(&mut tiff) { None } else { world_file::find(source.path()) };
-    let map_from_grid = world_file.map_or(Ok(tags.map_from_grid(rows)), |path| world_file::read(&path, context))?;
+    let Georeference { map_from_raster, crs } = Georeference::read(source, context)?;
+    let unplaced = DAffine2::from_scale_angle_translation(DVec2::new(1.0, -1.0), 0.0, DVec2::Y * f64::from(rows));
+    let map_from_grid = map_from_raster.unwrap_or(unplaced) * DAffine2::from_translation(DVec2::splat(0.5));
+    Footprint::new([columns as usize, rows as usize], map_from_grid, crs)
+}
 
+pub fn read(source: &Source, context: &ReadContext) -> Result<Grid> {
+    let mut footprint = footprint(source, context)?;
+    let tags = Decoder::new(source.reader()).and_then(|mut tiff| GeoTags::read(&mut tiff)).map_err(in_header)?;
     let (bands, progress) = (Bands::open(source)?, &context.progress);
-    let mut warnings: Vec<_> = tags.has_key(GEOGRAPHIC_MODEL).then(degrees_warning).into_iter().collect();
-    let heights = read_band(&bands, 0, &tags, &mut warnings, progress)?;
-    let mut fields = Vec::new();
+    if bands.size().map(|side| side as usize) != footprint.size {
+        return Err(Error::new("the TIFF's header gives two sizes"));
+    }
+    let heights = read_band(&bands, 0, &tags, &mut footprint.warnings, progress)?;
+    let mut grid = Grid::raster(footprint, heights);
     for band in (1..bands.count().min(MAX_BANDS)).filter(|&band| Some(band) != bands.alpha) {
-        let is_free =
-            |name: &&str| !["", "height"].contains(name) && !fields.iter().any(|field: &Field| field.name == *name);
+        let is_free = |name: &&str| !["", "height"].contains(name) && !grid.bands.iter().any(|(used, _)| used == name);
         let name =
             tags.item(band, "description").filter(is_free).map_or_else(|| format!("band {}", band + 1), Into::into);
-        fields.push(Field::new(name, Location::Point, 1, read_band(&bands, band, &tags, &mut Vec::new(), progress)?));
+        grid.bands.push((name, read_band(&bands, band, &tags, &mut Vec::new(), progress)?));
     }
     if bands.count() > MAX_BANDS {
-        warnings.push(Warning::new(format!("only the first {MAX_BANDS} of {} bands were read", bands.count())));
+        grid.warnings.push(Warning::new(format!("only the first {MAX_BANDS} of {} bands were read", bands.count())));
     }
-    let mut model = Grid { warnings, ..Grid::raster(columns as usize, heights, map_from_grid) }.into_model(context)?;
-    model.fields.extend(fields);
-    Ok(model)
+    Ok(grid)
 }
 
 /// A band's values, with NaN where there is no data.
@@ -126,7 +130,6 @@ fn read_samples<T: bytemuck::Pod + Into<f64> + From<f32> + Send + Sync>(
 /// The tags of GeoTIFF and of GDAL. One that is absent is empty.
 struct GeoTags {
     keys: Vec<u16>,
-    transformation: Vec<f64>,
     pixel_scale: Vec<f64>,
     ties: Vec<f64>,
     no_data: f64,
@@ -141,7 +144,6 @@ impl GeoTags {
         let mut numbers = |tag| tiff.find_tag(tag)?.map_or(Ok(Vec::new()), |value| value.into_f64_vec());
         Ok(Self {
             keys,
-            transformation: numbers(Tag::ModelTransformationTag)?,
             pixel_scale: numbers(Tag::ModelPixelScaleTag)?,
             ties: numbers(Tag::ModelTiepointTag)?,
             no_data,
@@ -151,10 +153,6 @@ impl GeoTags {
 
     fn key_entries(&self) -> impl Iterator<Item = &[u16; 4]> {
         self.keys.as_chunks().0.iter().skip(1)
-    }
-
-    fn has_key(&self, (key, value): (u16, u16)) -> bool {
-        self.key_entries().any(|entry| *entry == [key, 0, 1, value])
     }
 
     /// GDAL writes `<Item name="SCALE" sample="0" role="scale">0.1</Item>`.
@@ -177,36 +175,4 @@ impl GeoTags {
             _ => (scale.unwrap_or(1.0), offset.unwrap_or(0.0)),
         }
     }
-
-    fn map_from_grid(&self, rows: u32) -> DAffine2 {
-        let to_center = DVec2::splat(if self.has_key(PIXEL_IS_POINT) { 0.0 } else { 0.5 });
-        self.map_from_raster(rows) * DAffine2::from_translation(to_center)
-    }
-
-    /// Without tags, a pixel is one unit and the first row is north.
-    fn map_from_raster(&self, rows: u32) -> DAffine2 {
-        if let [xx, xy, _, x, yx, yy, _, y, ..] = self.transformation[..] {
-            return DAffine2::from_cols_array(&[xx, yx, xy, yy, x, y]);
-        }
-        let ties = self.ties.as_chunks::<6>().0.iter();
-        let ties: Vec<_> = ties.map(|tie| (DVec2::from_slice(tie), DVec2::from_slice(&tie[3..]))).collect();
-        let scale = match self.pixel_scale[..] {
-            [x, y, ..] => DVec2::new(x, -y),
-            _ if ties.len() >= 3 => return fit(&ties),
-            _ => DVec2::new(1.0, -1.0),
-        };
-        let (raster, map) = ties.first().copied().unwrap_or((DVec2::Y * f64::from(rows), DVec2::ZERO));
-        DAffine2::from_scale_angle_translation(scale, 0.0, map - raster * scale)
-    }
-}
-
-/// The least-squares map from each tie point's raster position to its map position.
-fn fit(ties: &[(DVec2, DVec2)]) -> DAffine2 {
-    let mean = |side: fn(&(DVec2, DVec2)) -> DVec2| ties.iter().map(side).sum::<DVec2>() / ties.len() as f64;
-    let (raster, map) = (mean(|tie| tie.0), mean(|tie| tie.1));
-    let outer = |a: DVec2, b: DVec2| glam::DMat2::from_cols(a * b.x, a * b.y);
-    let cross: glam::DMat2 = ties.iter().map(|tie| outer(tie.1 - map, tie.0 - raster)).sum();
-    let spread: glam::DMat2 = ties.iter().map(|tie| outer(tie.0 - raster, tie.0 - raster)).sum();
-    let linear = cross * spread.inverse();
-    DAffine2::from_mat2_translation(linear, map - linear * raster)
 }

@@ -70,7 +70,16 @@ pub fn read(table: Table, warnings: &mut Vec<Warning>) -> Result<Grid> {
         heights = rows.flat_map_iter(|row| &row[first_column..right]).copied().collect();
     }
     let warnings = mask_voids(&mut heights).into_iter().collect();
-    Ok(Grid { xs, ys, heights: heights.into(), map_from_grid: DAffine2::IDENTITY, margin: 0.0, warnings })
+    Ok(Grid {
+        xs,
+        ys,
+        heights: heights.into(),
+        map_from_grid: DAffine2::IDENTITY,
+        margin: 0.0,
+        bands: Vec::new(),
+        crs: None,
+        warnings,
+    })
 }
 
 fn number(name: &str) -> Option<f64> {

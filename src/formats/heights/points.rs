@@ -4,13 +4,13 @@ use glam::DVec2;
 use rustc_hash::FxHashSet;
 
 use super::cell::Cell;
-use super::grid::degrees_warning;
+use super::grid::with_slant;
 use super::layout::stem;
 use super::table::{Table, counts_up};
 use super::voids::mask_voids;
 use super::{cloud, scattered};
 use crate::base::{Error, Result, mix_bits};
-use crate::data::{Field, Location, Model, ModelKind, Numbers, Warning};
+use crate::data::{Crs, Field, Location, Model, ModelKind, Numbers, Warning};
 use crate::formats::{ReadContext, TableAs};
 
 /// For each axis, the names that mean it, in order of preference.
@@ -124,7 +124,7 @@ fn has_unlike_columns(table: &Table, numeric: &[usize]) -> bool {
 }
 
 /// A surface if the table is a height field, and otherwise a cloud, unless the context asks for either.
-pub fn read(table: &Table, mut roles: Roles, context: &ReadContext) -> Result<Model> {
+pub fn read(table: &Table, mut roles: Roles, crs: Option<Crs>, context: &ReadContext) -> Result<Model> {
     let ([x, y, z], progress) = (roles.axes, &context.progress);
     table.columns[x].require_no_gaps("a number for x")?;
     table.columns[y].require_no_gaps("a number for y")?;
@@ -134,7 +134,10 @@ pub fn read(table: &Table, mut roles: Roles, context: &ReadContext) -> Result<Mo
     progress.check()?;
     let places: Vec<_> = table.values.chunks_exact(table.columns.len()).map(|row| DVec2::new(row[x], row[y])).collect();
     let heights = Numbers::from(heights);
-    let is_in_degrees = stem(&table.columns[y].name).starts_with("lat");
+    let is_on_earth = |place: &DVec2| place.x.abs() <= 360.0 && place.y.abs() <= 90.0;
+    let has_latitudes = || stem(&table.columns[y].name).starts_with("lat") && places.iter().all(is_on_earth);
+    let crs = crs.or_else(|| has_latitudes().then(Crs::wgs84));
+    let is_in_degrees = crs.as_ref().is_some_and(Crs::is_geographic);
     let wants_surface = match context.table {
         TableAs::Automatic => cloud::is_height_field(&places, &heights, is_in_degrees),
         wanted => wanted == TableAs::Heights,
@@ -153,7 +156,6 @@ pub fn read(table: &Table, mut roles: Roles, context: &ReadContext) -> Result<Mo
         warnings
             .push(Warning::new(format!("no columns are named x and y, so {x}, {y} and {z} were taken as x, y and z")));
     }
-    warnings.extend((is_in_degrees && model.kind == ModelKind::Heights).then(degrees_warning));
     let is_spoilt = |&column: &usize| table.columns[column].numbers > 0 && !table.columns[column].is_numeric();
     let spoilt = (0..table.columns.len()).filter(is_spoilt).map(|column| table.name(column));
     warnings.extend(spoilt.map(|name| Warning::new(format!("{name} is mostly text, and was left out"))));
@@ -169,5 +171,6 @@ pub fn read(table: &Table, mut roles: Roles, context: &ReadContext) -> Result<Mo
         }
         model.fields.push(Field::new(name, Location::Point, 1, table.column(column)));
     }
-    Ok(Model { warnings, ..model })
+    let model = Model { crs, warnings, ..model };
+    Ok(if model.kind == ModelKind::Heights { with_slant(model) } else { model })
 }

@@ -19,7 +19,7 @@ pub fn suggested_exaggeration(model: &Model) -> f64 {
     if model.kind != ModelKind::Heights {
         return 1.0;
     }
-    let (mesh, size) = (&model.mesh, model.mesh.bounds().size());
+    let (mesh, size) = (&model.mesh, model.bounds().size());
     let relief = size.z / size.x.max(size.y);
     let rise_and_run = |&triangle| {
         let [a, b, c] = mesh.corners(triangle).map(|corner| corner.as_dvec3());

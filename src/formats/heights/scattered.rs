@@ -5,10 +5,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
 
-use super::grid::{height_model, lattice_triangles, vertices};
+use super::grid::height_model;
 use super::sort::sort_by;
 use crate::base::{CHUNK, Error, Progress, Result, mix_bits};
-use crate::data::{Bounds, Mesh, Model, Numbers, Warning};
+use crate::data::grid::{MapFrame, lattice_triangles};
+use crate::data::{Bounds, Mesh, Model, Numbers, Warning, finite_range};
+use crate::filters::tabulated;
 
 /// Each row becomes a vertex, in order, so that more columns can be attached later. `None` if there is no triangle.
 pub fn surface(places: &[DVec2], heights: &Numbers, progress: &Progress) -> Result<Option<Model>> {
@@ -22,11 +24,20 @@ pub fn surface(places: &[DVec2], heights: &Numbers, progress: &Progress) -> Resu
         return Ok(None);
     }
     progress.check()?;
-    let mesh = vertices(places, |row| places[row], heights, progress)?;
+    let mesh = vertices(places, heights, progress)?;
     let mut model = height_model(Mesh { triangles: triangles.into(), diagonals, ..mesh }, heights.clone());
     let notice = format!("{conflicts} points repeat an earlier x and y with another height, and were left out");
     model.warnings.extend((conflicts > 0).then(|| Warning::new(notice)));
     Ok(Some(model))
+}
+
+/// A vertex for each row, with uv across the box around them all.
+fn vertices(places: &[DVec2], heights: &Numbers, progress: &Progress) -> Result<Mesh> {
+    let rows = (0..heights.len()).into_par_iter().with_min_len(crate::base::CHUNK);
+    let frame = MapFrame::new(places, finite_range(rows.map(|row| heights.get(row))))?;
+    let positions = tabulated(places.len(), progress, |row| frame.position(places[row], heights.get(row)))?.into();
+    let uvs = tabulated(places.len(), progress, |row| frame.uv(places[row]))?.into();
+    Ok(Mesh { origin: frame.origin, positions, uvs: Some(uvs), ..Mesh::default() })
 }
 
 /// The first row at each place, in order of y and then x, and how many later ones disagree with it.

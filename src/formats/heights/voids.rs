@@ -14,7 +14,9 @@ pub fn mask_voids<T: Copy + Into<f64> + From<f32> + Send + Sync>(heights: &mut [
     let values = || heights.par_iter().with_min_len(CHUNK).map(|&height| -> f64 { height.into() });
     let is_huge = |height: f64| height.abs() >= NO_DATA_MAGNITUDE;
     let is_stand_in = |height: f64| is_huge(height) || STAND_INS.contains(&height);
-    if !values().any(is_stand_in) {
+    // Going through a whole chunk without a branch lets the compiler use vector instructions.
+    let is_extreme = |&height: &T| (height.into() <= STAND_INS[0]) | (height.into() >= NO_DATA_MAGNITUDE);
+    if !heights.par_chunks(CHUNK).any(|chunk| chunk.iter().fold(false, |any, height| any | is_extreme(height))) {
         return None;
     }
     let deepest = values().filter(|&height| !is_stand_in(height)).reduce(|| 0.0, f64::min);

@@ -32,7 +32,7 @@ impl Ray {
         Self { origin, direction, pixel_length, pixels_per_point }
     }
 
-    fn in_object(&self, object_from_world: DAffine3) -> (DVec3, DVec3) {
+    pub fn in_object(&self, object_from_world: DAffine3) -> (DVec3, DVec3) {
         (object_from_world.transform_point3(self.origin), object_from_world.transform_vector3(self.direction))
     }
 

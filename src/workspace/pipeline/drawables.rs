@@ -9,6 +9,7 @@ use crate::scene::{Diagnostic, Edges, ExtractKind, Skin};
 use crate::workspace::materials::PlainTable;
 use crate::workspace::stages::shape::{FindLines, FindOutline, Prepare};
 use crate::workspace::stages::values::{KeepLods, MapValues, MapVectors};
+use crate::workspace::terrain::KeepTerrain;
 use crate::workspace::{DrawableData, LineKind, Lines, MaterialTable, Role, Surface, Values};
 
 impl Pipeline<'_> {
@@ -35,10 +36,17 @@ impl Pipeline<'_> {
         let is_surface = mesh.primitive == Primitive::Triangles && kind != Some(ExtractKind::Arrows);
         let flow = flow.filter(|_| is_surface && kind != Some(ExtractKind::Isosurface));
         let vectors = flow.map(|components| MapVectors { components: components.to_vec(), surface: surface.clone() });
+        let lines = if is_surface { self.wanted_lines(role) } else { Vec::new() };
+        let terrain = (role == Role::Skin && surface.model.large_grid().is_some()).then(|| KeepTerrain {
+            surface: surface.clone(),
+            values: values.clone(),
+            lines: lines.clone(),
+        });
         Ok(DrawableData {
             role,
             overlays: Default::default(),
-            lines: if is_surface { self.lines(role, &surface)? } else { Vec::new() },
+            lines: if is_surface { self.lines(role, &surface, &lines)? } else { Vec::new() },
+            terrain: terrain.map(|stage| self.runner.run(stage)).transpose()?,
             lods: self.runner.run(KeepLods { surface: surface.clone(), values: values.clone() })?,
             vectors: vectors.map(|stage| self.runner.run(stage)).transpose()?,
             table: match role {
@@ -69,7 +77,8 @@ impl Pipeline<'_> {
         Ok(Some(surface))
     }
 
-    fn lines(&mut self, role: Role, surface: &Handle<Surface>) -> Result<Vec<Handle<Lines>>> {
+    /// Each with whether it is only the feature edges.
+    fn wanted_lines(&self, role: Role) -> Vec<(LineKind, bool)> {
         let (object, is_skin) = (self.object, role == Role::Skin);
         let skin = if is_skin { object.skin() } else { Skin::Shown };
         let wanted = [
@@ -78,13 +87,22 @@ impl Pipeline<'_> {
             (LineKind::Normals, object.show_normals && is_skin),
             (LineKind::Seams, self.request.diagnostic == Diagnostic::Seams && is_skin),
         ];
+        let features_only =
+            |kind| if kind == LineKind::Edges { object.edges == Edges::Feature } else { skin == Skin::Ghost };
+        wanted.into_iter().filter(|&(_, is_wanted)| is_wanted).map(|(kind, _)| (kind, features_only(kind))).collect()
+    }
+
+    fn lines(
+        &mut self,
+        role: Role,
+        surface: &Handle<Surface>,
+        wanted: &[(LineKind, bool)],
+    ) -> Result<Vec<Handle<Lines>>> {
         let mut lines = Vec::new();
-        for (kind, _) in wanted.into_iter().filter(|&(_, is_wanted)| is_wanted) {
-            let features_only =
-                if kind == LineKind::Edges { object.edges == Edges::Feature } else { skin == Skin::Ghost };
+        for &(kind, features_only) in wanted {
             lines.push(self.runner.run(FindLines { surface: surface.clone(), kind, features_only })?);
         }
-        if is_skin && object.deform.as_ref().is_some_and(|deform| deform.outline) {
+        if role == Role::Skin && self.object.deform.as_ref().is_some_and(|deform| deform.outline) {
             let crease_degrees = surface.recipe.crease_degrees;
             lines.push(self.runner.run(FindOutline { model: surface.source.clone(), crease_degrees })?);
         }

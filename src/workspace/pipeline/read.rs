@@ -2,10 +2,11 @@
 
 use super::Pipeline;
 use crate::base::{Error, Handle, Result, Task};
-use crate::data::{Model, Step};
+use crate::data::{Crs, Model, ModelKind, Step};
 use crate::scene::StepChoice;
+use crate::workspace::diagnostic::{self, UvField};
 use crate::workspace::file_cache::{LoadHandle, ModelFile, ModelOptions};
-use crate::workspace::stages::read::{BuildShape, ReadStep};
+use crate::workspace::stages::read::{BuildShape, MeshEveryHeight, Project, ReadStep};
 use crate::workspace::stages::shape::OverSteps;
 use crate::workspace::{Problem, Source};
 
@@ -24,6 +25,7 @@ impl Pipeline<'_> {
             (None, Some(shape)) => (self.runner.run(BuildShape(shape.clone()))?, None),
             (None, None) => return Err("a group has no model".into()),
         };
+        let (file_crs, opened) = (opened.crs.clone(), self.terrain(opened)?);
         self.files.extend(opened.files.iter().chain(opened.timeline.iter().flat_map(|it| &it.folders)).cloned());
         let last = opened.step_count() - 1;
         let model = match self.read_step(&opened, wanted.unwrap_or(last)) {
@@ -38,7 +40,28 @@ impl Pipeline<'_> {
         self.files.extend(model.files.iter().cloned());
         let reader =
             ReadStep { opened: opened.clone(), step: 0, columns: object.columns.clone(), revision: request.revision };
-        Ok((Source { step: model.step, model, opened, reader }, load))
+        Ok((Source { step: model.step, model, opened, file_crs, reader }, load))
+    }
+
+    /// A terrain in the coordinates and the form that its settings need. Any other model stays as it is.
+    fn terrain(&mut self, mut model: Handle<Model>) -> Result<Handle<Model>> {
+        let object = self.object;
+        match object.projection_center {
+            _ if !model.crs.as_ref().is_some_and(Crs::is_geographic) => {}
+            Some(center) => model = self.runner.run(Project { model, center })?,
+            None if model.kind == ModelKind::Heights => self.problems.push(Problem::warning(
+                "x and y are degrees, so areas and lengths are not true to the ground; open the file afresh, or give \
+                 the object a `projection_center`, to have it in metres"
+                    .into(),
+            )),
+            None => {}
+        }
+        let contour = diagnostic::contour_in(self.request.diagnostic, object);
+        let needs_one_mesh = !object.columns.is_empty()
+            || object.extracts.iter().any(|extract| extract.visible)
+            || object.mesh_projection().is_some()
+            || contour.as_ref().is_some_and(|contour| UvField::named_by(contour).is_some());
+        if needs_one_mesh && model.large_grid().is_some() { self.runner.run(MeshEveryHeight(model)) } else { Ok(model) }
     }
 
     pub(super) fn read_step(&mut self, opened: &Handle<Model>, step: usize) -> Result<Handle<Model>> {

@@ -1,8 +1,10 @@
 //! From a file or a shape to the model at one step.
 
+use glam::DVec2;
+
 use crate::base::{Handle, Progress, Result, Task};
 use crate::data::Model;
-use crate::filters::Shape;
+use crate::filters::{Shape, terrain};
 use crate::formats::{self, ReadContext};
 use crate::scene::Column;
 
@@ -18,6 +20,33 @@ impl Task for BuildShape {
 
     fn run(&self, _: &Progress) -> Result<Model> {
         self.0.build()
+    }
+}
+
+/// A terrain that is in degrees, in metres from `center`.
+#[derive(Clone, PartialEq)]
+pub struct Project {
+    pub model: Handle<Model>,
+    pub center: DVec2,
+}
+
+impl Task for Project {
+    type Output = Model;
+
+    fn run(&self, progress: &Progress) -> Result<Model> {
+        terrain::in_metres(&self.model, self.center, progress)
+    }
+}
+
+/// A large terrain as one mesh.
+#[derive(Clone, PartialEq)]
+pub struct MeshEveryHeight(pub Handle<Model>);
+
+impl Task for MeshEveryHeight {
+    type Output = Model;
+
+    fn run(&self, progress: &Progress) -> Result<Model> {
+        terrain::with_every_height(&self.0, progress)
     }
 }
 

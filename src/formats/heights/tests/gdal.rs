@@ -14,9 +14,11 @@ fn every_encoding_gives_the_same_heights_holes_and_place() {
     for name in [&plain[..], &lerc, &["bands.tif", "bands_planar.tif", "bands_lerc.tif"]].concat() {
         assert!(!is_picture(&path(name)), "{name}");
         let model = read_model(&path(name), &ReadContext::default()).unwrap();
-        assert_eq!(model.fields.len(), 1 + usize::from(name.starts_with("bands")), "{name}");
+        assert_eq!(model.fields.len(), 3 + usize::from(name.starts_with("bands")), "{name}");
         assert_eq!(model.mesh.point(21), DVec3::new(500_015.0, 4_100_165.0, 121.0), "{name}");
-        for (field, value) in model.fields.iter().zip([|height| height, |height| 2.0 * (height - 50.0)]) {
+        for (field, value) in
+            model.fields[..model.fields.len() - 2].iter().zip([|height| height, |height| 2.0 * (height - 50.0)])
+        {
             let values = field.read(&Default::default()).unwrap().values;
             let found = (0..values.len()).map(|at| Some(values.get(at)).filter(|value| !value.is_nan()));
             let wanted = (0..360).map(|at| (!(22..24).contains(&at)).then(|| value(f64::from(100 + at))));

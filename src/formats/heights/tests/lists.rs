@@ -85,7 +85,11 @@ fn a_short_table_is_a_list_if_its_columns_are_unlike() {
         "0,0,1,7\n1,0,2,8\n0,1,2,6\n1,1,3,7\n".into(),
     ] {
         let model = read("a.csv", &text).unwrap();
-        assert_eq!((model.fields.len(), model.links.point_count), (2, text.lines().count()), "{text}");
+        assert_eq!(
+            (model.fields[1].name.as_str(), model.links.point_count),
+            ("column 4", text.lines().count()),
+            "{text}"
+        );
     }
     let shapes: [fn(f64, f64) -> f64; 4] = [
         |x, y| 100.0 * x + y / 10.0,

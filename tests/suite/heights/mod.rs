@@ -1,4 +1,9 @@
-//! Height files through `drape info`.
+//! Height files through the commands.
+
+mod degrees;
+mod large;
+mod support;
+mod tiles;
 
 use std::process::{Command, Output};
 
