@@ -215,11 +215,11 @@ impl Stage {
 }
 
 impl Drawable {
-    /// Takes the mesh of `piece`, and keeps its own materials, which may be newer.
-    fn exchange(&mut self, mut piece: DrawableData) {
+    /// Takes the mesh of `piece`, and keeps its own materials and overlays, which may be newer.
+    fn exchange(&mut self, DrawableData { surface, values, mut lines, lods, .. }: DrawableData) {
         // Lines that were taken off stay off, and the outline around a threshold stays on.
-        piece.lines.truncate(self.lines.len());
-        piece.lines.extend_from_slice(&self.lines[piece.lines.len()..]);
-        self.data = DrawableData { table: self.table.clone(), ..piece };
+        lines.truncate(self.lines.len());
+        lines.extend_from_slice(&self.lines[lines.len()..]);
+        self.data = DrawableData { surface, values, lines, lods, terrain: None, ..self.data.clone() };
     }
 }
