@@ -7,8 +7,8 @@ use super::Quantity;
 use super::sites::{for_each_corner, on_surface, point_finder, shown_tuples};
 use super::spacing::without_round_off;
 use crate::base::{CHUNK, Progress, Result};
-use crate::data::{Blend, Links, Location, Model, Numbers, range_union};
-use crate::filters::skin;
+use crate::data::{Blend, Links, Location, Model, ModelKind, Numbers, range_union};
+use crate::filters::{Angles, skin};
 
 /// A [`Quantity`] worked out over a whole data set, interior included. Cloning shares the values.
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub struct Scalars {
     /// The same with its round-off.
     stored_range: [f64; 2],
     values: Numbers,
+    /// They are directions in degrees.
+    is_aspect: bool,
 }
 
 /// Where the least or greatest value is.
@@ -44,7 +46,11 @@ impl Scalars {
     /// `model` is the data set as read from its file.
     pub fn evaluate(model: &Model, quantity: &Quantity, progress: &Progress) -> Result<Self> {
         let (title, location, values) = quantity.read(model, progress)?;
-        let scalars = Self::new(title, location, values);
+        let mut scalars = Self::new(title, location, values);
+        let is_converted = quantity.conversion.is_some_and(|conversion| conversion != [1.0, 0.0]);
+        scalars.is_aspect = (model.kind, location, &*scalars.title) == (ModelKind::Heights, Location::Point, "aspect")
+            && !is_converted
+            && scalars.range.is_some_and(|[least, greatest]| least >= 0.0 && greatest <= 360.0);
         // The control points of Bézier cells are not on them, and their values are not the solution's.
         let is_subdivided = model.cells.as_ref().is_some_and(|cells| cells.element_sides.is_some());
         Ok(if is_subdivided { scalars.restricted_to(model) } else { scalars })
@@ -67,12 +73,18 @@ impl Scalars {
     }
 
     fn new(title: String, location: Location, values: Numbers) -> Self {
-        Self { title, location, range: None, stored_range: [f64::NAN; 2], values }.with_range_where(|_| true)
+        Self { title, location, range: None, stored_range: [f64::NAN; 2], values, is_aspect: false }
+            .with_range_where(|_| true)
     }
 
     fn with_range_where(self, counts: impl Fn(usize) -> bool + Sync) -> Self {
         let range = range_where(&self.values, counts);
         Self { range: range.map(without_round_off), stored_range: range.unwrap_or([f64::NAN; 2]), ..self }
+    }
+
+    /// The values, if they are directions that wrap round at north.
+    pub fn angles(&self) -> Option<Angles> {
+        Some(Angles { degrees: self.values.clone(), range: self.range.filter(|_| self.is_aspect)? })
     }
 
     /// One number for each tuple at [`Scalars::location`].

@@ -88,6 +88,8 @@ impl<'a> Exporter<'a> {
         self.options.check(format)?;
         let stage = self.stage_at(self.time())?;
         self.protect_inputs(&stage, files);
+        let is_geometry = matches!(format, Format::Obj | Format::Glb | Format::C);
+        let stage = if is_geometry { stage.with_every_height(self.progress)? } else { stage };
         let (mut output, mut saved) = (files.begin(path, self.progress), Saved::default());
         match format {
             Format::Obj => {

@@ -1,5 +1,6 @@
 //! From data to data: making, selecting, cutting and reshaping meshes.
 
+mod angles;
 pub(crate) mod buckets;
 mod clip;
 mod deform;
@@ -18,12 +19,14 @@ pub mod skin;
 mod solid;
 mod split;
 mod surfaces;
+pub mod terrain;
 #[cfg(test)]
 mod tests;
 mod weld;
 
 use std::ops::Range;
 
+pub use angles::{Angles, cut_at_north};
 pub use clip::clipped;
 pub use deform::{Deformation, automatic_deformation_scale};
 pub use edges::{EdgeKind, border_edges, edges, triangle_edges};

@@ -34,6 +34,8 @@ pub struct Recipe {
     pub separate_cells: bool,
     /// Each triangle becomes a cell of its own, with vertices of its own.
     pub separate_triangles: bool,
+    /// The contoured values, if they are a terrain's aspect.
+    pub angles: Option<super::Angles>,
 }
 
 impl Default for Recipe {
@@ -50,13 +52,14 @@ impl Default for Recipe {
             is_skin: true,
             separate_cells: false,
             separate_triangles: false,
+            angles: None,
         }
     }
 }
 
 /// Prepares the model's mesh, which may be of lines or points, and leaves [`Model::lines`] and [`Model::points`] alone.
 ///
-/// The result shares every array that the recipe leaves alone. Unless it is clipped, its triangles keep their order.
+/// The result shares every array that the recipe leaves alone. Unless it is cut, its triangles keep their order.
 pub fn prepare(model: &Model, recipe: &Recipe, progress: &Progress) -> Result<Model> {
     let has_triangles = model.mesh.primitive == Primitive::Triangles;
     let deformation = recipe.deformation.as_ref().filter(|deformation| deformation.scale != 0.0);
@@ -75,6 +78,9 @@ pub fn prepare(model: &Model, recipe: &Recipe, progress: &Progress) -> Result<Mo
     }
     if has_triangles {
         model = shaded(&model, recipe, progress)?;
+    }
+    if let Some(angles) = recipe.angles.as_ref().filter(|_| has_triangles && recipe.is_skin) {
+        model = super::cut_at_north(&model, angles, progress)?;
     }
     // After the normals, so that moving the plane changes no shading and the filled cut stays flat.
     if let Some((point, normal)) = recipe.clip {

@@ -65,6 +65,11 @@ pub struct Object {
     /// Of a run of numbered files, whose `file` has `*` for the number: the only numbers to take. Empty: all.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub numbers: Vec<String>,
+    /// More height grids that adjoin `file`, and make one terrain with it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub adjoining: Vec<PathBuf>,
+    /// The longitude and latitude from which a terrain that is in degrees is drawn in metres. Left out: in degrees.
+    pub projection_center: Option<glam::DVec2>,
     pub table: TableAs,
     /// The coordinate system of its x and y, in place of its file's: an EPSG code, a PROJ string or WKT.
     pub crs: Option<String>,
@@ -145,6 +150,8 @@ impl Default for Object {
             exaggeration: 1.0,
             step: None,
             numbers: Vec::new(),
+            adjoining: Vec::new(),
+            projection_center: None,
             table: TableAs::default(),
             crs: None,
             skin: None,

@@ -76,7 +76,7 @@ fn counts(stage: &Stage) -> String {
     let kinds = [(Primitive::Triangles, "triangles"), (Primitive::Lines, "segments"), (Primitive::Points, "points")];
     let counted = |(primitive, name)| {
         let drawables = stage.main_pane().drawables.iter().filter(|drawable| drawable.primitive() == primitive);
-        let count: usize = drawables.map(|drawable| drawable.surface.model.mesh.primitive_count()).sum();
+        let count: usize = drawables.map(|drawable| drawable.primitive_count()).sum();
         (count > 0).then(|| format!("{} {name}", grouped(count)))
     };
     kinds.into_iter().filter_map(counted).collect::<Vec<_>>().join("  ·  ")

@@ -36,12 +36,18 @@ type Loads<K, T> = Arc<Mutex<HashMap<K, Weak<Job<T>>>>>;
 pub struct ModelOptions {
     search: Vec<PathBuf>,
     numbers: Vec<String>,
+    adjoining: Vec<PathBuf>,
     table: TableAs,
 }
 
 impl ModelOptions {
     pub fn of(object: &Object) -> Self {
-        Self { search: object.search.clone(), numbers: object.numbers.clone(), table: object.table }
+        Self {
+            search: object.search.clone(),
+            numbers: object.numbers.clone(),
+            adjoining: object.adjoining.clone(),
+            table: object.table,
+        }
     }
 }
 
@@ -92,7 +98,10 @@ impl FileCache {
             (context.search_folders, context.table, context.step) = (options.search, options.table, step);
             context.on_picture =
                 Some(Box::new(move |source| lock(&keep).push(file_cache.picture(source, None, false))));
-            let model = formats::read_model(&path, &context)?;
+            let model = match &options.adjoining[..] {
+                [] => formats::read_model(&path, &context)?,
+                tiles => formats::heights::read_tiles(&path, tiles, &context)?,
+            };
             let announced = std::mem::take(&mut *lock(&announced));
             Ok(ModelFile { model: Handle::new(model), _announced: announced })
         })

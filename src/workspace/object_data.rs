@@ -83,7 +83,12 @@ impl ObjectData {
 }
 
 fn named_files(Request { object, .. }: &Request) -> impl Iterator<Item = &Path> {
-    object.file.iter().chain(object.columns.iter().map(|column| &column.file)).map(|file| file.as_path())
+    object
+        .file
+        .iter()
+        .chain(&object.adjoining)
+        .chain(object.columns.iter().map(|column| &column.file))
+        .map(|file| file.as_path())
 }
 
 impl Workspace {

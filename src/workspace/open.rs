@@ -30,6 +30,9 @@ impl Opened {
     pub fn read(inputs: &[PathBuf], file_cache: &FileCache, progress: &Progress) -> Result<Self> {
         let mut opened = Self { scene: None, models: Vec::new(), pictures: Vec::new(), ahead: Default::default() };
         let paths: Vec<_> = inputs.iter().map(|input| locate(input)).collect::<Result<_>>()?;
+        let (paths, tiles): (Vec<_>, Vec<_>) = formats::heights::group_tiles(paths).into_iter().unzip();
+        let mut tiles: HashMap<_, _> =
+            paths.iter().cloned().zip(tiles).filter(|(_, tiles)| !tiles.is_empty()).collect();
         for (path, numbers) in with_runs_joined(paths) {
             if formats::extension(&path) == scene::EXTENSION {
                 let scene = Scene::load(&path)?;
@@ -44,7 +47,8 @@ impl Opened {
             } else if formats::is_picture(&path) {
                 opened.pictures.push((path.clone(), file_cache.picture(&PictureSource::File(path), None, false)));
             } else {
-                let object = Object { file: Some(path.clone()), numbers, ..Object::default() };
+                let adjoining = tiles.remove(&path).unwrap_or_default();
+                let object = Object { file: Some(path.clone()), numbers, adjoining, ..Object::default() };
                 let load = file_cache.model(&path, &ModelOptions::of(&object), None);
                 opened.models.push((object, load));
             }
@@ -53,6 +57,7 @@ impl Opened {
             let (model, path) = (&load.wait_unless_cancelled(progress)?.model, object.file.take().unwrap_or_default());
             *object = Object {
                 numbers: std::mem::take(&mut object.numbers),
+                adjoining: std::mem::take(&mut object.adjoining),
                 ..first_look::object_for_model(&path, model, progress)
             };
         }
@@ -146,6 +151,7 @@ impl Opened {
             added.push(plane);
         }
         last = added.last().map(Object::id).or(last);
+        first_look::share_projection(scene, &mut added);
         scene.objects.append(&mut added);
         last
     }

@@ -159,6 +159,16 @@ impl Task for ProjectDecal {
 
     fn run(&self, progress: &Progress) -> Result<Placement> {
         match &self.shadows {
+            Some((surface, _)) if surface.model.large_grid().is_some() => {
+                let unshadowed = DecalPlacement::project(self.pose, &Default::default(), &[], progress)?;
+                let is_under = |bounds: Bounds| {
+                    let places = bounds.corners().map(|corner| Some(unshadowed.st_at(corner)?.extend(0.0)));
+                    let covered = places.into_iter().collect::<Option<Vec<_>>>().map(Bounds::of);
+                    covered.is_none_or(|it| it.min.max_element() <= 1.0 && it.max.min_element() >= 0.0)
+                };
+                let mesh = surface.mesh_over(is_under, progress)?;
+                DecalPlacement::project(self.pose, &mesh, std::slice::from_ref(&(0..mesh.triangles.len())), progress)
+            }
             Some((surface, shown)) => DecalPlacement::project(self.pose, &surface.model.mesh, shown, progress),
             None => DecalPlacement::project(self.pose, &Default::default(), &[], progress),
         }

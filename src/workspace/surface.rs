@@ -95,12 +95,6 @@ pub(super) fn of_grid(terrain: &Model, recipe: &Recipe, sampling: &Sampling, pro
     let grid = terrain.grid.as_ref().ok_or("the model is not a grid")?.drawn(recipe.exaggeration, None);
     let is_smooth = matches!(recipe.normals, NormalMode::File | NormalMode::Smooth);
     let model = terrain.with_geometry(grid.geometry(sampling, is_smooth, progress)?);
-    let rest = Recipe { exaggeration: 1.0, uvs_needed: false, ..recipe.clone() };
-    match is_smooth {
-        // The grid's normals need no checking.
-        true => {
-            recipe.clip.map_or(Ok(model.clone()), |(at, normal)| filters::clipped(&model, at, normal, false, progress))
-        }
-        false => filters::prepare(&model, &rest, progress),
-    }
+    let normals = if is_smooth { NormalMode::File } else { recipe.normals };
+    filters::prepare(&model, &Recipe { exaggeration: 1.0, uvs_needed: false, normals, ..recipe.clone() }, progress)
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{Surface, Survey, UvField};
 use crate::analysis::{BandAreas, Histogram, Scalars};
-use crate::base::{Handle, Job, Patience, Waker};
+use crate::base::{Handle, Job, Patience, Progress, Waker};
 use crate::data::{Mesh, Shared};
 use crate::filters::Recipe;
 use crate::{analysis, filters};
@@ -59,7 +59,10 @@ pub struct Values {
 impl Values {
     pub fn new(scalars: Handle<Scalars>, surface: Handle<Surface>) -> Self {
         let exact = Arc::new(scalars.at_vertices(&surface.model));
-        let surface_range = crate::data::finite_range(exact.par_iter().with_min_len(1 << 14).copied());
+        let surface_range = match surface.model.large_grid() {
+            Some(_) => scalars.range,
+            None => crate::data::finite_range(exact.par_iter().with_min_len(1 << 14).copied()),
+        };
         let packing = Packing::for_range(surface_range.unwrap_or([0.0, 1.0]));
         let packed = exact.par_iter().map(|&value| if value.is_nan() { 0.0 } else { packing.pack(value) }).collect();
         let flags = || exact.iter().map(|value| if value.is_nan() { 255 } else { 0 }).collect::<Vec<u8>>().into();
@@ -107,6 +110,9 @@ impl Values {
     /// Exaggeration and deformation are ways of looking, so they do not count.
     pub fn areas(&self, edges: &[f64], world_from_object: DMat3) -> BandAreas {
         let surface = &self.surface;
+        if let Some(grid) = surface.model.large_grid() {
+            return self.terrain_areas(grid, edges, world_from_object * self.true_from_drawn());
+        }
         // Values that were measured on the triangles of one cut do not fit those of another.
         let is_tied_to_cut = self.survey.is_some() && surface.recipe.clip.is_some();
         if is_tied_to_cut || (surface.recipe.deformation.is_none() && surface.recipe.exaggeration != 0.0) {
@@ -128,8 +134,13 @@ impl Values {
 
     /// How the values are spread over the area. It is worked out in the background when it is first asked for.
     pub fn histogram(&self, waker: &Waker, patience: Patience) -> Option<&Histogram> {
-        let (mesh, exact, transform) = (self.surface.model.mesh.clone(), self.exact.clone(), self.true_from_drawn());
-        let start = || Job::start(waker.clone(), move |_| Ok(Histogram::new(&mesh, &exact, transform)));
+        let (surface, scalars) = (self.surface.clone(), self.scalars.clone());
+        let (exact, transform) = (self.exact.clone(), self.true_from_drawn());
+        let work = move |progress: &Progress| match surface.model.large_grid() {
+            Some(grid) => super::terrain::histogram(&surface, grid, &scalars, transform, progress),
+            None => Ok(Histogram::new(&surface.model.mesh, &exact, transform)),
+        };
+        let start = || Job::start(waker.clone(), work);
         self.histogram.get_or_init(start).result(patience)?.as_ref().ok()
     }
 

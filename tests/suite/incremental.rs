@@ -18,7 +18,7 @@ const SIZE: UVec2 = UVec2::new(96, 64);
 const SETTINGS_IN_A_SEQUENCE: usize = 12;
 /// These name other files or hold whole looks. Edits of their own stand for them.
 const SKIPPED: &[&str] =
-    &["version", "views", "children", "pinned", "variants", "search", "numbers", "columns", "shape"];
+    &["version", "views", "children", "pinned", "variants", "search", "numbers", "adjoining", "columns", "shape"];
 /// A setting takes whichever of these it accepts.
 const VALUES: &[&str] = &[
     "true",

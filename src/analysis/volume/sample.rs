@@ -39,7 +39,22 @@ impl Sampler {
 
     /// The value at the point of the mesh that is nearest to `position`, if that is within `reach`.
     pub fn value_within(&self, scalars: &Scalars, position: DVec3, reach: f64) -> Option<f64> {
-        Some(self.vector(&Values::scalars(scalars.location, scalars.numbers()), position, reach)?.x)
+        let values = Values::scalars(scalars.location, scalars.numbers());
+        match scalars.angles() {
+            Some(_) => self.angle(&values, position, reach),
+            None => Some(self.vector(&values, position, reach)?.x),
+        }
+    }
+
+    /// Directions in degrees, interpolated the short way round within the nearest face.
+    fn angle(&self, degrees: &Values, position: DVec3, reach: f64) -> Option<f64> {
+        let (cells, mut locator) = (&self.0.cells, self.0.locator());
+        locator.nearest(position - cells.origin, reach, |cell| dimension(cells, cell) == Some(2))?;
+        let corners = || degrees.at_nodes(cells, locator.point.cell).map(|angle| angle.x).zip(&locator.point.weights);
+        let (nearest, _) = corners().max_by(|a, b| a.1.total_cmp(b.1))?;
+        let turn = |(angle, weight): (f64, &f64)| ((angle - nearest + 180.0).rem_euclid(360.0) - 180.0) * weight;
+        let angle = nearest + corners().filter(|(_, weight)| **weight > 1e-9).map(turn).sum::<f64>();
+        angle.is_finite().then(|| angle.rem_euclid(360.0))
     }
 
     /// [`Sampler::value_within`] for a field of up to three components, such as the displacement.

@@ -32,26 +32,38 @@ pub(super) fn span(block: usize, count: usize) -> RangeInclusive<usize> {
     block * BLOCK..=((block + 1) * BLOCK).min(count - 1)
 }
 
-/// The blocks row by row, without their x and y.
-pub(super) fn measure(heights: &Numbers, columns: usize, progress: &Progress) -> Result<Vec<Block>> {
-    let rows = heights.len() / columns;
+/// The blocks row by row, without their x and y. Only the heights that are `shown` count, if that is given.
+pub(super) fn measure(
+    heights: &Numbers,
+    shown: Option<&[bool]>,
+    columns: usize,
+    progress: &Progress,
+) -> Result<Vec<Block>> {
+    let count = heights.len() / columns;
     let block_row = |block: usize| {
         progress.check()?;
-        Ok(match heights {
-            Numbers::F32(heights) => measure_row(heights, columns, span(block, rows)),
-            Numbers::F64(heights) => measure_row(heights, columns, span(block, rows)),
+        let rows = span(block, count);
+        let points = rows.start() * columns..(rows.end() + 1) * columns;
+        Ok(match (heights, shown) {
+            (_, Some(shown)) => {
+                let height = |point: usize| if shown[point] { heights.get(point) } else { f64::NAN };
+                measure_row(&points.map(height).collect::<Vec<_>>(), columns, rows)
+            }
+            (Numbers::F32(heights), None) => measure_row(&heights[points], columns, rows),
+            (Numbers::F64(heights), None) => measure_row(&heights[points], columns, rows),
         })
     };
-    let rows: Result<Vec<_>> = (0..(rows - 1).div_ceil(BLOCK)).into_par_iter().map(block_row).collect();
+    let rows: Result<Vec<_>> = (0..(count - 1).div_ceil(BLOCK)).into_par_iter().map(block_row).collect();
     Ok(rows?.concat())
 }
 
+/// `heights` are those of `rows`.
 fn measure_row<T: Copy + PartialOrd + From<f32> + Into<f64>>(
     heights: &[T],
     columns: usize,
     rows: RangeInclusive<usize>,
 ) -> Vec<Block> {
-    let row_of = |row: usize| &heights[row * columns..][..columns];
+    let row_of = |row: usize| &heights[(row - rows.start()) * columns..][..columns];
     // Going down the columns side by side lets the compiler use vector instructions. NaN fails both comparisons.
     let (mut lows, mut highs) = (vec![T::from(f32::INFINITY); columns], vec![T::from(f32::NEG_INFINITY); columns]);
     for row in rows.clone() {
@@ -117,7 +129,19 @@ impl HeightGrid {
         all.filter_map(drawn)
     }
 
+    /// The box around its heights, to within a cell where it is clipped.
     pub fn bounds(&self) -> Bounds {
-        self.blocks().map(|(_, bounds)| bounds).fold(Bounds::EMPTY, Bounds::union)
+        let (whole, cut): (Vec<_>, Vec<_>) = self.blocks().partition(|&(_, bounds)| self.past_clip(bounds)[1] <= 0.0);
+        let mut all = whole.into_iter().map(|(_, bounds)| bounds).fold(Bounds::EMPTY, Bounds::union);
+        for (block, own) in cut {
+            let known = all;
+            let matters = |bounds: Bounds| !self.clips(bounds) && known.union(bounds) != known;
+            if matters(own) {
+                let within =
+                    |Bounds { min, max }| Bounds { min: min.clamp(own.min, own.max), max: max.clamp(own.min, own.max) };
+                self.visit_cells(block, &matters, |_, bounds| all = all.union(within(bounds)));
+            }
+        }
+        all
     }
 }

@@ -6,8 +6,9 @@ use glam::{DMat2, DVec3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::HeightGrid;
+use super::triangles::{Triangles, cell_triangles, lattice_triangles, ring};
 use crate::base::{CHUNK, Error, Progress, Result, mix_bits};
-use crate::data::{Geometry, Links, Mesh, Shared};
+use crate::data::{Bounds, Geometry, Links, Mesh, Shared};
 
 /// The steps in columns and rows to the heights that share a triangle with one, in order around it.
 pub(super) const NEIGHBOURS: [(isize, isize); 6] = [(1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1), (0, -1)];
@@ -37,9 +38,16 @@ impl HeightGrid {
 
     /// A few hundred evenly spread columns and rows.
     pub fn overview(&self) -> Sampling {
-        Sampling::Lattice(self.size().map(|count| {
-            let steps = (count - 1).min(OVERVIEW_SIDE);
-            (0..=steps).map(|step| (step * (count - 1) / steps) as u32).collect()
+        Sampling::Lattice(self.size().map(|count| spread(0, count - 1, OVERVIEW_SIDE)))
+    }
+
+    /// Up to `steps` each way, spread over the blocks whose boxes are `wanted`.
+    pub fn spread_over(&self, steps: usize, wanted: impl Fn(Bounds) -> bool) -> Sampling {
+        let blocks: Vec<_> = self.blocks().filter(|&(_, bounds)| wanted(bounds)).map(|(block, _)| block).collect();
+        Sampling::Lattice([0, 1].map(|axis| {
+            let ends = blocks.iter().map(|block| self.block_span(axis, block[axis]).into_inner());
+            ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+                .map_or(Vec::new(), |(first, last)| spread(first, last, steps))
         }))
     }
 
@@ -119,11 +127,16 @@ impl HeightGrid {
             return Err(Error::new(format!("there is not enough memory for a mesh of {count} heights")));
         }
         let (mut points, mut is_known) = (vec![0; count], vec![false; count]);
-        let lines = (points.par_chunks_mut(columns.len()), is_known.par_chunks_mut(columns.len()), rows);
-        lines.into_par_iter().try_for_each(|(points, is_known, row)| {
-            for ((point, is_known), column) in points.iter_mut().zip(is_known).zip(columns) {
-                *point = row * self.xs.len() as u32 + column;
-                *is_known = !self.heights.get(*point as usize).is_nan();
+        let down = half_gaps(rows);
+        let lines = (points.par_chunks_mut(columns.len()), is_known.par_chunks_mut(columns.len()), rows, &down);
+        let across = half_gaps(columns);
+        lines.into_par_iter().try_for_each(|(points, is_known, row, &down)| {
+            for ((point, is_known), (column, &right)) in
+                points.iter_mut().zip(is_known).zip(columns.iter().zip(&across))
+            {
+                let own = row * self.xs.len() as u32 + column;
+                let known = if self.has_height(own) { Some(own) } else { self.beside_void(own, right, down) };
+                (*point, *is_known) = (known.unwrap_or(own), known.is_some());
             }
             progress.check()
         })?;
@@ -131,14 +144,26 @@ impl HeightGrid {
         Ok((points, lattice_triangles(columns.len(), rows.len(), self.is_mirrored, vertex, progress)?))
     }
 
+    #[inline]
+    fn has_height(&self, point: u32) -> bool {
+        !self.heights.get(point as usize).is_nan()
+    }
+
+    /// A height to take the place of a missing one, if most are there within so many columns and rows. A void that is
+    /// smaller than the spacing of a lattice would otherwise open a hole many times its size.
+    fn beside_void(&self, point: u32, right: u32, down: u32) -> Option<u32> {
+        let down = down * self.xs.len() as u32;
+        let corners = [point - down - right, point - down + right, point + down - right, point + down + right];
+        let mut known = corners.into_iter().filter(|&corner| self.has_height(corner));
+        known.next().filter(|_| known.count() >= 2)
+    }
+
     fn cells(&self, cells: &[u32]) -> (Vec<u32>, Triangles) {
         let corners = |&cell: &u32| ring(cell as usize, self.xs.len(), self.is_mirrored).map(|point| point as u32);
         let mut points: Vec<u32> = cells.iter().flat_map(corners).collect();
         points.sort_unstable();
         points.dedup();
-        let vertex = |point: u32| {
-            (!self.heights.get(point as usize).is_nan()).then(|| points.partition_point(|&other| other < point) as u32)
-        };
+        let vertex = |point: u32| self.has_height(point).then(|| points.partition_point(|&other| other < point) as u32);
         let mut triangles = Triangles::default();
         cells.iter().for_each(|cell| cell_triangles(corners(cell).map(vertex), |a, b| triangles.extend([(a, b)])));
         (points, triangles)
@@ -173,62 +198,14 @@ impl HeightGrid {
     }
 }
 
-/// With their [`Mesh::diagonals`].
-type Triangles = (Vec<[u32; 3]>, Vec<u8>);
-
-/// The corners of the cell that starts at `first`, counter-clockwise from above.
-#[inline]
-fn ring(first: usize, columns: usize, is_mirrored: bool) -> [usize; 4] {
-    let (second, fourth) = if is_mirrored { (columns, 1) } else { (1, columns) };
-    [first, first + second, first + columns + 1, first + fourth]
+/// From `first` to `last` in at most so many even steps.
+fn spread(first: usize, last: usize, steps: usize) -> Vec<u32> {
+    let steps = (last - first).min(steps);
+    (0..=steps).map(|step| (first + step * (last - first) / steps) as u32).collect()
 }
 
-/// Two where a cell has four vertices, and one where it has three.
-#[inline]
-fn cell_triangles(ring: [Option<u32>; 4], mut add: impl FnMut([u32; 3], u8)) {
-    match ring {
-        [Some(a), Some(b), Some(c), Some(d)] => {
-            add([a, b, c], 0b100);
-            add([a, c, d], 0b001);
-        }
-        [None, Some(a), Some(b), Some(c)]
-        | [Some(a), None, Some(b), Some(c)]
-        | [Some(a), Some(b), None, Some(c)]
-        | [Some(a), Some(b), Some(c), None] => add([a, b, c], 0),
-        _ => {}
-    }
-}
-
-/// The triangles over a lattice. They face up if columns run east and rows north, or if it `is_mirrored` from that.
-pub fn lattice_triangles(
-    columns: usize,
-    rows: usize,
-    is_mirrored: bool,
-    vertex: impl Fn(usize) -> Option<u32> + Sync,
-    progress: &Progress,
-) -> Result<Triangles> {
-    let corners = |at: usize| {
-        let [a, b, c, d] = ring(at, columns, is_mirrored);
-        [vertex(a), vertex(b), vertex(c), vertex(d)]
-    };
-    let rings = |row: usize| (row * columns..(row + 1) * columns - 1).map(corners);
-    let count_in = |row| rings(row).map(|ring| ring.iter().flatten().count().saturating_sub(2)).sum::<usize>();
-    let counts: Vec<usize> =
-        (0..rows - 1).into_par_iter().map(|row| progress.check().map(|()| count_in(row))).collect::<Result<_>>()?;
-    let total = counts.iter().sum();
-    let (mut triangles, mut diagonals) = (vec![[0; 3]; total], vec![0; total]);
-    let mut rest = (&mut triangles[..], &mut diagonals[..]);
-    let share = |&count: &usize| rest.0.split_off_mut(..count).zip(rest.1.split_off_mut(..count));
-    let shares: Vec<_> = counts.iter().filter_map(share).collect();
-    shares.into_par_iter().enumerate().try_for_each(|(row, (triangles, diagonals))| {
-        let mut next = 0;
-        for ring in rings(row) {
-            cell_triangles(ring, |triangle, diagonal| {
-                (triangles[next], diagonals[next]) = (triangle, diagonal);
-                next += 1;
-            });
-        }
-        progress.check()
-    })?;
-    Ok((triangles, diagonals))
+/// How far each of a lattice's columns or rows may move without passing the middle to a neighbour.
+fn half_gaps(indices: &[u32]) -> Vec<u32> {
+    let gap = |at: usize| Some((indices.get(at + 1)? - indices[at]).min(indices[at] - indices[at.checked_sub(1)?]));
+    (0..indices.len()).map(|at| gap(at).unwrap_or(0) / 2).collect()
 }

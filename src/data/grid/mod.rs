@@ -5,6 +5,7 @@ mod frame;
 mod mesh;
 mod search;
 mod slope;
+mod triangles;
 mod warp;
 
 use std::sync::Arc;
@@ -15,8 +16,9 @@ use rayon::prelude::*;
 pub use self::blocks::BLOCK;
 use self::blocks::Block;
 pub use self::frame::MapFrame;
-pub use self::mesh::{Sampling, lattice_triangles};
+pub use self::mesh::Sampling;
 pub use self::slope::slant_fields;
+pub use self::triangles::lattice_triangles;
 pub use self::warp::Warp;
 use super::{Bounds, Numbers, Shared};
 use crate::base::{Error, Progress, Result};
@@ -72,7 +74,7 @@ impl HeightGrid {
         if !handedness.is_normal() {
             return Err(Error::new("the grid's cells have no usable size"));
         }
-        let blocks = blocks::measure(&heights, xs.len(), progress)?;
+        let blocks = blocks::measure(&heights, None, xs.len(), progress)?;
         let range = blocks.iter().filter_map(Block::height_range).reduce(super::range_union);
         let mut grid = Self {
             frame: MapFrame::new(&corners, range)?,
@@ -98,8 +100,10 @@ impl HeightGrid {
     }
 
     /// The same grid with only the triangles that have a corner which is `passing`.
-    pub fn thresholded(&self, passing: Shared<bool>) -> Self {
-        Self { passing: Some(passing), ..self.clone() }
+    pub fn thresholded(&self, passing: Shared<bool>, progress: &Progress) -> Result<Self> {
+        let grid = Self { passing: Some(passing), ..self.clone() };
+        let blocks = blocks::measure(&grid.heights, Some(&grid.shown_points()), grid.xs.len(), progress)?;
+        Ok(Self { blocks: grid.placed(&blocks), ..grid })
     }
 
     /// The grid as it is drawn. Its meshes are exaggerated, but cutting them with the plane is left to their user.
@@ -147,10 +151,16 @@ impl HeightGrid {
         if position.z.is_nan() || self.clips(Bounds { min: position, max: position }) { DVec3::NAN } else { position }
     }
 
+    /// How far the nearest and the furthest corner of a box lie past the clipping plane.
+    fn past_clip(&self, bounds: Bounds) -> [f64; 2] {
+        let Some((point, normal)) = self.clip else { return [f64::NEG_INFINITY; 2] };
+        let (middle, reach) = (normal.dot(bounds.center() - point), normal.abs().dot(bounds.size()) / 2.0);
+        [middle - reach, middle + reach]
+    }
+
     /// Whether all of a box is clipped away.
     fn clips(&self, bounds: Bounds) -> bool {
-        self.clip
-            .is_some_and(|(point, normal)| normal.dot(bounds.center() - point) > normal.abs().dot(bounds.size()) / 2.0)
+        self.past_clip(bounds)[0] > 0.0
     }
 
     /// Whether each height is a corner of a triangle that shows.

@@ -83,7 +83,12 @@ impl HeightGrid {
     }
 
     /// Visits the cells of a block that have a triangle and pass `test`.
-    fn visit_cells(&self, block: [usize; 2], test: &impl Fn(Bounds) -> bool, mut visit: impl FnMut(u32, Bounds)) {
+    pub(super) fn visit_cells(
+        &self,
+        block: [usize; 2],
+        test: &impl Fn(Bounds) -> bool,
+        mut visit: impl FnMut(u32, Bounds),
+    ) {
         let squares = |axis: usize| {
             let (first, last) = self.block_span(axis, block[axis]).into_inner();
             (first..last).step_by(SQUARE).map(move |start| [start, last.min(start + SQUARE)])

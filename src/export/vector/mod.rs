@@ -7,15 +7,18 @@ mod hull;
 mod outline;
 mod pdf;
 mod polygon;
+mod samples;
+mod screen;
 mod shapes;
 mod strokes;
 mod svg;
+mod traced;
 
 use std::io::{self, Write};
 
 use facets::Lens;
-use hiding::Screen;
 use image::RgbaImage;
+use screen::Screen;
 use shapes::{PaneShapes, VectorFigure};
 use strokes::Tracer;
 
@@ -109,15 +112,15 @@ impl Exporter<'_> {
     /// Without `is_whole`, only the edges and isolines.
     fn pane_shapes(&self, stage: &Stage, width: u32, is_whole: bool) -> Result<Vec<PaneShapes>> {
         let ([origin, size], progress) = (self.scene_area(self.size().with_x(width)), self.progress);
-        let mut panes = Vec::new();
+        let (stage, mut panes) = (stage.for_final(size, None)?, Vec::new());
         for (pane, mut area) in stage.panes.iter().zip(stage.areas(size)) {
             if !is_whole && !pane.drawables.iter().any(strokes::has_lines) {
                 continue;
             }
             (area.origin, area.columns) = (area.origin + origin, area.columns.map(|column| column + origin.x));
             let lens = Lens::new(pane, stage.view(size), &area);
-            let screen = Screen::new(lens.facets(is_whole, progress)?, progress)?;
-            let mut shapes = if is_whole { fills::of(pane, &screen, progress)? } else { PaneShapes::default() };
+            let screen = Screen::new(&lens, &area, is_whole, progress)?;
+            let mut shapes = if is_whole { screen.fills(pane, progress)? } else { PaneShapes::default() };
             let tracer = Tracer { lens: &lens, screen: &screen, scale: self.options.exact_line_scale(), progress };
             for drawable in &pane.drawables {
                 tracer.add_isolines(drawable, &mut shapes.strokes)?;
@@ -126,6 +129,7 @@ impl Exporter<'_> {
             if is_whole {
                 tracer.add_lines_and_points(&pane.drawables, &mut shapes.strokes)?;
             }
+            screen.thin_out(&mut shapes.strokes);
             panes.push(shapes);
         }
         Ok(panes)

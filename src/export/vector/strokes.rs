@@ -6,8 +6,8 @@ use glam::{DVec2, DVec3, DVec4, Vec3, Vec4Swizzles};
 use rayon::prelude::*;
 
 use super::facets::Lens;
-use super::hiding::Screen;
 use super::outline::open_path;
+use super::screen::Screen;
 use super::shapes::Strokes;
 use crate::analysis::Rgb8;
 use crate::base::{Progress, Result};

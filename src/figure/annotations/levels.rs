@@ -36,7 +36,11 @@ impl Task for FindLevels {
                 progress.check()?;
                 let mesh = &values.surface.model.mesh;
                 let lines = analysis::isolines(mesh, &values.exact, self.edges[edge]);
-                places.extend(spread_along(&lines, edge).into_iter().map(|place| mesh.origin + place.as_dvec3()));
+                places.extend(
+                    spread_along(&lines, edge)
+                        .into_iter()
+                        .filter_map(|place| values.onto_isoline(mesh.origin + place.as_dvec3(), self.edges[edge])),
+                );
             }
             Ok(Level { text: self.labels[edge].clone(), places })
         };

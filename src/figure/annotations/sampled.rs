@@ -8,6 +8,7 @@ use crate::base::{Handle, Progress, Result, Task};
 use crate::data::{Geometry, Location, Mesh, Model, Primitive};
 use crate::figure::sites::{MeshPoint, unmoved_mesh};
 use crate::filters::extract::cell::Values as FieldValues;
+use crate::filters::terrain::Excerpt;
 use crate::filters::{self, Deformation, NormalMode, Recipe};
 use crate::workspace::{Item, Values};
 
@@ -25,6 +26,8 @@ pub struct IndexModel {
     /// The field that it is deformed by.
     displacement: Option<String>,
     has_more_curves: bool,
+    /// Of a large terrain, only the ground at the probes and under the plotted line is indexed.
+    places: Option<(Vec<DVec3>, Option<[DVec3; 2]>)>,
 }
 
 impl IndexModel {
@@ -36,10 +39,16 @@ impl IndexModel {
             measured: item.main.values.clone().filter(|_| item.content.scalars.is_none()),
             displacement: item.main.surface.recipe.deformation.as_ref().map(|deformation| deformation.field.clone()),
             has_more_curves: !item.chart.curves.is_empty(),
+            places: model.large_grid().map(|_| (item.probes.clone(), item.line_plot)),
         }
     }
 
     fn build(&self, earlier: Option<&Sampler>, progress: &Progress) -> Result<SampledModel> {
+        if let Some((grid, (probes, line))) = self.model.large_grid().zip(self.places.as_ref()) {
+            let Excerpt { model, points } = Excerpt::new(&self.model, grid, probes, *line, progress)?;
+            let scalars = self.scalars.as_ref().map(|scalars| Handle::new(scalars.of_points(&points)));
+            return Self { model: Handle::new(model), scalars, ..self.clone() }.build(None, progress);
+        }
         let drawn = |values: &Values| Model { mesh: unmoved_mesh(&values.surface), ..values.surface.model.clone() };
         let model = self.measured.as_deref().map_or_else(|| self.model.clone(), |values| Handle::new(drawn(values)));
         let scalars = self.scalars.clone().or(self.measured.as_ref().map(|values| values.scalars.clone()));
@@ -49,6 +58,9 @@ impl IndexModel {
             if scalars.as_ref().is_some_and(|scalars| scalars.location != Location::Point) {
                 let recipe = Recipe { normals: NormalMode::Flat, separate_cells: true, ..Recipe::default() };
                 own = filters::prepare(&own, &recipe, progress)?;
+            }
+            if let Some(angles) = scalars.as_ref().and_then(|scalars| scalars.angles()) {
+                own = filters::cut_at_north(&own, &angles, progress)?;
             }
             let values =
                 scalars.as_ref().map_or_else(|| vec![f64::NAN; mesh.positions.len()], |it| it.at_vertices(&own));

@@ -10,8 +10,10 @@ use crate::filters::split::{gathered, with_copies};
 
 /// A threshold on a model without cells. The triangles of one polygon stay or go together.
 pub fn within(model: &Model, threshold: &Threshold, progress: &Progress) -> Result<Model> {
-    let passes = threshold.passes(progress)?;
-    let passes = |tuple: usize| passes.get(tuple) == Some(&true);
+    let passing = Arc::new(threshold.passes(progress)?);
+    let grid = model.large_grid();
+    let grid = grid.map(|grid| grid.thresholded(passing.clone(), progress).map(Arc::new)).transpose()?;
+    let passes = |tuple: usize| passing.get(tuple) == Some(&true);
     let filtered = |model: &Model| {
         let (mesh, links) = (&model.mesh, &model.links);
         let has_point = |primitive| mesh.vertices(primitive).iter().any(|&vertex| passes(links.point(vertex as usize)));
@@ -34,7 +36,7 @@ pub fn within(model: &Model, threshold: &Threshold, progress: &Progress) -> Resu
             .map(|Model { mesh, links, .. }| Geometry { mesh, links })
             .filter(|kept| kept.mesh.primitive_count() > 0))
     };
-    Ok(Model { lines: other(&model.lines)?, points: other(&model.points)?, ..filtered(model)? })
+    Ok(Model { grid, lines: other(&model.lines)?, points: other(&model.points)?, ..filtered(model)? })
 }
 
 /// The model with those primitives of its mesh that are kept. Triangles and segments keep all the vertices.

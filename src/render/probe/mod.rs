@@ -114,6 +114,10 @@ impl Prober {
         question: Question<'_>,
         drawn: Option<Rgb8>,
     ) -> Result<Explanation> {
+        // Of a large terrain, the triangles that the frame has around the pixel are few enough to wait for.
+        let stage = question.stage.for_final(question.frame.size, Some([question.pixel, UVec2::ONE]))?;
+        let patience = if question.stage.has_large_terrain() { Patience::Forever } else { question.patience };
+        let question = Question { stage: &stage, patience, ..question };
         let (Question { stage, frame, pixel, .. }, gpu) = (question, &mut renderer.gpu);
         let (in_region, background) = (pixel - frame.region()[0], stage.background.rgb().saturate());
         let holds = |(view, offset): &(PaneView<'_>, UVec2)| {

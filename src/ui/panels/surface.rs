@@ -129,9 +129,11 @@ fn motion(ui: &mut Ui, object: &mut Object) {
 fn counts(ui: &mut Ui, content: &Content) {
     let (model, meshes) = (&content.source.model, content.drawables().map(|data| &data.surface.model.mesh));
     let of = |primitive| meshes.clone().filter(move |mesh| mesh.primitive == primitive);
-    let primitives = |primitive| of(primitive).map(|mesh| mesh.primitive_count()).sum::<usize>();
+    let of_kind = |primitive| content.drawables().filter(move |data| data.surface.model.mesh.primitive == primitive);
+    let primitives = |primitive| of_kind(primitive).map(|data| data.primitive_count()).sum::<usize>();
     let (as_drawn, in_file) = ("As drawn.", "In the file, those inside the volume too.");
     let vertices = of(Primitive::Triangles).map(|mesh| mesh.positions.len()).sum();
+    let vertices = model.large_grid().map_or(vertices, |_| model.links.point_count);
     // Such patches are only the boundary of the solver's cells.
     let patches = model.sets.iter().filter(|set| model.patches_are_extra && set.kind == SetKind::Patch);
     let size_of = |set: &NamedSet| {

@@ -107,6 +107,7 @@ impl<'a> Pipeline<'a> {
             uvs_needed: self.needs_uvs(&table) || request.diagnostic == Diagnostic::Checker,
             separate_cells: scalars.as_ref().is_some_and(|scalars| scalars.location != Location::Point),
             separate_triangles: uv_field.is_some_and(|field| field != UvField::MipLevel),
+            angles: scalars.as_ref().and_then(|scalars| scalars.angles()),
             ..self.recipe(&source, deformation_scale)?
         };
         let surfaces = self.own_surfaces(whole, &shown, &recipe)?;

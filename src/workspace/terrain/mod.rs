@@ -17,12 +17,15 @@ use super::stages::shape::FindLines;
 use super::{Drawable, DrawableData, LineKind, Lods, Stage, Surface, Values};
 use crate::base::{Handle, Job, Patience, Progress, Result, Task, lock};
 use crate::data::grid::{HeightGrid, Sampling};
+use crate::data::{Bounds, Mesh};
 
 /// The vertices that a final frame may have for each pixel of its pane, and in all.
 const FINAL_VERTICES_PER_PIXEL: f64 = 2.5;
 const FINAL_VERTICES: [usize; 2] = [1_000_000, 14_000_000];
 /// A mesh that is made for a draft has this many times fewer vertices than one that is already there may have.
 const DRAFT_SAVING: usize = 4;
+/// The cells along each side of a mesh that is made for other work than drawing.
+const AFFORDABLE_STEPS: usize = 1024;
 
 /// What a picture needs of its terrains.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -134,6 +137,14 @@ impl Drawable {
         let cells = Some(self.large_grid()?.cells_on_ray(origin, direction)).filter(|cells| !cells.is_empty())?;
         let data = self.sampled(&Sampling::Cells(cells), false, &Progress::default()).ok()?;
         Some(self.patches.keep(Self { data, ..self.clone() }))
+    }
+}
+
+impl Surface {
+    /// Its mesh, or of a large terrain one that is as fine as is affordable over the boxes that are `wanted`.
+    pub fn mesh_over(&self, wanted: impl Fn(Bounds) -> bool, progress: &Progress) -> Result<Mesh> {
+        let Some(grid) = self.model.large_grid() else { return Ok(self.model.mesh.clone()) };
+        Ok(self.sampled(&grid.spread_over(AFFORDABLE_STEPS, wanted), progress)?.model.mesh)
     }
 }
 

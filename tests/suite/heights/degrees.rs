@@ -77,3 +77,25 @@ fn an_srtm_tile_is_placed_by_its_name_and_sampled_in_degrees() {
     // A degree of the parallel at 60.5° is 54,954 m.
     assert_near(sample["value"].clone(), (2000.0_f64 / 54_954.0).atan().to_degrees(), 1e-3);
 }
+
+#[test]
+fn aspect_passes_north_the_short_way() {
+    let folder = tempfile::tempdir().unwrap();
+    // It falls northward, and from column to column a little to the east or to the west.
+    let fluted = |x: f64, y: f64| y + 0.1 * (x * 1.3).sin();
+    for size in [[40, 30], [1100, 1000]] {
+        let path =
+            GeoTiff { size, corner: [-0.5, 1000.5], cell: 1.0, epsg: 32632 }.write(folder.path(), "a.tif", fluted);
+        let aspect = ["--set", "objects.0.contour.field=aspect", "--set", "objects.0.contour.edges=[0,10,350,360]"];
+        let table = json(&[&["bands", &path], &aspect[..]].concat());
+        let area = json(&["info", &path])["area"].as_f64().unwrap();
+        assert_near(total_area(&table), area, 1e-5 * area);
+        assert_near(table["bands"][0]["area"].clone(), area / 2.0, 0.05 * area);
+        assert_eq!(table["bands"][1]["area"], 0.0);
+        let ends = [1.0, 2.0].map(|x| format!("{x},995,{}", fluted(x, 5.0)));
+        let line =
+            json(&[&["sample", &path, "--at", &ends[0], "--to", &ends[1], "--count", "9"], &aspect[..]].concat());
+        let mut values = line["samples"].as_array().unwrap().iter().map(|sample| sample["value"].as_f64().unwrap());
+        assert!(values.all(|value| !(10.0..350.0).contains(&value)), "{line}");
+    }
+}

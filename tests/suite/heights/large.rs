@@ -22,7 +22,12 @@ fn ridges(x: f64, _: f64) -> f64 {
 
 fn hills(x: f64, y: f64) -> f64 {
     let is_lake = (x - 700.0).hypot(y - 300.0) < 120.0;
-    if is_lake { f64::NAN } else { 60.0 * (x / 90.0).sin() * (y / 70.0).cos() + 3.0 * (x / 9.0 + y / 11.0).sin() }
+    let is_small_void = x % 64.0 == 0.0 && y % 64.0 == 0.0;
+    if is_lake || is_small_void {
+        f64::NAN
+    } else {
+        60.0 * (x / 90.0).sin() * (y / 70.0).cos() + 3.0 * (x / 9.0 + y / 11.0).sin()
+    }
 }
 
 fn stage_of(workspace: &mut Workspace, path: &str, settings: &[&str]) -> Stage {
@@ -46,6 +51,22 @@ fn figures_come_from_every_height() {
     assert_near(measured["mean"].clone(), 0.375, 1e-9);
     let samples = json(&["sample", &path, "--at", "501,20.3,0.75", "--to", "502,20.3,0", "--count", "4"]);
     (0..4).for_each(|k| assert_near(samples["samples"][k]["value"].clone(), 0.75 - 0.25 * k as f64, 1e-6));
+}
+
+#[test]
+fn a_threshold_and_a_clip_leave_their_own_area_and_bounds() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut workspace) = (TIFF.write(folder.path(), "a.tif", ridges), Workspace::headless(Purpose::OneShot));
+    let settings = [
+        "objects.0.threshold.field=x",
+        "objects.0.threshold.range=[101,299]",
+        "objects.0.clip.normal=[0,1,0]",
+        "objects.0.clip.point=[0,400.5,0]",
+    ];
+    let item = stage_of(&mut workspace, &path, &settings).main_pane().items[0].clone();
+    let areas = item.main.values.as_ref().unwrap().areas(&[-1.0, 1.0], glam::DMat3::IDENTITY);
+    assert_near(areas.bands[0], 200.0 * 400.5 * 1.25, 0.1);
+    assert!(item.bounds().size().truncate().abs_diff_eq(DVec2::new(200.0, 400.5), 1.0), "{:?}", item.bounds());
 }
 
 #[test]

@@ -8,6 +8,7 @@ use crate::analysis::volume::Sampler;
 use crate::base::{Error, Handle, Progress, Result, Task};
 use crate::data::{Location, Model};
 use crate::filters::extract::cells_of;
+use crate::filters::terrain::Excerpt;
 use crate::scene::Object;
 use crate::workspace::Content;
 use crate::workspace::stages::read::{ReadStep, Revision};
@@ -32,6 +33,10 @@ impl Place {
             Self::At(position) => return Ok((position, None)),
             Self::Node(label) => label,
         };
+        if let Some(grid) = model.large_grid() {
+            let point = usize::try_from(label).ok().filter(|&point| point < model.links.point_count);
+            return Ok((grid.point(point.ok_or_else(|| format!("there is no node {label}"))?), None));
+        }
         let cells = cells_of(model);
         let point = (0..cells.point_count()).find(|&point| model.labels.point(point) == label);
         let point = point.ok_or_else(|| format!("there is no node {label}"))?;
@@ -51,11 +56,21 @@ pub struct Sample {
 /// The contoured value at some places in the step that shows. Hidden cells count too.
 pub fn samples(content: &Content, places: &[Place], progress: &Progress) -> Result<Vec<Sample>> {
     let (model, scalars) = (&content.source.model, content.scalars.as_ref().ok_or("nothing is contoured")?);
+    if let Some(grid) = model.large_grid() {
+        let positions = places.iter().map(|place| place.position(model)).collect::<Result<Vec<_>>>()?;
+        let Excerpt { model, points } = Excerpt::new(model, grid, &positions, None, progress)?;
+        let (places, scalars): (Vec<_>, _) =
+            (positions.into_iter().map(Place::At).collect(), scalars.of_points(&points));
+        return sample_step(&model, &Sampler::new(&model, progress)?, Some(&scalars), None, &places, progress);
+    }
     sample_step(model, &Sampler::new(model, progress)?, Some(scalars), content.source.time(), places, progress)
 }
 
 /// For each step, [`samples`] in it. It reads every step, so the window calls it in the background.
 pub fn history(object: &Object, content: &Content, places: &[Place], progress: &Progress) -> Result<Vec<Vec<Sample>>> {
+    if content.source.model.large_grid().is_some() {
+        return Ok(vec![samples(content, places, progress)?]);
+    }
     let (opened, quantity) = (
         &content.source.opened,
         content.contour.as_ref().ok_or("nothing is contoured")?.quantity(&content.source.model),
