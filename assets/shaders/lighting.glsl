@@ -31,10 +31,10 @@ float power(float base, float exponent) {
     return base > 0.0 ? pow(base, exponent) : float(exponent == 0.0);
 }
 
-// What light `i` adds. The masks have a bit for each light, so that a plain light compiles to a dot product.
-vec3 light_from(int i, Material material, vec3 normal, vec3 position) {
+// The way toward light `i`, and in w what attenuation and its cone leave of it. The masks have a bit for each light, so
+// that a plain light compiles to a dot product.
+vec4 incident(int i, vec3 position) {
     vec3 toward = u_light_position[i].xyz;
-    vec3 halfway = u_light_halfway[i].xyz;
     float strength = 1.0;
     if ((POSITIONAL_MASK >> i & 1) != 0) {
         toward -= position;
@@ -42,12 +42,21 @@ vec3 light_from(int i, Material material, vec3 normal, vec3 position) {
         toward /= distance;
         strength = 1.0 / dot(u_light_attenuation[i].xyz, vec3(1.0, distance, distance * distance));
     }
-    if (LOCAL_VIEWER != 0 || (POSITIONAL_MASK >> i & 1) != 0) {
-        halfway = normalize(toward + (LOCAL_VIEWER != 0 ? -normalize(position) : vec3(0.0, 0.0, 1.0)));
-    }
     if ((SPOT_MASK >> i & 1) != 0) {
         float along = dot(-toward, u_light_spot[i].xyz);
         strength *= along >= u_light_spot[i].w ? power(along, u_light_attenuation[i].w) : 0.0;
+    }
+    return vec4(toward, strength);
+}
+
+// What light `i` adds.
+vec3 light_from(int i, Material material, vec3 normal, vec3 position) {
+    vec4 arriving = incident(i, position);
+    vec3 toward = arriving.xyz;
+    float strength = arriving.w;
+    vec3 halfway = u_light_halfway[i].xyz;
+    if (LOCAL_VIEWER != 0 || (POSITIONAL_MASK >> i & 1) != 0) {
+        halfway = normalize(toward + (LOCAL_VIEWER != 0 ? -normalize(position) : vec3(0.0, 0.0, 1.0)));
     }
     float facing = dot(normal, toward);
     vec3 ambient = (AMBIENT_MASK >> i & 1) != 0 ? material.ambient * u_light_ambient[i].rgb : vec3(0.0);

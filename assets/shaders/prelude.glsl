@@ -6,6 +6,8 @@
 #else
 #define UNITS 1
 #endif
+// The units of a physically based material's maps come after those of its layers.
+#define LAYER_COUNT (UNIT_COUNT - MAP_UNITS)
 // Some switches have four bits for each texture unit. `unit` is always a constant, so the unused code is dropped.
 #define OF_UNIT(bits, unit) ((bits) >> 4 * (unit) & 15)
 
@@ -35,9 +37,18 @@ const int TRACE_COLOR_SUM = 12;
 const int TRACE_GRATICULE = 13;
 // The distance from the eye, and the fog factor.
 const int TRACE_FOG = 14;
+// The next six are of physically based shading, and their colours are linear. The first is what the picture multiplies.
+const int TRACE_FACTOR = 15;
+const int TRACE_BASE_COLOR = 16;
+// Metal, roughness, occlusion and N.V.
+const int TRACE_FINISH = 17;
+// What a non-metal reflects head-on.
+const int TRACE_REFLECTANCE = 18;
+const int TRACE_ENVIRONMENT_DIFFUSE = 19;
+const int TRACE_ENVIRONMENT_SPECULAR = 20;
 // Seven for each texture unit: st with the level of detail and the count of anisotropic samples, the sample, the
 // environment's result, a combiner's three arguments, and the level of detail that weighs the mip levels.
-#define TRACE_UNIT(unit, figure) (15 + 7 * (unit) + (figure))
+#define TRACE_UNIT(unit, figure) (21 + 7 * (unit) + (figure))
 // Three for each light: its ambient part and its strength, its diffuse part and N.L, and its specular part.
 const int TRACE_LIGHTS = TRACE_UNIT(UNIT_COUNT, 0);
 

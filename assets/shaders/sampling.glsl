@@ -1,8 +1,7 @@
 // Sampling a texture unit's picture. `st` has t = 0 at the picture's top row, as it is stored.
 
+// For a tiled picture, its table of slots. See tiles.glsl.
 uniform sampler2D u_picture[UNITS];
-// In place of u_picture for a tiled picture. See tiles.glsl.
-uniform sampler2D u_slots[UNITS];
 uniform vec2 u_picture_size[UNITS];
 // The level of the picture that is level 0 of u_picture.
 uniform float u_first_level[UNITS];
@@ -20,10 +19,10 @@ float lod_bias(int unit) {
 }
 
 // One filtered sample at a level of detail.
-vec4 sample_level(int unit, sampler2D picture, sampler2D slots, vec2 st, float lod) {
+vec4 sample_level(int unit, sampler2D picture, vec2 st, float lod) {
     TRACE(TRACE_UNIT(unit, 6), vec4(lod));
 #if TILED
-    if (OF_UNIT(TILED, unit) != 0) return sample_tiles(unit, slots, st, lod);
+    if (OF_UNIT(TILED, unit) != 0) return sample_tiles(unit, picture, st, lod);
 #endif
     return textureLod(picture, st, lod - u_first_level[unit]);
 }
@@ -48,7 +47,7 @@ Footprint footprint(int unit, vec2 st) {
     return Footprint(0.5 * log2(longer / (taps * taps)), taps, x > y ? across : down);
 }
 
-vec4 sample_picture(int unit, sampler2D picture, sampler2D slots, vec2 st) {
+vec4 sample_picture(int unit, sampler2D picture, vec2 st) {
     Footprint pixel = footprint(unit, st);
     TRACE(TRACE_UNIT(unit, 0), vec4(st, pixel.lod + lod_bias(unit), pixel.taps));
 #if ANISOTROPIC
@@ -56,7 +55,7 @@ vec4 sample_picture(int unit, sampler2D picture, sampler2D slots, vec2 st) {
         vec4 sum = vec4(0.0);
         for (float tap = 0.5; tap < pixel.taps; tap++) {
             vec2 at = st + (tap / pixel.taps - 0.5) * pixel.longer_side;
-            sum += sample_level(unit, picture, slots, at, pixel.lod + lod_bias(unit));
+            sum += sample_level(unit, picture, at, pixel.lod + lod_bias(unit));
         }
         return sum / pixel.taps;
     }
@@ -66,5 +65,5 @@ vec4 sample_picture(int unit, sampler2D picture, sampler2D slots, vec2 st) {
     // Mesa's fixed-function pipeline takes a logarithm that runs straight between half levels. OpenGL allows either,
     // and the true one would weigh two levels up to 4% differently.
     float lod = 0.5 * (floor(2.0 * pixel.lod) + exp2(fract(2.0 * pixel.lod)) - 1.0);
-    return sample_level(unit, picture, slots, st, lod + lod_bias(unit));
+    return sample_level(unit, picture, st, lod + lod_bias(unit));
 }

@@ -29,9 +29,9 @@ layout(location = 4) out vec4 o_vertex_color;
 // The sample of the last unit that was applied.
 vec4 texel = vec4(1.0);
 
-vec4 textured(int unit, sampler2D picture, sampler2D slots, vec4 previous, vec4 primary) {
+vec4 textured(int unit, sampler2D picture, vec4 previous, vec4 primary) {
     vec2 st = st_of(unit);
-    texel = sample_picture(unit, picture, slots, st);
+    texel = sample_picture(unit, picture, st);
     vec4 color;
     if (OF_UNIT(TEX_GEN, unit) >= MAP) {
         color = overlaid(unit, previous, texel, st);
@@ -49,23 +49,27 @@ vec4 textured(int unit, sampler2D picture, sampler2D slots, vec4 previous, vec4 
 // GLSL 3.30 takes only a constant as the index of a sampler, so no loop can do this.
 vec4 through_units(vec4 primary) {
     vec4 color = primary;
-#if UNIT_COUNT > 0
-    color = textured(0, u_picture[0], u_slots[0], color, primary);
+#if LAYER_COUNT > 0
+    color = textured(0, u_picture[0], color, primary);
 #endif
-#if UNIT_COUNT > 1
-    color = textured(1, u_picture[1], u_slots[1], color, primary);
+#if LAYER_COUNT > 1
+    color = textured(1, u_picture[1], color, primary);
 #endif
-#if UNIT_COUNT > 2
-    color = textured(2, u_picture[2], u_slots[2], color, primary);
+#if LAYER_COUNT > 2
+    color = textured(2, u_picture[2], color, primary);
 #endif
-#if UNIT_COUNT > 3
-    color = textured(3, u_picture[3], u_slots[3], color, primary);
+#if LAYER_COUNT > 3
+    color = textured(3, u_picture[3], color, primary);
 #endif
     return color;
 }
 
-void main() {
-    vec3 normal = lit_normal();
+#if PBR
+#include "pbr.glsl"
+#endif
+
+// The colour that lighting and the texture layers give.
+vec4 classically_shaded(vec3 normal) {
     light_white(normal, v_position);
 #if LIT_AT_VERTICES
     vec4 color = gl_FrontFacing ? v_front : v_back;
@@ -83,7 +87,16 @@ void main() {
 #endif
 
     TRACE(TRACE_PRIMARY, color);
-    color = through_units(color);
+    return through_units(color);
+}
+
+void main() {
+    vec3 normal = lit_normal();
+#if PBR
+    vec4 color = physically_shaded(normal);
+#else
+    vec4 color = classically_shaded(normal);
+#endif
 #if DIAGNOSTIC
     color = diagnostic_color(normal, v_uv);
 #endif

@@ -27,5 +27,5 @@ void main() {
 #endif
     vec4 kept = texelFetch(u_kept_coordinates, pixel, 0);
     st_from_pixel = mat2(u_st_from_uv[0]) * mat2(unpacked(kept.z), unpacked(kept.w));
-    o_color = sample_picture(0, u_picture[0], u_slots[0], placed(0, kept.xy));
+    o_color = sample_picture(0, u_picture[0], placed(0, kept.xy));
 }

@@ -20,6 +20,9 @@ COLOR_VARYING vec4 v_color;
 VARYING vec3 v_position;
 VARYING vec3 v_normal;
 VARYING vec3 v_flow;
+#if PBR
+VARYING vec4 v_tangent;
+#endif
 VARYING vec2 v_uv;
 // An affine unit's is multiplied by v_w. Dividing by that again undoes the correction for perspective.
 VARYING vec2 v_st[UNITS];

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, Vec2, Vec3, Vec3A};
+use glam::{DVec3, Vec2, Vec3, Vec3A, Vec4};
 use rayon::prelude::*;
 
 use super::Bounds;
@@ -36,6 +36,11 @@ pub struct Mesh {
     pub normals: Option<Shared<Vec3>>,
     /// v = 0 is a picture's bottom row.
     pub uvs: Option<Shared<Vec2>>,
+    /// For the maps of a material that do not share the uv of its base colour.
+    pub second_uvs: Option<Shared<Vec2>>,
+    /// The way that u grows, for a normal map. v grows along the normal crossed with it, times w. w is 0 where a vertex
+    /// has none.
+    pub tangents: Option<Shared<Vec4>>,
     /// Straight RGBA, which multiplies the material's ambient and diffuse colours.
     pub colors: Option<Shared<[u8; 4]>>,
     /// For each triangle, bit k is set where the side from corner k to the next lies inside a polygon or an element's

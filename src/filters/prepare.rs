@@ -7,6 +7,7 @@ use super::deform::{Shifts, moved};
 use super::normals::{Fans, creased, faceted, with_normals};
 use super::projection::projected;
 use super::split::cells_separated;
+use super::tangents::with_tangents;
 use super::{Deformation, NormalMode, UvProjection, skin};
 use crate::base::{CHUNK, Progress, Result};
 use crate::data::{Model, ModelKind, Primitive};
@@ -23,6 +24,8 @@ pub struct Recipe {
     pub projection: Option<UvProjection>,
     /// Parts without uv get the projection that suits them.
     pub uvs_needed: bool,
+    /// For a normal map.
+    pub tangents_needed: bool,
     /// Scales z about 0.
     pub exaggeration: f64,
     pub deformation: Option<Deformation>,
@@ -46,6 +49,7 @@ impl Default for Recipe {
             facet_normals_needed: false,
             projection: None,
             uvs_needed: false,
+            tangents_needed: false,
             exaggeration: 1.0,
             deformation: None,
             clip: None,
@@ -78,6 +82,11 @@ pub fn prepare(model: &Model, recipe: &Recipe, progress: &Progress) -> Result<Mo
     }
     if has_triangles {
         model = shaded(&model, recipe, progress)?;
+    }
+    if has_triangles && recipe.tangents_needed {
+        // The file's own were made for its own uv and shape.
+        model.mesh.tangents.take_if(|_| recipe.projection.is_some() || shifts.is_some() || recipe.exaggeration != 1.0);
+        model = with_tangents(&model, progress)?;
     }
     if let Some(angles) = recipe.angles.as_ref().filter(|_| has_triangles && recipe.is_skin) {
         model = super::cut_at_north(&model, angles, progress)?;

@@ -16,6 +16,8 @@ pub fn with_copies(model: &Model, kept: usize, copies: &[u32], triangles: Vec<[u
             triangles: Arc::new(triangles),
             normals: mesh.normals.as_ref().map(|normals| copied(normals, kept, copies)),
             uvs: mesh.uvs.as_ref().map(|uvs| copied(uvs, kept, copies)),
+            second_uvs: mesh.second_uvs.as_ref().map(|uvs| copied(uvs, kept, copies)),
+            tangents: mesh.tangents.as_ref().map(|tangents| copied(tangents, kept, copies)),
             colors: mesh.colors.as_ref().map(|colors| copied(colors, kept, copies)),
             ..mesh.clone()
         },

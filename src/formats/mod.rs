@@ -11,6 +11,7 @@ mod run;
 pub mod side_files;
 mod source;
 pub mod text;
+pub mod udim;
 
 use std::path::Path;
 

@@ -3,10 +3,7 @@
 use crate::data::picture::{Glimpse, Patch, level_count, level_size};
 use crate::data::{Channels, Image};
 
-/// Enough to fill a screen.
-const MAX_TEXELS: u64 = 4 << 20;
-
-/// The levels from [`Overview::first_level`] on, each filled from the top down.
+/// The levels from some level on, each filled from the top down.
 pub struct Overview {
     first_level: u32,
     /// Each with its count of finished rows.
@@ -14,13 +11,7 @@ pub struct Overview {
 }
 
 impl Overview {
-    pub fn first_level(size: [u32; 2]) -> u32 {
-        (0..level_count(size)).take_while(|&level| Patch::whole_level(size, level).region.area() > MAX_TEXELS).count()
-            as u32
-    }
-
-    pub fn new(size: [u32; 2], channels: Channels) -> Self {
-        let first_level = Self::first_level(size);
+    pub fn new(size: [u32; 2], channels: Channels, first_level: u32) -> Self {
         let blank = |level| (Image::blank(level_size(size, level), channels), 0);
         Self { first_level, levels: (first_level..level_count(size)).map(blank).collect() }
     }

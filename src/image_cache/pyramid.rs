@@ -11,18 +11,21 @@ use std::time::{Duration, Instant};
 
 use super::Purpose;
 use super::bases::{self, Base, Sweep};
+use super::budget::{self, Budget, Reservation};
 use super::cache::{Cache, Stamp};
-use super::memory::TileMemory;
+use super::memory::TileOwner;
 use super::overview::Overview;
 use super::pass::Pass;
 use super::spill::{Spill, SpillLayout, SpillWriter};
 use crate::base::{Error, Progress, Result, Waker, lock};
 use crate::data::picture::{Glimpse, Patch, Region, Status, level_count};
 use crate::data::{Channels, Image};
-use crate::formats::images::{ImageFile, changed};
+use crate::formats::images::{ImageFile, Raster, changed};
 
 const WAKE_INTERVAL: Duration = Duration::from_millis(100);
 const MAX_WAITING_REQUESTS: usize = 3;
+/// Past two readings of the file, spilling is the cheaper way.
+const READINGS_BEFORE_SPILLING: f64 = 2.5;
 
 pub struct Pyramid {
     name: PathBuf,
@@ -32,7 +35,11 @@ pub struct Pyramid {
     purpose: Purpose,
     layout: SpillLayout,
     overview: Mutex<Overview>,
-    tiles: Mutex<TileMemory>,
+    /// The overview's finest level.
+    overview_level: u32,
+    _reservation: Reservation,
+    budget: Arc<Budget>,
+    owner: TileOwner,
     is_translucent: AtomicBool,
     /// Cancelled when the picture goes.
     lifetime: Progress,
@@ -56,27 +63,49 @@ struct State {
 }
 
 impl Pyramid {
-    pub fn start(name: PathBuf, file: ImageFile, stamp: Option<Stamp>, cache: Cache, purpose: Purpose) -> Arc<Self> {
+    pub fn new(
+        name: PathBuf,
+        file: ImageFile,
+        stamp: Option<Stamp>,
+        cache: Cache,
+        purpose: Purpose,
+        budget: &Arc<Budget>,
+    ) -> Arc<Self> {
         let (size, channels) = (file.raster.size(), file.raster.channels());
-        let layout = SpillLayout { size, channels, coarsest: Overview::first_level(size) };
+        let layout = SpillLayout { size, channels, coarsest: budget::finest_overview(size) };
         let spill = stamp.as_ref().and_then(|stamp| Spill::find(&cache, stamp.key, layout));
-        let pyramid = Arc::new(Self {
+        let (overview_level, reservation) = budget.hold_overview(size);
+        Arc::new(Self {
             name,
             file,
             stamp,
             cache,
             purpose,
             layout,
-            overview: Overview::new(size, channels).into(),
-            tiles: TileMemory::new(size, channels).into(),
+            overview: Overview::new(size, channels, overview_level).into(),
+            overview_level,
+            _reservation: reservation,
+            budget: budget.clone(),
+            owner: TileOwner::new(size, channels),
             is_translucent: channels.has_alpha().into(),
             lifetime: Progress::default(),
             state: State { spill, ..State::default() }.into(),
             build_ended: Condvar::new(),
-        });
-        // A one-shot view most often shows the whole picture, so the overview is begun while OpenGL starts.
-        pyramid.start_build(&mut lock(&pyramid.state), purpose == Purpose::Window);
-        pyramid
+        })
+    }
+
+    /// Begins the overview in the background. A command most often shows the whole picture, so even it begins one
+    /// while OpenGL starts.
+    pub fn start(self: Arc<Self>) -> Arc<Self> {
+        self.start_build(&mut lock(&self.state), self.purpose == Purpose::Window);
+        self
+    }
+
+    /// Makes the overview at once, from `raster`, which has the file's texels.
+    pub fn with_overview_of(self: Arc<Self>, raster: &dyn Raster, progress: &Progress) -> Result<Arc<Self>> {
+        let pass = Pass::new(self.size(), 0, self.whole_levels(self.overview_level));
+        self.is_translucent.store(self.fill(&pass, raster, &mut None, progress)?, Ordering::Relaxed);
+        Ok(self)
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -105,13 +134,14 @@ impl Pyramid {
     pub fn close(&self) {
         self.lifetime.cancel();
         lock(&self.state).build.iter().for_each(Progress::cancel);
+        lock(&self.budget.tiles).forget(self.owner);
     }
 
     pub fn peek(&self, patch: Patch) -> Option<Glimpse> {
-        if patch.level >= self.layout.coarsest {
+        if patch.level >= self.overview_level {
             return lock(&self.overview).peek(patch);
         }
-        lock(&self.tiles).peek(patch).map(|image| Glimpse { image, is_final: true })
+        lock(&self.budget.tiles).peek(self.owner, patch).map(|image| Glimpse { image, is_final: true })
     }
 
     pub fn request(self: &Arc<Self>, patches: Vec<Patch>) {
@@ -134,14 +164,17 @@ impl Pyramid {
         let mut state = lock(&self.state);
         if self.purpose == Purpose::OneShot
             && !state.has_tried_spilling
-            && patches.iter().any(|patch| patch.level < self.layout.coarsest)
+            && patches.iter().any(|patch| patch.level < self.overview_level)
         {
             state.build.iter().for_each(Progress::cancel);
         }
         state = self.await_build(state)?;
         let cost = self.cost(patches);
-        // Past two readings of the file, spilling is the cheaper way.
-        if !state.has_tried_spilling && state.spill.is_none() && cost > 0.0 && state.decoded + cost > 2.5 {
+        if !state.has_tried_spilling
+            && state.spill.is_none()
+            && cost > 0.0
+            && state.decoded + cost > READINGS_BEFORE_SPILLING
+        {
             self.start_build(&mut state, true);
             state = self.await_build(state)?;
         }
@@ -157,7 +190,7 @@ impl Pyramid {
             && levels().max() > levels().min().map(|finest| finest + 1)
             && !lock(&self.overview).is_complete()
         {
-            lacking.extend(self.whole_levels(self.layout.coarsest));
+            lacking.extend(self.whole_levels(self.overview_level));
         }
         let mut made = self.make(&lacking).map_err(|fault| self.fail(fault))?;
         for (image, patch) in made.drain(wanted..).zip(&lacking[wanted..]) {
@@ -171,7 +204,7 @@ impl Pyramid {
     fn cost(&self, patches: &[Patch]) -> f64 {
         let has_overview = lock(&self.overview).is_complete();
         let lacking: Vec<_> =
-            patches.iter().copied().filter(|patch| patch.level < self.layout.coarsest || !has_overview).collect();
+            patches.iter().copied().filter(|patch| patch.level < self.overview_level || !has_overview).collect();
         bases::plan(&self.file, None, &lacking).iter().map(|sweep| self.readings(&sweep.base, &sweep.pass)).sum()
     }
 
@@ -208,7 +241,11 @@ impl Pyramid {
         state.build = Some(progress.clone());
         state.has_tried_spilling |= spills;
         std::thread::spawn(move || {
-            let built = without_panic(|| pyramid.build(&progress, spills));
+            let built = pyramid
+                .budget
+                .builders
+                .enter(&progress)
+                .and_then(|_turn| without_panic(|| pyramid.build(&progress, spills)));
             // A one-shot's overview is only a guess at what will be wanted, so its end is no failure.
             if let Some(fault) = built.err().filter(|_| spills || !progress.is_cancelled()) {
                 pyramid.fail(fault);
@@ -219,34 +256,46 @@ impl Pyramid {
         });
     }
 
-    fn build(&self, progress: &Progress, spills: bool) -> Result<()> {
-        let SpillLayout { size, channels, coarsest } = self.layout;
-        let found = lock(&self.state).spill.clone();
-        let mut writer = if spills && found.is_none() { self.create_spill().map(SpillWriter::new) } else { None };
-        let finest = writer.as_ref().map_or(coarsest, |writer| writer.spill.finest());
-        let base = Base::of(&self.file, found.as_ref(), Patch::whole_level(size, finest));
-        let pass = Pass::new(size, base.level, self.whole_levels(finest));
+    /// Runs `pass` into the overview and the spill, and says whether it met a translucent texel of level 0.
+    fn fill(
+        &self,
+        pass: &Pass,
+        base: &dyn Raster,
+        writer: &mut Option<SpillWriter>,
+        progress: &Progress,
+    ) -> Result<bool> {
         let (mut is_translucent, mut last_wake) = (false, Instant::now());
-        let result = pass.run(&*base.raster, progress, &mut |Patch { level, .. }, y, row| {
-            is_translucent = is_translucent || (level == 0 && channels.any_translucent(row));
+        pass.run(base, progress, &mut |Patch { level, .. }, y, row| {
+            is_translucent = is_translucent || (level == 0 && self.channels().any_translucent(row));
             if writer.as_mut().is_some_and(|writer| writer.put_row(level, y, row).is_err()) {
                 // The disk is full. Dropping the file gives the space back.
-                (writer, lock(&self.state).spill) = (None, None);
+                (*writer, lock(&self.state).spill) = (None, None);
             }
-            if level >= coarsest {
+            if level >= self.overview_level {
                 lock(&self.overview).put_row(level, y, row);
                 if last_wake.elapsed() > WAKE_INTERVAL {
                     last_wake = Instant::now();
                     self.wake();
                 }
             }
-        });
+        })?;
+        Ok(is_translucent)
+    }
+
+    fn build(&self, progress: &Progress, spills: bool) -> Result<()> {
+        let found = lock(&self.state).spill.clone();
+        let mut writer = if spills && found.is_none() { self.create_spill().map(SpillWriter::new) } else { None };
+        let finest = writer.as_ref().map_or(self.overview_level, |writer| writer.spill.finest());
+        let base = Base::of(&self.file, found.as_ref(), Patch::whole_level(self.size(), finest));
+        let pass = Pass::new(self.size(), base.level, self.whole_levels(finest));
+        let result = self.fill(&pass, &*base.raster, &mut writer, progress);
         if self.is_spill_at_fault(&base, &result, progress) {
             return self.build(progress, spills);
         }
-        result.and_then(|()| self.note_reading(&base, &pass)).inspect_err(|_| {
-            writer.take().inspect(|_| lock(&self.state).spill = None);
-        })?;
+        let is_translucent =
+            result.and_then(|found| self.note_reading(&base, &pass).map(|()| found)).inspect_err(|_| {
+                writer.take().inspect(|_| lock(&self.state).spill = None);
+            })?;
         writer.inspect(|writer| writer.spill.keep());
         if base.level == 0 {
             self.is_translucent.store(is_translucent, Ordering::Relaxed);
@@ -302,7 +351,10 @@ impl Pyramid {
     fn serve_requests(self: &Arc<Self>) {
         while let Some(tiles) = self.next_tiles() {
             match self.make(&tiles) {
-                Ok(images) => tiles.iter().zip(images).for_each(|(&tile, image)| lock(&self.tiles).insert(tile, image)),
+                Ok(images) => {
+                    let mut memory = lock(&self.budget.tiles);
+                    tiles.iter().zip(images).for_each(|(&tile, image)| memory.insert(self.owner, tile, image));
+                }
                 Err(fault) => drop(self.fail(fault)),
             }
             self.wake();
@@ -314,11 +366,13 @@ impl Pyramid {
     fn next_tiles(self: &Arc<Self>) -> Option<Vec<Patch>> {
         let mut state = lock(&self.state);
         while let Some(patches) = state.requests.pop_front().filter(|_| state.failure.is_none()) {
-            let fine = patches.into_iter().filter(|patch| patch.level < self.layout.coarsest);
-            let mut tiles = lock(&self.tiles).lacking(fine);
+            let fine = patches.into_iter().filter(|patch| patch.level < self.overview_level);
+            let mut tiles = lock(&self.budget.tiles).lacking(self.owner, fine);
             let is_quick =
                 |state: &State, tile: Patch| Base::of(&self.file, state.spill.as_ref(), tile).is_quick_for(tile.level);
-            let may_spill = !state.has_tried_spilling && state.build.is_none() && state.spill.is_none();
+            // A picture of ordinary size decodes in a moment, so it goes to the disk only if it is looked at for long.
+            let is_worth_it = !super::is_holdable(self.size()) || state.decoded > READINGS_BEFORE_SPILLING;
+            let may_spill = is_worth_it && !state.has_tried_spilling && state.build.is_none() && state.spill.is_none();
             if may_spill && !tiles.iter().all(|&tile| is_quick(&state, tile)) {
                 self.start_build(&mut state, true);
             }

@@ -31,7 +31,14 @@ impl Bench {
 
     fn open(&self, path: &Path, purpose: Purpose) -> Picture {
         let options = PictureOptions { force_tiles: true, purpose, resample: None };
-        open_with(&PictureSource::File(path.into()), &options, self.cache.clone(), &Progress::default()).unwrap()
+        open_with(
+            &Budget::new(purpose),
+            &PictureSource::File(path.into()),
+            &options,
+            self.cache.clone(),
+            &Progress::default(),
+        )
+        .unwrap()
     }
 
     /// Opens a file for the window and waits until it is prepared.
@@ -213,7 +220,12 @@ fn a_mask_gives_alpha_from_its_alpha_or_luminance() {
         Box::new(PictureSource::File(bench.save(name, &Image { width, height: 1, channels, pixels: pixels.into() })))
     };
     let masked = |color, opacity| {
-        let picture = open(&PictureSource::Masked { color, opacity }, &PictureOptions::default(), &Progress::default());
+        let picture = open(
+            &Budget::new(Purpose::Window),
+            &PictureSource::Masked { color, opacity },
+            &PictureOptions::default(),
+            &Progress::default(),
+        );
         picture.unwrap().levels().unwrap()[0].pixels.clone()
     };
     let orange = file("orange.png", 1, Channels::Rgb, &[255, 128, 0]);
@@ -232,8 +244,14 @@ fn a_resampled_copy_averages_fine_detail() {
     stripes.pixels.iter_mut().step_by(2).for_each(|texel| *texel = 200);
     let bench = Bench::new();
     let source = PictureSource::File(bench.save("a.png", &stripes));
-    let copy =
-        |size| open(&source, &PictureOptions { resample: Some(size), ..Default::default() }, &Progress::default());
+    let copy = |size| {
+        open(
+            &Budget::new(Purpose::Window),
+            &source,
+            &PictureOptions { resample: Some(size), ..Default::default() },
+            &Progress::default(),
+        )
+    };
     let picture = copy([64, 512]).unwrap();
     assert_eq!(picture.size(), [64, 512]);
     assert!(picture.levels().unwrap()[0].pixels.iter().all(|&texel| texel == 100));

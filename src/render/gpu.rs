@@ -53,7 +53,7 @@ impl Gpu {
     pub fn begin_frame(&mut self) {
         self.buffers.sweep();
         self.joined_segments.sweep();
-        self.materials.textures.sweep();
+        self.materials.sweep();
         (self.triangles, self.has_compiled) = (0, false);
     }
 }

@@ -3,6 +3,7 @@
 use glam::{DAffine3, DVec3, Vec3, Vec4};
 
 use super::shaders::{Switch, Variant};
+use crate::base::color::linear_from_srgb;
 use crate::data::Material;
 use crate::gl::Program;
 use crate::scene::ranges::MAX_LIGHTS;
@@ -66,6 +67,15 @@ impl EyeLights {
             ambient_mask: mask(&|light| light.ambient.rgb() != Vec3::ZERO),
             specular_mask: mask(&|light| light.specular.rgb() != Vec3::ZERO),
         }
+    }
+
+    /// The same lights with their colours decoded, so that a white face that looks at one is as bright under
+    /// physically based shading as under classic.
+    pub fn in_linear_light(&self) -> Self {
+        let linear = |stored: f32| linear_from_srgb(f64::from(stored).clamp(0.0, 1e6)) as f32;
+        let mut lights = Self { ambient: self.ambient.map(linear), ..self.clone() };
+        lights.colors.iter_mut().flat_map(|(_, colors)| colors).for_each(|color| *color = color.map(linear));
+        lights
     }
 
     /// Whether the light on a point depends on where it is.

@@ -15,6 +15,7 @@ macro_rules! pieces {
 
 const PIECES: &[(&str, &str)] = pieces![
     "bands.glsl",
+    "brdf.glsl",
     "combine.glsl",
     "coordinates.glsl",
     "copy.frag",
@@ -32,11 +33,13 @@ const PIECES: &[(&str, &str)] = pieces![
     "output.glsl",
     "overlay.glsl",
     "placement.glsl",
+    "pbr.glsl",
     "points.frag",
     "prelude.glsl",
     "reshade.frag",
     "sampling.glsl",
     "screen.vert",
+    "srgb.glsl",
     "surface.frag",
     "surface.vert",
     "survey.frag",
@@ -76,25 +79,32 @@ switches! {
     Fog = "FOG",
     GBuffer = "G_BUFFER",
     Ghost = "GHOST",
+    Glossiness = "GLOSSINESS",
     Graticule = "GRATICULE",
     HasMissing = "HAS_MISSING",
     HasNormals = "HAS_NORMALS",
     Isolines = "ISOLINES",
+    Layered = "LAYERED",
     LevelPerQuad = "LEVEL_PER_QUAD",
     LightCount = "LIGHT_COUNT",
     ListedEdges = "LISTED_EDGES",
     Lit = "LIT",
     LitAtVertices = "LIT_AT_VERTICES",
     LocalViewer = "LOCAL_VIEWER",
+    MapUnit = "MAP_UNIT",
+    MapUnits = "MAP_UNITS",
     MaterialTable = "MATERIAL_TABLE",
     Overlaid = "OVERLAID",
+    Pbr = "PBR",
     Peels = "PEELS",
     PlotsLevels = "PLOTS_LEVELS",
     PositionalMask = "POSITIONAL_MASK",
     Probe = "PROBE",
     RoundTube = "ROUND_TUBE",
+    SecondUv = "SECOND_UV",
     SeeksMisses = "SEEKS_MISSES",
     SeparateSpecular = "SEPARATE_SPECULAR",
+    ShownMap = "SHOWN_MAP",
     SpecularMask = "SPECULAR_MASK",
     SpotMask = "SPOT_MASK",
     Streaked = "STREAKED",
@@ -131,7 +141,7 @@ impl Variant {
         self.switches[switch as usize] = value.into();
     }
 
-    /// Gives one texture unit a value below 16, which the shader reads with `OF_UNIT`.
+    /// Gives one texture unit a value below 16, which the shader reads with `OF_UNIT`. The eighth's must be below 8.
     pub fn set_for_unit(&mut self, switch: Switch, unit: usize, value: impl Into<u32>) {
         self.switches[switch as usize] |= value.into() << (4 * unit);
     }

@@ -1,10 +1,12 @@
 //! Lights and the lighting model.
 
+use std::path::PathBuf;
+
 use glam::{DVec3, DVec4};
 use serde::{Deserialize, Serialize};
 
 use super::check::{Checked, require, within};
-use super::{Color, ranges};
+use super::{Color, is_default, ranges};
 use crate::base::choice;
 
 choice! {
@@ -33,8 +35,28 @@ choice! {
     pub enum Space { #[default] Eye = "eye", World = "world" }
 }
 
+/// The light from all around, which only physically based materials get.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct EnvironmentLight {
+    /// A panorama in latitude and longitude, which is fixed to the world. Left out: a studio, fixed to the viewer.
+    pub file: Option<PathBuf>,
+    /// Multiplies its radiance.
+    pub intensity: f64,
+    /// Degrees counter-clockwise about the vertical, as seen from above.
+    pub rotation: f64,
+    /// Whether the scene's lights add to it. Left out: only to the studio, since a panorama has a sun of its own.
+    pub with_lights: Option<bool>,
+}
+
+impl Default for EnvironmentLight {
+    fn default() -> Self {
+        Self { file: None, intensity: 1.0, rotation: 0.0, with_lights: None }
+    }
+}
+
 /// `glLightModel`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Lighting {
     pub enabled: bool,
@@ -45,6 +67,8 @@ pub struct Lighting {
     pub local_viewer: bool,
     /// The highlight is added after the textures.
     pub separate_specular: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub environment: EnvironmentLight,
 }
 
 impl Default for Lighting {
@@ -56,6 +80,7 @@ impl Default for Lighting {
             two_sided: true,
             local_viewer: false,
             separate_specular: false,
+            environment: EnvironmentLight::default(),
         }
     }
 }

@@ -90,6 +90,13 @@ impl Scene {
         })
     }
 
+    /// The scene's own lighting, and that of its saved and pinned looks.
+    pub(super) fn lightings_mut(&mut self) -> impl Iterator<Item = &mut Lighting> {
+        let saved = self.views.iter_mut().flat_map(|view| &mut view.look).map(|it| (&mut it.lighting, &mut it.compare));
+        let looks = saved.chain([(&mut self.lighting, &mut self.compare)]);
+        looks.flat_map(|(own, compare)| compare.pinned.iter_mut().map(|pinned| &mut pinned.lighting).chain([own]))
+    }
+
     /// Visits the paths that the grids of the scene and of its saved views name.
     pub(super) fn for_each_grid_path(&mut self, visit: &mut impl FnMut(&mut std::path::PathBuf)) {
         let saved = self.views.iter_mut().flat_map(|view| &mut view.look).map(|look| &mut look.compare);

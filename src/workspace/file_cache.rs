@@ -7,10 +7,11 @@ use std::sync::{Arc, Mutex, Weak};
 
 use crate::base::{Error, Handle, Job, Progress, Result, Waker, lock};
 use crate::data::picture::{Picture, Status};
-use crate::data::{Model, PictureSource};
+use crate::data::{EnvironmentMap, Model, PictureSource, UdimSet, Warning};
+use crate::filters::environment;
 use crate::formats::{self, ReadContext, TableAs};
 use crate::image_cache;
-use crate::image_cache::{PictureOptions, Purpose};
+use crate::image_cache::{Budget, PictureOptions, Purpose, mosaic};
 use crate::scene::Object;
 
 /// A file that is being read or has been. It stays in the cache for as long as someone holds this.
@@ -56,6 +57,8 @@ impl ModelOptions {
 pub struct FileCache {
     models: Loads<(PathBuf, ModelOptions), ModelFile>,
     pictures: Loads<(PictureSource, PictureOptions), Handle<Picture>>,
+    environments: Loads<PathBuf, Handle<EnvironmentMap>>,
+    budget: Arc<Budget>,
     /// The models that a program gave in place of files.
     provided: Arc<Mutex<HashMap<PathBuf, Model>>>,
     purpose: Purpose,
@@ -70,7 +73,8 @@ impl PartialEq for FileCache {
 
 impl FileCache {
     pub(super) fn new(purpose: Purpose, waker: Waker) -> Self {
-        Self { models: Loads::default(), pictures: Loads::default(), provided: Arc::default(), purpose, waker }
+        let (models, pictures, environments, provided) = Default::default();
+        Self { models, pictures, environments, budget: Budget::new(purpose), provided, purpose, waker }
     }
 
     pub(super) fn provide(&self, path: &Path, model: Model) {
@@ -119,11 +123,53 @@ impl FileCache {
             !job.upgrade()
                 .is_some_and(|job| job.value().is_some_and(|picture| matches!(picture.status(), Status::Failed(_))))
         });
-        let (source, waker) = (source.clone(), self.waker.clone());
+        let (source, files) = (source.clone(), self.clone());
         self.share(&self.pictures, (source.clone(), options.clone()), move |progress| {
-            let picture = image_cache::open(&source, &options, progress)?;
-            picture.set_waker(waker);
-            Ok(Handle(picture))
+            let picture = match &source {
+                PictureSource::Udim(set) => files.udim_set(set, &options, progress)?,
+                _ => image_cache::open(&files.budget, &source, &options, progress)?,
+            };
+            picture.set_waker(files.waker);
+            Ok(Handle::new(picture))
+        })
+    }
+
+    /// A tile that cannot be read is named in a warning and left blank, unless none can.
+    fn udim_set(&self, set: &UdimSet, options: &PictureOptions, progress: &Progress) -> Result<Picture> {
+        let sizes: Vec<_> = set.tiles.iter().map(|(_, tile)| image_cache::size_of(tile).ok()).collect();
+        let side = mosaic::tile_side(sizes.iter().filter_map(|&size| options.resample.or(size)));
+        let start = |((_, tile), size): (&(_, PictureSource), &Option<[u32; 2]>)| {
+            self.picture(tile, Some([side; 2]).filter(|wanted| Some(*wanted) != *size), options.force_tiles)
+        };
+        let loads: Vec<_> = set.tiles.iter().zip(&sizes).map(start).collect();
+        let (mut tiles, mut warnings, mut first_fault) = (Vec::new(), Vec::new(), None);
+        for ((place, source), load) in set.tiles.iter().zip(&loads) {
+            match load.wait_unless_cancelled(progress) {
+                Ok(picture) => {
+                    warnings.extend_from_slice(picture.warnings());
+                    tiles.push((*place, picture.0.clone()));
+                }
+                Err(fault) => {
+                    progress.check()?;
+                    warnings.push(Warning::new(format!("a tile of the UDIM set is left blank: {fault}")));
+                    first_fault = first_fault.or(Some(fault.in_file(source.name())));
+                }
+            }
+        }
+        match first_fault.filter(|_| tiles.is_empty()) {
+            Some(fault) => Err(fault),
+            None => Ok(mosaic::join(set, side, tiles, &self.budget)?.with_warnings(warnings).holding(loads)),
+        }
+    }
+
+    /// A panorama as the light that surrounds a scene.
+    pub fn environment(&self, path: &Path) -> LoadHandle<Handle<EnvironmentMap>> {
+        let path = path.to_owned();
+        self.share(&self.environments, path.clone(), move |progress| {
+            let read =
+                formats::images::read_light(&formats::Source::open(&path)?, environment::PANORAMA_WIDTH, progress);
+            let (size, texels) = read.map_err(|fault| fault.in_file(&path))?;
+            environment::of_panorama(size, &texels, progress).map(Handle::new)
         })
     }
 
@@ -159,6 +205,7 @@ impl FileCache {
             main != path && !job.upgrade().is_some_and(|job| job.value().is_some_and(is_stale))
         });
         lock(&self.pictures).retain(|(source, _), _| !files_of(source).contains(&path));
+        lock(&self.environments).remove(path);
     }
 
     /// The files that are being read now.
@@ -170,17 +217,12 @@ impl FileCache {
         let mut activities: Vec<_> =
             lock(&self.models).iter().filter_map(|((path, _), job)| running(path, job)).collect();
         activities.extend(lock(&self.pictures).iter().filter_map(|((source, _), job)| running(source.name(), job)));
+        activities.extend(lock(&self.environments).iter().filter_map(|(path, job)| running(path, job)));
         activities
     }
 }
 
 /// The files on disk that a picture is made from.
 pub fn files_of(source: &PictureSource) -> Vec<&Path> {
-    match source {
-        PictureSource::File(path) => vec![path],
-        PictureSource::Embedded { .. } => Vec::new(),
-        PictureSource::Masked { color, opacity } => {
-            color.iter().chain([opacity]).flat_map(|source| files_of(source)).collect()
-        }
-    }
+    source.leaves().into_iter().filter(|leaf| matches!(leaf, PictureSource::File(_))).map(PictureSource::name).collect()
 }

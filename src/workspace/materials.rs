@@ -1,20 +1,22 @@
 //! Which material, overrides and pictures each part of a model has.
 
+mod loading;
+mod pbr;
 mod resolved;
+mod udim;
 
-use std::collections::HashMap;
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{Vec3, Vec4};
+pub use pbr::{MapSlot, ResolvedPbr, is_pbr};
 pub use resolved::{ResolvedMaterial, TextureSlot};
 
 use super::file_cache::{LoadHandle, files_of};
-use super::{FileCache, Problem};
-use crate::base::{Error, Handle, Progress, Result, Task};
+use crate::base::{Handle, Progress, Result, Task};
 use crate::data::picture::Picture;
-use crate::data::{Material, Model, Part, PictureSource};
-use crate::scene::{Object, PartSettings, TextureSettings, Texturing};
+use crate::data::{EnvironmentMap, MapKind, Material, Model, Part, PictureSource};
+use crate::scene::{MaterialSettings, Object, PartSettings, TextureSettings, Texturing};
 
 /// A model's materials, each with its picture.
 #[derive(Clone, PartialEq)]
@@ -35,21 +37,43 @@ pub struct MaterialSlot {
     base: LayerPicture,
     /// One for each of the object's further layers.
     layers: Vec<LayerPicture>,
+    /// These are read only for physically based shading.
+    maps: Vec<LayerPicture>,
+    environment: Option<Panorama>,
 }
 
-/// The picture of one texture layer.
+/// The user's own environment.
+#[derive(Clone)]
+struct Panorama {
+    file: PathBuf,
+    map: Option<Handle<EnvironmentMap>>,
+    load: LoadHandle<Handle<EnvironmentMap>>,
+}
+
+impl PartialEq for Panorama {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.file, &self.map) == (&other.file, &other.map)
+    }
+}
+
+/// The picture of one texture layer or map.
 #[derive(Clone, Default)]
 pub struct LayerPicture {
     pub source: Option<PictureSource>,
     pub picture: Option<Handle<Picture>>,
+    /// `None` for a layer.
+    kind: Option<MapKind>,
+    /// What is read for `source`, which differs if that names a UDIM set.
+    read: Option<PictureSource>,
     resample: Option<[u32; 2]>,
     load: Option<LoadHandle<Handle<Picture>>>,
 }
 
 impl PartialEq for LayerPicture {
     fn eq(&self, other: &Self) -> bool {
-        let Self { source, picture, resample, load: _ } = self;
-        (source, picture, resample) == (&other.source, &other.picture, &other.resample)
+        let Self { source, picture, kind, read, resample, load: _ } = self;
+        (source, picture, kind, read, resample)
+            == (&other.source, &other.picture, &other.kind, &other.read, &other.resample)
     }
 }
 
@@ -64,7 +88,8 @@ impl Deref for MaterialSlot {
 impl MaterialSlot {
     fn of(material: Option<&Material>, has_vertex_colors: bool, overrides: Vec<String>) -> Self {
         let material = material.cloned().unwrap_or_else(|| plain_material(has_vertex_colors));
-        Self { material, overrides, has_vertex_colors, base: LayerPicture::default(), layers: Vec::new() }
+        let (base, layers, maps, environment) = Default::default();
+        Self { material, overrides, has_vertex_colors, base, layers, maps, environment }
     }
 
     /// One for each texture unit, in order.
@@ -74,24 +99,44 @@ impl MaterialSlot {
 
     /// `None` if `object` hides the parts that have it. Only a skin has the object's textures.
     pub fn resolve(&self, object: &Object, is_skin: bool) -> Option<ResolvedMaterial> {
-        let (parts, bare): (Vec<_>, _) = (self.applying(&object.parts).collect(), TextureSettings::default());
-        if parts.iter().any(|part| part.visible == Some(false)) {
+        if self.applying(&object.parts).any(|part| part.visible == Some(false)) {
             return None;
         }
-        let own = [(&object.material, if is_skin { &object.texture } else { &bare })];
-        let overrides: Vec<_> =
-            own.into_iter().chain(parts.iter().map(|part| (&part.material, &part.texture))).collect();
-        let mut resolved = ResolvedMaterial::resolve(&self.material, &overrides, None);
-        resolved.base.picture = self.picture_for(0, &resolved.base.texturing);
-        for (index, settings) in object.layers.iter().enumerate().filter(|_| is_skin) {
-            let texturing = Texturing::of_layer(settings);
-            resolved.layers.push(TextureSlot { picture: self.picture_for(index + 1, &texturing), texturing });
+        let bare = TextureSettings::default();
+        let mut overrides = self.overrides_in(object);
+        if !is_skin {
+            overrides[0].1 = &bare;
         }
+        let mut resolved = ResolvedMaterial::resolve(&self.material, &overrides, None);
+        resolved.base.set_picture(self.picture_for(0, &resolved.base.texturing));
+        for (index, settings) in object.layers.iter().enumerate().filter(|_| is_skin) {
+            let mut slot = TextureSlot { texturing: Texturing::of_layer(settings), picture: None };
+            slot.set_picture(self.picture_for(index + 1, &slot.texturing));
+            resolved.layers.push(slot);
+        }
+        resolved.pbr = (is_skin && is_pbr(&overrides)).then(|| self.pbr(&overrides));
         resolved.set_fragment_state(object.alpha_test, object.blend);
         if !self.has_vertex_colors {
             resolved.use_diffuse_as_color();
         }
         Some(resolved)
+    }
+
+    /// Its physically based material under `overrides`, with the maps that have been read.
+    pub fn pbr(&self, overrides: &[(&MaterialSettings, &TextureSettings)]) -> ResolvedPbr {
+        let picture =
+            |source: &PictureSource| self.maps.iter().find(|map| map.source.as_ref() == Some(source))?.picture.clone();
+        let mut pbr = ResolvedPbr::resolve(&self.material, overrides, |source| picture(source).is_some());
+        for MapSlot { slot, .. } in &mut pbr.maps {
+            slot.set_picture(slot.texturing.source.as_ref().and_then(picture));
+        }
+        ResolvedPbr { environment: self.environment.as_ref().and_then(|panorama| panorama.map.clone()), ..pbr }
+    }
+
+    /// The object's own settings, and then those of the parts that apply.
+    pub fn overrides_in<'a>(&self, object: &'a Object) -> Vec<(&'a MaterialSettings, &'a TextureSettings)> {
+        let parts = self.applying(&object.parts).map(|part| (&part.material, &part.texture));
+        [(&object.material, &object.texture)].into_iter().chain(parts).collect()
     }
 
     /// The table may be older than the settings. A picture that moved to another unit follows at once, and one that
@@ -104,8 +149,10 @@ impl MaterialSlot {
 
     /// The first texture unit's settings, whether or not its parts are hidden.
     pub(super) fn texturing(&self, object: &Object) -> Texturing {
-        let overrides = [&object.texture].into_iter().chain(self.applying(&object.parts).map(|part| &part.texture));
-        Texturing::resolve(&self.material, overrides)
+        let texturing = Texturing::resolve(&self.material, self.overrides_in(object).into_iter().map(|pair| pair.1));
+        let mut slot = TextureSlot { texturing, picture: None };
+        slot.set_picture(self.picture.clone());
+        slot.texturing
     }
 
     fn applying<'a>(&self, parts: &'a [PartSettings]) -> impl Iterator<Item = &'a PartSettings> {
@@ -114,74 +161,28 @@ impl MaterialSlot {
 }
 
 impl MaterialTable {
-    /// The table of `model` under `object`'s settings, with its pictures on the way.
-    pub(super) fn start(model: &Model, object: &Object, force_tiles: bool, files: &FileCache) -> Self {
-        let mut slots = Vec::new();
-        let mut known = HashMap::new();
-        let load = |Texturing { source, resample, .. }| LayerPicture {
-            load: source.as_ref().map(|source| files.picture(source, resample, force_tiles)),
-            picture: None,
-            source,
-            resample,
-        };
-        let slot_of = |part: &Part| {
-            let is_named = |name: &String| names_of(model, part).any(|own| own == name);
-            let overrides: Vec<_> =
-                object.parts.iter().map(|part| &part.name).filter(|name| is_named(name)).cloned().collect();
-            *known.entry((part.material, overrides.clone())).or_insert_with(|| {
-                let material = part.material.map(|index| &model.materials[index]);
-                let mut slot = MaterialSlot::of(material, model.mesh.colors.is_some(), overrides);
-                slot.base = load(slot.texturing(object));
-                slot.layers = object.layers.iter().map(Texturing::of_layer).map(load).collect();
-                slots.push(slot);
-                slots.len() - 1
-            })
-        };
-        let slot_of_part = model.parts.iter().map(slot_of).collect();
-        Self { slots, slot_of_part }
-    }
-
-    /// Waits for the pictures. One that cannot be read keeps what `previous` had for it, or else leaves its parts bare.
-    /// A table that comes out the same as `previous` is that one.
-    pub(super) fn finish(
-        mut self,
-        previous: Option<&Handle<Self>>,
-        problems: &mut Vec<Problem>,
-        progress: &Progress,
-    ) -> Result<Handle<Self>> {
-        for MaterialSlot { material, base, layers, .. } in &mut self.slots {
-            for layer in [base].into_iter().chain(layers) {
-                let (Some(load), Some(source)) = (&layer.load, &layer.source) else { continue };
-                layer.picture = match load.wait_unless_cancelled(progress) {
-                    Ok(picture) => {
-                        problems.extend(picture.warnings().iter().map(Problem::from));
-                        Some(picture.clone())
-                    }
-                    Err(Error::Cancelled) if progress.is_cancelled() => return Err(Error::Cancelled),
-                    Err(error) => {
-                        let is_error = material.texture.as_ref().is_none_or(|texture| texture.picture != *source);
-                        problems.push(Problem { is_error, ..Problem::error(error, files_of(source)) });
-                        let mut earlier = previous.iter().flat_map(|table| table.pictures());
-                        earlier.find(|earlier| earlier.source == layer.source).and_then(|it| it.picture.clone())
-                    }
-                };
-            }
-        }
-        Ok(previous.filter(|previous| ***previous == self).cloned().unwrap_or_else(|| Handle::new(self)))
-    }
-
-    /// Every layer of every slot.
+    /// Every layer and map of every slot.
     pub fn pictures(&self) -> impl Iterator<Item = &LayerPicture> {
-        self.slots.iter().flat_map(MaterialSlot::pictures)
+        self.slots.iter().flat_map(|slot| slot.pictures().chain(&slot.maps))
+    }
+
+    pub fn has_maps(&self) -> bool {
+        self.slots.iter().any(|slot| !slot.maps.is_empty())
+    }
+
+    /// Whether the surface needs tangents.
+    pub fn has_normal_maps(&self) -> bool {
+        self.pictures().any(|layer| layer.kind == Some(MapKind::Normal))
     }
 
     pub fn has_pictures(&self) -> bool {
         self.pictures().any(|layer| layer.source.is_some())
     }
 
-    /// The files of its pictures.
+    /// The files of its pictures and its environment.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.pictures().flat_map(|layer| &layer.source).flat_map(files_of)
+        let environment = self.slots.iter().find_map(|slot| slot.environment.as_ref()).map(|it| it.file.as_path());
+        self.pictures().flat_map(|layer| &layer.read).flat_map(files_of).chain(environment)
     }
 }
 

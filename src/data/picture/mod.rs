@@ -19,6 +19,8 @@ use crate::base::{Result, Waker};
 pub struct Picture {
     body: Body,
     warnings: Vec<Warning>,
+    uv_span: [u32; 2],
+    held: Vec<Box<dyn Send + Sync>>,
 }
 
 enum Body {
@@ -37,12 +39,31 @@ impl Picture {
     pub fn from_levels(levels: Vec<Image>) -> Self {
         assert_eq!(levels.len() as u32, level_count(levels[0].size()), "a level is missing");
         let is_translucent = levels[0].channels.any_translucent(&levels[0].pixels);
-        Self { body: Body::Whole { levels, is_translucent }, warnings: Vec::new() }
+        Self::of(Body::Whole { levels, is_translucent })
     }
 
     /// A picture whose texels are fetched as they are needed.
     pub fn tiled(source: Arc<dyn TileSource>) -> Self {
-        Self { body: Body::Tiled(source), warnings: Vec::new() }
+        Self::of(Body::Tiled(source))
+    }
+
+    fn of(body: Body) -> Self {
+        Self { body, warnings: Vec::new(), uv_span: [1, 1], held: Vec::new() }
+    }
+
+    /// Keeps `guard`, such as its share of a budget, for as long as it lives.
+    pub fn holding(mut self, guard: impl Send + Sync + 'static) -> Self {
+        self.held.push(Box::new(guard));
+        self
+    }
+
+    pub fn with_uv_span(self, uv_span: [u32; 2]) -> Self {
+        Self { uv_span, ..self }
+    }
+
+    /// How many unit squares of uv it covers, across and up. Only a UDIM set covers more than one.
+    pub fn uv_span(&self) -> [u32; 2] {
+        self.uv_span
     }
 
     pub fn with_warnings(self, warnings: Vec<Warning>) -> Self {

@@ -28,6 +28,8 @@ pub struct Vertices<'a> {
     points: Vec<u32>,
     normals: Option<Vec<Vec3>>,
     uvs: Option<Vec<Vec2>>,
+    second_uvs: Option<Vec<Vec2>>,
+    tangents: Option<Vec<Vec4>>,
     colors: Option<Vec<[u8; 4]>>,
     blends: Vec<Blend>,
     /// The point where the plane crosses the line between two others.
@@ -59,6 +61,8 @@ impl<'a> Vertices<'a> {
             positions: copy(&mesh.positions, &kept, progress)?,
             normals: mesh.normals.as_ref().map(|normals| copy(normals, &kept, progress)).transpose()?,
             uvs: mesh.uvs.as_ref().map(|uvs| copy(uvs, &kept, progress)).transpose()?,
+            second_uvs: mesh.second_uvs.as_ref().map(|uvs| copy(uvs, &kept, progress)).transpose()?,
+            tangents: mesh.tangents.as_ref().map(|tangents| copy(tangents, &kept, progress)).transpose()?,
             colors: mesh.colors.as_ref().map(|colors| copy(colors, &kept, progress)).transpose()?,
             points: match &links.point_of_vertex {
                 Some(points) => copy(points, &kept, progress)?,
@@ -108,7 +112,12 @@ impl<'a> Vertices<'a> {
         if let Some((new, old)) = self.normals.as_mut().zip(mesh.normals.as_ref()) {
             new.push(old[from].lerp(old[to], t).normalize_or(old[from]));
         }
-        if let Some((new, old)) = self.uvs.as_mut().zip(mesh.uvs.as_ref()) {
+        let uv_sets =
+            [self.uvs.as_mut().zip(mesh.uvs.as_ref()), self.second_uvs.as_mut().zip(mesh.second_uvs.as_ref())];
+        for (new, old) in uv_sets.into_iter().flatten() {
+            new.push(old[from].lerp(old[to], t));
+        }
+        if let Some((new, old)) = self.tangents.as_mut().zip(mesh.tangents.as_ref()) {
             new.push(old[from].lerp(old[to], t));
         }
         if let Some((new, old)) = self.colors.as_mut().zip(mesh.colors.as_ref()) {
@@ -141,7 +150,8 @@ impl<'a> Vertices<'a> {
         self.positions.extend(mesh.positions.iter());
         let count = self.positions.len();
         self.normals.iter_mut().for_each(|normals| normals.resize(count, self.plane.normal.as_vec3()));
-        self.uvs.iter_mut().for_each(|uvs| uvs.resize(count, Vec2::ZERO));
+        self.uvs.iter_mut().chain(&mut self.second_uvs).for_each(|uvs| uvs.resize(count, Vec2::ZERO));
+        self.tangents.iter_mut().for_each(|tangents| tangents.resize(count, Vec4::ZERO));
         self.colors.iter_mut().for_each(|colors| colors.resize(count, [255; 4]));
         first as u32
     }
@@ -152,6 +162,8 @@ impl<'a> Vertices<'a> {
             positions: self.positions.into(),
             normals: self.normals.map(Shared::new),
             uvs: self.uvs.map(Shared::new),
+            second_uvs: self.second_uvs.map(Shared::new),
+            tangents: self.tangents.map(Shared::new),
             colors: self.colors.map(Shared::new),
             ..mesh
         };

@@ -13,6 +13,17 @@ use crate::data::{Channels, Image};
 use crate::formats::Source;
 
 pub fn open(source: &Source, format: ImageFormat) -> Result<ImageFile> {
+    let (image, exif) = read(source, format, |decoder| decode(decoder))?;
+    let image = if format == ImageFormat::Tga { super::tga::with_meant_alpha(image, source)? } else { image };
+    Ok(ImageFile::new(image).with_exif(exif.as_deref()))
+}
+
+/// What `decode` makes of the file once its size has been checked, and its EXIF.
+pub fn read<T>(
+    source: &Source,
+    format: ImageFormat,
+    decode: impl FnOnce(Box<dyn ImageDecoder>) -> Result<T, ImageError>,
+) -> Result<(T, Option<Vec<u8>>)> {
     let fault = |error| match error {
         ImageError::IoError(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => truncated(source),
         error => Error::new(error),
@@ -32,9 +43,7 @@ pub fn open(source: &Source, format: ImageFormat) -> Result<ImageFile> {
     check_unstreamed(size, kind)?;
     check_length(source, size, least_bytes)?;
     let exif = decoder.exif_metadata().unwrap_or_default();
-    let image = decode(decoder).map_err(fault)?;
-    let image = if format == ImageFormat::Tga { super::tga::with_meant_alpha(image, source)? } else { image };
-    Ok(ImageFile::new(image).with_exif(exif.as_deref()))
+    Ok((decode(Box::new(decoder)).map_err(fault)?, exif))
 }
 
 /// The upright size, without decoding.

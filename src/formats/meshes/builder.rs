@@ -25,6 +25,8 @@ pub struct ModelBuilder {
     /// Whether faces are flat even if no normal at all is usable. Otherwise such a mesh is left without normals.
     pub flat_by_default: bool,
     pub uvs: Vec<Vec2>,
+    pub second_uvs: Vec<Vec2>,
+    pub tangents: Vec<Vec4>,
     pub colors: Vec<[u8; 4]>,
     pub faces: Faces,
     pub lines: Loose<2>,
@@ -90,6 +92,8 @@ impl ModelBuilder {
         append(&mut self.positions, copied);
         append(&mut self.normals, copied);
         append(&mut self.uvs, copied);
+        append(&mut self.second_uvs, copied);
+        append(&mut self.tangents, copied);
         append(&mut self.colors, copied);
     }
 
@@ -171,7 +175,9 @@ impl ModelBuilder {
         progress.check()?;
         self.mend_normals();
         progress.check()?;
-        self.uvs.par_iter_mut().with_min_len(1 << 16).filter(|uv| !uv.is_finite()).for_each(|uv| *uv = Vec2::ZERO);
+        for uvs in [&mut self.uvs, &mut self.second_uvs] {
+            uvs.par_iter_mut().with_min_len(1 << 16).filter(|uv| !uv.is_finite()).for_each(|uv| *uv = Vec2::ZERO);
+        }
         if !self.colors.is_empty() && self.parts.iter().any(|part| part.material.is_none()) {
             self.parts.iter_mut().for_each(|part| part.material = part.material.or(Some(self.materials.len())));
             self.materials.push(white());
@@ -197,6 +203,8 @@ impl ModelBuilder {
             triangles: Arc::new(triangles),
             normals: if_any(self.normals),
             uvs: if_any(self.uvs),
+            second_uvs: if_any(self.second_uvs),
+            tangents: if_any(self.tangents),
             colors: if_any(self.colors),
             diagonals: diagonals.map(Arc::new),
             ..Mesh::default()

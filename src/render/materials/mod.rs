@@ -6,12 +6,15 @@ pub mod diagnostic;
 pub mod environment;
 pub mod fog;
 pub mod overlay;
+pub mod pbr;
 pub mod streaks;
+mod surroundings;
 pub mod textures;
 
 use glam::{DMat3, Vec3};
 
 use self::bands::BandTables;
+use self::surroundings::Surroundings;
 use self::textures::Textures;
 use super::batch::{Batch, Pass};
 use super::lights;
@@ -29,6 +32,7 @@ const GRATICULE_DEGREES: f32 = 15.0;
 pub struct Materials {
     pub textures: Textures,
     pub band_tables: BandTables,
+    surroundings: Surroundings,
     /// The labels of the checker, once it has been drawn.
     glyphs: Option<Texture>,
 }
@@ -37,8 +41,11 @@ pub fn specialize(view: &PaneView<'_>, batch: &Batch<'_>, pass: Pass<'_>, varian
     let (lighting, is_shaded) = (&view.pane.lighting, matches!(pass, Pass::Opaque | Pass::Blend | Pass::Peel { .. }));
     // A diagnostic view lights itself, from normals that are not turned toward the eye.
     let is_plain = batch.diagnostic(view) == Diagnostic::None;
+    let physical = pbr::of(view, batch);
     // The G-buffer is lit later, so that changing the lights compiles nothing for it.
-    if batch.is_lit(view) && is_shaded {
+    if let Some(physical) = physical {
+        pbr::specialize(view, batch, physical, variant);
+    } else if batch.is_lit(view) && is_shaded {
         let material = batch.material(view);
         view.lights.specialize(lights::is_shiny(&material), variant);
         variant.set(Switch::Emissive, material.emission != Vec3::ZERO);
@@ -49,7 +56,8 @@ pub fn specialize(view: &PaneView<'_>, batch: &Batch<'_>, pass: Pass<'_>, varian
     // With back faces culled, this only spares the shader a test.
     variant.set(Switch::TwoSided, lighting.two_sided && batch.cull != Some(Face::Back) && is_plain);
     variant.set(Switch::Tints, tinted_terms(batch.color_material(view)));
-    for (unit, slot) in batch.units().enumerate() {
+    for (unit, (slot, uses_second_uvs)) in pbr::all_units(view, batch).into_iter().enumerate() {
+        variant.set_for_unit(Switch::SecondUv, unit, uses_second_uvs);
         textures::specialize(unit, slot, view, variant);
         coordinates::specialize(unit, slot, batch.has_normals(view), variant);
         variant.set_for_unit(Switch::Environment, unit, environment::number(slot));
@@ -95,6 +103,12 @@ fn output_form(function: BlendFunction) -> u32 {
 }
 
 impl Materials {
+    /// Frees the copies of what the workspace has let go of.
+    pub fn sweep(&mut self) {
+        self.textures.sweep();
+        self.surroundings.0.sweep();
+    }
+
     /// Sets every uniform and texture of the bound `program` that the batch and the pass decide.
     pub fn bind(
         &mut self,
@@ -107,10 +121,19 @@ impl Materials {
         bind_matrices(program, view, batch);
         program.set("u_graticule", Vec3::new(GRATICULE_DEGREES / 360.0, GRATICULE_DEGREES / 180.0, view.line_scale));
         program.set("u_kept_alpha", batch.kept_alpha(pass).unwrap_or_default());
-        view.lights.bind(program, Some(&batch.material(view)));
-        overlay::bind_lights(program, view, batch);
-        for (unit, slot) in batch.units().enumerate() {
-            let copy = batch.units().take(unit).filter(|earlier| earlier.picture == slot.picture).count();
+        match pbr::of(view, batch) {
+            Some(physical) => {
+                pbr::bind(program, view, batch, physical);
+                self.surroundings.bind(gl, program, view, physical)?;
+            }
+            None => {
+                view.lights.bind(program, Some(&batch.material(view)));
+                overlay::bind_lights(program, view, batch);
+            }
+        }
+        let units = pbr::all_units(view, batch);
+        for (unit, &(slot, _)) in units.iter().enumerate() {
+            let copy = units[..unit].iter().filter(|(earlier, _)| earlier.picture == slot.picture).count();
             self.textures.bind(gl, program, [unit, copy], slot, view)?;
             coordinates::bind(program, unit, slot, view, batch.drawable);
             environment::bind(program, unit, slot);

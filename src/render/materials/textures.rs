@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
+use super::pbr::MAX_UNITS;
 use crate::base::{Handle, Result};
 use crate::data::picture::Picture;
 use crate::data::{Channels, Filter, Image, MinFilter, Sampler};
@@ -13,10 +14,7 @@ use crate::render::shaders::{Switch, Variant};
 use crate::render::tiles::Tiling;
 use crate::render::uploads::Uploads;
 use crate::render::visibility::border_channels;
-use crate::workspace::{Stage, TextureSlot};
-
-/// As many as surface.frag applies.
-const MAX_UNITS: usize = 4;
+use crate::workspace::{Pane, Stage, TextureSlot};
 
 #[derive(Default)]
 pub struct Textures {
@@ -33,6 +31,14 @@ pub struct Textures {
 /// The unit's picture, if it is drawn from cells.
 pub fn tiled_picture(slot: &TextureSlot) -> Option<&Arc<Picture>> {
     slot.picture.as_ref().map(|picture| &picture.0).filter(|picture| picture.levels().is_none())
+}
+
+/// Whether any layer or map in `pane` is drawn from cells.
+pub fn has_tiled_pictures(pane: &Pane) -> bool {
+    pane.drawables.iter().flat_map(|drawable| drawable.materials.iter().flatten()).any(|resolved| {
+        let maps = resolved.pbr.iter().flat_map(|pbr| &pbr.maps).map(|map| &map.slot);
+        resolved.units().map(|(_, slot, _)| slot).chain(maps).any(|slot| tiled_picture(slot).is_some())
+    })
 }
 
 /// The unit's sampler, less its mipmaps if the scene turns them off.

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, UVec2, Vec3, Vec4};
 use serde::Serialize;
 
 use crate::analysis::Rgb8;
-use crate::data::{Filter, Wrap};
+use crate::data::{Filter, MapKind, Wrap};
 use crate::scene::{
     BaseFormat, BlendFunction, ColorMaterial, Combine, Diagnostic, Environment, Fog, Interpolation, Shading, TexGen,
 };
@@ -70,8 +70,10 @@ pub struct Layer {
     pub normal: Vec3,
     /// The mesh's own.
     pub uv: Option<DVec2>,
-    /// `None` on an unlit surface.
+    /// `None` on an unlit surface, and on one that is shaded physically.
     pub lighting: Option<Illumination>,
+    /// Physically based shading, which comes after the texture units.
+    pub pbr: Option<Physical>,
     /// The colour that the texture environment starts from.
     pub primary: Vec4,
     /// The first texture unit that is on, and those after it.
@@ -144,6 +146,50 @@ pub struct Illumination {
     pub scene_ambient: Vec3,
     pub lights: Vec<LightParts>,
     /// Before the clamp.
+    pub sum: Vec3,
+}
+
+/// The figures of glTF's metallic-roughness model. Colours are linear, but for `result`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Physical {
+    /// The diffuse colour times any vertex colour.
+    pub factor: Vec3,
+    /// The texture units start from the factor. Otherwise it multiplies their picture in linear light.
+    pub is_layered: bool,
+    pub base_color: Vec3,
+    pub maps: Vec<MapSample>,
+    pub metallic: f32,
+    pub roughness: f32,
+    pub occlusion: f32,
+    /// What a non-metal reflects head-on.
+    pub reflectance: Vec3,
+    pub emission: Vec3,
+    /// It shows this alone.
+    pub shown_map: Option<MapKind>,
+    /// `None` on an unlit surface.
+    pub radiance: Option<Radiance>,
+    /// In sRGB.
+    pub result: Vec3,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct MapSample {
+    pub kind: MapKind,
+    #[serde(flatten)]
+    pub texture: Texturing,
+}
+
+/// The light that leaves a physically based surface.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Radiance {
+    pub n_dot_v: f32,
+    /// The panorama's name. `None` for the studio.
+    pub environment: Option<String>,
+    /// These two have the ambient light and the occlusion in them.
+    pub environment_diffuse: Vec3,
+    pub environment_specular: Vec3,
+    pub lights: Vec<LightParts>,
+    /// With the emission, and before the clamp.
     pub sum: Vec3,
 }
 
@@ -269,7 +315,8 @@ impl Explanation {
 
     /// Whether some texels of a large picture have yet to be read.
     pub fn lacks_texels(&self) -> bool {
-        let mut levels = self.layers.iter().flat_map(Layer::textures).flat_map(|texture| &texture.levels);
+        let maps = self.layers.iter().flat_map(|layer| &layer.pbr).flat_map(|pbr| &pbr.maps).map(|map| &map.texture);
+        let mut levels = self.layers.iter().flat_map(Layer::textures).chain(maps).flat_map(|texture| &texture.levels);
         levels.any(|level| level.surroundings.contains(&None))
     }
 }

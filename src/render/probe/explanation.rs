@@ -5,8 +5,8 @@ use std::fmt;
 use glam::{DVec3, Vec3, Vec4, Vec4Swizzles};
 
 use super::chain::{AlphaTest, BandClass, Banding, Explanation, Fogging, Illumination, Layer, PrimitiveKind};
-use super::step::{Entry, Step, alpha, fixed, percent, term};
-use super::{blending, texture_steps};
+use super::step::{Entry, Step, alpha, fixed, light_group, percent, term};
+use super::{blending, pbr_steps, texture_steps};
 use crate::base::{Choice, format_value, to_digits};
 use crate::scene::{BlendFunction, Color, FogMode, Shading};
 
@@ -14,13 +14,25 @@ impl Layer {
     /// How the layer got its colour.
     pub fn steps(&self) -> Vec<Step<'_>> {
         let mut steps = vec![self.surface()];
-        steps.extend(self.diagnostic.is_none().then(|| self.light()));
+        let has_environments = self.diagnostic.is_none() && self.pbr.as_ref().is_none_or(|pbr| pbr.is_layered);
+        steps.extend(has_environments.then(|| self.light()));
         let mut color = self.primary;
         for (index, texture) in self.textures().enumerate() {
-            steps.extend(texture.overlay.is_none_or(|it| it.coverage > 0.0).then(|| texture_steps::sampling(texture)));
-            let name = if index == 0 { "light" } else { "previous" };
-            steps.extend(self.diagnostic.is_none().then(|| texture_steps::environment(texture, name, color)));
+            let is_covered = texture.overlay.is_none_or(|it| it.coverage > 0.0);
+            steps.extend(is_covered.then(|| texture_steps::sampling(texture_steps::TITLES[texture.unit], texture)));
+            let name = if index > 0 {
+                "previous"
+            } else if self.pbr.is_some() {
+                "factor"
+            } else {
+                "light"
+            };
+            steps.extend(has_environments.then(|| texture_steps::environment(texture, name, color)));
             color = texture.result;
+        }
+        if let Some(pbr) = &self.pbr {
+            let sample = self.texture.as_ref().filter(|_| !pbr.is_layered).map(|texture| texture.sample.xyz());
+            steps.extend(pbr_steps::steps(pbr, sample, color.w));
         }
         color.w = if self.diagnostic.is_some() { 1.0 } else { color.w };
         let ending_in = |title, detail, mut entries: Vec<_>, result: Vec3| {
@@ -68,6 +80,7 @@ impl Layer {
 
     fn light(&self) -> Step<'_> {
         let (detail, mut entries) = match &self.lighting {
+            None if self.pbr.is_some() => (String::new(), vec![Entry::Total("In sRGB", self.primary.xyz())]),
             Some(lighting) => (
                 format!("{} shading", lighting.shading.label().to_lowercase()),
                 light_terms(lighting, self.primary.xyz()),
@@ -80,7 +93,7 @@ impl Layer {
                 "Lights do not apply to points. This is the point's colour times any depth shading.".into(),
             ));
         }
-        Step { title: "Light", detail, color: Some(self.primary), entries }
+        Step { title: if self.pbr.is_some() { "Factor" } else { "Light" }, detail, color: Some(self.primary), entries }
     }
 }
 
@@ -90,20 +103,14 @@ fn light_terms(lighting: &Illumination, clamped: Vec3) -> Vec<Entry<'static>> {
     entries.extend(lighting.local_viewer.then(|| Entry::Fact("Viewer", "local".into())));
     entries.extend([term("Emission", lighting.emission), term("Scene ambient", lighting.scene_ambient)]);
     for (index, light) in lighting.lights.iter().enumerate() {
-        if !light.is_on {
-            entries.push(Entry::Group(format!("Light {}", index + 1), "off".into()));
-            continue;
+        entries.push(light_group(index, light));
+        if light.is_on {
+            entries.extend([
+                term("Ambient", light.ambient),
+                term("Diffuse", light.diffuse),
+                term("Specular", light.specular),
+            ]);
         }
-        let mut figures = format!("N·L {}", fixed(light.n_dot_l.into(), 3));
-        if (light.strength - 1.0).abs() > 5e-4 {
-            figures += &format!(", strength {:.3}", light.strength);
-        }
-        entries.push(Entry::Group(format!("Light {}", index + 1), figures));
-        entries.extend([
-            term("Ambient", light.ambient),
-            term("Diffuse", light.diffuse),
-            term("Specular", light.specular),
-        ]);
     }
     entries.push(Entry::Total("Sum", lighting.sum));
     if !lighting.sum.abs_diff_eq(clamped, 5e-4) {

@@ -3,8 +3,8 @@
 use glam::{DVec2, UVec2, Vec4, Vec4Swizzles};
 
 use super::chain::{
-    AlphaTest, BandClass, Banding, ColorSum, Combining, Fogging, Illumination, Layer, LightParts, PrimitiveKind,
-    Streak, Texturing, bytes,
+    AlphaTest, BandClass, Banding, ColorSum, Combining, Fogging, Illumination, Layer, LightParts, MapSample, Physical,
+    PrimitiveKind, Radiance, Streak, Texturing, bytes,
 };
 use super::texels::{self, Sample};
 use super::tracer::{Fragment, Slot, Slots, Tracer};
@@ -12,11 +12,11 @@ use crate::base::Result;
 use crate::data::Primitive;
 use crate::data::picture::Picture;
 use crate::render::batch::Batch;
-use crate::render::materials::{environment, textures};
+use crate::render::materials::{environment, pbr, textures};
 use crate::render::pane_view::PaneView;
 use crate::render::visibility::border_channels;
 use crate::scene::{Diagnostic, Interpolation, Shading};
-use crate::workspace::{Pick, Sight, TextureSlot};
+use crate::workspace::{Pick, ResolvedPbr, Sight, TextureSlot};
 
 /// The layer's share is left at 0, since it depends on the layers in front.
 pub fn trace(tracer: &mut Tracer<'_>, fragment: &Fragment<'_, '_>, waits: bool) -> Result<Layer> {
@@ -24,9 +24,11 @@ pub fn trace(tracer: &mut Tracer<'_>, fragment: &Fragment<'_, '_>, waits: bool) 
     let diagnostic = Some(batch.diagnostic(view)).filter(|&diagnostic| diagnostic != Diagnostic::None);
     let is_lit = diagnostic.is_none() && batch.is_lit(view);
     let slots = tracer.slots(fragment, if is_lit { view.pane.lights.len() } else { 0 })?;
+    let physical = pbr::of(view, batch).map(|it| physical(&slots, view, fragment, it, waits)).transpose()?;
+    let is_lit = is_lit && physical.is_none();
     let units = batch.resolved.units().zip(slots.units());
     let textures =
-        units.map(|((unit, slot, picture), figures)| texturing((unit, slot, picture), figures, view, pick, waits));
+        units.map(|((unit, slot, picture), figures)| texturing((unit, slot, picture), figures, view, pick.uv(), waits));
     let mut textures = textures.collect::<Result<Vec<_>>>()?.into_iter();
 
     let (band, color) = (banding(&slots, batch, pick), tracer.color(fragment)?);
@@ -58,6 +60,7 @@ pub fn trace(tracer: &mut Tracer<'_>, fragment: &Fragment<'_, '_>, waits: bool) 
         normal: (view.camera.axes().as_mat3() * slots[Slot::Normal].xyz()).normalize_or_zero(),
         uv: pick.uv(),
         lighting: is_lit.then(|| illumination(&slots, view, batch)),
+        pbr: physical,
         primary: slots[Slot::Primary],
         texture: textures.next(),
         later_textures: textures.collect(),
@@ -79,7 +82,7 @@ pub fn alpha_test(fragment: &Fragment<'_, '_>) -> Option<AlphaTest> {
     fragment.batch.resolved.alpha_test.map(|reference| AlphaTest { alpha: fragment.alpha, reference })
 }
 
-fn illumination(slots: &Slots, view: &PaneView<'_>, batch: &Batch<'_>) -> Illumination {
+fn light_parts(slots: &Slots, view: &PaneView<'_>) -> Vec<LightParts> {
     let lights = slots.lights().iter().zip(&view.pane.lights).map(|([ambient, diffuse, specular], light)| LightParts {
         is_on: light.enabled,
         n_dot_l: diffuse.w,
@@ -88,6 +91,51 @@ fn illumination(slots: &Slots, view: &PaneView<'_>, batch: &Batch<'_>) -> Illumi
         diffuse: diffuse.xyz(),
         specular: specular.xyz(),
     });
+    lights.collect()
+}
+
+fn physical(
+    slots: &Slots,
+    view: &PaneView<'_>,
+    Fragment { batch, pick, .. }: &Fragment<'_, '_>,
+    material: &ResolvedPbr,
+    waits: bool,
+) -> Result<Physical> {
+    let mut maps = Vec::new();
+    for (unit, map) in pbr::maps(view, batch) {
+        let Some(picture) = &map.slot.picture else { continue };
+        let uv = pick.uv().filter(|_| !map.uses_second_uvs);
+        let texture = texturing((unit, &map.slot, picture), &slots.units()[unit], view, uv, waits)?;
+        maps.push(MapSample { kind: map.kind, texture });
+    }
+    let ([metallic, roughness, occlusion, n_dot_v], shown_map) =
+        (slots[Slot::Finish].into(), pbr::shown_map(view, batch, material));
+    let panorama = view.pane.lighting.environment.file.as_ref().filter(|_| material.environment.is_some());
+    let radiance = (batch.is_lit(view) && shown_map.is_none()).then(|| Radiance {
+        n_dot_v,
+        environment: panorama.and_then(|file| file.file_name()).map(|name| name.to_string_lossy().into_owned()),
+        environment_diffuse: slots[Slot::EnvironmentDiffuse].xyz(),
+        environment_specular: slots[Slot::EnvironmentSpecular].xyz(),
+        lights: if pbr::has_lights(view, material) { light_parts(slots, view) } else { Vec::new() },
+        sum: slots[Slot::LightSum].xyz(),
+    });
+    Ok(Physical {
+        factor: slots[Slot::Factor].xyz(),
+        is_layered: pbr::is_layered(batch),
+        base_color: slots[Slot::BaseColor].xyz(),
+        maps,
+        metallic,
+        roughness,
+        occlusion,
+        reflectance: slots[Slot::Reflectance].xyz(),
+        emission: slots[Slot::Emission].xyz(),
+        shown_map,
+        radiance,
+        result: slots[Slot::Unbanded].xyz(),
+    })
+}
+
+fn illumination(slots: &Slots, view: &PaneView<'_>, batch: &Batch<'_>) -> Illumination {
     Illumination {
         shading: if batch.is_triangles() { view.pane.lighting.shading } else { Shading::Pixel },
         local_viewer: view.pane.lighting.local_viewer,
@@ -95,7 +143,7 @@ fn illumination(slots: &Slots, view: &PaneView<'_>, batch: &Batch<'_>) -> Illumi
         color_material: batch.colors().map(|_| batch.resolved.color_material),
         emission: slots[Slot::Emission].xyz(),
         scene_ambient: slots[Slot::SceneAmbient].xyz(),
-        lights: lights.collect(),
+        lights: light_parts(slots, view),
         sum: slots[Slot::LightSum].xyz(),
     }
 }
@@ -104,7 +152,7 @@ fn texturing(
     (unit, slot, picture): (usize, &TextureSlot, &Picture),
     &[footprint, texel, result, a, b, c, level]: &[Vec4; 7],
     view: &PaneView<'_>,
-    pick: &Pick<'_>,
+    mesh_uv: Option<DVec2>,
     waits: bool,
 ) -> Result<Texturing> {
     let (settings, size, sampler) = (&slot.texturing, picture.size(), textures::sampler(slot, view.stage));
@@ -118,8 +166,10 @@ fn texturing(
     };
     // The pick has the mesh's uv in f64, and only the shader knows any other.
     let picture_from_uv = settings.picture_from_uv().as_daffine2();
-    let (source, uv) = if settings.tex_gen.is_none() && settings.interpolation == Interpolation::Perspective {
-        let own = pick.uv().unwrap_or_default();
+    let (source, uv) = if let Some(own) = mesh_uv
+        && settings.tex_gen.is_none()
+        && settings.interpolation == Interpolation::Perspective
+    {
         (own, picture_from_uv.transform_point2(own))
     } else {
         let placed = DVec2::new(footprint.x.into(), 1.0 - f64::from(footprint.y));

@@ -5,6 +5,7 @@ mod chain;
 mod explanation;
 mod layer;
 mod overlay_steps;
+mod pbr_steps;
 mod step;
 mod texels;
 mod texture_steps;
@@ -95,12 +96,7 @@ impl Prober {
         let frame = if frame.size.max_element() > MAX_WHOLE_SIDE { around(PATCH) } else { frame };
         renderer.draw(stage, &frame)?;
         let drawn = renderer.pixel(pixel - frame.region()[0]);
-        let mut materials = stage
-            .panes
-            .iter()
-            .flat_map(|pane| &pane.drawables)
-            .flat_map(|drawable| drawable.materials.iter().flatten());
-        if materials.any(|resolved| resolved.units().any(|(_, slot, _)| textures::tiled_picture(slot).is_some())) {
+        if stage.panes.iter().any(textures::has_tiled_pictures) {
             // A frame whose cells exceed the budget ends with only the last of them on the GPU.
             renderer.draw(stage, &around(4))?;
         }

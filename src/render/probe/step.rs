@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::{Vec3, Vec4};
 
-use super::chain::LevelSample;
+use super::chain::{LevelSample, LightParts};
 
 pub struct Step<'a> {
     pub title: &'static str,
@@ -30,6 +30,15 @@ pub enum Entry<'a> {
 
 pub fn term(label: &str, color: Vec3) -> Entry<'static> {
     Entry::Term(label.to_owned(), color)
+}
+
+/// The heading of the terms of the light numbered `index` from 0.
+pub fn light_group(index: usize, light: &LightParts) -> Entry<'static> {
+    let mut figures = format!("N·L {}", fixed(light.n_dot_l.into(), 3));
+    if (light.strength - 1.0).abs() > 5e-4 {
+        figures += &format!(", strength {:.3}", light.strength);
+    }
+    Entry::Group(format!("Light {}", index + 1), if light.is_on { figures } else { "off".into() })
 }
 
 /// An alpha below this shows in three decimals.

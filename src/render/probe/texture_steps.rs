@@ -8,11 +8,11 @@ use crate::base::{Choice, to_digits};
 use crate::data::Filter;
 use crate::scene::{CombineFunction, CombineSource, Environment, Interpolation};
 
-const TITLES: [&str; 4] = ["Texture", "Texture 2", "Texture 3", "Texture 4"];
+pub const TITLES: [&str; 4] = ["Texture", "Texture 2", "Texture 3", "Texture 4"];
 const ENVIRONMENT_TITLES: [&str; 4] = ["Environment", "Environment 2", "Environment 3", "Environment 4"];
 const MIX_NOTE: &str = "mix(a, b, t) is a × (1 − t) + b × t.";
 
-pub fn sampling(texture: &Texturing) -> Step<'_> {
+pub fn sampling<'a>(title: &'static str, texture: &'a Texturing) -> Step<'a> {
     let [width, height] = texture.size;
     // Enough decimals to tell one texel from the next.
     let pair =
@@ -57,7 +57,7 @@ pub fn sampling(texture: &Texturing) -> Step<'_> {
     }
     entries.push(Entry::Total("Sample", texture.sample.xyz()));
     entries.extend(alpha(texture.sample));
-    Step { title: TITLES[texture.unit], detail: texture.picture.clone(), color: Some(texture.sample), entries }
+    Step { title, detail: texture.picture.clone(), color: Some(texture.sample), entries }
 }
 
 /// The formulas only name the figures. Each result is the shader's. `lit` is the colour that the unit is given, and

@@ -9,6 +9,7 @@ use crate::data::Primitive;
 use crate::gl::{Blend, DepthTest, Format, Framebuffer, Rect, State};
 use crate::render::batch::{Batch, Pass};
 use crate::render::draw::{self, Drawer};
+use crate::render::materials::pbr;
 use crate::render::passes::Stratum;
 use crate::render::shaders::Switch;
 use crate::render::visibility::Opacity;
@@ -33,6 +34,12 @@ pub enum Slot {
     ColorSum,
     Graticule,
     Fog,
+    Factor,
+    BaseColor,
+    Finish,
+    Reflectance,
+    EnvironmentDiffuse,
+    EnvironmentSpecular,
     Units,
 }
 
@@ -132,7 +139,8 @@ impl<'a> Tracer<'a> {
 
     /// Every slot of a fragment, with those of `lights` lights.
     pub fn slots(&mut self, fragment: &Fragment<'_, '_>, lights: usize) -> Result<Slots> {
-        let first_light = Slot::Units as usize + SLOTS_PER_UNIT * fragment.batch.units().count();
+        let first_light =
+            Slot::Units as usize + SLOTS_PER_UNIT * pbr::all_units(self.drawer.view, &fragment.batch).len();
         Ok(Slots { figures: self.read(&fragment.batch, 0..first_light + 3 * lights)?, first_light })
     }
 

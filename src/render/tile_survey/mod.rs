@@ -5,6 +5,8 @@
 
 mod survey;
 
+use rustc_hash::FxHashSet;
+
 use self::survey::{SampleSites, Survey};
 use super::gpu::Gpu;
 use super::pane_view::PaneView;
@@ -28,6 +30,7 @@ pub fn load_cells(gpu: &mut Gpu, views: &[PaneView<'_>], detail: Detail) -> Resu
     };
     let mut loader = Loader { gpu, surveys: &surveys, tiles: view.stage.tiles, detail, has_changed: false };
     let keys = (surveys.iter().flat_map(Survey::keys).cloned().collect::<Vec<_>>(), detail);
+    loader.tiling().picture_count = keys.0.iter().map(|key| key.table).collect::<FxHashSet<_>>().len();
     loader.store()?;
     // The keys are put back only once their cells are loaded.
     if loader.tiling().view.take().as_ref() != Some(&keys) {

@@ -6,7 +6,7 @@ use crate::base::Result;
 use crate::gl::{DepthTest, Format, Framebuffer, Rect, State};
 use crate::render::batch::{Batch, Pass};
 use crate::render::gpu::Gpu;
-use crate::render::materials::{self, coordinates, textures};
+use crate::render::materials::{self, coordinates, pbr, textures};
 use crate::render::pane_view::PaneView;
 use crate::render::shaders::{Switch, Variant};
 use crate::render::tiles::{PageTableKey, SampleSite, SurveyKey};
@@ -21,19 +21,20 @@ pub type SampleSites = Vec<(PageTableKey, SampleSite)>;
 /// The texture units of one view that have tiled pictures.
 pub struct Survey<'a> {
     view: &'a PaneView<'a>,
-    units: Vec<(Batch<'a>, &'a TextureSlot, SurveyKey)>,
+    /// Each slot says whether it takes the second uv.
+    units: Vec<(Batch<'a>, (&'a TextureSlot, bool), SurveyKey)>,
 }
 
 impl<'a> Survey<'a> {
     pub fn new(view: &'a PaneView<'a>) -> Self {
-        let mut materials = view.pane.drawables.iter().flat_map(|drawable| drawable.materials.iter().flatten());
-        let has_tiles = materials.any(|it| it.units().any(|(_, slot, _)| textures::tiled_picture(slot).is_some()));
         let mut units = Vec::new();
-        for batch in if has_tiles { Batch::all(view) } else { Vec::new() } {
-            let tiled = batch.units().filter_map(|slot| Some((slot, textures::tiled_picture(slot)?)));
-            units.extend(tiled.enumerate().map(|(rank, (slot, picture))| {
+        for batch in if textures::has_tiled_pictures(view.pane) { Batch::all(view) } else { Vec::new() } {
+            let tiled = pbr::all_units(view, &batch)
+                .into_iter()
+                .filter_map(|unit| Some((unit, textures::tiled_picture(unit.0)?)));
+            units.extend(tiled.enumerate().map(|(rank, (unit @ (slot, _), picture))| {
                 let (sampler, state) = (textures::sampler(slot, view.stage), draw::state(view, &batch, Pass::Opaque));
-                (batch.clone(), slot, SurveyKey::new(view, &batch, (rank, slot, picture), sampler, state))
+                (batch.clone(), unit, SurveyKey::new(view, &batch, (rank, slot, picture), sampler, state))
             }));
         }
         units.truncate(u16::MAX.into());
@@ -92,12 +93,15 @@ impl<'a> Survey<'a> {
         scale: f32,
     ) -> Result<()> {
         let (view, counted) = (self.view, gpu.triangles);
-        for (index, (batch, slot, _)) in self.units.iter().enumerate().filter(|(_, (.., key))| is_chosen(key)) {
+        for (index, (batch, (slot, uses_second_uvs), _)) in
+            self.units.iter().enumerate().filter(|(_, (.., key))| is_chosen(key))
+        {
             let mut variant = Variant::new("surface.vert", "survey.frag");
             textures::specialize(0, slot, view, &mut variant);
             coordinates::specialize(0, slot, batch.has_normals(view), &mut variant);
             variant.set(Switch::HasNormals, batch.has_normals(view));
             variant.set(Switch::TwoSided, view.pane.lighting.two_sided);
+            variant.set(Switch::SecondUv, *uses_second_uvs);
             variant.set(Switch::SeeksMisses, seeks_misses);
             let program = gpu.program(variant)?;
             materials::bind_matrices(&program, view, batch);

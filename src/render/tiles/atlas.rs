@@ -24,9 +24,9 @@ pub struct Atlas {
 }
 
 impl Atlas {
-    pub fn new(gl: &Gl, cell_size: u32, budget_mb: u32) -> Result<Self> {
+    pub fn new(gl: &Gl, cell_size: u32, budget_mb: u32, least_slots: u64) -> Result<Self> {
         let slot_side = cell_size + 2;
-        let slots = ((u64::from(budget_mb) << 20) / (4 * u64::from(slot_side).pow(2))).max(MIN_SLOTS);
+        let slots = ((u64::from(budget_mb) << 20) / (4 * u64::from(slot_side).pow(2))).max(least_slots.max(MIN_SLOTS));
         let most = u64::from(gl.max_side().min(MAX_SIDE) / slot_side).max(1);
         let columns = slots.isqrt().min(most);
         let full = UVec2::new(columns as u32, (slots / columns).min(most) as u32);

@@ -32,6 +32,8 @@ pub enum Detail {
 #[derive(Default)]
 pub struct Tiling {
     store: Option<Store>,
+    /// How many tiled pictures the frame shows.
+    pub picture_count: usize,
     /// What the store's needs were found for. While it stays the same, no triangle need be drawn again.
     pub view: Option<(Vec<SurveyKey>, Detail)>,
     /// A survey at full size has found nothing more to bring in.
@@ -40,11 +42,17 @@ pub struct Tiling {
 
 impl Tiling {
     pub fn store(&mut self, gl: &Gl, tiles: Tiles) -> Result<&mut Store> {
-        let store = match self.store.take().filter(|store| store.suits(tiles)) {
+        let store = match self
+            .store
+            .take()
+            .filter(|store| store.suits(tiles) && store.picture_room.max(store::FEW_PICTURES) >= self.picture_count)
+        {
             Some(store) => store,
             None => {
                 self.view = None;
-                Store::new(gl, tiles)?
+                // Room is added in large steps, since a new store starts empty.
+                let is_few = self.picture_count <= store::FEW_PICTURES;
+                Store::new(gl, tiles, if is_few { 0 } else { self.picture_count.next_multiple_of(128) })?
             }
         };
         Ok(self.store.insert(store))

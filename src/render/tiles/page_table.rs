@@ -135,7 +135,7 @@ impl PageTable {
 
     pub fn bind(&self, program: &Program, unit: usize, sampler: Sampler) {
         let flags = |flags: [bool; 2]| Vec2::from(BVec2::from_array(flags));
-        program.set_texture_at("u_slots", unit, &self.texture);
+        program.set_texture_at("u_picture", unit, &self.texture);
         program.set("u_cell_size", self.grid.cell_size() as f32);
         program.set_at("u_slots_span", unit, span(self.grid) as i32);
         program.set_at("u_finest_level", unit, self.finest_level as i32);

@@ -14,6 +14,7 @@ use crate::base::Result;
 use crate::data::picture::{Cell, Picture, Region, Status, level_size};
 use crate::data::{Image, Sampler};
 use crate::gl::{Gl, Program};
+use crate::image_cache::side_by_side;
 use crate::scene::Tiles;
 use crate::workspace::TextureSlot;
 
@@ -24,9 +25,17 @@ pub const RENEWAL: Duration = Duration::from_millis(250);
 /// How many texels the window asks a picture for at once.
 const REQUEST_TEXELS: u32 = 2 << 20;
 
+/// A picture that is small on the screen needs a cell of each of two levels, and the one that stands in for them.
+const SLOTS_PER_PICTURE: u64 = 3;
+
+/// With no more pictures than this, the budget alone decides how many slots there are.
+pub const FEW_PICTURES: usize = 32;
+
 pub struct Store {
     /// The cell size and the budget.
     settings: (u32, u32),
+    /// How many pictures it has room for, whatever the budget.
+    pub picture_room: usize,
     atlas: Atlas,
     tables: BTreeMap<PageTableKey, PageTable>,
     clock: u64,
@@ -36,10 +45,18 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn new(gl: &Gl, tiles: Tiles) -> Result<Self> {
+    pub fn new(gl: &Gl, tiles: Tiles, picture_room: usize) -> Result<Self> {
         let settings @ (cell_size, budget_mb) = (tiles.snapped_cell_size(), tiles.budget_mb);
-        let atlas = Atlas::new(gl, cell_size, budget_mb)?;
-        Ok(Self { settings, atlas, tables: BTreeMap::new(), clock: 0, renewed: Instant::now(), has_backlog: false })
+        let atlas = Atlas::new(gl, cell_size, budget_mb, SLOTS_PER_PICTURE * picture_room as u64)?;
+        Ok(Self {
+            settings,
+            picture_room,
+            atlas,
+            tables: BTreeMap::new(),
+            clock: 0,
+            renewed: Instant::now(),
+            has_backlog: false,
+        })
     }
 
     pub fn suits(&self, tiles: Tiles) -> bool {
@@ -134,10 +151,15 @@ impl Store {
     pub fn fill(&mut self, gl: &Gl) -> Result<bool> {
         self.atlas.reserve(gl, self.needed_count())?;
         let lacking = self.lacking();
-        for (key, picture, cells) in &lacking {
-            let frames: Vec<_> = cells.iter().map(|&cell| self.tables[key].framed(cell)).collect();
-            let patches: Vec<_> = frames.iter().flat_map(|framed| &framed.patches).copied().collect();
-            let mut images = picture.read(&patches)?.into_iter();
+        let frames = |(key, picture, cells): &(PageTableKey, Arc<Picture>, Vec<Cell>)| {
+            (picture.clone(), cells.iter().map(|&cell| self.tables[key].framed(cell)).collect::<Vec<_>>())
+        };
+        let wanted: Vec<_> = lacking.iter().map(frames).collect();
+        let read = side_by_side(&wanted, |(picture, frames)| {
+            picture.read(&frames.iter().flat_map(|framed| &framed.patches).copied().collect::<Vec<_>>())
+        })?;
+        for (((key, _, cells), (_, frames)), images) in lacking.iter().zip(wanted).zip(read) {
+            let mut images = images.into_iter();
             for (&cell, framed) in cells.iter().zip(frames) {
                 self.put(*key, cell, &framed.assemble(images.by_ref()), true);
             }

@@ -3,14 +3,28 @@
 use glam::Vec4;
 use serde::{Deserialize, Serialize};
 
+use super::MaterialMaps;
 use crate::base::choice;
-use crate::data::{AlphaMode, Material};
-use crate::scene::Color;
+use crate::base::color::to_linear;
+use crate::data::{AlphaMode, MapKind, Material, PbrFactors};
+use crate::scene::{Color, is_default};
 
-/// `glMaterial`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+choice! {
+    /// How a material answers light.
+    pub enum MaterialModel {
+        /// OpenGL's lighting equation.
+        #[default]
+        Classic = "classic",
+        /// glTF's metallic-roughness model.
+        Pbr = "pbr",
+    }
+}
+
+/// `glMaterial`, and what physically based shading adds to it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct MaterialSettings {
+    pub model: Option<MaterialModel>,
     pub ambient: Option<Color>,
     pub diffuse: Option<Color>,
     pub specular: Option<Color>,
@@ -19,6 +33,14 @@ pub struct MaterialSettings {
     /// Shows the diffuse colour whatever the lights do.
     pub unlit: Option<bool>,
     pub color_material: Option<ColorMaterial>,
+    pub metallic: Option<f64>,
+    pub roughness: Option<f64>,
+    pub normal_scale: Option<f64>,
+    pub occlusion_strength: Option<f64>,
+    /// Shows what one map says, unlit, in place of the shaded surface.
+    pub show_map: Option<MapKind>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub maps: MaterialMaps,
 }
 
 impl MaterialSettings {
@@ -37,6 +59,15 @@ impl MaterialSettings {
         if self.diffuse.is_some_and(|diffuse| diffuse.0[3] < 1.0) {
             material.alpha_mode = AlphaMode::Blend;
         }
+    }
+
+    pub fn apply_to_factors(&self, factors: &mut PbrFactors) {
+        let set = |factor: &mut f32, setting: Option<f64>| *factor = setting.map_or(*factor, |value| value as f32);
+        set(&mut factors.metallic, self.metallic);
+        set(&mut factors.roughness, self.roughness);
+        set(&mut factors.normal_scale, self.normal_scale);
+        set(&mut factors.occlusion_strength, self.occlusion_strength);
+        factors.emission = self.emission.map_or(factors.emission, |color| to_linear(color.rgba()).truncate());
     }
 }
 

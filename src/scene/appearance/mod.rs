@@ -1,6 +1,7 @@
 //! Material and texture settings, each an optional override of what a file brings.
 
 mod combine;
+mod maps;
 mod material;
 mod overlay;
 mod texture;
@@ -8,6 +9,7 @@ mod texturing;
 mod variant;
 
 pub use combine::*;
+pub use maps::*;
 pub use material::*;
 pub use overlay::*;
 use serde::{Deserialize, Serialize};
@@ -40,6 +42,12 @@ impl Object {
         [&mut self.texture].into_iter().chain(&mut self.layers)
     }
 
+    /// The files that replace its maps and those of its parts.
+    pub fn map_files_mut(&mut self) -> impl Iterator<Item = &mut std::path::PathBuf> {
+        let materials = self.parts.iter_mut().map(|part| &mut part.material).chain([&mut self.material]);
+        materials.flat_map(|material| material.maps.files_mut())
+    }
+
     /// The projection that replaces its mesh's uv, whichever layer names it.
     pub fn mesh_projection(&self) -> Option<UvProjection> {
         [&self.texture].into_iter().chain(&self.layers).find_map(TextureSettings::mesh_projection)
@@ -60,6 +68,9 @@ impl Object {
 pub(super) fn check_appearance(object: &Object) -> Checked {
     let check_pair = |material: &MaterialSettings, texture: &TextureSettings| {
         within(material.shininess, ranges::EXPONENT, "material.shininess")?;
+        within(material.metallic, ranges::FRACTION, "material.metallic")?;
+        within(material.roughness, ranges::FRACTION, "material.roughness")?;
+        within(material.occlusion_strength, ranges::FRACTION, "material.occlusion_strength")?;
         under("texture", texture.check())
     };
     check_pair(&object.material, &object.texture)?;

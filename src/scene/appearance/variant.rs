@@ -151,7 +151,8 @@ fn remove(value: &mut Value, key: &str) {
 fn differing_keys(key: &str, a: Option<&Value>, b: Option<&Value>) -> Vec<String> {
     let below = |name: &str, a, b| differing_keys(format!("{key}.{name}").trim_start_matches('.'), a, b);
     // These tables are left out while they are empty, and so their absence says nothing of its own.
-    let is_overrides = key.ends_with(".texture") || key.ends_with(".material");
+    let is_overrides = [".texture", ".material", ".environment"].iter().any(|table| key.ends_with(table))
+        || key.contains(".material.maps");
     match (a, b) {
         _ if a == b => return Vec::new(),
         (Some(Value::Table(_)), Some(Value::Table(_))) => {}
@@ -177,7 +178,10 @@ fn setting_words(key: &str, value: Option<&Value>) -> String {
         [.., "layers", index, _] => {
             index.parse().map(|index: usize| format!("layer {} ", index.saturating_add(2))).ok()
         }
-        [.., table @ ("fog" | "lighting" | "spot" | "combine" | "clip"), _] => Some(format!("{table} ")),
+        [.., table @ ("fog" | "lighting" | "spot" | "combine" | "clip" | "environment"), _] => {
+            Some(format!("{table} "))
+        }
+        [.., "maps", kind, _] => Some(format!("{kind} map ")),
         _ => None,
     };
     let name = owner.unwrap_or_default() + &words[words.len() - 1].replace('_', " ");

@@ -1,9 +1,10 @@
 //! The top of the pane: the chain at a glance.
 
 use egui::{Align2, Button, ComboBox, FontId, Rect, Sides, Ui, pos2, vec2};
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 
 use super::swatch::{swatch, text};
+use crate::base::color::to_srgb;
 use crate::render::probe::{Explanation, Layer, percent};
 use crate::scene::{Color, Environment};
 
@@ -64,6 +65,16 @@ fn tiles(explanation: &Explanation, layer: Option<&Layer>) -> Vec<Tile> {
         let caption = ["Tex 1", "Tex 2", "Tex 3", "Tex 4"].get(texture.unit).filter(|_| has_several);
         tile(sign, caption.unwrap_or(&"Texture"), texture.sample)
     }));
+    if let Some(pbr) = &layer.pbr {
+        let stored = |linear: Vec3| to_srgb(linear.extend(1.0));
+        tiles = vec![tile("", "Base", stored(pbr.base_color))];
+        if let Some(light) = &pbr.radiance {
+            let diffuse = light.environment_diffuse + light.lights.iter().map(|it| it.diffuse).sum::<Vec3>();
+            tiles.push(tile("›", "Diffuse", stored(diffuse)));
+            tiles.push(tile("+", "Specular", stored(light.sum - diffuse - pbr.emission)));
+            tiles.extend((pbr.emission != Vec3::ZERO).then(|| tile("+", "Emission", stored(pbr.emission))));
+        }
+    }
     if let Some((_, color)) = layer.diagnostic {
         tiles = vec![tile("", "Diagnostic", color.extend(1.0))];
     }
@@ -72,6 +83,7 @@ fn tiles(explanation: &Explanation, layer: Option<&Layer>) -> Vec<Tile> {
     tiles.extend(layer.fog.and_then(|fog| fog.settings.color).map(|color| tile("›", "Fog", color.rgba())));
     let is_all = layer.share == 1.0
         && layer.fog.is_none()
+        && layer.pbr.as_ref().is_none_or(|pbr| pbr.shown_map.is_none())
         && layer.flow.is_none()
         && !layer.is_on_graticule
         && explanation.samples.is_none()

@@ -3,10 +3,10 @@
 use egui::Ui;
 
 use crate::data::Material;
-use crate::scene::{MaterialSettings, Object, PartSettings, TextureSettings, Texturing};
+use crate::scene::{MaterialModel, MaterialSettings, Object, PartSettings, TextureSettings, Texturing};
 use crate::ui::widgets::note;
 use crate::ui::{Context, Selection};
-use crate::workspace::{MaterialSlot, ResolvedMaterial, TextureSlot, Workspace};
+use crate::workspace::{MaterialSlot, ResolvedMaterial, ResolvedPbr, TextureSlot, Workspace, is_pbr};
 
 /// A copy of the overrides, so that a part gets settings of its own only once they are edited.
 pub struct Appearance {
@@ -14,6 +14,7 @@ pub struct Appearance {
     pub texture: TextureSettings,
     /// The look without these overrides, but with the picture that is showing.
     pub inherited: ResolvedMaterial,
+    pub inherited_model: MaterialModel,
     original: (MaterialSettings, TextureSettings),
     layer: usize,
 }
@@ -41,18 +42,47 @@ impl Appearance {
     pub fn of(context: &Context<'_>, subject: &Selection) -> Option<Self> {
         let (object, slot) = (context.scene.object(subject.object)?, Self::slot(context.workspace, subject));
         let mut overrides = Vec::new();
-        let mut own = (object.material, object.texture.clone());
+        let mut own = (object.material.clone(), object.texture.clone());
         if let Some(name) = &subject.part {
             let applies = |part: &&PartSettings| slot.is_some_and(|slot| slot.overrides.contains(&part.name));
             let others = object.parts.iter().filter(applies).filter(|part| part.name != *name);
             overrides.push((&object.material, &object.texture));
             overrides.extend(others.map(|part| (&part.material, &part.texture)));
             let part = object.parts.iter().find(|part| part.name == *name);
-            own = part.map(|part| (part.material, part.texture.clone())).unwrap_or_default();
+            own = part.map(|part| (part.material.clone(), part.texture.clone())).unwrap_or_default();
         }
         let material = slot.map_or_else(Material::default, |slot| slot.material.clone());
         let inherited = ResolvedMaterial::resolve(&material, &overrides, slot.and_then(|slot| slot.picture.clone()));
-        Some(Self { material: own.0, texture: own.1.clone(), inherited, original: own, layer: 0 })
+        let inherited_model = if is_pbr(&overrides) { MaterialModel::Pbr } else { MaterialModel::Classic };
+        Some(Self {
+            inherited_model,
+            material: own.0.clone(),
+            texture: own.1.clone(),
+            inherited,
+            original: own,
+            layer: 0,
+        })
+    }
+
+    /// Whether the subject is shaded physically.
+    pub fn is_pbr(&self) -> bool {
+        self.material.model.unwrap_or(self.inherited_model) == MaterialModel::Pbr || self.material.show_map.is_some()
+    }
+
+    /// The subject's physically based material with its maps, but without its own settings for the factors.
+    pub fn pbr(context: &Context<'_>, subject: &Selection) -> Option<ResolvedPbr> {
+        let (mut object, slot) =
+            (context.scene.object(subject.object)?.without_children(), Self::slot(context.workspace, subject)?);
+        let own = match &subject.part {
+            Some(name) => object.parts.iter_mut().find(|part| part.name == *name).map(|part| &mut part.material),
+            None => {
+                object.parts.clear();
+                Some(&mut object.material)
+            }
+        };
+        own.into_iter()
+            .for_each(|own| *own = MaterialSettings { maps: own.maps.clone(), ..MaterialSettings::default() });
+        Some(slot.pbr(&slot.overrides_in(&object)))
     }
 
     /// Writes any edits into the document.

@@ -1,8 +1,13 @@
 //! A part's material and texture units as they are drawn.
 
+use std::borrow::Cow;
+
+use glam::{Affine2, UVec2, Vec3};
+
+use super::pbr::{ResolvedPbr, is_pbr};
 use crate::base::Handle;
 use crate::data::picture::Picture;
-use crate::data::{AlphaMode, Material};
+use crate::data::{AlphaMode, Material, Wrap};
 use crate::scene::{BaseFormat, BlendFunction, ColorMaterial, Combine, MaterialSettings, TextureSettings, Texturing};
 
 /// A part's material and textures with every override applied.
@@ -19,6 +24,8 @@ pub struct ResolvedMaterial {
     pub alpha_test: Option<f32>,
     /// Applies while the material's alpha mode is blend, which it never is with [`BlendFunction::Off`].
     pub blend: BlendFunction,
+    /// `None` with classic shading.
+    pub pbr: Option<ResolvedPbr>,
 }
 
 /// One texture unit. Without a picture it is disabled, and passes the colour on unchanged.
@@ -29,6 +36,16 @@ pub struct TextureSlot {
 }
 
 impl TextureSlot {
+    /// Gives it its picture. A UDIM set covers several squares of uv, so the texture matrix shrinks to suit.
+    pub(super) fn set_picture(&mut self, picture: Option<Handle<Picture>>) {
+        if let Some(span) = picture.as_ref().map(|picture| picture.uv_span()).filter(|&span| span != [1, 1]) {
+            self.texturing.placement =
+                Affine2::from_scale(UVec2::from(span).as_vec2().recip()) * self.texturing.placement;
+            self.texturing.sampler.wrap = [Wrap::ClampToEdge; 2];
+        }
+        self.picture = picture;
+    }
+
     /// The format that was asked for, or else the picture's own.
     pub fn format(&self) -> BaseFormat {
         let own = || self.picture.as_ref().map(|picture| picture.channels().into());
@@ -42,14 +59,16 @@ impl TextureSlot {
 }
 
 impl ResolvedMaterial {
-    /// A part whose file gives it `material`, under `overrides` of which the last wins.
+    /// A part whose file gives it `material`, under `overrides` of which the last wins. It has only its first
+    /// texture unit, and classic shading.
     pub fn resolve(
         material: &Material,
         overrides: &[(&MaterialSettings, &TextureSettings)],
         picture: Option<Handle<Picture>>,
     ) -> Self {
-        let texturing = Texturing::resolve(material, overrides.iter().map(|pair| pair.1));
-        let mut material = Material { texture: None, ..material.clone() };
+        let material = as_shaded(material, overrides);
+        let texturing = Texturing::resolve(&material, overrides.iter().map(|pair| pair.1));
+        let mut material = Material { texture: None, ..material.into_owned() };
         for (settings, texture) in overrides {
             settings.apply(&mut material);
             // The file's alpha mode was meant for the file's own picture.
@@ -64,6 +83,7 @@ impl ResolvedMaterial {
             layers: Vec::new(),
             alpha_test: None,
             blend: BlendFunction::default(),
+            pbr: None,
         }
     }
 
@@ -94,4 +114,13 @@ impl ResolvedMaterial {
             self.color_material.apply(self.material.diffuse, &mut self.material);
         }
     }
+}
+
+/// The file's material, less what only stands in for its emissive map under classic shading.
+fn as_shaded<'a>(material: &'a Material, overrides: &[(&MaterialSettings, &TextureSettings)]) -> Cow<'a, Material> {
+    if !material.pbr.as_ref().is_some_and(|pbr| pbr.only_glows && is_pbr(overrides)) {
+        return Cow::Borrowed(material);
+    }
+    let (ambient, diffuse) = (Vec3::ZERO, Vec3::ZERO.extend(material.diffuse.w));
+    Cow::Owned(Material { ambient, diffuse, unlit: false, texture: None, ..material.clone() })
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use glam::{DAffine3, DVec3, Vec2, Vec3};
+use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 
 use super::buffers::{Accessor, Buffers};
 use super::hierarchy::{Hierarchy, compose};
@@ -103,6 +103,8 @@ pub fn bake(document: &Document, materials: &mut Materials) -> Result<ModelBuild
     (builder.origin, builder.positions) = points.finish();
     pad(&mut builder.normals, count, Vec3::ZERO);
     pad(&mut builder.uvs, count, Vec2::ZERO);
+    pad(&mut builder.second_uvs, count, Vec2::ZERO);
+    pad(&mut builder.tangents, count, Vec4::ZERO);
     pad(&mut builder.colors, count, [255; 4]);
     Ok(builder)
 }

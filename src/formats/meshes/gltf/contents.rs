@@ -9,8 +9,8 @@ use percent_encoding::percent_decode_str;
 
 use super::schema::{Document, Flaw, View, with_entry};
 use crate::base::{Error, Result};
-use crate::formats::ReadContext;
 use crate::formats::side_files::SideFiles;
+use crate::formats::{ReadContext, udim};
 
 /// What a URI stands for.
 pub enum Resource {
@@ -31,7 +31,9 @@ pub fn resolve(uri: &str, files: &mut SideFiles) -> Result<Resource, Flaw> {
     }
     // Some exporters leave the name unescaped, percent signs included.
     let name = percent_decode_str(uri).decode_utf8_lossy();
-    Ok(files.find(&name).or_else(|| files.find(uri)).map_or_else(|| Resource::Missing(name.into()), Resource::File))
+    Ok(udim::find(&name, |name| files.find(name))
+        .or_else(|| files.find(uri))
+        .map_or_else(|| Resource::Missing(name.into()), Resource::File))
 }
 
 pub struct Contents {

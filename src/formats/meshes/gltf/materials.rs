@@ -1,4 +1,4 @@
-//! glTF's physically based materials, as the nearest fixed-function ones.
+//! glTF's materials, each both as it is written and as the nearest fixed-function one.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -8,14 +8,17 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::buffers::Buffers;
 use super::contents::{Resource, resolve};
+use super::pbr;
 use super::schema::{self, Document, Flaw, TextureUse, with_entry};
+use crate::base::Choice;
 use crate::base::color::to_srgb;
 use crate::data::{
-    AlphaMode, EmbeddedBytes, Filter, Material, MaterialTexture, MinFilter, PictureSource, Sampler, Warning, Wrap,
+    AlphaMode, EmbeddedBytes, Filter, MapKind, Material, MaterialMap, MaterialTexture, MinFilter, Pbr, PbrFactors,
+    PictureSource, Sampler, Warning, Wrap,
 };
-use crate::formats::ReadContext;
 use crate::formats::meshes::Skipped;
 use crate::formats::side_files::{self, SideFiles};
+use crate::formats::{ReadContext, udim};
 
 /// The brightest highlight of a non-metal. Its true 4% would need an environment to be seen.
 const DIELECTRIC_SPECULAR: f32 = 0.35;
@@ -51,20 +54,23 @@ pub struct MaterialUse {
     pub material: usize,
     /// Which `TEXCOORD` its picture takes.
     pub uv_set: usize,
+    /// Another that some of its maps take.
+    pub second_uv_set: Option<usize>,
+    pub has_normal_map: bool,
 }
 
 impl Materials<'_> {
     pub fn get(&mut self, index: usize) -> Result<MaterialUse, Flaw> {
         if !self.found.uses.contains_key(&index) {
-            let (material, uv_set) =
+            let (material, used) =
                 with_entry("materials", &self.document.materials, index, |entry| self.convert(entry, index))?;
-            self.found.uses.insert(index, MaterialUse { material: self.found.materials.len(), uv_set });
+            self.found.uses.insert(index, used);
             self.found.materials.push(material);
         }
         Ok(self.found.uses[&index])
     }
 
-    fn convert(&mut self, material: &schema::Material, index: usize) -> Result<(Material, usize), Flaw> {
+    fn convert(&mut self, material: &schema::Material, index: usize) -> Result<(Material, MaterialUse), Flaw> {
         let (pbr, extensions) = (&material.pbr_metallic_roughness, &material.extensions);
         let srgb = |color: [f32; 3]| to_srgb(Vec3::from(color).extend(1.0)).truncate();
         let (mut color, mut picture, reflectance, roughness, finish_map);
@@ -81,7 +87,7 @@ impl Materials<'_> {
             (roughness, finish_map) = (pbr.roughness_factor.unwrap_or(1.0), &pbr.metallic_roughness_texture);
         }
         // A factor that only scales a map says nothing of the surface as a whole.
-        let roughness = if finish_map.is_some() { 0.6 } else { roughness.clamp(0.0, 1.0) };
+        let roughness = if finish_map.is_some() { PbrFactors::USUAL_ROUGHNESS } else { roughness.clamp(0.0, 1.0) };
         let reflectance =
             if finish_map.is_some() { reflectance.min(Vec3::splat(DIELECTRIC_SPECULAR)) } else { reflectance };
         let mut emission = srgb(material.emissive_factor);
@@ -93,14 +99,13 @@ impl Materials<'_> {
         if material.emissive_texture.is_some() {
             emission = Vec3::ZERO;
         }
-        let maps = [
-            ("normal", &material.normal_texture),
-            ("occlusion", &material.occlusion_texture),
-            ("roughness", finish_map),
-        ];
-        for (name, map) in maps.into_iter().chain((!only_glows).then_some(("emission", &material.emissive_texture))) {
-            map.iter().for_each(|_| self.found.other_maps.add(name));
-        }
+        let texture = picture.as_ref().map(|picture| self.texture(picture, "colour")).transpose()?.flatten();
+        let picture_sources = texture.iter().map(|texture| &texture.picture);
+        picture_sources.filter(|it| !udim::is_pattern(it.name())).for_each(|it| self.context.announce(it));
+        let uv_set = picture.as_ref().map_or(0, TextureUse::uv_set);
+        let (physical, second_uv_set) = self.physical(material, uv_set);
+        let has_normal_map = physical.map(MapKind::Normal).is_some();
+        let is_unlit = extensions.unlit.is_some();
         let transmission = extensions.transmission.transmission_factor.clamp(0.0, 1.0);
         let alpha_mode = match material.alpha_mode.as_str() {
             "MASK" => AlphaMode::Mask { cutoff: material.alpha_cutoff.unwrap_or(0.5) },
@@ -121,27 +126,54 @@ impl Materials<'_> {
             emission,
             // Walter et al. 2007: a Phong exponent of 2/α² - 2 matches a microfacet roughness α, which is glTF's squared.
             shininess: (2.0 / roughness.powi(4) - 2.0).clamp(1.0, 128.0),
-            unlit: extensions.unlit.is_some() || only_glows,
+            unlit: is_unlit || only_glows,
             single_sided: !material.double_sided,
             alpha_mode,
-            texture: picture.as_ref().map(|picture| self.texture(picture)).transpose()?.flatten(),
+            texture,
+            pbr: Some(Arc::new(Pbr { only_glows: only_glows && !is_unlit, ..physical })),
         };
-        Ok((
-            converted,
-            picture.as_ref().map_or(0, |used| used.extensions.transform.tex_coord.unwrap_or(used.tex_coord)),
-        ))
+        Ok((converted, MaterialUse { material: self.found.materials.len(), uv_set, second_uv_set, has_normal_map }))
     }
 
-    fn texture(&mut self, used: &TextureUse) -> Result<Option<MaterialTexture>, Flaw> {
+    /// The factors and maps, and the uv set other than `uv_set` that they take. A map that cannot be used is named, and
+    /// the material does without it.
+    fn physical(&mut self, material: &schema::Material, uv_set: usize) -> (Pbr, Option<usize>) {
+        let (mut physical, mut second_uv_set) = (Pbr { factors: pbr::factors(material), ..Pbr::default() }, None);
+        material
+            .extensions
+            .specular
+            .specular_texture
+            .iter()
+            .for_each(|_| self.found.other_maps.add("specular strength"));
+        for (kind, used) in pbr::maps(material) {
+            let uses_second_uvs = used.uv_set() != uv_set;
+            let texture = if uses_second_uvs && *second_uv_set.get_or_insert(used.uv_set()) != used.uv_set() {
+                self.found.other_maps.add(format!("{} on a third uv set", kind.key()));
+                None
+            } else {
+                self.texture(used, kind.key()).unwrap_or_else(|Flaw { cause, .. }| {
+                    self.found.other_maps.add(format!("{} ({cause})", kind.key()));
+                    None
+                })
+            };
+            match texture {
+                Some(texture) => physical.maps.push(MaterialMap { kind, texture, uses_second_uvs }),
+                None => physical.factors.lose(kind),
+            }
+        }
+        (physical, second_uv_set)
+    }
+
+    /// `role` names it in a notice.
+    fn texture(&mut self, used: &TextureUse, role: &str) -> Result<Option<MaterialTexture>, Flaw> {
         let document = self.document;
         with_entry("textures", &document.textures, used.index, |texture| {
             let Some(image) = texture.source.or(texture.extensions.webp.source) else {
-                self.found.other_maps.add("colour in an unknown format");
+                self.found.other_maps.add(format!("{role} in an unknown format"));
                 return Ok(None);
             };
             if !self.found.pictures.contains_key(&image) {
                 let picture = with_entry("images", &document.images, image, |entry| self.picture(entry, image))?;
-                picture.iter().for_each(|picture| self.context.announce(picture));
                 self.found.pictures.insert(image, picture);
             }
             let sampler = texture.sampler.map(|index| with_entry("samplers", &document.samplers, index, Ok));

@@ -6,6 +6,7 @@ mod compression;
 mod contents;
 mod hierarchy;
 mod materials;
+mod pbr;
 mod primitive;
 mod schema;
 

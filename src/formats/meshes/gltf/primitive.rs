@@ -1,6 +1,6 @@
 //! One glTF primitive, and putting it in its place in the model.
 
-use glam::{DAffine3, DMat4, DVec3, Vec2, Vec3};
+use glam::{DAffine3, DMat4, DVec3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::buffers::{Accessor, Buffers};
@@ -34,11 +34,13 @@ pub struct Primitive<'a> {
     positions: Accessor<'a>,
     normals: Option<Accessor<'a>>,
     uvs: Option<Accessor<'a>>,
+    second_uvs: Option<Accessor<'a>>,
+    tangents: Option<Accessor<'a>>,
     colors: Option<Accessor<'a>>,
     /// Joints and their weights, in sets of four.
     influences: Vec<[Accessor<'a>; 2]>,
-    /// Each morph target's changes to positions and normals.
-    targets: Vec<[Option<Accessor<'a>>; 2]>,
+    /// Each morph target's changes to positions, normals and tangents.
+    targets: Vec<[Option<Accessor<'a>>; 3]>,
     material: Option<usize>,
 }
 
@@ -88,10 +90,17 @@ impl<'a> Primitive<'a> {
         {
             influences.push([joints, weights.normalized()]);
         }
-        let target = |target| Ok([open(target, "POSITION", &[3])?, open(target, "NORMAL", &[3])?]);
+        let (normals, uvs) = (own("NORMAL", &[3])?, |set: usize| own(&format!("TEXCOORD_{set}"), &[2]));
+        // The specification ignores tangents that come without normals. Unusable ones are worked out anew.
+        let needs_tangents = normals.is_some() && material.is_some_and(|used| used.has_normal_map);
+        let tangents =
+            |attributes, width| open(attributes, "TANGENT", &[width]).ok().flatten().filter(|_| needs_tangents);
+        let target = |target| Ok([open(target, "POSITION", &[3])?, open(target, "NORMAL", &[3])?, tangents(target, 3)]);
         Ok(Some(Self {
-            normals: own("NORMAL", &[3])?,
-            uvs: own(&format!("TEXCOORD_{}", material.map_or(0, |used| used.uv_set)), &[2])?,
+            normals,
+            uvs: uvs(material.map_or(0, |used| used.uv_set))?,
+            second_uvs: material.and_then(|used| used.second_uv_set).map(uvs).transpose()?.flatten(),
+            tangents: tangents(&primitive.attributes, 4),
             colors: own("COLOR_0", &[3, 4])?.map(Accessor::normalized),
             targets: primitive.targets.iter().map(target).collect::<Result<_, Flaw>>()?,
             material: material.map(|used| used.material),
@@ -138,7 +147,7 @@ impl<'a> Primitive<'a> {
         Ok((corners, Some(used)))
     }
 
-    /// A vertex's position (`which` 0) or normal (1) with the morph targets applied.
+    /// A vertex's position (`which` 0), normal (1) or tangent (2) with the morph targets applied.
     fn morphed(&self, base: &Accessor, which: usize, vertex: usize, pose: &Pose) -> DVec3 {
         let active = self.targets.iter().zip(pose.weights).filter(|&(_, &weight)| weight != 0.0);
         let changes =
@@ -186,9 +195,19 @@ impl<'a> Primitive<'a> {
                 (matrix * self.morphed(normals, 1, vertex, pose)).normalize_or_zero().as_vec3()
             }));
         }
-        if let Some(uvs) = &self.uvs {
-            builder.uvs.resize(first, Vec2::ZERO);
-            builder.uvs.par_extend(
+        if let Some(tangents) = &self.tangents {
+            builder.tangents.resize(first, Vec4::ZERO);
+            builder.tangents.par_extend(vertices().map(|vertex| {
+                let matrix = self.skinned(vertex, pose).unwrap_or(pose.world_from_mesh).matrix3;
+                let side = (tangents.vector(vertex).w * matrix.determinant()).signum();
+                let along = (matrix * self.morphed(tangents, 2, vertex, pose)).try_normalize();
+                along.filter(|_| !side.is_nan()).map_or(Vec4::ZERO, |along| along.extend(side).as_vec4())
+            }));
+        }
+        for (uvs, all) in [(&self.uvs, &mut builder.uvs), (&self.second_uvs, &mut builder.second_uvs)] {
+            let Some(uvs) = uvs else { continue };
+            all.resize(first, Vec2::ZERO);
+            all.par_extend(
                 vertices().map(|vertex| uvs.get(vertex)).map(|[u, v]| Vec2::new(u as f32, (1.0 - v) as f32)),
             );
         }

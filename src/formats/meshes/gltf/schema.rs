@@ -111,7 +111,18 @@ objects! {
         #[serde(rename = "KHR_materials_unlit")] unlit: Option<serde::de::IgnoredAny>,
         #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] specular_glossiness: Option<SpecularGlossiness>,
         #[serde(rename = "KHR_materials_transmission")] transmission: Transmission,
+        #[serde(rename = "KHR_materials_emissive_strength")] emissive_strength: EmissiveStrength,
+        #[serde(rename = "KHR_materials_specular")] specular: Specular,
+        #[serde(rename = "KHR_materials_ior")] ior: Ior,
     }
+    EmissiveStrength { emissive_strength: Option<f32> }
+    Specular {
+        specular_factor: Option<f32>,
+        specular_texture: Option<TextureUse>,
+        specular_color_factor: Option<[f32; 3]>,
+        specular_color_texture: Option<TextureUse>,
+    }
+    Ior { ior: Option<f32> }
     SpecularGlossiness {
         diffuse_factor: Option<[f32; 4]>,
         diffuse_texture: Option<TextureUse>,
@@ -120,7 +131,13 @@ objects! {
         specular_glossiness_texture: Option<TextureUse>,
     }
     Transmission { transmission_factor: f32 }
-    TextureUse { index: usize, tex_coord: usize, extensions: TextureUseExtensions }
+    TextureUse {
+        index: usize,
+        tex_coord: usize,
+        scale: Option<f32>,
+        strength: Option<f32>,
+        extensions: TextureUseExtensions,
+    }
     TextureUseExtensions { #[serde(rename = "KHR_texture_transform")] transform: TextureTransform }
     TextureTransform { offset: [f32; 2], rotation: f32, scale: Option<[f32; 2]>, tex_coord: Option<usize> }
     Texture { source: Option<usize>, sampler: Option<usize>, extensions: TextureExtensions }
@@ -130,13 +147,23 @@ objects! {
     Image { uri: Option<String>, buffer_view: Option<usize> }
 }
 
+impl TextureUse {
+    /// The n of the `TEXCOORD_n` that it takes.
+    pub fn uv_set(&self) -> usize {
+        self.extensions.transform.tex_coord.unwrap_or(self.tex_coord)
+    }
+}
+
 /// The extensions that are followed.
 pub const EXTENSIONS: &[&str] = &[
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
     "KHR_draco_mesh_compression",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
     "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_specular",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",

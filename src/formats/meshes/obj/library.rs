@@ -2,18 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::Vec3;
 
 use super::mtl::{self, Definition, Map};
 use crate::base::Result;
-use crate::data::{Material, MaterialTexture, PictureSource, Warning};
-use crate::formats::ReadContext;
+use crate::data::{MapKind, Material, MaterialMap, MaterialTexture, Pbr, PictureSource, Warning};
 use crate::formats::meshes::Skipped;
 use crate::formats::meshes::blocks::{Lines, without_byte_order_mark};
 use crate::formats::meshes::builder::ModelBuilder;
 use crate::formats::side_files::{self, SideFiles};
 use crate::formats::text::quoted;
+use crate::formats::{ReadContext, udim};
 
 /// The pictures of a library this small are announced at once. A larger one may serve many models.
 const SMALL_LIBRARY: usize = 8;
@@ -22,8 +23,16 @@ const SMALL_LIBRARY: usize = 8;
 struct Entry {
     definition: Definition,
     library: PathBuf,
-    /// Once it has been looked for: the texture, and notices of the pictures that are missing.
-    texture: Option<(Option<MaterialTexture>, Vec<Warning>)>,
+    located: Option<Located>,
+}
+
+/// What a material has once its pictures have been looked for.
+#[derive(Clone)]
+struct Located {
+    texture: Option<MaterialTexture>,
+    pbr: Option<Arc<Pbr>>,
+    /// Of the pictures that are missing.
+    warnings: Vec<Warning>,
 }
 
 pub struct Library<'a> {
@@ -77,7 +86,7 @@ impl<'a> Library<'a> {
         for definition in definitions {
             // The specification searches libraries in order, so the first of a name wins.
             let entry = self.entries.entry(definition.name.clone());
-            let entry = entry.or_insert(Entry { definition, library: path.clone(), texture: None });
+            let entry = entry.or_insert(Entry { definition, library: path.clone(), located: None });
             if is_small {
                 entry.locate(&mut self.files, self.context);
             }
@@ -99,7 +108,7 @@ impl<'a> Library<'a> {
     /// Follows a `usemtl` statement. [`Library::apply`] turns the number into a material.
     pub fn select(&mut self, name: Vec<u8>) -> Option<usize> {
         match self.entries.get_mut(&name) {
-            Some(entry) => entry.locate(&mut self.files, self.context),
+            Some(entry) => _ = entry.locate(&mut self.files, self.context),
             None if matches!(&name[..], b"" | b"(null)" | b"None") => return None,
             None => {}
         }
@@ -134,13 +143,12 @@ impl<'a> Library<'a> {
                     undefined.add(quoted(name));
                     return None;
                 };
-                entry.locate(&mut self.files, self.context);
-                let (texture, warnings) = entry.texture.clone().unwrap_or_default();
+                let Located { texture, pbr, warnings } = entry.locate(&mut self.files, self.context).clone();
                 self.warnings.extend(warnings);
                 // The texture modulates ambient light too, which is all that an ambient map beside it asks for.
                 let is_drawn = |map: &str| map == "map_ka" && texture.is_some();
                 entry.definition.other_maps.iter().filter(|map| !is_drawn(map)).for_each(|map| other_maps.add(map));
-                used.push(Material { texture, ..entry.definition.material() });
+                used.push(Material { texture, pbr, ..entry.definition.material() });
                 Some(used.len() - 1)
             });
         }
@@ -161,30 +169,40 @@ impl<'a> Library<'a> {
 }
 
 impl Entry {
-    /// Looks for the pictures, once, and announces them.
-    fn locate(&mut self, files: &mut SideFiles, context: &ReadContext) {
-        let Definition { color_map, opacity_map, .. } = &self.definition;
-        self.texture.get_or_insert_with(|| {
+    /// Looks for the pictures, once, and announces that of the colour.
+    fn locate(&mut self, files: &mut SideFiles, context: &ReadContext) -> &Located {
+        let Definition { color_map, opacity_map, maps, .. } = &self.definition;
+        self.located.get_or_insert_with(|| {
             let mut warnings = Vec::new();
-            let [color, opacity] = [color_map, opacity_map].map(|map| {
-                let name = &map.as_ref()?.file;
-                let path = files.find_from(&self.library, name);
-                let path =
-                    path.or_else(|| files.find_from(&self.library, &name.replace("\\ ", " ").replace("%20", " ")));
+            let mut find = |Map { file: name, .. }: &Map| {
+                let mut find = |name: &str| udim::find(name, |name| files.find_from(&self.library, name));
+                let path = find(name).or_else(|| find(&name.replace("\\ ", " ").replace("%20", " ")));
                 warnings.extend(path.is_none().then(|| side_files::missing("texture", name)));
                 path.map(PictureSource::File)
-            });
+            };
+            let [color, opacity] = [color_map, opacity_map].map(|map| find(map.as_ref()?));
             let picture = match opacity.filter(|opacity| Some(opacity) != color.as_ref()) {
                 Some(opacity) => Some(PictureSource::Masked { color: color.map(Box::new), opacity: opacity.into() }),
                 None => color,
             };
-            let texture = picture.zip(color_map.as_ref().or(opacity_map.as_ref())).map(|(picture, map)| {
-                context.announce(&picture);
-                let &Map { sampler, uv_transform, .. } = map;
-                MaterialTexture { picture, sampler, uv_transform }
+            picture.iter().filter(|picture| !udim::is_pattern(picture.name())).for_each(|it| context.announce(it));
+            let texture = picture.zip(color_map.as_ref().or(opacity_map.as_ref())).map(|(it, map)| map.texture(it));
+            let pbr = self.definition.pbr_factors().map(|factors| {
+                let mut pbr = Pbr { factors, ..Pbr::default() };
+                for &(kind, ref map) in maps {
+                    // Exporters write normal maps as `bump` too.
+                    match find(map).map(|it| if kind == MapKind::Normal { PictureSource::Bump(it.into()) } else { it })
+                    {
+                        Some(it) => {
+                            pbr.maps.push(MaterialMap { kind, texture: map.texture(it), uses_second_uvs: false })
+                        }
+                        None => pbr.factors.lose(kind),
+                    }
+                }
+                Arc::new(pbr)
             });
-            (texture, warnings)
-        });
+            Located { texture, pbr, warnings }
+        })
     }
 }
 

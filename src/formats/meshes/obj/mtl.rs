@@ -3,7 +3,8 @@
 use glam::{Affine2, Vec2, Vec3};
 
 use crate::base::Result;
-use crate::data::{Material, Sampler, Wrap};
+use crate::base::color::to_linear;
+use crate::data::{MapKind, Material, MaterialTexture, PbrFactors, PictureSource, Sampler, Wrap};
 use crate::formats::meshes::blocks::number;
 use crate::formats::text::{Scanner, quoted};
 
@@ -21,7 +22,11 @@ pub struct Definition {
     illumination: Option<f32>,
     pub color_map: Option<Map>,
     pub opacity_map: Option<Map>,
-    /// The keywords of maps that fixed-function lighting has no use for.
+    roughness: Option<f32>,
+    metallic: Option<f32>,
+    /// Those that only physically based shading uses, at most one of each kind.
+    pub maps: Vec<(MapKind, Map)>,
+    /// The keywords of the maps that nothing uses.
     pub other_maps: Vec<String>,
 }
 
@@ -29,8 +34,10 @@ pub struct Definition {
 #[derive(Clone)]
 pub struct Map {
     pub file: String,
-    pub sampler: Sampler,
-    pub uv_transform: Affine2,
+    sampler: Sampler,
+    uv_transform: Affine2,
+    /// Of `-bm`.
+    bump_multiplier: f32,
 }
 
 /// Adds the materials in `scanner` to `definitions`. Statements that cannot be read are skipped, and the first is reported.
@@ -80,7 +87,17 @@ impl Definition {
             b"d" => self.dissolve = Some(finite(&mut values).or_else(|| values.word().and(finite(&mut values)))?),
             b"map_kd" => self.color_map = Map::parse(values),
             b"map_d" => self.opacity_map = Map::parse(values),
-            [b'm', b'a', b'p', b'_', ..] | b"bump" | b"disp" | b"decal" | b"refl" | b"norm" => {
+            b"pr" => self.roughness = Some(finite(&mut values)?.clamp(0.0, 1.0)),
+            b"pm" => self.metallic = Some(finite(&mut values)?.clamp(0.0, 1.0)),
+            b"norm" | b"map_kn" | b"map_norm" | b"map_normal" => self.set_map(MapKind::Normal, values),
+            // A true normal map takes the place of a bump map, in whichever order they come.
+            b"bump" | b"map_bump" if self.map(MapKind::Normal).is_some() => {}
+            b"bump" | b"map_bump" => self.set_map(MapKind::Normal, values),
+            b"map_ks" => self.set_map(MapKind::Specular, values),
+            b"map_ke" => self.set_map(MapKind::Emissive, values),
+            b"map_pr" => self.set_map(MapKind::Roughness, values),
+            b"map_pm" => self.set_map(MapKind::Metallic, values),
+            [b'm', b'a', b'p', b'_', ..] | b"disp" | b"decal" | b"refl" => {
                 self.other_maps.push(String::from_utf8_lossy(keyword).into());
             }
             _ => {}
@@ -88,7 +105,38 @@ impl Definition {
         Some(())
     }
 
-    /// The material without its picture.
+    fn set_map(&mut self, kind: MapKind, values: Scanner) {
+        self.maps.retain(|(known, _)| *known != kind);
+        self.maps.extend(Map::parse(values).map(|map| (kind, map)));
+    }
+
+    fn map(&self, kind: MapKind) -> Option<&Map> {
+        self.maps.iter().find(|(known, _)| *known == kind).map(|(_, map)| map)
+    }
+
+    /// `None` unless the material says something that only physically based shading can show.
+    pub fn pbr_factors(&self) -> Option<PbrFactors> {
+        if self.maps.is_empty() && self.roughness.is_none() && self.metallic.is_none() {
+            return None;
+        }
+        let mut factors = self.material().pbr_factors();
+        if self.map(MapKind::Specular).is_some() {
+            // As in Blender, a specular colour of a half is the usual 4%. A black one only stands in for the map.
+            factors.specular_color = 2.0 * if self.specular == Vec3::ZERO { Vec3::ONE } else { self.specular };
+            let by_exponent = (self.exponent > 0.0).then(|| PbrFactors::roughness_for_exponent(self.exponent));
+            factors.roughness = by_exponent.unwrap_or(PbrFactors::USUAL_ROUGHNESS);
+        }
+        factors.roughness = self.roughness.unwrap_or(factors.roughness);
+        factors.metallic = self.metallic.unwrap_or(0.0);
+        factors.normal_scale = self.map(MapKind::Normal).map_or(1.0, |map| map.bump_multiplier);
+        self.maps.iter().for_each(|(kind, _)| factors.gain(*kind));
+        if self.emission != Vec3::ZERO {
+            factors.emission = to_linear(self.emission.extend(1.0)).truncate();
+        }
+        Some(factors)
+    }
+
+    /// The fixed-function material, without its picture.
     pub fn material(&self) -> Material {
         let default = Material::default();
         let is_grey = |color: Vec3| color.max_element() - color.min_element() < 0.005;
@@ -103,7 +151,7 @@ impl Definition {
         // An exponent of 0 would spread the highlight over every lit face, and models 0 and 1 have none.
         let is_shiny = self.exponent > 0.0 && self.illumination.is_none_or(|model| model >= 2.0);
         // `Ke` scales its map, and without that would light up the whole surface.
-        let glows = !self.other_maps.iter().any(|map| map == "map_ke");
+        let glows = self.map(MapKind::Emissive).is_none();
         Material {
             name: String::from_utf8_lossy(&self.name).into(),
             ambient: self
@@ -119,9 +167,14 @@ impl Definition {
 }
 
 impl Map {
+    pub fn texture(&self, picture: PictureSource) -> MaterialTexture {
+        MaterialTexture { picture, sampler: self.sampler, uv_transform: self.uv_transform }
+    }
+
     /// Options, then a file name that may hold spaces. `None` if there is no name.
     fn parse(mut words: Scanner) -> Option<Self> {
         let (mut scale, mut offset, mut sampler) = (Vec2::ONE, Vec2::ZERO, Sampler::default());
+        let mut bump_multiplier = 1.0;
         loop {
             let file = words.rest().trim_ascii();
             let option = words.word()?.to_ascii_lowercase();
@@ -135,11 +188,18 @@ impl Map {
                 b"-t" | b"-mm" => _ = vector(0.0),
                 b"-clamp" if words.word()?.eq_ignore_ascii_case(b"on") => sampler.wrap = [Wrap::ClampToEdge; 2],
                 b"-clamp" => {}
-                b"-blendu" | b"-blendv" | b"-bm" | b"-boost" | b"-cc" | b"-imfchan" | b"-texres" | b"-type"
-                | b"-colorspace" => _ = words.word(),
+                b"-bm" => bump_multiplier = finite(&mut Scanner::new(words.word()?)).unwrap_or(1.0),
+                b"-blendu" | b"-blendv" | b"-boost" | b"-cc" | b"-imfchan" | b"-texres" | b"-type" | b"-colorspace" => {
+                    _ = words.word()
+                }
                 _ => {
                     let uv_transform = Affine2::from_scale_angle_translation(scale, 0.0, offset);
-                    return Some(Self { file: String::from_utf8_lossy(file).into(), sampler, uv_transform });
+                    return Some(Self {
+                        file: String::from_utf8_lossy(file).into(),
+                        sampler,
+                        uv_transform,
+                        bump_multiplier,
+                    });
                 }
             }
         }

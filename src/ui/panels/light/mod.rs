@@ -1,5 +1,6 @@
 //! The Light panel.
 
+mod environment;
 mod fog;
 
 use egui::Ui;
@@ -41,6 +42,7 @@ impl ShownLight {
 }
 
 pub fn show(ui: &mut Ui, context: &mut Context<'_>, selected: &mut usize) {
+    environment::show(ui, context);
     let (view, radius) = (context.stage.view(context.viewport_size), context.stage.subject.radius);
     let (scene, radius) = (&mut *context.scene, if radius > 0.0 { radius } else { 1.0 });
     *selected = ShownLight::with(ui.ctx(), |shown| shown.chosen.take()).unwrap_or(*selected);
