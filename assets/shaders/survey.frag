@@ -16,7 +16,7 @@ void main() {
     bool is_shown = true;
 #endif
 #if SEEKS_MISSES
-    sample_picture(0, u_picture[0], u_slots[0], st);
+    sample_picture(0, u_picture[0], st);
     if (tile_miss.z < 0.0 || !is_shown) discard;
     vec3 seen = tile_miss;
 #else

@@ -203,19 +203,14 @@ fn sizes_in_scene(item: &Item) -> Vec<PictureSize> {
 /// A warning for each of the model's pictures that cannot be read.
 fn unreadable_pictures(model: &Model) -> Vec<String> {
     let mut seen = HashSet::new();
-    let textures = model.materials.iter().filter_map(|material| material.texture.as_ref());
-    let pictures: Vec<_> = textures.map(|texture| &texture.picture).filter(|picture| seen.insert(*picture)).collect();
+    let textures = model.materials.iter().flat_map(|material| material.textures());
+    let pictures: Vec<_> =
+        textures.flat_map(|texture| texture.picture.leaves()).filter(|picture| seen.insert(*picture)).collect();
     pictures.par_iter().filter_map(|picture| Some(check_picture(picture).err()?.to_string())).collect()
 }
 
 fn check_picture(picture: &PictureSource) -> Result<()> {
-    let source = match picture {
-        PictureSource::File(path) => Source::open(path)?,
-        PictureSource::Embedded { name, bytes } => Source::from_bytes(name, bytes.0.clone()),
-        PictureSource::Masked { color, opacity } => {
-            return color.iter().chain([opacity]).try_for_each(|part| check_picture(part));
-        }
-    };
+    let source = image_cache::bytes_of(picture)?;
     let [width, height] = image_cache::size_of(picture)?.map(u64::from);
     if width * height <= MOST_TEXELS_CHECKED {
         let decoded = ImageFile::open(&source).and_then(|file| file.decode(&Progress::default()));

@@ -4,6 +4,7 @@ mod boundary;
 mod bounds;
 pub mod cells;
 mod crs;
+mod environment;
 mod field;
 pub mod grid;
 mod image;
@@ -11,9 +12,11 @@ mod material;
 mod mesh;
 mod model;
 mod patches;
+mod pbr;
 pub mod picture;
 mod polygon;
 mod sets;
+mod texture;
 mod timeline;
 mod tuple_kind;
 
@@ -21,14 +24,15 @@ pub use boundary::{Boundary, CellFace, Cover, Neighbours};
 pub use bounds::Bounds;
 pub use cells::Cells;
 pub use crs::{Crs, GeoKeys, Transformer};
+pub use environment::{EnvironmentMap, OctahedralMap};
 pub use field::{Field, Location, Numbers, Storage, Tuples, finite_range, range_union};
 pub use image::{Channels, Image};
-pub use material::{
-    AlphaMode, EmbeddedBytes, Filter, Material, MaterialTexture, MinFilter, PictureSource, Sampler, Wrap,
-};
+pub use material::{AlphaMode, Material};
 pub use mesh::{Mesh, Primitive, Shared};
 pub use model::{Blend, Geometry, Links, Model, ModelKind, Node, Part, Warning};
+pub use pbr::{MapKind, MaterialMap, Pbr, PbrFactors};
 pub use polygon::triangulate_polygon;
 pub use sets::{Labels, Members, NamedSet, SetKind};
+pub use texture::{EmbeddedBytes, Filter, MaterialTexture, MinFilter, PictureSource, Sampler, UdimSet, Wrap};
 pub use timeline::{Step, StepKind, Timeline};
 pub use tuple_kind::TupleKind;

@@ -5,7 +5,7 @@ use egui::{Align, Color32, pos2};
 use super::{Exporter, Format};
 use crate::base::{Choice, Handle};
 use crate::figure::Mark;
-use crate::render::texture_view::{Drawing, Lens, Skin, UvLayout, make_room, shown_item};
+use crate::render::texture_view::{Drawing, Lens, Skin, UvLayout, make_room, shown_item, shows_faults};
 use crate::scene::Channel;
 use crate::workspace::Stage;
 
@@ -32,6 +32,7 @@ impl Exporter<'_> {
             skin,
             layout: Some(layout),
             shows_layout: settings.layout,
+            shows_faults: shows_faults(stage, &self.scene),
             level: settings.level,
             channel: settings.channel,
             paper: stage.background.to_rgb8(),

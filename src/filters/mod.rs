@@ -5,6 +5,7 @@ pub(crate) mod buckets;
 mod clip;
 mod deform;
 mod edges;
+pub mod environment;
 pub mod extract;
 pub(crate) mod normals;
 pub(crate) mod order;
@@ -19,6 +20,7 @@ pub mod skin;
 mod solid;
 mod split;
 mod surfaces;
+mod tangents;
 pub mod terrain;
 #[cfg(test)]
 mod tests;

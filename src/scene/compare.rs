@@ -111,6 +111,6 @@ impl Scene {
     /// A copy of the present look, to compare later edits with.
     pub fn pin(&self) -> Pinned {
         let (lights, objects) = (self.lights.clone(), self.objects.clone());
-        Pinned { diagnostic: self.display.diagnostic, lighting: self.lighting, fog: self.fog, lights, objects }
+        Pinned { diagnostic: self.display.diagnostic, lighting: self.lighting.clone(), fog: self.fog, lights, objects }
     }
 }

@@ -116,10 +116,12 @@ pub struct TextureView {
     pub channel: Channel,
     /// Draws the triangles over the picture.
     pub layout: bool,
+    /// Marks the triangles whose uv is flipped, overlapping or collapsed. Left out: unless it is a built-in shape.
+    pub faults: Option<bool>,
 }
 
 impl Default for TextureView {
     fn default() -> Self {
-        Self { visible: false, object: None, picture: 0, level: 0, channel: Channel::All, layout: true }
+        Self { visible: false, object: None, picture: 0, level: 0, channel: Channel::All, layout: true, faults: None }
     }
 }

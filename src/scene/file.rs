@@ -87,10 +87,12 @@ impl Scene {
     /// Visits every path that the document holds.
     pub fn for_each_path(&mut self, mut visit: impl FnMut(&mut PathBuf)) {
         self.for_each_grid_path(&mut visit);
+        self.lightings_mut().flat_map(|lighting| &mut lighting.environment.file).for_each(&mut visit);
         let pinned = self.compare.pinned.iter_mut().map(|pinned| &mut pinned.objects);
         for objects in pinned.chain(self.views.iter_mut().flat_map(SavedView::object_lists)).chain([&mut self.objects])
         {
             walk_mut(objects, &mut |object| {
+                object.map_files_mut().for_each(&mut visit);
                 let textures = object
                     .parts
                     .iter_mut()

@@ -8,7 +8,9 @@ use crate::base::Progress;
 use crate::data::picture::Picture;
 use crate::data::{Mesh, Model, ModelKind, Step, Wrap};
 use crate::filters::{Deformation, Shape, ShapeKind, terrain};
-use crate::scene::{self, Color, Contour, Deform, Light, MaterialSettings, Object, Scene, StepChoice, Subject};
+use crate::scene::{
+    self, Color, Contour, Deform, Light, MaterialModel, MaterialSettings, Object, Scene, StepChoice, Subject,
+};
 use crate::{analysis, formats};
 
 /// A usual view is given up if it shows less than this share of the surface that another would.
@@ -27,6 +29,9 @@ pub(super) fn object_for_model(path: &Path, model: &Model, progress: &Progress) 
         if model.materials.is_empty() {
             object.material = MaterialSettings::white();
         }
+    }
+    if model.materials.iter().any(|material| material.pbr.is_some()) {
+        object.material.model = Some(MaterialModel::Pbr);
     }
     if let Some(timeline) = &model.timeline {
         let opening = Step::opening(&timeline.steps);

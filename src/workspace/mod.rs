@@ -225,6 +225,7 @@ impl Workspace {
                 diagnostic: variant.diagnostic,
                 lit_at_vertices: variant.lighting.shading.is_at_vertices(),
                 force_tiles: scene.tiles.force,
+                environment: variant.lighting.environment.file.clone(),
                 stretch: if counts_texels { diagnostic::shape_of(place.matrix3) } else { DMat3::IDENTITY },
                 revision: data.revision,
                 files: files.clone(),

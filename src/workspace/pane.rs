@@ -35,7 +35,7 @@ impl Pane {
     /// See [`Stage::for_drawing`].
     pub(super) fn for_drawing(&self) -> Self {
         let (lights, drawables) = (self.lights.clone(), self.drawables.clone());
-        Self { label: None, note: None, items: Vec::new(), lights, drawables, ..*self }
+        Self { label: None, note: None, items: Vec::new(), lighting: self.lighting.clone(), lights, drawables, ..*self }
     }
 }
 

@@ -38,7 +38,7 @@ impl<'a> SceneVariant<'a> {
         let own = Self {
             key: 0,
             diagnostic: scene.display.diagnostic,
-            lighting: scene.lighting,
+            lighting: scene.lighting.clone(),
             objects: Cow::Borrowed(&scene.objects),
             problem: None,
             label: None,
@@ -83,7 +83,7 @@ impl<'a> SceneVariant<'a> {
             label: self.label.clone(),
             note: self.note.clone(),
             is_in_grid: self.place == Place::InGrid,
-            lighting: self.lighting,
+            lighting: self.lighting.clone(),
             fog: self.fog,
             lights: self.lights.iter().map(|light| light.as_drawn()).collect(),
             diagnostic: self.diagnostic,

@@ -19,6 +19,7 @@ mod frames;
 mod heights;
 mod incremental;
 mod inside;
+mod materials;
 mod meshes;
 mod overlay;
 mod panels;

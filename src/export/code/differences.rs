@@ -59,6 +59,10 @@ pub fn warnings(stage: &Stage) -> Vec<String> {
             "a result stays at the step that was exported",
         ),
         (any_plot(&|plot| plot.isolines.is_some()), "isolines need a shader, and are left out"),
+        (
+            any_part(&|_, resolved| resolved.pbr.is_some()),
+            "physically based materials are lit as classic ones, without their maps",
+        ),
         (stage.display.graticule, "the graticule needs a shader, and is left out"),
         (stage.panes.len() > 1, "only one of the compared looks is drawn"),
     ];

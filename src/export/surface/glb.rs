@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use glam::{DMat3, DVec3, Vec2, Vec3, Vec4};
 use serde_json::{Value, json};
 
+use super::pbr::Texels;
 use super::piece::Piece;
 use super::{Baked, Finish, write_png};
 use crate::base::color::to_linear;
-use crate::data::{AlphaMode, Primitive, Sampler, Wrap};
+use crate::data::{AlphaMode, Image, PbrFactors, Primitive, Sampler, Wrap};
 use crate::gl::sampler_codes;
 
 const UNLIT: &str = "KHR_materials_unlit";
@@ -50,7 +51,13 @@ impl Buffer {
         self.accessors.len() - 1
     }
 
-    fn primitive(&mut self, piece: &Piece, has_uvs: bool, material: usize) -> Value {
+    fn image(&mut self, image: &Image) -> io::Result<Value> {
+        let mut png = Vec::new();
+        write_png(image, &mut png)?;
+        Ok(json!({ "bufferView": self.view(&png), "mimeType": "image/png" }))
+    }
+
+    fn primitive(&mut self, piece: &Piece, finish: &Finish, material: usize) -> Value {
         let positions = piece.vertices.iter().map(|vertex| vertex.position);
         let position = self.accessor("VEC3", positions.clone());
         self.accessors[position]["min"] = json!(positions.clone().fold(Vec3::INFINITY, Vec3::min));
@@ -59,10 +66,14 @@ impl Buffer {
         if piece.has_normals {
             attributes["NORMAL"] = self.accessor("VEC3", piece.vertices.iter().map(|vertex| vertex.normal)).into();
         }
-        if has_uvs {
+        let base: Option<Vec<_>> = finish.image.map(|_| piece.vertices.iter().map(|vertex| vertex.uv).collect());
+        for (number, uvs) in base.iter().chain(finish.pbr.iter().flat_map(|pbr| &pbr.uv_sets)).enumerate() {
             // glTF's v runs down the picture.
-            let uvs = piece.vertices.iter().map(|vertex| Vec2::new(vertex.uv.x, 1.0 - vertex.uv.y));
-            attributes["TEXCOORD_0"] = self.accessor("VEC2", uvs).into();
+            let uvs = uvs.iter().map(|uv| Vec2::new(uv.x, 1.0 - uv.y));
+            attributes[format!("TEXCOORD_{number}")] = self.accessor("VEC2", uvs).into();
+        }
+        if let Some(tangents) = finish.pbr.as_ref().and_then(|pbr| pbr.tangents.as_ref()) {
+            attributes["TANGENT"] = self.accessor("VEC4", tangents.iter().copied()).into();
         }
         if piece.has_colors {
             let colors = piece.vertices.iter().map(|vertex| to_linear(Vec4::from(vertex.color.map(f32::from)) / 255.0));
@@ -84,23 +95,42 @@ impl Baked {
         let [mut images, mut samplers, mut textures, mut materials, mut meshes, mut nodes] =
             [(); 6].map(|()| Vec::new());
         for image in &self.images {
-            let mut png = Vec::new();
-            write_png(image, &mut png)?;
-            images.push(json!({ "bufferView": buffer.view(&png), "mimeType": "image/png" }));
+            images.push(buffer.image(image)?);
         }
+        let mut texture = |image: usize, settings: Sampler| {
+            textures.push(json!({ "source": image, "sampler": samplers.len() }));
+            samplers.push(sampler(settings));
+            textures.len() - 1
+        };
+        let mut written: Vec<_> =
+            self.known.iter().map(|(picture, at)| (Texels::Whole(picture.clone()), *at)).collect();
+        let mut extensions = Vec::new();
         for (index, (piece, finish)) in self.pieces.iter().enumerate() {
             let mut material = self.material(piece, finish);
             if let Some(image) = finish.image {
-                material["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": textures.len() });
-                textures.push(json!({ "source": image, "sampler": samplers.len() }));
-                samplers.push(sampler(finish.sampler));
+                material["pbrMetallicRoughness"]["baseColorTexture"] =
+                    json!({ "index": texture(image, finish.sampler) });
             }
+            if let Some(pbr) = &finish.pbr {
+                let mut indices = Vec::new();
+                for map in &pbr.maps {
+                    let image =
+                        written.iter().find(|(texels, _)| *texels == map.texels).map_or(images.len(), |it| it.1);
+                    if image == images.len() {
+                        images.push(buffer.image(&map.texels.read()?)?);
+                        written.push((map.texels.clone(), image));
+                    }
+                    indices.push(texture(image, map.sampler));
+                }
+                pbr.describe(&mut material, &indices, &mut extensions);
+            }
+            extensions.extend(finish.material.unlit.then_some(UNLIT));
             materials.push(material);
-            meshes.push(json!({ "primitives": [buffer.primitive(piece, finish.image.is_some(), index)] }));
+            meshes.push(json!({ "primitives": [buffer.primitive(piece, finish, index)] }));
             nodes.push(json!({ "name": finish.name, "mesh": index, "translation": piece.origin }));
         }
-        let extensions: Vec<_> =
-            self.pieces.iter().find(|(_, finish)| finish.material.unlit).map(|_| UNLIT).into_iter().collect();
+        extensions.sort_unstable();
+        extensions.dedup();
         let mut document = json!({
             "asset": { "version": "2.0", "generator": "Drape" }, "extensionsUsed": extensions,
             "scene": 0, "scenes": [{ "nodes": (0..nodes.len()).collect::<Vec<_>>() }],
@@ -128,9 +158,8 @@ impl Baked {
 
     fn material(&self, piece: &Piece, finish: &Finish) -> Value {
         let material = &finish.material;
-        // Walter et al. 2007: a Phong exponent of 2/α² - 2 matches a microfacet roughness α, which is glTF's squared.
         let roughness =
-            if material.specular == Vec3::ZERO { 1.0 } else { (2.0 / (material.shininess + 2.0)).powf(0.25) };
+            if material.specular == Vec3::ZERO { 1.0 } else { PbrFactors::roughness_for_exponent(material.shininess) };
         let mut entry = json!({
             "name": material.name,
             "pbrMetallicRoughness": {

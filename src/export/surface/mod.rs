@@ -1,8 +1,10 @@
 //! The scene's surfaces, lines and points as meshes for other programs.
 
 mod glb;
+mod glb_pbr;
 mod obj;
 mod palette;
+mod pbr;
 mod piece;
 
 use std::io::{self, Write};
@@ -12,16 +14,14 @@ pub use glb::y_up_from;
 use image::ImageEncoder;
 use image::codecs::png::PngEncoder;
 use palette::Palette;
+use pbr::{BaseUvs, MAX_PICTURE_SIDE, PbrFinish, read_reduced};
 use piece::Piece;
 
 use crate::base::{Handle, Progress, Result};
-use crate::data::picture::{Patch, Picture, level_count};
+use crate::data::picture::Picture;
 use crate::data::{Channels, Image, Material, Primitive, Sampler};
 use crate::scene::{Color, Cull, Environment};
 use crate::workspace::{Drawable, ResolvedMaterial, Stage};
-
-/// Viewers load a texture whole, and many stop at this size.
-const MAX_PICTURE_SIDE: u32 = 8192;
 
 /// What is drawn, placed as in the scene, with one piece for each material of each drawable.
 #[derive(Default)]
@@ -41,6 +41,7 @@ struct Finish {
     /// Into [`Baked::images`].
     image: Option<usize>,
     sampler: Sampler,
+    pbr: Option<PbrFinish>,
     is_two_sided: bool,
 }
 
@@ -68,8 +69,14 @@ impl Baked {
         for alike in runs.chunk_by(|a, b| a.1 == b.1) {
             let (resolved, parts) = (alike[0].2, &drawable.surface.model.parts);
             let triangles = alike.iter().flat_map(|run| &parts[run.0.clone()]).flat_map(|part| part.triangles.clone());
-            let piece =
-                Piece::of_triangles(drawable, file_from_world, resolved, triangles, palette.as_ref(), progress)?;
+            let mut piece = Piece::of_triangles(
+                drawable,
+                file_from_world,
+                resolved,
+                triangles.clone(),
+                palette.as_ref(),
+                progress,
+            )?;
             if piece.indices.is_empty() {
                 continue;
             }
@@ -77,7 +84,13 @@ impl Baked {
                 palette_image = Some(self.images.len());
                 self.images.push(palette.image());
             }
-            let finish = self.finish(drawable, resolved, palette.as_ref().zip(palette_image))?;
+            let mut finish = self.finish(drawable, resolved, palette.as_ref().zip(palette_image))?;
+            let base =
+                finish.image.map_or(BaseUvs::None, |_| BaseUvs::Placed(resolved.base.texturing.picture_from_uv()));
+            finish.pbr = resolved.pbr.as_ref().filter(|_| palette.is_none()).map(|pbr| {
+                let warn = &mut |cause: &str| self.warnings.push(format!("{}: {cause}", drawable.label));
+                PbrFinish::new(pbr, (drawable, file_from_world), (&mut piece, triangles), base, warn)
+            });
             self.pieces.push((piece, finish));
         }
         Ok(())
@@ -105,6 +118,7 @@ impl Baked {
             name: drawable.label.clone(),
             material: resolved.material.clone(),
             image: None,
+            pbr: None,
             sampler: resolved.base.texturing.sampler,
             is_two_sided: drawable.cull != Cull::Back && !resolved.material.single_sided,
         };
@@ -136,10 +150,8 @@ impl Baked {
         if let Some((_, index)) = self.known.iter().find(|(known, _)| known == picture) {
             return Ok(*index);
         }
-        let mut levels = (0..level_count(picture.size())).map(|level| Patch::whole_level(picture.size(), level));
-        let patch = levels.find(|patch| patch.region.width.max(patch.region.height) <= MAX_PICTURE_SIDE);
         self.known.push((picture.clone(), self.images.len()));
-        self.images.extend(picture.read(patch.as_slice())?);
+        self.images.push(read_reduced(picture)?);
         Ok(self.images.len() - 1)
     }
 }

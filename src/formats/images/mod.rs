@@ -3,6 +3,7 @@
 mod bmp;
 pub mod georeference;
 mod jpeg;
+mod light;
 mod png;
 mod raster;
 mod summary;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 
 use image::ImageFormat;
 use image::metadata::Orientation;
+pub use light::read_light;
 pub use raster::{BandSink, Raster};
 pub use summary::summarize;
 pub use turn::Turn;

@@ -16,7 +16,7 @@ use crate::render::gpu::Gpu;
 use crate::render::grid::Grid;
 use crate::render::lights;
 use crate::render::materials::bands::BandTables;
-use crate::render::materials::{environment, tinted_terms};
+use crate::render::materials::{environment, pbr, tinted_terms};
 use crate::render::pane_view::PaneView;
 use crate::render::pause::{Pause, STEP_SIZE};
 use crate::render::shaders::{Switch, Variant};
@@ -81,6 +81,7 @@ impl Key {
 /// The G-buffer holds one texel and one vertex colour for the older environment modes, and no coordinates.
 fn needs_more_than_is_kept(view: &PaneView<'_>, batch: &Batch<'_>) -> bool {
     batch.has_graticule(view)
+        || pbr::of(view, batch).is_some()
         || batch.has_flow_texture(view)
         || crate::render::materials::overlay::is_in(batch)
         || batch.resolved.units().any(|(number, slot, _)| number > 0 || environment::uses_combiner(slot))

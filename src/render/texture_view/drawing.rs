@@ -15,6 +15,8 @@ pub struct Drawing {
     pub skin: Skin,
     pub layout: Option<Handle<UvLayout>>,
     pub shows_layout: bool,
+    /// Only together with the layout.
+    pub shows_faults: bool,
     pub lens: Lens,
     pub level: u32,
     pub channel: Channel,

@@ -1,12 +1,13 @@
 //! A mesh's triangles as they lie in uv.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DAffine2, DVec2, DVec3, UVec2, Vec2, Vec3};
 use image::RgbaImage;
 use rayon::prelude::*;
 
+use super::faults::Faults;
 use crate::analysis::Picker;
 use crate::data::{Bounds, Mesh};
 use crate::filters;
@@ -16,6 +17,10 @@ const MOST_PIXELS: f64 = 2e7;
 /// Edges fade out between these lengths in pixels, so that a fine mesh does not hide its picture.
 const FADING: Range<f64> = 2.0..16.0;
 const EDGE_OPACITY: f64 = 0.5;
+/// Outlines lose their casing and grow thin as the share of the layout that lines of one pixel would cover rises
+/// through this range. Past it they fade, so that they never hide more of the picture than that.
+const CROWDING: Range<f64> = 0.015..0.05;
+const LEAST_OUTLINE_OPACITY: f64 = 0.1;
 const OUTLINE_COLOR: Vec3 = Vec3::new(255.0, 150.0, 40.0);
 
 pub struct UvLayout {
@@ -23,11 +28,15 @@ pub struct UvLayout {
     mesh: Mesh,
     /// The same with uv for positions.
     flat: Mesh,
-    picker: Picker,
+    /// It is not needed until the pointer comes.
+    picker: OnceLock<Picker>,
     bounds: Bounds,
     edges: Vec<[u32; 2]>,
     /// The borders of the islands.
     outlines: Vec<[u32; 2]>,
+    /// In uv. Outlines that lie on each other count once.
+    outline_length: f64,
+    pub faults: Faults,
 }
 
 impl UvLayout {
@@ -44,8 +53,17 @@ impl UvLayout {
         };
         // A height from the place on the surface keeps islands apart that lie on each other, as mirrored halves do.
         let (flat, apart) = (in_uv(|_| 0.0), in_uv(|at| at.dot(Vec3::new(0.8191, 0.5437, 0.1829))));
-        let (edges, outlines) = rayon::join(|| filters::triangle_edges(&flat), || filters::border_edges(&apart));
-        Self { picker: Picker::new(&flat), bounds: flat.bounds(), mesh, flat, edges, outlines }
+        let (edges, mut outlines) = (filters::triangle_edges(&flat), filters::border_edges(&apart));
+        let ends = |edge: &[u32; 2]| edge.map(|vertex| uvs[vertex as usize]);
+        let key = |edge: &[u32; 2]| {
+            let [from, to] = ends(edge).map(|uv| uv.to_array().map(f32::to_bits));
+            [from.min(to), from.max(to)]
+        };
+        outlines.sort_unstable_by_key(key);
+        outlines.dedup_by_key(|edge| key(edge));
+        let outline_length = outlines.iter().map(ends).map(|[from, to]| f64::from(from.distance(to))).sum();
+        let (bounds, faults) = (flat.bounds(), Faults::of(&mesh));
+        Self { picker: OnceLock::new(), bounds, mesh, flat, edges, outlines, outline_length, faults }
     }
 
     /// Of the box around it, in uv.
@@ -59,20 +77,24 @@ impl UvLayout {
             let corners = self.mesh.triangles[hit.triangle].into_iter().zip(hit.weights);
             corners.map(|(vertex, weight)| self.mesh.point(vertex) * weight).sum()
         };
-        self.picker.hits(&self.flat, uv.extend(1.0), DVec3::NEG_Z).iter().map(point).collect()
+        let picker = self.picker.get_or_init(|| Picker::new(&self.flat));
+        picker.hits(&self.flat, uv.extend(1.0), DVec3::NEG_Z).iter().map(point).collect()
     }
 
     /// Edges are dark on light texels and light on dark ones. Outlines have a colour of their own, in a dark casing.
     pub(super) fn draw(&self, image: &mut RgbaImage, pixel_from_uv: DAffine2, line_width: f32) {
         let (size, width) = (UVec2::from(image.dimensions()), f64::from(line_width));
         let fading = |length: f64| ((length / width - FADING.start) / (FADING.end - FADING.start)).min(1.0);
-        let outlines = |width: f64| self.ink(&self.outlines, pixel_from_uv, size, width, |_| 1.0);
+        let cover = self.outline_cover(pixel_from_uv) * width;
+        let room = ((CROWDING.end - cover) / (CROWDING.end - CROWDING.start)).clamp(0.0, 1.0);
+        let opacity = (CROWDING.end / cover).clamp(LEAST_OUTLINE_OPACITY, 1.0);
+        let outlines = |width: f64, opacity: f64| self.ink(&self.outlines, pixel_from_uv, size, width, |_| opacity);
         let (edges, (casings, outlines)) = rayon::join(
             || self.ink(&self.edges, pixel_from_uv, size, width, |length| EDGE_OPACITY * fading(length)),
-            || (outlines(3.2 * width), outlines(1.5 * width)),
+            || (outlines(3.2 * width, room), outlines((1.0 + 0.5 * room) * width, opacity)),
         );
         for (((pixel, edge), casing), outline) in image.pixels_mut().zip(edges).zip(casings).zip(outlines) {
-            if edge > 0 || casing > 0 {
+            if edge > 0 || casing > 0 || outline > 0 {
                 let under = Vec3::from_array([0, 1, 2].map(|channel| f32::from(pixel[channel])));
                 let ink = if under.dot(Vec3::new(0.3, 0.59, 0.11)) > 120.0 { 0.0 } else { 255.0 };
                 let inked = under.lerp(Vec3::splat(ink), f32::from(edge) / 255.0);
@@ -81,6 +103,13 @@ impl UvLayout {
                 pixel.0 = color.round().extend(255.0).as_u8vec4().to_array();
             }
         }
+    }
+
+    /// The share of the box around the layout that its outlines would cover if they were one pixel wide.
+    fn outline_cover(&self, pixel_from_uv: DAffine2) -> f64 {
+        let area = (self.bounds.max - self.bounds.min).truncate().element_product();
+        let cover = self.outline_length / (area * pixel_from_uv.matrix2.determinant().abs().sqrt());
+        if cover.is_finite() { cover } else { 0.0 }
     }
 
     /// How much `edges` cover each pixel. `opacity` is given an edge's length in pixels.

@@ -3,6 +3,7 @@
 //! It is drawn without OpenGL, so that another thread can do it however large the picture and the mesh are.
 
 mod drawing;
+mod faults;
 mod layout;
 mod lens;
 mod skin;
@@ -17,7 +18,7 @@ pub use skin::Skin;
 
 use crate::base::Result;
 use crate::data::picture::level_size;
-use crate::scene::{Camera, TextureView};
+use crate::scene::{Camera, Scene, TextureView};
 use crate::workspace::{Item, Stage};
 
 /// The item that `settings` name, or else the first that has a picture, or else the first that has uv.
@@ -29,6 +30,12 @@ pub fn shown_item<'a>(stage: &'a Stage, settings: &TextureView) -> Option<&'a It
             .find(|item| item.main.materials.iter().flatten().any(|resolved| resolved.base.picture.is_some()))
             .or_else(|| items().find(|item| item.main.surface.model.mesh.uvs.is_some())),
     }
+}
+
+/// Whether the shown item's faults are marked. The faces of a built-in shape overlap on purpose.
+pub fn shows_faults(stage: &Stage, scene: &Scene) -> bool {
+    let object = shown_item(stage, &scene.texture_view).and_then(|item| scene.object(item.id));
+    scene.texture_view.faults.unwrap_or(object.is_some_and(|object| object.shape.is_none()))
 }
 
 /// A camera that keeps the subject within the narrow picture of `size` that is left beside the texture view.
@@ -52,7 +59,11 @@ impl Drawing {
     pub fn draw(&self) -> Result<RgbaImage> {
         let mut image = texels::draw(self)?;
         if let Some(layout) = self.layout.as_ref().filter(|_| self.shows_layout) {
-            layout.draw(&mut image, self.lens.pixel_from_picture() * self.skin.picture_from_uv, self.line_width);
+            let pixel_from_uv = self.lens.pixel_from_picture() * self.skin.picture_from_uv;
+            layout.draw(&mut image, pixel_from_uv, self.line_width);
+            if self.shows_faults {
+                layout.faults.draw(&mut image, pixel_from_uv, self.line_width.into());
+            }
         }
         Ok(image)
     }

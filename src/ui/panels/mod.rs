@@ -8,6 +8,7 @@ mod extract;
 mod levels;
 pub(super) mod light;
 mod material;
+mod material_maps;
 pub(super) mod quantity;
 mod reshape;
 mod rulers;
@@ -53,6 +54,7 @@ struct State {
     shown: Option<(Tab, Option<Detail>)>,
     light: usize,
     thumbnail: thumbnail::Thumbnail,
+    map_thumbnails: material_maps::Thumbnails,
     extent: super::extent::Extent,
     extract: extract::State,
     contours: contours::State,
@@ -144,7 +146,10 @@ fn tab_contents(ui: &mut Ui, context: &mut Context<'_>, state: &mut State) {
         }
         (Tab::Surface, _) => surface::show(ui, context, subject.map(|subject| subject.object), &mut state.extent),
         (Tab::Material, Some(subject)) => material::show(ui, context, subject),
-        (Tab::Texture, Some(subject)) => texture::show(ui, context, subject, &mut state.thumbnail),
+        (Tab::Texture, Some(subject)) => {
+            material_maps::show(ui, context, subject, &mut state.map_thumbnails);
+            texture::show(ui, context, subject, &mut state.thumbnail);
+        }
         (Tab::Contours, Some(subject)) => contours::show(ui, context, subject.object, &mut state.contours),
         (tab, None) => {
             ui.add_space(8.0);

@@ -16,7 +16,7 @@ use work::{Draw, FindPoints, LayOut};
 use super::widgets::{self, error, note};
 use super::{Context, Menu, Pane, PaneKind, Place, Selection};
 use crate::base::{Memo, Patience};
-use crate::render::texture_view::{Drawing, Lens, Skin, shown_item};
+use crate::render::texture_view::{Drawing, Lens, Skin, shown_item, shows_faults};
 use crate::scene::ObjectId;
 use crate::workspace::{Item, names_of};
 
@@ -70,13 +70,15 @@ impl Pane for TexturePane {
         if self.subject != subject {
             *self = Self { followed: self.followed.take(), subject, ..Self::default() };
         }
-        if controls::show(ui, &mut context.scene.texture_view, &skins, index) {
+        let shows_faults = shows_faults(context.stage, context.scene);
+        if controls::show(ui, &mut context.scene.texture_view, &skins, index, shows_faults) {
             self.lens = None;
         }
 
         let whole = ui.available_rect_before_wrap();
-        let (rect, foot) =
-            whole.split_top_bottom_at_y(whole.bottom() - 2.0 * ui.text_style_height(&egui::TextStyle::Body) - 10.0);
+        let line = ui.text_style_height(&egui::TextStyle::Body);
+        let foot_height = 2.0 * line + 10.0 + if shows_faults { line + ui.spacing().item_spacing.y } else { 0.0 };
+        let (rect, foot) = whole.split_top_bottom_at_y(whole.bottom() - foot_height);
         let response = ui.interact(rect, egui::Id::unique("texture sheet"), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Picture and uv layout"));
         let waker = context.workspace.waker();
@@ -95,6 +97,7 @@ impl Pane for TexturePane {
             skin: skin.clone(),
             layout,
             shows_layout: settings.layout,
+            shows_faults,
             lens: sheet.lens,
             level: settings.level,
             channel: settings.channel,
@@ -125,6 +128,7 @@ impl Pane for TexturePane {
         for line in lines {
             ui.add(Label::new(RichText::new(line).weak()).truncate());
         }
+        controls::fault_key(ui, &drawing);
     }
 }
 

@@ -68,6 +68,20 @@ impl UvFault {
     pub const ALL: [Self; 5] =
         [Self::Sound, Self::Flipped, Self::Overlapping, Self::FlippedAndOverlapping, Self::Collapsed];
 
+    /// `None` for a triangle without uv or area.
+    pub fn of_triangles(model: &Model) -> Vec<Option<Self>> {
+        let (flipped, overlapping) = rayon::join(|| analysis::flipped_uvs(model), || analysis::overlapping_uvs(model));
+        let fault = |(density, flipped, overlapping): (f32, f32, f32)| match (flipped > 0.0, overlapping > 0.0) {
+            _ if density.is_nan() => None,
+            _ if density == 0.0 => Some(Self::Collapsed),
+            (false, false) => Some(Self::Sound),
+            (true, false) => Some(Self::Flipped),
+            (false, true) => Some(Self::Overlapping),
+            (true, true) => Some(Self::FlippedAndOverlapping),
+        };
+        (analysis::texel_density(model, &[]), flipped, overlapping).into_par_iter().map(fault).collect()
+    }
+
     pub fn label(self) -> &'static str {
         ["Sound", "Flipped", "Overlapping", "Both", "Collapsed"][self as usize]
     }
@@ -162,7 +176,7 @@ fn measured(input: &MeasureUv, progress: &Progress) -> Result<Values> {
             return Ok(values);
         }
         UvField::Faults => {
-            let faults = faults(&surface.model);
+            let faults = UvFault::of_triangles(&surface.model);
             faults.iter().flatten().for_each(|&fault| survey.fault_counts[fault as usize] += 1);
             faults.into_iter().map(|fault| fault.map_or(f64::NAN, |fault| f64::from(fault as u8))).collect()
         }
@@ -206,20 +220,6 @@ fn without_noise(value: f64) -> f64 {
     let places = 3 - value.log10().floor() as i32;
     let power = 10_f64.powi(places.abs());
     if places >= 0 { (value * power).round() / power } else { (value / power).round() * power }
-}
-
-/// `None` for a triangle without uv or area.
-fn faults(model: &Model) -> Vec<Option<UvFault>> {
-    let (flipped, overlapping) = rayon::join(|| analysis::flipped_uvs(model), || analysis::overlapping_uvs(model));
-    let fault = |(density, flipped, overlapping): (f32, f32, f32)| match (flipped > 0.0, overlapping > 0.0) {
-        _ if density.is_nan() => None,
-        _ if density == 0.0 => Some(UvFault::Collapsed),
-        (false, false) => Some(UvFault::Sound),
-        (true, false) => Some(UvFault::Flipped),
-        (false, true) => Some(UvFault::Overlapping),
-        (true, true) => Some(UvFault::FlippedAndOverlapping),
-    };
-    (analysis::texel_density(model, &[]), flipped, overlapping).into_par_iter().map(fault).collect()
 }
 
 /// The model at its size in the world and with each part's texture matrix applied, and each part's picture's size.

@@ -36,6 +36,8 @@ pub(in crate::workspace) struct Request {
     pub diagnostic: Diagnostic,
     pub lit_at_vertices: bool,
     pub force_tiles: bool,
+    /// The panorama that lights physically based materials.
+    pub environment: Option<PathBuf>,
     /// How the object is stretched in the world, if the plotted values depend on that.
     pub stretch: DMat3,
     pub revision: Revision,
@@ -78,7 +80,8 @@ impl<'a> Pipeline<'a> {
         let (source, load) = self.read()?;
         let whole = &source.model;
         // The pictures are decoded while the geometry is worked on.
-        let table = MaterialTable::start(whole, object, request.force_tiles, &request.files);
+        let table =
+            MaterialTable::start(whole, object, request.environment.as_deref(), request.force_tiles, &request.files);
 
         let contour = diagnostic::contour_in(request.diagnostic, object);
         let uv_field = contour.as_ref().and_then(UvField::named_by).filter(|field| whole.field(field.name()).is_none());
@@ -104,7 +107,8 @@ impl<'a> Pipeline<'a> {
 
         let deformation_scale = self.deformation_scale(&source)?;
         let recipe = Recipe {
-            uvs_needed: self.needs_uvs(&table) || request.diagnostic == Diagnostic::Checker,
+            uvs_needed: self.needs_uvs(&table) || table.has_maps() || request.diagnostic == Diagnostic::Checker,
+            tangents_needed: table.has_normal_maps(),
             separate_cells: scalars.as_ref().is_some_and(|scalars| scalars.location != Location::Point),
             separate_triangles: uv_field.is_some_and(|field| field != UvField::MipLevel),
             angles: scalars.as_ref().and_then(|scalars| scalars.angles()),

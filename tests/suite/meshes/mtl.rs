@@ -98,10 +98,10 @@ fn texture_options_are_followed() {
 
 #[test]
 fn what_is_missing_or_unreadable_is_named() {
-    let model = with_statements("Kd red\nmap_Kd maps\\gone.png\nbump mask.png");
+    let model = with_statements("Kd red\nmap_Kd maps\\gone.png\ndisp mask.png");
     assert!(messages(&model)[0].ends_with("m.mtl: line 2: the value \"red\" was not understood"));
     assert_eq!(model.warnings[1].missing_file, Some("maps/gone.png".into()));
-    assert_eq!(messages(&model)[2], "material maps that are not drawn: bump");
+    assert_eq!(messages(&model)[2], "material maps that are not drawn: disp");
     let model = parse("a.obj", format!("mtllib gone.mtl\n{SQUARE}usemtl m\nf 1 2 3\n"));
     assert_eq!(messages(&model), ["the material library \"gone.mtl\" was not found"]);
 }
