@@ -72,7 +72,7 @@ impl Scalars {
         Self::new(title.into(), Location::Cell, values.into())
     }
 
-    fn new(title: String, location: Location, values: Numbers) -> Self {
+    pub(super) fn new(title: String, location: Location, values: Numbers) -> Self {
         Self { title, location, range: None, stored_range: [f64::NAN; 2], values, is_aspect: false }
             .with_range_where(|_| true)
     }

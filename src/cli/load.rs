@@ -52,19 +52,40 @@ impl Loaded {
 
     /// [`Loaded::from`], for a `scene` that was already made of `inputs`.
     pub fn of(
-        mut workspace: Workspace,
+        workspace: Workspace,
         mut scene: Scene,
         inputs: &[PathBuf],
         assignments: &[Assignment],
         time: Option<f64>,
     ) -> Result<Self, Failure> {
-        let scene_file = inputs.iter().find(|input| formats::extension(input) == scene::EXTENSION);
+        Self::assign(&mut scene, inputs, assignments, time)?;
+        Self::staged(workspace, scene, inputs, time)
+    }
+
+    /// The first half of [`Loaded::of`].
+    pub fn assign(
+        scene: &mut Scene,
+        inputs: &[PathBuf],
+        assignments: &[Assignment],
+        time: Option<f64>,
+    ) -> Result<(), Failure> {
+        let scene_file = scene_file(inputs);
         if time.is_some() {
             scene.follow_clock();
         }
         scene
             .assign(assignments, scene_file.and_then(|file| file.parent()))
-            .map_err(|cause| Failure::usage(format!("--set {cause}")))?;
+            .map_err(|cause| Failure::usage(format!("--set {cause}")))
+    }
+
+    /// The second half.
+    pub fn staged(
+        mut workspace: Workspace,
+        scene: Scene,
+        inputs: &[PathBuf],
+        time: Option<f64>,
+    ) -> Result<Self, Failure> {
+        let scene_file = scene_file(inputs);
         let stage = workspace.stage(&scene, time.unwrap_or(scene.animation.time), Patience::Forever);
         if let Some((id, problem)) = stage.problems.iter().find(|(_, problem)| problem.is_error) {
             let label = scene.object(*id).map(|object| object.label()).filter(|label| !problem.message.contains(label));
@@ -86,6 +107,10 @@ impl Loaded {
     ) -> Result<(Self, Headless), Failure> {
         with_context(|| Self::from(inputs, assignments, time, purpose))
     }
+}
+
+fn scene_file(inputs: &[PathBuf]) -> Option<&PathBuf> {
+    inputs.iter().find(|input| formats::extension(input) == scene::EXTENSION)
 }
 
 /// Runs `load` while this thread makes an OpenGL context.

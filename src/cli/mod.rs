@@ -9,6 +9,7 @@ mod interrupt;
 mod load;
 mod measure;
 mod output;
+mod panes;
 mod probe;
 mod render;
 mod sample;

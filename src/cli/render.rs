@@ -6,6 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::load::{self, Loaded, Settings};
 use super::output::with_progress_bar;
+use super::panes::{self, Panes};
 use super::size::{self, PageSize};
 use super::{Failure, batch};
 use crate::base::{Choice, Progress, Result};
@@ -22,6 +23,7 @@ Examples:
   drape render result.vtu -o figure.png --size 3840x2160 --set background=#ffffff
   drape render result.vtu -o figure.svg --set objects.0.contour.isolines=true
   drape render result.vtu -o figure.pdf --size 85x60mm --set title=Bracket
+  drape render a.vtu b.vtu -o both.pdf --size 170x60mm --panes difference
   drape render model.obj -o turn.gif --frames 100 --size 640x480
   drape render run.pvd -o step.png --motion steps     step_0000.png, step_0001.png, ...
   drape render result.vtu -o banded.glb
@@ -51,6 +53,9 @@ pub struct Arguments {
     /// Show one of the scene's saved views, by its name or its number
     #[arg(long, value_name = "NAME|N")]
     pub view: Option<String>,
+    /// Panes side by side: files, difference, step=0,5,last, field=A,B or component=xx,yy. Twice makes rows and columns
+    #[arg(long, value_name = "WHAT")]
+    panes: Vec<Panes>,
     /// Magnify text and lines by this, in place of a factor that follows the size
     #[arg(long, value_name = "FACTOR")]
     scale: Option<f32>,
@@ -108,7 +113,14 @@ impl Arguments {
         let mut workspace = Workspace::headless(Purpose::OneShot);
         let mut scene = workspace.open(inputs)?;
         self.show_view(&mut scene)?;
-        Loaded::of(workspace, scene, inputs, &self.settings.assignments, self.time)
+        let arranged = panes::arrange(&self.panes, &mut scene, &workspace, inputs.len());
+        arranged.map_err(|error| Failure::usage(format!("--panes: {error}")))?;
+        let opened = scene.objects.clone();
+        Loaded::assign(&mut scene, inputs, &self.settings.assignments, self.time)?;
+        if !scene.pane_objects().is_empty() {
+            panes::share_look(&mut scene, &opened, &workspace);
+        }
+        Loaded::staged(workspace, scene, inputs, self.time)
     }
 
     pub fn show_view(&self, scene: &mut Scene) -> Result<(), Failure> {
@@ -144,6 +156,11 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let mut files = Files::default();
     files.protect(inputs.clone());
     if batch::is_template(output) {
+        if !arguments.panes.is_empty() {
+            return Err(Failure::usage(
+                "--panes makes one figure; for one for each file, put the panes in a scene file",
+            ));
+        }
         return batch::run(arguments, files);
     }
     let (loaded, mut renderer) = if format.needs_opengl() {

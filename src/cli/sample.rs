@@ -76,7 +76,7 @@ struct Report {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let Arguments { input, at, node, to, to_node, count, format, .. } = arguments;
-    let Loaded { scene, stage, .. } =
+    let Loaded { stage, .. } =
         Loaded::from(std::slice::from_ref(input), &arguments.settings.assignments, None, Purpose::OneShot)?;
     let item = contoured(&stage.main_pane().items).ok_or_else(|| nothing_contoured(input))?;
     let (content, progress) = (&item.content, Progress::default());
@@ -95,9 +95,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             [start, end].map(|end| end.position(&content.source.model).map_err(|error| error.in_file(input)));
         places = evenly_spaced(from?, to?, *count as usize).into_iter().map(Place::At).collect();
     }
-    let found = match scene.object(item.id).filter(|_| arguments.all_steps) {
-        Some(object) => history(object, content, &places, &progress).map(|steps| steps.concat()),
-        None => samples(content, &places, &progress),
+    let found = match arguments.all_steps {
+        true => history(content, &places, &progress).map(|steps| steps.concat()),
+        false => samples(content, &places, &progress),
     };
     let mut samples = found.map_err(|error| error.in_file(input))?;
     if let Some(to_degrees) = to_metres.filter(|it| !it.is_identity()).map(|it| it.inverse()) {

@@ -20,6 +20,7 @@ mod video;
 
 use std::path::{Path, PathBuf};
 
+use egui::epaint::FontFamily;
 use egui::epaint::text::Fonts;
 #[doc(hidden)]
 pub use files::Files;
@@ -35,7 +36,7 @@ pub use options::{Format, MAX_FRAMES, MAX_SIDE, Options};
 use surface::Baked;
 
 use crate::base::{Error, Progress, Result};
-use crate::figure::{Margins, Overlay};
+use crate::figure::{Margins, Overlay, Typeface};
 use crate::render::texture_view::Drawing;
 use crate::scene::Scene;
 use crate::workspace::{Sight, Stage, Workspace};
@@ -54,6 +55,9 @@ pub struct Exporter<'a> {
     flat: Option<Drawing>,
     /// Loaded by the first overlay.
     fonts: Option<Fonts>,
+    /// The font that the scene chooses, and the family that the marks were laid out in.
+    typeface: Option<Typeface>,
+    family: FontFamily,
 }
 
 /// Writes `scene` in the format that `path`'s extension names, with no window.
@@ -78,8 +82,21 @@ impl<'a> Exporter<'a> {
         options: Options,
         progress: &'a Progress,
     ) -> Self {
-        let (overlay, margins, warnings, flat, fonts) = Default::default();
-        Self { scene, workspace, renderer, options, progress, overlay, margins, warnings, flat, fonts }
+        let (overlay, margins, warnings, flat, fonts, typeface, family) = Default::default();
+        Self {
+            scene,
+            workspace,
+            renderer,
+            options,
+            progress,
+            overlay,
+            margins,
+            warnings,
+            flat,
+            fonts,
+            typeface,
+            family,
+        }
     }
 
     /// Writes the format that `path`'s extension names. `files` gains the scene's own inputs.
@@ -107,7 +124,7 @@ impl<'a> Exporter<'a> {
             }
             _ if self.options.is_moving(format) => self.save_animation(&stage, format, &mut output)?,
             _ => {
-                self.settle_margins(&stage);
+                self.settle_margins(&stage)?;
                 output.write(|out| self.write_still(&stage, format, out))?;
             }
         }

@@ -67,7 +67,7 @@ impl Motion {
 }
 
 fn step_count(stage: &Stage) -> usize {
-    stage.main_pane().items.iter().map(|item| item.content.source.step_count()).max().unwrap_or(1)
+    stage.own_items().iter().map(|(_, item)| item.content.source.step_count()).max().unwrap_or(1)
 }
 
 /// The items that are deformed by a mode shape.
@@ -102,8 +102,9 @@ impl Exporter<'_> {
         self.options.frames = Some(frames);
         self.ready_scene_for(motion, stage);
         let first = self.stage_at(if matches!(motion, Motion::Steps | Motion::Swing) { 0.0 } else { self.time() })?;
-        self.settle_margins(&first);
-        let (stage, [_, size]) = (self.within_margins(stage, options.size), self.scene_area(options.size));
+        self.settle_margins(&first)?;
+        let size = self.page_size(stage);
+        let stage = self.within_margins(stage, size);
         let mut view = stage.view(size);
         if motion == Motion::Turntable && stage.camera.is_fitted() {
             for turned in (0..36).map(|step| turned(view, f64::from(step) / 36.0)).collect::<Vec<_>>() {

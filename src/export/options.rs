@@ -90,6 +90,8 @@ pub struct Options {
     pub line_points: f32,
     /// Below 1 in a preview, whose `size` is this share of the export's.
     pub reduction: f32,
+    /// It is a picture of the viewport, in which a wide legend gets room even from a camera that was set by hand.
+    pub is_of_window: bool,
     /// Left out: the scene's own.
     pub time: Option<f64>,
     /// Leaves out the grid and the overlay.
@@ -113,6 +115,7 @@ impl Options {
             text_points,
             line_points,
             reduction,
+            is_of_window: false,
             time,
             bare,
             transparent,

@@ -1,7 +1,7 @@
 //! Painting the overlay into pixels, with no OpenGL.
 
 use egui::epaint::text::{FontDefinitions, Fonts, TextOptions, ViewportKey};
-use egui::epaint::{ColorImage, Mesh, Pos2, TessellationOptions, Tessellator, Vertex};
+use egui::epaint::{ColorImage, FontFamily, Mesh, Pos2, TessellationOptions, Tessellator, Vertex};
 use glam::{DVec2, UVec2, Vec2, Vec4};
 use image::RgbaImage;
 
@@ -29,8 +29,8 @@ pub struct Painting {
 }
 
 impl Painting {
-    pub fn new(marks: &[Mark], fonts: &mut Fonts, scale: f32) -> Self {
-        let shapes = figure::shapes(marks, Pos2::ZERO, &mut fonts.with_pixels_per_point(scale));
+    pub fn new(marks: &[Mark], family: &FontFamily, fonts: &mut Fonts, scale: f32) -> Self {
+        let shapes = figure::shapes_in(family, marks, Pos2::ZERO, &mut fonts.with_pixels_per_point(scale));
         let mut tessellator =
             Tessellator::new(scale, TessellationOptions::default(), fonts.font_image_resolution(), Vec::new());
         let mut mesh = Mesh::default();

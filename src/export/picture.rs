@@ -35,26 +35,24 @@ struct Strips<'a, 'e> {
 impl Strips<'_, '_> {
     /// The rows from `top` down, as many as a tile has.
     fn draw(&mut self, top: u32) -> Result<RgbaImage> {
-        let [origin, size] = self.exporter.scene_area(self.exporter.size().with_x(self.width));
+        let size = self.exporter.size().with_x(self.width);
         let Exporter { renderer, options, progress, flat, .. } = &mut *self.exporter;
         let height = self.tile.y.min(options.size.y - top);
-        // The scene's own rows that lie in this strip.
-        let [first, end] = [top, top + height].map(|row| row.saturating_sub(origin.y).min(size.y));
         let frame = Frame { scale: options.line_scale(), transparent: options.transparent, ..Frame::of_size(size) };
         let mut tile = |left: u32| {
             let done = (top as f32 + height as f32 * left as f32 / size.x as f32) / options.size.y as f32;
             // An animation counts its frames instead.
             let done = if options.frames.is_some() { progress.fraction() } else { done };
             progress.report(done)?;
-            let region = [UVec2::new(left, first), UVec2::new(self.tile.x.min(size.x - left), end - first)];
+            let region = [UVec2::new(left, top), UVec2::new(self.tile.x.min(size.x - left), height)];
             renderer.draw(&self.stage, &Frame { region: Some(region), ..frame })
         };
         let is_one_tile = self.tile.x == options.size.x && size == options.size;
         let [red, green, blue] = self.stage.background.to_rgb8();
         let paper = Rgba([red, green, blue, if options.transparent { 0 } else { 255 }]);
         let mut strip = if is_one_tile { tile(0)? } else { RgbaImage::from_pixel(options.size.x, height, paper) };
-        for left in (0..size.x).step_by(self.tile.x as usize).filter(|_| !is_one_tile && first < end) {
-            imageops::replace(&mut strip, &tile(left)?, (origin.x + left).into(), (origin.y + first - top).into());
+        for left in (0..size.x).step_by(self.tile.x as usize).filter(|_| !is_one_tile) {
+            imageops::replace(&mut strip, &tile(left)?, left.into(), 0);
         }
         if let Some(flat) = flat {
             let rows = Drawing { lens: flat.lens.rows(top, height), ..flat.clone() };
@@ -74,7 +72,7 @@ impl<'e> Exporter<'e> {
     pub fn picture(mut self) -> Result<RgbaImage> {
         self.options.check(Format::Apng).map_err(|cause| cause.cause().replace("APNG export", "a copied picture"))?;
         let stage = self.stage_at(self.time())?;
-        self.settle_margins(&stage);
+        self.settle_margins(&stage)?;
         self.whole(&stage)
     }
 
@@ -104,7 +102,8 @@ impl<'e> Exporter<'e> {
 
     fn strips<'a>(&'a mut self, stage: Stage, width: u32, marks: &[Mark]) -> Strips<'a, 'e> {
         let (size, scale) = (self.size(), self.options.scale());
-        let painting = (!marks.is_empty()).then(|| Painting::new(marks, paint::begin(&mut self.fonts, scale), scale));
+        let painting = (!marks.is_empty())
+            .then(|| Painting::new(marks, &self.family, paint::begin(&mut self.fonts, scale), scale));
         let is_small = size.max_element() <= WHOLE_SIDE && size.element_product() <= WHOLE_PIXELS;
         // JPEG's blocks are at most 16 rows high, and must not straddle two strips.
         let rows = TILE_SIDE.min(STRIP_PIXELS / size.x / 16 * 16);

@@ -1,6 +1,7 @@
 //! The texture view, at the right of an exported picture.
 
 use egui::{Align, Color32, pos2};
+use glam::UVec2;
 
 use super::{Exporter, Format};
 use crate::base::{Choice, Handle};
@@ -18,10 +19,16 @@ impl Exporter<'_> {
         Skin::all_of(shown_item(stage, settings)?).into_iter().take(settings.picture.saturating_add(1)).next_back()
     }
 
+    /// The part of the picture that the texture view leaves.
+    pub(super) fn page_size(&self, stage: &Stage) -> UVec2 {
+        let size = self.size();
+        size.with_x(size.x - self.skin(stage).map_or(0, |_| size.y.min(size.x / 2)))
+    }
+
     /// Settles what the texture view shows, and returns the width that is left for `stage`.
     pub(super) fn place_texture_view(&mut self, stage: &mut Stage) -> u32 {
         let (size, before) = (self.size(), self.flat.take());
-        let flat_size = size.with_x(size.y.min(size.x / 2));
+        let flat_size = size.with_x(size.x - self.page_size(stage).x);
         let Some(skin) = self.skin(stage).filter(|_| flat_size.x > 0) else { return size.x };
         let layout = before.filter(|before| before.skin == skin).and_then(|before| before.layout);
         let layout = layout.unwrap_or_else(|| Handle::new(UvLayout::new(&skin.surface.model.mesh, &skin.triangles)));

@@ -29,6 +29,9 @@ impl Exporter<'_> {
     pub(super) fn write_mp4(&mut self, sequence: &Sequence, file: &File, path: &Path) -> io::Result<()> {
         let (size, mut messages) = (self.size(), tempfile::tempfile()?);
         let mut command = Command::new("ffmpeg");
+        // CREATE_NO_WINDOW, since the window has no console for it to share.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
         command.args(["-v", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgba"]);
         command.args(["-video_size", &format!("{}x{}", size.x, size.y)]);
         command.args(["-framerate", &sequence.frames_per_second.to_string(), "-i", "-"]);

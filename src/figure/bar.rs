@@ -47,7 +47,7 @@ pub(super) fn value_text(Plot { contour, bands }: &Plot, value: f64) -> String {
 impl Bar {
     /// `owner` tells it from other bars with the same title.
     pub(super) fn of(item: &Item, owner: &str) -> Option<Self> {
-        let (plot, values) = (item.plot.as_ref()?, item.main.values.as_ref()?);
+        let (plot, values) = (item.plot.as_ref().filter(|plot| plot.contour.fill)?, item.main.values.as_ref()?);
         let edges = &plot.bands.edges;
         let banded = || item.drawables.iter().filter(|it| it.plot.is_some()).filter_map(|it| it.values.as_ref());
         let range = banded().filter_map(|values| values.surface_range).reduce(range_union);

@@ -1,14 +1,16 @@
-//! What is pinned to a surface: extremes, probes, the plotted line and the isolines' labels.
+//! What is pinned to a surface: extremes, probes, notes, the plotted line and the isolines' labels.
 
-use egui::Align2;
-use egui::epaint::{Color32, Pos2, Rect, Stroke, Vec2, pos2, vec2};
+use egui::epaint::{Color32, Pos2, Rect, Stroke, Vec2, vec2};
 use glam::{DVec2, DVec3};
 
 use super::Mark;
 use super::annotations::{Annotated, Level, Trace, drawn_position, has_history, probe_name};
 use super::bar::value_text;
+use super::flags::flag;
 use super::page::Page;
 use super::pen::{BODY, Grip, Held, Pen, SMALL};
+use super::place::{Part, Place};
+use super::template::filled;
 use crate::base::{format_value, to_digits};
 use crate::scene::{Marked, View};
 use crate::workspace::Pick;
@@ -40,10 +42,11 @@ pub(super) fn place(pen: &mut Pen<'_, '_>, page: &Page<'_>, annotated: &[Annotat
     for seen in &views {
         seen.annotated.trace.iter().for_each(|trace| seen.line(pen, trace));
     }
+    views.iter().for_each(|seen| seen.notes(pen));
     for seen in &views {
         let dotted: Vec<_> =
             seen.line_ends().chain(seen.markers()).chain(seen.probes()).filter_map(|pin| seen.dot(pen, &pin)).collect();
-        dotted.into_iter().for_each(|(at, text)| seen.flag(pen, at, &text));
+        dotted.into_iter().for_each(|(at, text)| _ = flag(pen, seen.room(), at, &text, None));
     }
     for seen in &views {
         seen.annotated.levels.iter().flat_map(|levels| levels.iter()).for_each(|level| seen.label(pen, level));
@@ -86,6 +89,25 @@ impl ItemView<'_> {
         })
     }
 
+    fn notes(&self, pen: &mut Pen<'_, '_>) {
+        let Annotated { item, pane, notes, note_readings, .. } = self.annotated;
+        for (number, &(index, note)) in notes.iter().enumerate() {
+            let reading = note_readings.as_ref().and_then(|readings| readings.get(number));
+            let moved = reading.map_or(DVec3::ZERO, |reading| reading.displacement);
+            let position = drawn_position(item, note.at.unwrap_or_default(), moved);
+            let value = reading.zip(item.plot.as_ref()).map(|(reading, plot)| value_text(plot, reading.value));
+            let text = filled(&note.text, &self.page.stage.panes[*pane], value.as_deref());
+            let Some((at, _)) = self.dot(pen, &Pin { position, text: String::new(), is_inside: false, held: None })
+            else {
+                continue;
+            };
+            let offset = note.offset.map(|offset| vec2(offset.x as f32, offset.y as f32) * BODY);
+            if let Some(rect) = flag(pen, self.room(), at, &text, offset) {
+                pen.offer(Part::Note(index), Place { rect, room: self.room(), pin: Some(at) });
+            }
+        }
+    }
+
     fn is_cut_away(&self, position: DVec3) -> bool {
         let surface = &self.annotated.item.main.surface;
         surface.recipe.clip.is_some_and(|(point, normal)| (position - point).dot(normal) > 1e-4 * surface.radius)
@@ -99,7 +121,7 @@ impl ItemView<'_> {
     fn seen_at(&self, position: DVec3) -> Option<Pos2> {
         let area = &self.annotated.area;
         let pixel = area.to_pixel(self.view.project(self.world(position), area.aspect())?);
-        area.contains(pixel).then(|| pos2(pixel.x as f32, pixel.y as f32) / self.page.scale)
+        area.contains(pixel).then(|| self.page.to_point(pixel))
     }
 
     fn nearest(&self, at: Pos2) -> Option<Pick<'_>> {
@@ -120,7 +142,8 @@ impl ItemView<'_> {
 
     fn room(&self) -> Rect {
         let [left, right] = self.annotated.area.columns.map(|column| column as f32 / self.page.scale);
-        Rect::from_x_y_ranges(left..=right, self.page.rect().y_range())
+        let cell = self.page.cells()[self.annotated.pane];
+        if self.page.stage.is_split() { cell.with_min_x(left).with_max_x(right) } else { cell }
     }
 
     fn has_room(&self, pen: &Pen<'_, '_>, rect: Rect) -> bool {
@@ -144,29 +167,6 @@ impl ItemView<'_> {
         pen.grips.extend(held.map(|held| Grip { object: self.annotated.item.id, held, at: center }));
         let note = note.filter(|_| !matches!(pin.held, Some(Held::LineEnd(_))));
         Some((center, note.map_or_else(|| pin.text.clone(), |note| format!("{} ({note})", pin.text))))
-    }
-
-    /// Writes `text` at the end of a short line from `at`, in the nearest free place.
-    fn flag(&self, pen: &mut Pen<'_, '_>, at: Pos2, text: &str) {
-        let size = pen.tag_size(text, BODY);
-        let mut corners = [Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM, Align2::LEFT_TOP, Align2::RIGHT_TOP];
-        // Pointing away from the middle covers less of the subject.
-        let outward = at - self.page.rect().center();
-        corners.sort_by(|a, b| a.to_sign().dot(outward).total_cmp(&b.to_sign().dot(outward)));
-        let places = [16.0, 36.0, 60.0, 90.0, 130.0].into_iter().flat_map(|reach| {
-            corners.map(|corner| corner.anchor_size(at - corner.to_sign() * vec2(0.8, 1.0) * reach, size))
-        });
-        // In a narrow picture a long label fits only once it is pushed back from the border.
-        let within = |rect: Rect| {
-            let (over, under) = (self.room().min - rect.min, self.room().max - rect.max);
-            rect.translate(over.max(Vec2::ZERO) + under.min(Vec2::ZERO))
-        };
-        let mut places = places.clone().chain(places.map(within));
-        if let Some(rect) = places.find(|rect| self.has_room(pen, *rect)) {
-            let end = rect.shrink(1.5).clamp(at);
-            pen.cased_line(&[at + (end - at).normalized() * 5.0, end], 1.0);
-            pen.tag(rect, text, BODY);
-        }
     }
 
     fn label(&self, pen: &mut Pen<'_, '_>, level: &Level) {

@@ -1,138 +1,142 @@
 //! Words about the picture as a whole.
 
-use egui::epaint::{Pos2, Rect, Stroke, Vec2, pos2, vec2};
+use egui::epaint::{Pos2, Rect, Vec2, vec2};
 use egui::{Align, Align2};
 
-use super::Mark;
-use super::page::{MARGIN, Page};
-use super::pen::{BODY, HEADING, LEADING, Pen, TITLE};
+use super::bar::title_of;
+use super::pen::{BODY, HEADING, LEADING, PADDING, Pen};
+use super::place::{Part, Place};
+use super::template::filled;
 use crate::analysis::Scalars;
-use crate::base::format_value;
+use crate::base::{format_value, to_digits};
 use crate::data::Step;
-use crate::workspace::{Item, Stage};
+use crate::workspace::{Item, Pane, Stage};
 
 const MOST_CAPTIONS: usize = 6;
 /// Between two captions in one row.
 const GAP: f32 = 18.0;
+const ROW: f32 = BODY * LEADING;
 
-/// Names and borders the panes, and returns the place of a split's divider.
-pub(super) fn panes(pen: &mut Pen<'_, '_>, page: &Page<'_>) -> Option<f32> {
-    let (stage, whole) = (page.stage, page.rect());
-    let areas = stage.areas(page.size);
-    let divider = stage.is_split().then(|| areas[1].columns[0] as f32 / page.scale);
-    if let Some(x) = divider {
-        pen.cased_line(&[pos2(x, 0.0), pos2(x, whole.bottom())], 1.5);
-        let (center, rim) = (pos2(x, whole.center().y), Stroke::new(1.5, pen.ink));
-        pen.marks.push(Mark::Disc { center, radius: 11.0, fill: pen.paper, rim });
-        for side in [-1.0, 1.0] {
-            pen.line([[3.0, -4.0], [7.0, 0.0], [3.0, 4.0]].map(|at| center + Vec2::from(at) * side), 1.5, pen.ink);
-        }
-    }
-    for (index, (pane, area)) in stage.panes.iter().zip(areas).enumerate() {
-        let [origin, size] =
-            [area.origin, area.size].map(|pixels| Vec2::from(pixels.as_vec2().to_array()) / page.scale);
-        let rect = Rect::from_min_size(origin.to_pos2(), size);
-        if divider.is_none() && stage.panes.len() > 1 {
-            border(pen, rect, whole);
-        }
-        let Some(label) = &pane.label else { continue };
-        let top = rect.top() + MARGIN;
-        let (at, anchor) = match divider {
-            Some(x) if index == 0 => (pos2(x - MARGIN, top), Align2::RIGHT_TOP),
-            Some(x) => (pos2(x + MARGIN, top), Align2::LEFT_TOP),
-            None => (pos2(rect.center().x, top), Align2::CENTER_TOP),
-        };
-        let width = match divider {
-            Some(x) => (if index == 0 { x } else { whole.right() - x }).max(120.0),
-            None => rect.width(),
-        };
-        let texts = [(label, TITLE)].into_iter().chain(pane.note.iter().map(|note| (note, BODY)));
-        let rows = texts.flat_map(|(text, size)| {
-            pen.wrap(text, size, width - 3.0 * MARGIN).into_iter().map(move |row| (row, size))
-        });
-        for (row, size) in rows.collect::<Vec<_>>() {
-            // Each row goes under the title and the rows before it.
-            let extent = pen.tag_size(&row, size);
-            let mut lower = (0..60).map(|step| anchor.anchor_size(at + Vec2::Y * 3.0 * step as f32, extent));
-            lower.find(|rect| pen.is_free(*rect)).into_iter().for_each(|rect| pen.tag(rect, &row, size));
-        }
-    }
-    divider
-}
-
-/// The sides of a pane that do not lie along the picture's own border.
-fn border(pen: &mut Pen<'_, '_>, pane: Rect, whole: Rect) {
-    let corners = [pane.left_top(), pane.right_top(), pane.right_bottom(), pane.left_bottom(), pane.left_top()];
-    for side in corners.windows(2).filter(|side| whole.shrink(4.0).contains(side[0].lerp(side[1], 0.5))) {
-        pen.hairline(side[0], side[1], pen.paper.lerp_to_gamma(pen.ink, 0.3));
-    }
+#[derive(Clone, PartialEq)]
+pub(super) struct Caption {
+    pub text: String,
+    /// It names the step, and the scene's `caption` takes its place.
+    pub is_step: bool,
 }
 
 fn title_rows(pen: &mut Pen<'_, '_>, stage: &Stage, width: f32) -> Vec<String> {
-    stage.title.iter().flat_map(|title| title.lines()).flat_map(|line| pen.wrap(line, HEADING, width)).collect()
+    let title = stage.title.as_ref().map(|title| filled(title, stage.main_pane(), None));
+    pen.paragraph(&title.unwrap_or_default(), HEADING, width)
 }
 
 /// The scene's title, at the top of `room`.
 pub(super) fn title(pen: &mut Pen<'_, '_>, stage: &Stage, room: Rect) {
-    let mut at = room.center_top();
+    let (mut at, mut whole) = (room.center_top(), Rect::NOTHING);
     for row in title_rows(pen, stage, room.width()) {
-        let size = vec2(pen.tag_size(&row, HEADING).x, HEADING * LEADING);
-        pen.tag(Align2::CENTER_TOP.anchor_size(at, size), &row, HEADING);
-        at.y += size.y;
+        let rect = Align2::CENTER_TOP.anchor_size(at, vec2(pen.tag_size(&row, HEADING).x, HEADING * LEADING));
+        pen.tag(rect, &row, HEADING);
+        (at.y, whole) = (rect.bottom(), whole.union(rect));
+    }
+    if whole.is_positive() {
+        pen.offer(Part::Title, Place::fixed(whole));
     }
 }
 
-/// The step that shows, and the ways in which the shape is not to scale.
-fn captions(stage: &Stage) -> Vec<String> {
+/// The step that a pane shows, and the ways in which its shape is not to scale.
+pub(super) fn of_pane(stage: &Stage, pane: &Pane) -> Vec<Caption> {
+    let own = stage.lettering.caption.as_ref().map(|caption| filled(caption, pane, None));
     let facts = |item: &Item| {
         let (source, exaggeration) = (&item.content.source, item.main.surface.recipe.exaggeration);
         let times = |name: &str, factor: f64| format!("{name} × {}", format_value(factor));
+        let has_steps = source.step_count() > 1 || source.shown_step().is_some_and(Step::is_mode);
         [
-            source.caption().filter(|_| source.step_count() > 1 || source.shown_step().is_some_and(Step::is_mode)),
-            item.content.threshold.as_ref().and_then(|(scalars, range)| threshold(scalars, *range)),
-            item.content.deformation_scale.map(|scale| times("Deformation", scale)),
-            (exaggeration != 1.0 && item.plot.is_some()).then(|| times("Heights", exaggeration)),
+            (own.clone().or(source.caption().filter(|_| has_steps)), true),
+            (item.content.threshold.as_ref().and_then(|(scalars, range)| threshold(scalars, *range)), false),
+            (isolines(item), false),
+            (item.content.deformation_scale.map(|scale| times("Deformation", scale)), false),
+            ((exaggeration != 1.0 && item.plot.is_some()).then(|| times("Heights", exaggeration)), false),
         ]
     };
-    let mut rows = Vec::new();
-    for row in stage.main_pane().items.iter().flat_map(facts) {
-        rows.extend(row.filter(|row| rows.len() < MOST_CAPTIONS && !rows.contains(row)));
+    let mut captions = Vec::new();
+    for (text, is_step) in pane.items.iter().flat_map(facts) {
+        let caption = text.filter(|text| !text.trim().is_empty()).map(|text| Caption { text, is_step });
+        captions.extend(caption.filter(|caption| captions.len() < MOST_CAPTIONS && !captions.contains(caption)));
     }
-    rows
+    captions
 }
 
-/// The captions side by side in rows of `width`, each with its offset, and the height that they take.
-fn flowed(pen: &mut Pen<'_, '_>, stage: &Stage, width: f32) -> (Vec<(Vec2, String)>, f32) {
-    let (mut placed, mut at) = (Vec::new(), Vec2::ZERO);
-    for caption in captions(stage) {
-        let length = pen.width(&caption, BODY);
-        if at.x > 0.0 && at.x + length > width {
-            at = vec2(0.0, at.y + BODY * LEADING);
-        }
-        placed.push((at, caption));
-        at.x += length + GAP;
+/// The captions of the whole figure. Side by side, those are the ones that every pane has.
+pub(super) fn shared(stage: &Stage) -> Vec<Caption> {
+    let mut captions = of_pane(stage, stage.main_pane());
+    for pane in stage.panes.iter().filter(|_| stage.is_side_by_side()) {
+        let own = of_pane(stage, pane);
+        captions.retain(|caption| own.contains(caption));
     }
-    let height = if placed.is_empty() { 0.0 } else { at.y + BODY * LEADING };
-    (placed, height)
+    captions
+}
+
+/// Captions with their rows and places from the top left, in `width`. They are side by side unless they are `stacked`.
+fn flowed(pen: &mut Pen<'_, '_>, stage: &Stage, width: f32, stacked: bool) -> Vec<(Rect, Vec<String>, bool)> {
+    let (mut placed, mut at, mut bottom) = (Vec::new(), Pos2::ZERO, 0.0_f32);
+    for Caption { text, is_step } in shared(stage) {
+        let rows = pen.paragraph(&text, BODY, width);
+        let size = vec2(pen.widest(&rows, BODY), rows.len() as f32 * ROW);
+        if stacked || at.x + size.x > width {
+            at = Pos2::new(0.0, bottom);
+        }
+        placed.push((Rect::from_min_size(at, size), rows, is_step));
+        (at.x, bottom) = (at.x + size.x + GAP, bottom.max(at.y + size.y));
+    }
+    placed
+}
+
+fn extent(placed: &[(Rect, Vec<String>, bool)]) -> Vec2 {
+    placed.iter().fold(Vec2::ZERO, |size, (rect, ..)| size.max(rect.max.to_vec2()))
 }
 
 /// The height of the title and the captions under it.
 pub(super) fn header_height(pen: &mut Pen<'_, '_>, stage: &Stage, width: f32) -> f32 {
-    title_rows(pen, stage, width).len() as f32 * HEADING * LEADING + flowed(pen, stage, width).1
+    title_rows(pen, stage, width).len() as f32 * HEADING * LEADING + extent(&flowed(pen, stage, width, false)).y
 }
 
 /// Writes the captions under the title in the `header`, or else in a corner of the `scene`.
 pub(super) fn state(pen: &mut Pen<'_, '_>, stage: &Stage, header: Option<Rect>, scene: Rect) {
-    if let Some(header) = header {
-        let top = title_rows(pen, stage, header.width()).len() as f32 * HEADING * LEADING + BODY * LEADING / 2.0;
-        for (at, caption) in flowed(pen, stage, header.width()).0 {
-            pen.text(header.min + at + Vec2::Y * top, Align::Min, caption, BODY);
+    let placed = flowed(pen, stage, header.map_or(scene.width() - 2.0 * PADDING, |it| it.width()), header.is_none());
+    let write = |pen: &mut Pen<'_, '_>, origin: Vec2| {
+        placed.iter().for_each(|(rect, rows, _)| _ = pen.rows(rect.min + origin, Align::Min, rows, BODY));
+        extent(&placed)
+    };
+    let origin = match header {
+        _ if placed.is_empty() => return,
+        Some(header) => {
+            let title = title_rows(pen, stage, header.width()).len() as f32 * HEADING * LEADING;
+            // They are centred under a title, as that is.
+            let indent = if title > 0.0 { (header.width() - extent(&placed).x) / 2.0 } else { 0.0 };
+            let origin = header.min.to_vec2() + vec2(indent, title);
+            write(pen, origin);
+            origin
         }
-    } else if let Some(rows) = Some(captions(stage)).filter(|rows| !rows.is_empty()) {
-        let block = pen.block(|pen| pen.rows(Pos2::ZERO, Align::Min, &rows, BODY));
-        let free = pen.free_corner(block.size, scene, &[Align2::LEFT_TOP, Align2::RIGHT_TOP]);
-        pen.put(block, free.unwrap_or(scene).min);
+        None => {
+            let block = pen.block(|pen| write(pen, Vec2::ZERO));
+            let corner =
+                pen.free_corner(block.size, scene, &[Align2::LEFT_TOP, Align2::RIGHT_TOP]).unwrap_or(scene).min;
+            pen.put(block, corner);
+            corner.to_vec2() + Vec2::splat(PADDING)
+        }
+    };
+    if let Some((rect, ..)) = placed.iter().find(|(.., is_step)| *is_step) {
+        pen.offer(Part::Caption, Place::fixed(rect.translate(origin)));
     }
+}
+
+/// Isolines that are drawn alone have no legend to say what they are.
+fn isolines(item: &Item) -> Option<String> {
+    let plot = item.plot.as_ref().filter(|plot| !plot.contour.fill)?;
+    let (edges, title) = (&plot.bands.edges, title_of(item)?);
+    let step = edges[1] - edges[0];
+    let is_even = edges.windows(2).all(|pair| (pair[1] - pair[0] - step).abs() <= 1e-6 * step);
+    let interval = is_even.then(|| format!(", every {}", format_value(to_digits(step, 6))));
+    Some(format!("Isolines of {title}{}", interval.unwrap_or_default()))
 }
 
 /// An end of the range that no value passes is not worth naming.

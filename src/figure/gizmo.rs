@@ -16,7 +16,13 @@ const AXES: [(&str, Rgb8); 3] = [("X", [205, 66, 66]), ("Y", [58, 143, 66]), ("Z
 pub(super) const SMALL_SIDE: f32 = 62.0;
 
 /// Draws it in its `own` room, or else in a corner of the `scene`. Returns each axis with its tip, from back to front.
-pub(super) fn place(pen: &mut Pen<'_, '_>, view: &View, own: Option<Rect>, scene: Rect) -> Vec<(usize, Pos2)> {
+pub(super) fn place(
+    pen: &mut Pen<'_, '_>,
+    view: &View,
+    own: Option<Rect>,
+    scene: Rect,
+    is_print: bool,
+) -> Vec<(usize, Pos2)> {
     let corners = [Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM, Align2::LEFT_TOP];
     let Some(rect) = own.or_else(|| pen.free_corner(Vec2::splat(2.0 * (ARM + TIP)), scene, &corners)) else {
         return Vec::new();
@@ -27,7 +33,10 @@ pub(super) fn place(pen: &mut Pen<'_, '_>, view: &View, own: Option<Rect>, scene
     arms.sort_by(|a, b| a.0.z.total_cmp(&b.0.z));
     let tips: Vec<_> =
         arms.into_iter().map(|(seen, axis)| (axis, rect.center() + vec2(seen.x, -seen.y) * arm)).collect();
-    for &(axis, center) in &tips {
+    if is_print {
+        tips.iter().for_each(|&(axis, tip)| arrow(pen, rect.center(), tip, AXES[axis].0));
+    }
+    for &(axis, center) in tips.iter().filter(|_| !is_print) {
         let (name, fill) = (AXES[axis].0, opaque(AXES[axis].1));
         pen.line([rect.center(), center], 2.0, fill);
         pen.marks.push(Mark::Disc { center, radius: TIP, fill, rim: Stroke::NONE });
@@ -36,4 +45,24 @@ pub(super) fn place(pen: &mut Pen<'_, '_>, view: &View, own: Option<Rect>, scene
     }
     pen.take(rect);
     tips
+}
+
+/// An axis as a drawing has it: a thin arrow with its letter beyond the head. One that is seen end on is left out.
+fn arrow(pen: &mut Pen<'_, '_>, from: Pos2, to: Pos2, name: &str) {
+    const HEAD: f32 = 4.5;
+    let way = (to - from).normalized();
+    if from.distance(to) > HEAD {
+        let to = to - way * 2.0;
+        pen.line([from, to], 0.9, pen.ink);
+        pen.line(
+            [-0.4, 0.0, 0.4].map(|side: f32| to + (way.rot90() * side - way * side.abs() * 2.5) * HEAD),
+            0.9,
+            pen.ink,
+        );
+        let places =
+            [0.0, 7.0, -7.0].map(|aside| Rect::from_center_size(to + way * 7.0 + way.rot90() * aside, vec2(7.0, 9.0)));
+        let place = places.into_iter().find(|place| pen.is_free(*place)).unwrap_or(places[0]);
+        pen.text(place.center(), Align::Center, name.to_lowercase(), SMALL);
+        pen.take(place);
+    }
 }

@@ -7,6 +7,7 @@ use glam::DVec2;
 use super::bar::{Bar, TITLE_WIDTH};
 use super::keys::{self, Key};
 use super::pen::{BODY, Block, PADDING, Pen, TITLE};
+use super::place::Place;
 use crate::scene::Orientation;
 use crate::workspace::Stage;
 
@@ -20,33 +21,18 @@ enum Entry {
     Key(Key),
 }
 
-/// Where the legends are, for dragging them.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct LegendPlace {
-    pub rect: Rect,
-    room: Rect,
-}
-
-impl LegendPlace {
-    /// The `legend.position` that puts the legends' top left corner nearest to `top_left`.
-    pub fn position_at(&self, top_left: Pos2) -> DVec2 {
-        let share = (top_left - self.room.min) / (self.room.size() - self.rect.size()).max(Vec2::splat(1.0));
-        DVec2::new(share.x.into(), share.y.into()).clamp(DVec2::ZERO, DVec2::ONE)
-    }
-}
-
 /// The legends that `stage` needs, each once.
 fn entries(stage: &Stage) -> Vec<Entry> {
     let mut bars: Vec<Bar> = Vec::new();
     let mut keys = Vec::new();
-    for pane in &stage.panes {
+    for (index, pane) in stage.panes.iter().enumerate() {
         if let Some(key) = keys::key(pane).map(Entry::Key) {
             keys.extend((!keys.contains(&key)).then_some(key));
             continue;
         }
         let owned = pane.items.iter().filter_map(|item| {
-            let owner = pane.label.as_ref().filter(|_| stage.is_split()).unwrap_or(&item.label);
-            Bar::of(item, owner)
+            let letter = stage.is_side_by_side().then(|| super::panes::letter(index));
+            Bar::of(item, letter.as_ref().or(pane.label.as_ref().filter(|_| stage.is_split())).unwrap_or(&item.label))
         });
         for bar in owned {
             if !bars.iter_mut().any(|earlier| earlier.absorb(&bar)) {
@@ -61,7 +47,7 @@ fn entries(stage: &Stage) -> Vec<Entry> {
     bars.iter().map(named).chain(keys).collect()
 }
 
-pub(super) fn place(pen: &mut Pen<'_, '_>, stage: &Stage, room: Rect) -> Option<LegendPlace> {
+pub(super) fn place(pen: &mut Pen<'_, '_>, stage: &Stage, room: Rect) -> Option<Place> {
     let entries = Some(stage).filter(|stage| stage.legend.visible).map(entries).filter(|all| !all.is_empty())?;
     let is_upright = stage.legend.orientation == Orientation::Upright;
     // Legends follow each other along their bars' direction, in as many lanes as that takes.
@@ -96,10 +82,9 @@ pub(super) fn place(pen: &mut Pen<'_, '_>, stage: &Stage, room: Rect) -> Option<
     }
 
     let usual = if is_upright { DVec2::new(1.0, 0.5) } else { DVec2::new(0.5, 1.0) };
-    let position = stage.legend.position.unwrap_or(usual).clamp(DVec2::ZERO, DVec2::ONE).as_vec2();
-    let top_left = room.min + (room.size() - size).max(Vec2::ZERO) * vec2(position.x, position.y);
-    placed.into_iter().for_each(|(block, at)| pen.put(block, top_left + at));
-    Some(LegendPlace { rect: Rect::from_min_size(top_left, size), room })
+    let place = Place::within(room, size, stage.legend.position.unwrap_or(usual));
+    placed.into_iter().for_each(|(block, at)| pen.put(block, place.rect.min + at));
+    Some(place)
 }
 
 impl Entry {

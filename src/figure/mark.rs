@@ -1,7 +1,7 @@
 //! The few shapes that an overlay is made of.
 
 use egui::epaint::text::FontsView;
-use egui::epaint::{Color32, FontId, Mesh, Pos2, Rect, Shape, Stroke, Vec2};
+use egui::epaint::{Color32, FontFamily, FontId, Mesh, Pos2, Rect, Shape, Stroke, TextShape, Vec2};
 use egui::{Align, Align2};
 
 /// One thing to draw, in points.
@@ -37,6 +37,13 @@ pub enum Mark {
         size: f32,
         color: Color32,
     },
+    /// One row that reads from the bottom to the top.
+    Upward {
+        center: Pos2,
+        text: String,
+        size: f32,
+        color: Color32,
+    },
 }
 
 impl Mark {
@@ -44,13 +51,18 @@ impl Mark {
         match self {
             Self::Plate { rect, .. } | Self::Swatch { rect, .. } => *rect = rect.translate(by),
             Self::Line { points, .. } => points.iter_mut().for_each(|point| *point += by),
-            Self::Disc { center: at, .. } | Self::Text { at, .. } => *at += by,
+            Self::Disc { center: at, .. } | Self::Text { at, .. } | Self::Upward { center: at, .. } => *at += by,
         }
     }
 }
 
 /// `marks` for an egui painter, with the picture's top left at `origin`.
 pub fn shapes(marks: &[Mark], origin: Pos2, fonts: &mut FontsView<'_>) -> Vec<Shape> {
+    shapes_in(&FontFamily::Proportional, marks, origin, fonts)
+}
+
+/// [`shapes`] with the text in `family`.
+pub fn shapes_in(family: &FontFamily, marks: &[Mark], origin: Pos2, fonts: &mut FontsView<'_>) -> Vec<Shape> {
     let shape = |mark: &Mark| {
         let mut mark = mark.clone();
         mark.shift(origin.to_vec2());
@@ -71,7 +83,12 @@ pub fn shapes(marks: &[Mark], origin: Pos2, fonts: &mut FontsView<'_>) -> Vec<Sh
                 Shape::Circle(egui::epaint::CircleShape { center, radius, fill, stroke: rim })
             }
             Mark::Text { at, align, text, size, color } => {
-                Shape::text(fonts, at, Align2([align, Align::Center]), text, FontId::proportional(size), color)
+                Shape::text(fonts, at, Align2([align, Align::Center]), text, FontId::new(size, family.clone()), color)
+            }
+            Mark::Upward { center, text, size, color } => {
+                let galley = fonts.layout_no_wrap(text, FontId::new(size, family.clone()), color);
+                let start = center + galley.size().yx() * Vec2::new(-0.5, 0.5);
+                TextShape::new(start, galley, color).with_angle(-std::f32::consts::FRAC_PI_2).into()
             }
         }
     };

@@ -2,10 +2,11 @@
 
 use egui::emath::GuiRounding;
 use egui::epaint::text::FontsView;
-use egui::epaint::{Color32, FontId, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
+use egui::epaint::{Color32, FontFamily, FontId, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 use egui::{Align, Align2};
 
-use super::Mark;
+use super::place::{Part, Place};
+use super::{Mark, Page, typeface};
 use crate::analysis::Rgb8;
 use crate::scene::{Color, ObjectId};
 
@@ -48,12 +49,16 @@ pub struct Block {
 
 pub struct Pen<'a, 'f> {
     fonts: &'a mut FontsView<'f>,
+    pub family: FontFamily,
     scale: f32,
     pub ink: Color32,
     /// The background's colour. A plate of it shows only where it lies over the model.
     pub paper: Color32,
     pub marks: Vec<Mark>,
     pub grips: Vec<Grip>,
+    pub parts: Vec<(Part, Place)>,
+    /// The labels that found no free place.
+    pub left_out: Vec<String>,
     taken: Vec<Rect>,
 }
 
@@ -62,6 +67,9 @@ impl<'a, 'f> Pen<'a, 'f> {
         let ink = if background.is_light() { Color32::BLACK } else { Color32::WHITE };
         Self {
             fonts,
+            family: FontFamily::Proportional,
+            parts: Vec::new(),
+            left_out: Vec::new(),
             scale,
             ink,
             paper: opaque(background.to_rgb8()),
@@ -69,6 +77,17 @@ impl<'a, 'f> Pen<'a, 'f> {
             grips: Vec::new(),
             taken: Vec::new(),
         }
+    }
+
+    /// In the page's font and colours.
+    pub fn on(page: &Page<'_>, fonts: &'a mut FontsView<'f>) -> Self {
+        let family = typeface::family(page.stage.lettering.font.as_deref());
+        Self { family, ..Self::new(fonts, page.stage.background, page.scale) }
+    }
+
+    /// Tells the window where a part is, so that it can be edited there.
+    pub fn offer(&mut self, part: Part, place: Place) {
+        self.parts.push((part, place));
     }
 
     /// For outlines and ticks.
@@ -85,7 +104,7 @@ impl<'a, 'f> Pen<'a, 'f> {
     }
 
     pub fn width(&mut self, text: &str, size: f32) -> f32 {
-        self.fonts.layout_no_wrap(text.to_owned(), FontId::proportional(size), Color32::WHITE).size().x
+        self.fonts.layout_no_wrap(text.to_owned(), FontId::new(size, self.family.clone()), Color32::WHITE).size().x
     }
 
     pub fn widest(&mut self, texts: &[String], size: f32) -> f32 {
@@ -94,9 +113,21 @@ impl<'a, 'f> Pen<'a, 'f> {
 
     /// `text` in at most five rows of `width`, ending in an ellipsis if there is more.
     pub fn wrap(&mut self, text: &str, size: f32, width: f32) -> Vec<String> {
-        let plain = text.chars().take(400).map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
-        let mut job = egui::text::LayoutJob::simple(plain, FontId::proportional(size), Color32::WHITE, width);
-        job.wrap.max_rows = 5;
+        self.rows_of(text, size, width, 5)
+    }
+
+    /// The user's own text in rows of `width`, with its line breaks.
+    pub fn paragraph(&mut self, text: &str, size: f32, width: f32) -> Vec<String> {
+        const MOST_ROWS: usize = 40;
+        text.lines().flat_map(|line| self.rows_of(line, size, width, MOST_ROWS)).take(MOST_ROWS).collect()
+    }
+
+    fn rows_of(&mut self, text: &str, size: f32, width: f32, most: usize) -> Vec<String> {
+        let plain =
+            text.chars().take(200 * most).map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
+        let font = FontId::new(size, self.family.clone());
+        let mut job = egui::text::LayoutJob::simple(plain, font, Color32::WHITE, width.max(size));
+        job.wrap.max_rows = most;
         let galley = self.fonts.layout_job(job);
         galley.rows.iter().map(|row| row.text().trim().to_owned()).filter(|row| !row.is_empty()).collect()
     }
@@ -214,10 +245,20 @@ impl<'a, 'f> Pen<'a, 'f> {
         vec2(self.width(text, size) + 0.7 * size, 1.35 * size)
     }
 
+    /// [`Pen::tag_size`] for several rows.
+    pub fn label_size(&mut self, rows: &[String], size: f32) -> Vec2 {
+        vec2(self.widest(rows, size) + 0.7 * size, (rows.len() as f32 * LEADING + 0.05) * size)
+    }
+
+    /// [`Pen::tag`] for several rows.
+    pub fn label(&mut self, rect: Rect, rows: &[String], size: f32) {
+        self.marks.push(Mark::Plate { rect, radius: 3.0, color: self.backing() });
+        self.rows(rect.center() - Vec2::Y * rows.len() as f32 * size * LEADING / 2.0, Align::Center, rows, size);
+        self.take(rect.expand(2.0));
+    }
+
     /// A short text on a plate of its own.
     pub fn tag(&mut self, rect: Rect, text: &str, size: f32) {
-        self.marks.push(Mark::Plate { rect, radius: 3.0, color: self.backing() });
-        self.text(rect.center(), Align::Center, text, size);
-        self.take(rect.expand(2.0));
+        self.label(rect, &[text.to_owned()], size);
     }
 }

@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
+use crate::analysis::distance::{blend, nearest_to_zero, three_vertices};
 use crate::base::{CHUNK, Progress};
 use crate::data::{Links, Mesh, Primitive};
 use crate::filters::Deformation;
@@ -58,12 +59,6 @@ pub(super) struct MeshPoint {
     weights: DVec3,
 }
 
-/// A segment or a point repeats its last vertex.
-fn three_vertices(mesh: &Mesh, primitive: usize) -> [u32; 3] {
-    let vertices = mesh.vertices(primitive);
-    [0, 1, 2].map(|corner| vertices[corner.min(vertices.len() - 1)])
-}
-
 impl MeshPoint {
     pub fn nearest(mesh: &Mesh, point: DVec3) -> Option<Self> {
         let offset = point - mesh.origin;
@@ -91,26 +86,4 @@ impl MeshPoint {
         let [a, b, c] = mesh.corners(three_vertices(mesh, self.primitive)).map(|corner| corner.as_dvec3());
         (b - a).cross(c - a).normalize_or_zero()
     }
-}
-
-fn blend([a, b, c]: [DVec3; 3], weights: DVec3) -> DVec3 {
-    a * weights.x + b * weights.y + c * weights.z
-}
-
-/// The weights of the triangle's point that is nearest to the origin.
-fn nearest_to_zero(corners @ [a, b, c]: [DVec3; 3]) -> DVec3 {
-    let normal = (b - a).cross(c - a);
-    let inside =
-        DVec3::from([b.cross(c), c.cross(a), a.cross(b)].map(|area| area.dot(normal))) / normal.length_squared();
-    if inside.cmpge(DVec3::ZERO).all() && inside.is_finite() {
-        return inside;
-    }
-    let on_side = |(from, to): (usize, usize)| {
-        let side = corners[to] - corners[from];
-        let share = -corners[from].dot(side) / side.length_squared().max(f64::MIN_POSITIVE);
-        DVec3::AXES[from].lerp(DVec3::AXES[to], share.clamp(0.0, 1.0))
-    };
-    let distance = |weights: DVec3| blend(corners, weights).length_squared();
-    let [first, others @ ..] = [(0, 1), (1, 2), (2, 0)].map(on_side);
-    others.into_iter().fold(first, |best, other| if distance(other) < distance(best) { other } else { best })
 }

@@ -24,7 +24,7 @@ mod tangents;
 pub mod terrain;
 #[cfg(test)]
 mod tests;
-mod weld;
+pub(crate) mod weld;
 
 use std::ops::Range;
 

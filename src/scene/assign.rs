@@ -154,9 +154,14 @@ fn with_other_values(table: &Table, key: &str, value: &Value) -> Option<Table> {
     changed.insert(key.to_owned(), value.clone());
     let (mut contour, wanted): (Contour, Contour) = (table.clone().try_into().ok()?, changed.try_into().ok()?);
     match key {
-        "field" if contour.formula.is_some() || wanted != contour => contour.set_field(&wanted.field?),
+        "field" if contour.formula.is_some() || contour.distance_to.is_some() || wanted != contour => {
+            contour.set_field(&wanted.field?)
+        }
         _ if wanted == contour => return None,
         "formula" => contour.set_formula(wanted.formula?),
+        "minus" => contour.set_minus(wanted.minus),
+        "minus_step" => contour.set_minus_step(wanted.minus_step),
+        "distance_to" => contour.set_distance_to(wanted.distance_to),
         "location" => contour.set_location(wanted.location),
         "component" => contour.set_component(wanted.component?),
         "scale" | "offset" => contour.set_conversion(wanted.scale, wanted.offset),

@@ -37,6 +37,9 @@ impl Contour {
     }
 
     fn forget_quantity(&mut self) {
+        if self.distance_to.is_some() {
+            self.set_distance_to(None);
+        }
         self.forget_values();
         self.set_conversion(1.0, 0.0);
         (self.location, self.component) = (None, None);

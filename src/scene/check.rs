@@ -47,6 +47,8 @@ impl Scene {
         each("views", &self.views, SavedView::check)?;
         look(self.fog.as_ref(), &self.lights, &self.objects)?;
         under("compare", self.compare.check())?;
+        super::notes::check_notes(&self.notes, self.scale_bar.as_ref())?;
+        super::panes::check_panes(&self.panes, self.pane_columns)?;
         within(self.animation.steps_per_second, ranges::STEPS_PER_SECOND, "animation.steps_per_second")?;
         within(self.tiles.budget_mb, ranges::TILE_BUDGET_MB, "tiles.budget_mb")
     }

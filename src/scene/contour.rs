@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Color, Marked, is_default};
+use super::{Color, Marked, ObjectRef, StepChoice, is_default};
 use crate::analysis;
 use crate::analysis::{Bands, ColorMap, Component, Histogram, Quantity, Spacing};
 use crate::base::{NumberFormat, choice};
@@ -40,6 +40,12 @@ pub struct Contour {
     pub formula: Option<String>,
     /// Left out: the one that suits the field, such as the von Mises value of a tensor.
     pub component: Option<Component>,
+    /// Plots the value less that of this object, on its own mesh.
+    pub minus: Option<ObjectRef>,
+    /// The step that is subtracted: of `minus`, or else of the object itself. Left out: the one at the same time.
+    pub minus_step: Option<StepChoice>,
+    /// Plots the signed distance to this object, in place of any field.
+    pub distance_to: Option<ObjectRef>,
     /// Averages cell values to the points.
     pub average: bool,
     /// Each value is multiplied by this and then `offset` is added, as from Pa to MPa or from K to °C.
@@ -87,6 +93,9 @@ impl Default for Contour {
             formula: None,
             location: None,
             component: None,
+            minus: None,
+            minus_step: None,
+            distance_to: None,
             average: false,
             range: None,
             range_over: None,
@@ -120,6 +129,41 @@ impl Contour {
     /// A plot of `field` in round-numbered bands.
     pub fn of(field: &str) -> Self {
         Self { field: Some(field.to_owned()), spacing: Spacing::Round, ..Self::default() }
+    }
+
+    /// Whether it plots a difference or a distance.
+    pub fn is_against_another(&self) -> bool {
+        self.minus.is_some() || self.minus_step.is_some() || self.distance_to.is_some()
+    }
+
+    /// Plots the difference from `other`, or the plain value again.
+    pub fn set_minus(&mut self, other: Option<ObjectRef>) {
+        self.measure_against(|contour| (contour.minus, contour.distance_to) = (other, None));
+    }
+
+    pub fn set_minus_step(&mut self, step: Option<StepChoice>) {
+        self.measure_against(|contour| (contour.minus_step, contour.distance_to) = (step, None));
+    }
+
+    /// Plots the distance to `other`, or the field again.
+    pub fn set_distance_to(&mut self, other: Option<ObjectRef>) {
+        if other.is_some() != self.distance_to.is_some() {
+            self.set_conversion(1.0, 0.0);
+        }
+        self.measure_against(|it| (it.minus, it.minus_step, it.distance_to) = (None, None, other));
+    }
+
+    /// A difference or a distance has a sign, so it starts with colours that part at zero.
+    fn measure_against(&mut self, change: impl FnOnce(&mut Self)) {
+        let was_signed = self.is_against_another();
+        change(self);
+        (self.title, self.hidden) = Default::default();
+        self.set_range(None);
+        if was_signed != self.is_against_another() {
+            (self.colors, self.reverse) = (None, false);
+            (self.spacing, self.color_map) =
+                if was_signed { Default::default() } else { (Spacing::Symmetric, ColorMap::BlueRed) };
+        }
     }
 
     /// What to evaluate on `model`.

@@ -19,11 +19,13 @@ pub struct Legend {
     pub orientation: Orientation,
     /// From 0 (left, top) to 1 (right, bottom) of the room that it has. Left out: at the right, or below if flat.
     pub position: Option<DVec2>,
+    /// Whether panes that are side by side have one legend. Left out: those whose values are of one kind.
+    pub shared: Option<bool>,
 }
 
 impl Default for Legend {
     fn default() -> Self {
-        Self { visible: true, orientation: Orientation::Upright, position: None }
+        Self { visible: true, orientation: Orientation::Upright, position: None, shared: None }
     }
 }
 
@@ -77,6 +79,8 @@ pub struct CurveSettings {
     pub component: Option<Component>,
     pub formula: Option<String>,
     pub name: Option<String>,
+    /// Curves of one unit share a y axis. Left out: the field's.
+    pub unit: Option<String>,
 }
 
 impl CurveSettings {

@@ -76,6 +76,13 @@ impl Scene {
         let Self {
             version,
             title,
+            caption,
+            font,
+            pane_columns,
+            scale_bar,
+            axes,
+            notes,
+            panes,
             background,
             antialias,
             camera,
@@ -95,6 +102,8 @@ impl Scene {
             == (&other.version, &other.background, &other.antialias, &other.lighting, &other.display, &other.legend)
             && (tiles, lights, objects, views) == (&other.tiles, &other.lights, &other.objects, &other.views)
             && (fog, title) == (&other.fog, &other.title)
+            && (caption, font, scale_bar, axes) == (&other.caption, &other.font, &other.scale_bar, &other.axes)
+            && (notes, panes, pane_columns) == (&other.notes, &other.panes, &other.pane_columns)
             // From inside, the field of view is what zooming changes.
             && (camera.inside || camera.fov == other.camera.fov)
             && camera.inside == other.camera.inside

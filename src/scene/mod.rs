@@ -20,10 +20,14 @@ mod history;
 mod isolines;
 mod levels;
 mod light;
+mod look_transfer;
 mod migration;
+mod notes;
 mod object;
+mod panes;
 mod panorama;
 pub mod ranges;
+mod reference;
 mod result;
 mod ruler;
 mod saved_view;
@@ -47,12 +51,15 @@ pub use fog::*;
 pub use history::History;
 pub use isolines::IndexLines;
 pub use light::*;
+pub use notes::{Axes, Note, ScaleBar};
 pub use object::{Clip, Column, Cull, Deform, Edges, Identity, Object, ObjectId, Rotation, Spin, Style, Swing};
+pub use panes::PaneSettings;
+pub use reference::ObjectRef;
 pub use result::*;
 pub use ruler::Ruler;
 pub use saved_view::*;
 use serde::{Deserialize, Serialize};
-pub use tree::{walk, walk_mut};
+pub use tree::{walk, walk_mut, world_from_object};
 pub use view::View;
 
 // The types of settings that the filters, the analysis and the readers declare.
@@ -67,6 +74,9 @@ pub use crate::formats::TableAs;
 pub struct Scene {
     pub version: i64,
     pub title: Option<String>,
+    pub caption: Option<String>,
+    pub font: Option<String>,
+    pub pane_columns: Option<u32>,
     pub background: Color,
     pub antialias: bool,
     pub camera: Camera,
@@ -74,6 +84,12 @@ pub struct Scene {
     pub fog: Option<Fog>,
     pub display: Display,
     pub legend: Legend,
+    pub scale_bar: Option<ScaleBar>,
+    pub axes: Option<Axes>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Note>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub panes: Vec<PaneSettings>,
     pub animation: Animation,
     pub tiles: Tiles,
     pub lights: Vec<Light>,
@@ -91,6 +107,9 @@ impl Default for Scene {
         Self {
             version: VERSION,
             title: None,
+            caption: None,
+            font: None,
+            pane_columns: None,
             background: Color::from_rgb8([0x24, 0x27, 0x2e]),
             antialias: true,
             camera: Camera::default(),
@@ -98,6 +117,10 @@ impl Default for Scene {
             fog: None,
             display: Display::default(),
             legend: Legend::default(),
+            scale_bar: None,
+            axes: None,
+            notes: Vec::new(),
+            panes: Vec::new(),
             animation: Animation::default(),
             tiles: Tiles::default(),
             lights: Light::default_rig(),

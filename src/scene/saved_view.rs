@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::check::{self, Checked, under};
-use super::{Camera, Color, Compare, Display, Fog, Legend, Light, Lighting, Object, Scene, is_default};
+use super::{
+    Axes, Camera, Color, Compare, Display, Fog, Legend, Light, Lighting, Note, Object, PaneSettings, ScaleBar, Scene,
+    is_default,
+};
 use crate::base::Result;
 
 /// A camera that the user kept, and perhaps the whole look with it.
@@ -23,12 +26,21 @@ pub struct SavedView {
 #[serde(default, deny_unknown_fields)]
 pub struct Look {
     pub title: Option<String>,
+    pub caption: Option<String>,
+    pub font: Option<String>,
+    pub pane_columns: Option<u32>,
     pub background: Color,
     pub antialias: bool,
     pub lighting: Lighting,
     pub fog: Option<Fog>,
     pub display: Display,
     pub legend: Legend,
+    pub scale_bar: Option<ScaleBar>,
+    pub axes: Option<Axes>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Note>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub panes: Vec<PaneSettings>,
     pub lights: Vec<Light>,
     pub objects: Vec<Object>,
     #[serde(skip_serializing_if = "is_default")]
@@ -53,23 +65,33 @@ impl SavedView {
         under("camera", check::camera(&self.camera))?;
         let Some(look) = &self.look else { return Ok(()) };
         under("look", check::look(look.fog.as_ref(), &look.lights, &look.objects))?;
+        under("look", super::notes::check_notes(&look.notes, look.scale_bar.as_ref()))?;
+        under("look", super::panes::check_panes(&look.panes, look.pane_columns))?;
         under("look.compare", look.compare.check())
     }
 }
 
+/// Writes the copying both ways from one list. The compiler refuses a list that lacks a field of [`Look`].
+macro_rules! look_of_fields {
+    ($($field:ident),+) => {
+        impl Scene {
+            pub fn look(&self) -> Look {
+                Look { $($field: Clone::clone(&self.$field)),+ }
+            }
+
+            pub fn set_look(&mut self, look: Look) {
+                $(self.$field = look.$field;)+
+            }
+        }
+    };
+}
+
+look_of_fields! {
+    title, caption, font, pane_columns, background, antialias, lighting, fog, display, legend, scale_bar, axes, notes,
+    panes, lights, objects, compare
+}
+
 impl Scene {
-    pub fn look(&self) -> Look {
-        let Self { title, background, antialias, lighting, fog, display, legend, lights, objects, compare, .. } =
-            self.clone();
-        Look { title, background, antialias, lighting, fog, display, legend, lights, objects, compare }
-    }
-
-    pub fn set_look(&mut self, look: Look) {
-        let Look { title, background, antialias, lighting, fog, display, legend, lights, objects, compare } = look;
-        let rest = std::mem::take(self);
-        *self = Self { title, background, antialias, lighting, fog, display, legend, lights, objects, compare, ..rest };
-    }
-
     /// Takes the camera of the saved view `index`, and its look if it has one.
     pub fn show_view(&mut self, index: usize) {
         let Some(SavedView { camera, look, .. }) = self.views.get(index).cloned() else { return };
@@ -99,7 +121,14 @@ impl Scene {
 
     /// Visits the paths that the grids of the scene and of its saved views name.
     pub(super) fn for_each_grid_path(&mut self, visit: &mut impl FnMut(&mut std::path::PathBuf)) {
-        let saved = self.views.iter_mut().flat_map(|view| &mut view.look).map(|look| &mut look.compare);
-        saved.chain([&mut self.compare]).for_each(|compare| compare.for_each_grid_path(visit));
+        let saved = self.views.iter_mut().flat_map(|view| &mut view.look).map(|it| (&mut it.compare, &mut it.panes));
+        for (compare, panes) in saved.chain([(&mut self.compare, &mut self.panes)]) {
+            compare.for_each_grid_path(visit);
+            for pane in panes {
+                let mut variant = pane.variant();
+                variant.for_each_path(visit);
+                pane.set = variant.set;
+            }
+        }
     }
 }

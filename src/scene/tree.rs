@@ -44,6 +44,12 @@ fn lineage(objects: &[Object], id: ObjectId) -> Option<Vec<&Object>> {
     })
 }
 
+/// The place of one of `objects`, or of one below them.
+pub fn world_from_object(objects: &[Object], id: ObjectId, time: f64) -> DAffine3 {
+    let lineage = lineage(objects, id).unwrap_or_default();
+    lineage.iter().fold(DAffine3::IDENTITY, |below, object| object.parent_from_object(time) * below)
+}
+
 impl Scene {
     pub fn object(&self, id: ObjectId) -> Option<&Object> {
         walk(&self.objects).find(|object| object.id() == id)
@@ -58,8 +64,7 @@ impl Scene {
     }
 
     pub fn world_from_object(&self, id: ObjectId, time: f64) -> DAffine3 {
-        let lineage = lineage(&self.objects, id).unwrap_or_default();
-        lineage.iter().fold(DAffine3::IDENTITY, |below, object| object.parent_from_object(time) * below)
+        world_from_object(&self.objects, id, time)
     }
 
     pub fn remove(&mut self, id: ObjectId) -> Option<Object> {

@@ -28,6 +28,8 @@ pub enum Topic {
     Run,
     /// The picture that was opened may be a 360° one.
     Panorama,
+    /// A second result was dropped.
+    Compare,
     /// Unsaved work was found.
     Recovery,
 }
@@ -100,6 +102,7 @@ impl<S> Card<S> {
             Topic::Error => (Icon::Warning, ui.visuals().error_fg_color),
             Topic::Reload | Topic::Recovery => (Icon::Warning, ui.visuals().warn_fg_color),
             Topic::Panorama => (Icon::Panorama, ui.visuals().hyperlink_color),
+            Topic::Compare => (Icon::Split, ui.visuals().hyperlink_color),
             Topic::Run => (Icon::Play, ui.visuals().hyperlink_color),
         };
         let mut answer = None;

@@ -21,6 +21,7 @@ mod explain;
 mod export;
 mod extension;
 mod extent;
+mod figure;
 mod files;
 mod flight;
 mod folder;

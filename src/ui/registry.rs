@@ -38,6 +38,13 @@ pub const ACTIONS: &[Action] = &[
         run: export::copy_picture,
     },
     Action { name: "Save this look as a slide", menu: Menu::View, shortcut: None, run: super::slides::add },
+    Action { name: "Side by side", menu: Menu::View, shortcut: None, run: super::figure::toggle_side_by_side },
+    Action { name: "Copy the look", menu: Menu::Edit, shortcut: None, run: super::figure::copy_look },
+    Action { name: "Paste the look", menu: Menu::Edit, shortcut: None, run: super::figure::paste_look },
+    Action { name: "Title", menu: Menu::Add, shortcut: None, run: super::figure::add_title },
+    Action { name: "Note", menu: Menu::Add, shortcut: None, run: super::figure::add_note },
+    Action { name: "Scale bar", menu: Menu::Add, shortcut: None, run: super::figure::add_scale_bar },
+    Action { name: "Axes with ticks", menu: Menu::Add, shortcut: None, run: super::figure::add_axes },
 ];
 
 /// The first has the first claim on the pointer, and is painted on top.

@@ -99,6 +99,8 @@ pub enum Mode {
     Probe,
     Ruler,
     Line,
+    /// This part of the figure is about to be edited. With none, a click places a note.
+    Write(Option<crate::figure::Part>),
     /// The selected object has a handle that moves, turns and scales it.
     Transform,
 }

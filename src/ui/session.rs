@@ -107,7 +107,7 @@ impl Session {
         }
         self.document = Document { serial: self.document.serial + 1, ..document };
         self.framing = None;
-        [Topic::Reload, Topic::Run].into_iter().for_each(|topic| self.messages.withdraw(topic));
+        [Topic::Reload, Topic::Run, Topic::Compare].into_iter().for_each(|topic| self.messages.withdraw(topic));
         self.restage();
     }
 
@@ -189,11 +189,13 @@ impl Session {
         let patience =
             if self.stage.is_pending && *scene == self.staged { Patience::none() } else { Patience::brief() };
         let mut stage = self.workspace.stage(scene, scene.animation.time, patience);
+        stage.room = self.stage.room;
         // A camera that fitted itself again after each edit would cancel out the moving or scaling of an object.
-        let ids = |stage: &Stage| stage.main_pane().items.iter().map(|item| item.id).collect::<Vec<_>>();
+        let ids =
+            |stage: &Stage| stage.panes.iter().flat_map(|pane| &pane.items).map(|item| item.id).collect::<Vec<_>>();
         let was_fitted =
             scene.camera.is_fitted() && scene.camera == self.stage.camera && self.stage.subject.radius > 0.0;
-        if was_fitted && stage.subject != self.stage.subject && ids(&stage) == ids(&self.stage) {
+        if was_fitted && stage.subject.bounds != self.stage.subject.bounds && ids(&stage) == ids(&self.stage) {
             stage.camera = self.stage.view(self.viewport_size).into();
             self.document.scene.camera = stage.camera;
         }

@@ -32,7 +32,8 @@ impl<'a> Shown<'a> {
 
     /// The first of the [`Shown::targets`] that is in sight, for a command that takes one object.
     pub fn target(self, suits: impl Fn(&Item) -> bool) -> Option<&'a Item> {
-        let suitable: HashSet<_> = self.items().iter().filter(|item| suits(item)).map(|item| item.id).collect();
+        let items = self.stage.own_items().into_iter().map(|(_, item)| item);
+        let suitable: HashSet<_> = items.filter(|item| suits(item)).map(|item| item.id).collect();
         self.stage.item(self.targets(|object| suitable.contains(&object.id())).first()?.id())
     }
 
@@ -67,7 +68,7 @@ impl<'a> Shown<'a> {
     }
 
     pub fn any(self, test: impl Fn(&Item) -> bool) -> bool {
-        self.items().iter().any(test)
+        self.stage.own_items().into_iter().any(|(_, item)| test(item))
     }
 
     /// A picture on a plane.

@@ -14,7 +14,7 @@ use super::tools::handle::card;
 use super::widgets::grouped;
 use super::{Command, Selection, Tool, Viewport, registry};
 use crate::base::{Patience, Result, lock};
-use crate::figure::{self, FigureLayout, Overlay};
+use crate::figure::{self, FigureLayout, Margins, Medium, Overlay};
 use crate::render::Report;
 use crate::scene::ObjectId;
 
@@ -34,6 +34,7 @@ pub struct ViewportPanel {
     tools: Vec<Box<dyn Tool>>,
     painted: Arc<Mutex<Painted>>,
     overlay: Overlay,
+    margins: Margins,
     sheet: FigureLayout,
     flash_until: f64,
     /// The most seconds that the whole window has taken over a frame since the statistics were opened.
@@ -48,6 +49,7 @@ impl ViewportPanel {
             tools: registry::tools(),
             painted: Arc::default(),
             overlay: Overlay::default(),
+            margins: Margins::default(),
             sheet: FigureLayout::default(),
             flash_until: 0.0,
             longest_frame: 0.0,
@@ -109,6 +111,25 @@ impl ViewportPanel {
         )
     }
 
+    /// Gives the legend, title and charts their room. It stays as it is while something is dragged in the viewport.
+    fn make_room(&mut self, ui: &Ui, session: &mut Session) {
+        let (workspace, stage, size) = (&session.workspace, &*session.stage, session.viewport_size);
+        let page = figure::Page { workspace, stage, size, scale: ui.pixels_per_point(), patience: Patience::none() };
+        let pressed_at = ui.input(|input| input.pointer.press_origin());
+        if ui.input(|input| input.pointer.any_released()) {
+            // A chart that the drag made may be about to open its pane.
+            ui.ctx().request_repaint();
+        } else if !pressed_at.is_some_and(|at| session.viewport_rect.shrink(6.0).contains(at)) {
+            let omits_charts = session.open_panes.contains(super::charts::PANE.name);
+            let medium = Medium { is_window_like: true, omits_charts, ..Medium::default() };
+            self.margins = ui.fonts_mut(|fonts| Margins::of(&page, medium, Some(&self.margins), fonts));
+        }
+        let room = self.margins.room(&page);
+        if room != stage.room {
+            Arc::make_mut(&mut session.stage).room = room;
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, is_clock_running: bool) {
         let egui = &ui.ctx().clone();
         let pixels_per_point = ui.pixels_per_point();
@@ -123,6 +144,7 @@ impl ViewportPanel {
         let picture = ui.painter().add(Shape::Noop);
 
         session.catch_up();
+        self.make_room(ui, session);
         let is_taken = self.tools.iter_mut().any(|tool| tool.interact(ui, &viewport, &mut session.context()));
         // Moving the camera before there is anything to fit would leave it aimed at nothing.
         if !session.stage.main_pane().items.is_empty() {
@@ -154,10 +176,9 @@ impl ViewportPanel {
         self.tools.iter_mut().rev().for_each(|tool| tool.underlay(ui, &viewport, &mut session.context()));
         let (workspace, stage) = (&session.workspace, &*session.stage);
         let picture = figure::Page { workspace, stage, size, scale: pixels_per_point, patience: Patience::none() };
-        self.overlay.omits_charts = session.open_panes.contains(super::charts::PANE.name);
         let shapes = ui.fonts_mut(|fonts| {
-            viewport.sheet = self.overlay.lay_out(&picture, fonts);
-            Shape::Vec(figure::shapes(&viewport.sheet.marks, rect.min, fonts))
+            viewport.sheet = self.overlay.lay_out_within(&picture, &self.margins, fonts);
+            Shape::Vec(figure::shapes_in(&viewport.sheet.family, &viewport.sheet.marks, rect.min, fonts))
         });
         ui.painter().add(shapes);
 

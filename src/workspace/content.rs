@@ -23,6 +23,8 @@ pub struct Content {
     pub field_range: Option<[f64; 2]>,
     /// The contour that the values were worked out for.
     pub contour: Option<Contour>,
+    /// The second model of a difference or a distance.
+    pub against: Option<super::Against>,
     /// The unit that the file gives the contoured value.
     pub unit: Option<String>,
     /// The scale of deformation before a mode shape swings.
@@ -43,6 +45,7 @@ pub struct Content {
     pub(super) stages: StageCache,
     /// Keeps the file in the cache for other objects that name it.
     pub(super) _load: Option<LoadHandle<ModelFile>>,
+    pub(super) _other_load: Option<LoadHandle<ModelFile>>,
 }
 
 /// An object's model as its file or shape gives it.

@@ -111,6 +111,12 @@ impl FileCache {
         })
     }
 
+    /// A model that has been read. Asking starts nothing.
+    pub(super) fn loaded_model(&self, path: &Path, options: ModelOptions) -> Option<Handle<Model>> {
+        let load = lock(&self.models).get(&(path.to_owned(), options))?.upgrade()?;
+        load.value().map(|file| file.model.clone())
+    }
+
     pub fn picture(
         &self,
         source: &PictureSource,

@@ -6,6 +6,7 @@ mod drawable;
 mod file_cache;
 mod first_look;
 mod in_memory;
+mod lettering;
 mod lines;
 mod lod;
 mod materials;
@@ -17,6 +18,7 @@ mod pick;
 mod pipeline;
 mod problem;
 mod recovery;
+mod shared_bands;
 mod stage;
 mod stages;
 mod surface;
@@ -35,6 +37,7 @@ pub(crate) use diagnostic::{Survey, UvFault, UvField, colors as diagnostic_color
 pub use drawable::{Banding, Drawable, DrawableData, Role};
 pub(crate) use file_cache::{Activity, FileCache, files_of};
 use glam::{DAffine3, DMat3};
+pub use lettering::Lettering;
 pub use lines::{LineKind, Lines};
 pub use lod::*;
 pub use materials::*;
@@ -43,13 +46,16 @@ pub(crate) use open::{Opened, locate};
 pub use overlays::Overlays;
 pub use pane::*;
 pub use pick::*;
-use pipeline::Request;
+use pipeline::{Other, Request};
 pub use problem::Problem;
 pub(crate) use recovery::{Orphan, Recovery, Unsaved};
+pub(crate) use shared_bands::are_comparable;
 pub(crate) use stage::subject_of;
 pub use stage::{Item, Plot, Stage};
+pub(crate) use stages::against::Against;
 pub(crate) use stages::extracts;
 pub(crate) use stages::read::ReadStep;
+pub(crate) use stages::steps::AllSteps;
 pub use surface::Surface;
 pub use terrain::Fineness;
 pub(crate) use values::Packing;
@@ -59,7 +65,7 @@ pub(crate) use watch::Watch;
 
 pub use crate::base::Patience;
 use crate::base::{Handle, Progress, Result, Waker};
-use crate::data::Step;
+use crate::data::{Model, Step};
 use crate::image_cache::Purpose;
 use crate::scene::{self, Contour, Cull, Diagnostic, Object, ObjectId, Scene, StepChoice};
 
@@ -124,13 +130,16 @@ impl Workspace {
         let variants = SceneVariant::all(scene);
         let mut staging = Staging { scene, time, patience: Patience::none(), problems: Vec::new(), is_pending: false };
         // Every job is started before any is waited for.
-        let mut panes: Vec<_> = variants.iter().flat_map(|variant| self.panes(variant, &mut staging)).collect();
+        let mut panes = self.panes(&variants, &mut staging);
         if staging.is_pending {
             staging = Staging { patience, problems: Vec::new(), is_pending: false, ..staging };
-            panes = variants.iter().flat_map(|variant| self.panes(variant, &mut staging)).collect();
+            panes = self.panes(&variants, &mut staging);
         }
         let first = scene.objects.first().map(Object::id);
         staging.problems.extend(variants.iter().filter_map(|variant| first.zip(variant.problem.clone())));
+        let mut problems = Vec::new();
+        let lettering = Arc::new(Lettering::of(scene, &mut problems));
+        staging.problems.extend(problems.into_iter().filter_map(|problem| first.zip(Some(problem))));
         let in_use: HashSet<_> = variants
             .iter()
             .flat_map(|variant| scene::walk(&variant.objects).map(|object| (variant.key, object.id())))
@@ -138,9 +147,17 @@ impl Workspace {
         self.objects.retain(|key, _| in_use.contains(key));
         self.opened.take_if(|_| !staging.is_pending);
 
-        let at_rest = visible(&scene.objects, DAffine3::IDENTITY, 0.0);
-        let subject =
-            subject_of(at_rest.iter().filter_map(|(object, place)| Some((&**self.content(object.id())?, *place))));
+        // Panes that are side by side may show what the scene itself does not, and one camera must hold it all.
+        let fitted = variants.iter().filter(|variant| (variant.key != 0) == scene.is_side_by_side());
+        let at_rest: Vec<_> = fitted
+            .flat_map(|it| visible(&it.objects, DAffine3::IDENTITY, 0.0).into_iter().map(|placed| (it.key, placed)))
+            .filter_map(|(key, (object, place))| Some((&**self.objects.get(&(key, object.id()))?.content()?, place)))
+            .collect();
+        let mut subject = subject_of(at_rest.iter().copied());
+        if lettering.axes.is_some() {
+            // The axes run along the box, which reaches further than the ball around a round thing.
+            subject.radius = subject.radius.max(subject.bounds.diagonal() / 2.0);
+        }
         let mut stage = Stage {
             panes,
             layout: scene.compare.layout,
@@ -153,12 +170,15 @@ impl Workspace {
             title: scene.title.clone(),
             legend: scene.legend,
             legend_room: None,
+            lettering,
+            room: Room::default(),
             tiles: scene.tiles,
             problems: staging.problems,
             is_pending: staging.is_pending,
         };
         let Pane { diagnostic, items, .. } = stage.main_pane();
-        let has_legend = *diagnostic != Diagnostic::None || items.iter().any(|item| item.plot.is_some());
+        let has_legend =
+            *diagnostic != Diagnostic::None || items.iter().flat_map(|item| &item.plot).any(|it| it.contour.fill);
         stage.legend_room =
             (has_legend && scene.legend.visible && stage.panes.len() <= 2).then_some(scene.legend.orientation);
         stage
@@ -175,21 +195,39 @@ impl Workspace {
         }
     }
 
-    fn panes(&mut self, variant: &SceneVariant<'_>, staging: &mut Staging<'_>) -> Vec<Pane> {
-        let placed = visible(&variant.objects, DAffine3::IDENTITY, staging.time);
-        let mut plotted: Vec<_> = placed
-            .iter()
-            .filter_map(|&(object, place)| Some((object, place, self.settle(object, place, variant, staging)?)))
-            .collect();
-        diagnostic::settle_plots(plotted.iter_mut().map(|(.., (content, plot))| (&**content, plot)).collect());
-        let item = |(object, place, (content, plot)): (&Object, _, _)| {
-            let mut item = Item::new(object, content, place, plot);
-            if variant.diagnostic == Diagnostic::BackFaces {
-                item.drawables.iter_mut().chain([&mut item.main]).for_each(|drawable| drawable.cull = Cull::None);
+    fn panes(&mut self, variants: &[SceneVariant<'_>], staging: &mut Staging<'_>) -> Vec<Pane> {
+        let (scene, mut looks) = (staging.scene, Vec::new());
+        for variant in variants {
+            let placed = visible(&variant.objects, DAffine3::IDENTITY, staging.time).into_iter();
+            let mut plotted: Vec<_> = placed
+                .filter_map(|(object, place)| Some((object, place, self.settle(object, place, variant, staging)?)))
+                .collect();
+            diagnostic::settle_plots(plotted.iter_mut().map(|(.., (content, plot))| (&**content, plot)).collect());
+            looks.push((variant, plotted));
+        }
+        if scene.is_side_by_side() && scene.legend.shared != Some(false) {
+            let shown = looks.iter_mut().filter(|(it, _)| it.key != 0 && it.diagnostic == Diagnostic::None);
+            let mut plots = Vec::new();
+            for (variant, plotted) in shown {
+                let title = scene.panes[variant.key - 1].title.as_ref();
+                plots.extend(
+                    plotted.iter_mut().filter_map(|(.., (content, plot))| Some((&**content, plot.as_mut()?, title))),
+                );
             }
-            item
-        };
-        variant.panes(plotted.into_iter().map(item).collect(), staging.scene.compare.layout)
+            shared_bands::share_bands(plots, scene.legend.shared == Some(true), self.waker());
+        }
+        let mut panes = Vec::new();
+        for (variant, plotted) in looks {
+            let item = |(object, place, (content, plot)): (&Object, _, _)| {
+                let mut item = Item::new(object, content, place, plot);
+                if variant.diagnostic == Diagnostic::BackFaces {
+                    item.drawables.iter_mut().chain([&mut item.main]).for_each(|drawable| drawable.cull = Cull::None);
+                }
+                item
+            };
+            panes.extend(variant.panes(plotted.into_iter().map(item).collect(), scene.compare.layout));
+        }
+        panes
     }
 
     /// Brings one object's content toward its settings, and gives the latest with its plot.
@@ -220,6 +258,7 @@ impl Workspace {
             let (step, phase) = step_and_phase(data);
             let request = Request {
                 object: object.without_children(),
+                other: Other::of(object, &variant.objects),
                 step,
                 phase,
                 diagnostic: variant.diagnostic,
@@ -242,10 +281,11 @@ impl Workspace {
             data.read_ahead(request, plays.then(|| scene.animation.step_at(next, count)));
         }
         staging.is_pending |= !is_settled;
-        if variant.key == 0 || data.content().is_none() {
+        if (variant.key != 0) == staging.scene.is_side_by_side() || data.content().is_none() {
             let own = data.content().into_iter().flat_map(|content| content.problems.iter().cloned());
-            staging.problems.extend(data.failure().into_iter().chain(own).map(|problem| (object.id(), problem)));
-            staging.problems.dedup();
+            for problem in data.failure().into_iter().chain(own).map(|problem| (object.id(), problem)) {
+                staging.problems.extend(Some(problem).filter(|problem| !staging.problems.contains(problem)));
+            }
         }
 
         let content = data.content()?.clone();
@@ -264,6 +304,12 @@ impl Workspace {
     /// An object's latest data. A hidden object keeps what it last had.
     pub fn content(&self, id: ObjectId) -> Option<&Handle<Content>> {
         self.objects.get(&(0, id))?.content()
+    }
+
+    /// An object's model if it has been read, which it may be before the object has content, or while it is hidden.
+    pub fn model_of(&self, object: &Object) -> Option<Handle<Model>> {
+        let built = self.content(object.id()).map(|content| content.source.model.clone());
+        built.or_else(|| self.file_cache.loaded_model(object.file.as_ref()?, file_cache::ModelOptions::of(object)))
     }
 
     /// Every file that the last stage was made from or lacked, and the folders in which new steps appear.

@@ -69,34 +69,76 @@ impl PaneArea {
     }
 }
 
+/// What a figure takes of a picture. Lengths are shares of the picture's sides, so they hold at any size.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Room {
+    /// The strips around all panes: at the left and top, and then at the right and bottom.
+    pub strips: [DVec2; 2],
+    /// The same around each pane, for its label and its axes.
+    pub gutters: [DVec2; 2],
+    /// See [`Stage::legend_share`].
+    pub legend: Option<f64>,
+    /// How many listed panes are in a row, and the least aspect of each. Left out: the largest squares.
+    pub grid: Option<(u32, f64)>,
+}
+
+/// What `sides`, which are shares of `picture`, leave of the rectangle that has `origin` and `size`.
+fn inside([origin, size]: [UVec2; 2], sides: [DVec2; 2], picture: UVec2) -> [UVec2; 2] {
+    /// However much else there is, the scene keeps this share of each side.
+    const LEAST_SHARE: f64 = 0.2;
+    let [before, after] = sides.map(|side| side * picture.as_dvec2());
+    let squeeze = (size.as_dvec2() * (1.0 - LEAST_SHARE) / (before + after).max(DVec2::ONE)).min(DVec2::ONE);
+    let [before, after] = [before, after].map(|side| (side * squeeze).round().as_uvec2());
+    [origin + before.min(size - 1), size.saturating_sub(before + after).max(UVec2::ONE)]
+}
+
 impl Stage {
+    /// The top left and the size of what the strips leave of a picture of `size`.
+    pub fn scene_area(&self, size: UVec2) -> [UVec2; 2] {
+        inside([UVec2::ZERO, size.max(UVec2::ONE)], self.room.strips, size)
+    }
+
     /// Each pane's place in a picture of `size`.
     pub fn areas(&self, size: UVec2) -> Vec<PaneArea> {
-        let (size, count) = (size.max(UVec2::ONE), self.panes.len() as u32);
-        let whole = PaneArea { origin: UVec2::ZERO, size, columns: [0, size.x] };
-        let divider = (self.divider * f64::from(size.x)).round() as u32;
-        if count == 1 {
-            return vec![whole];
-        }
+        let area = |cell| {
+            let [origin, size] = inside(cell, self.room.gutters, size);
+            PaneArea { origin, size, columns: [origin.x, origin.x + size.x] }
+        };
+        let mut areas: Vec<_> = self.cells(size).into_iter().map(area).collect();
         if self.is_split() {
-            return vec![PaneArea { columns: [0, divider], ..whole }, PaneArea { columns: [divider, size.x], ..whole }];
+            let divider = areas[0].origin.x + (self.divider * f64::from(areas[0].size.x)).round() as u32;
+            (areas[0].columns[1], areas[1].columns[0]) = (divider, divider);
+        }
+        areas
+    }
+
+    /// The top left and the size of each pane with its gutters.
+    pub fn cells(&self, picture: UVec2) -> Vec<[UVec2; 2]> {
+        let ([origin, size], count) = (self.scene_area(picture), self.panes.len() as u32);
+        if count == 1 || self.is_split() {
+            return vec![[origin, size]; self.panes.len()];
         }
         let is_listed = self.panes[0].is_in_grid;
-        let grid = if is_listed { roomiest_grid(size, count) } else { pane_grid(size, count) };
+        let grid = match self.room.grid {
+            _ if !is_listed => pane_grid(size, count),
+            Some((columns, _)) => UVec2::new(columns.clamp(1, count), count.div_ceil(columns.max(1))),
+            None => roomiest_grid(size, count),
+        };
         let (across, mut cell) = (grid.x, (size / grid).max(UVec2::ONE));
         if is_listed {
-            // A pane that was narrower than a square would cut off the sides of what the camera was set to show.
-            cell.y = cell.y.min(cell.x);
+            // A narrower pane would cut off the sides of what the camera was set to show.
+            let gutters = (self.room.gutters[0] + self.room.gutters[1]) * picture.as_dvec2();
+            let tallest = (f64::from(cell.x) - gutters.x) / self.room.grid.map_or(1.0, |(_, aspect)| aspect);
+            cell.y = cell.y.min((tallest.max(1.0) + gutters.y) as u32);
         }
         let top = if is_listed { size.y.saturating_sub(cell.y * grid.y) / 2 } else { 0 };
-        let area = |index: u32| {
+        let place = |index: u32| {
             // A short last row is centred.
             let in_row = (count - index / across * across).min(across);
-            let origin =
-                cell * UVec2::new(index % across, index / across) + UVec2::new((across - in_row) * cell.x / 2, top);
-            PaneArea { origin, size: cell, columns: [origin.x, origin.x + cell.x] }
+            let indent = UVec2::new((across - in_row) * cell.x / 2, top);
+            [origin + cell * UVec2::new(index % across, index / across) + indent, cell]
         };
-        (0..count).map(area).collect()
+        (0..count).map(place).collect()
     }
 
     /// Whether its panes are A and B, which share one rectangle on either side of the divider.

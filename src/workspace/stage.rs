@@ -2,9 +2,11 @@
 //!
 //! It is plain data that compares cheaply, which is how the renderer knows what to redo.
 
+use std::sync::Arc;
+
 use glam::{DAffine3, DVec3, UVec2};
 
-use super::{Content, Drawable, DrawableData, Pane, Problem};
+use super::{Content, Drawable, DrawableData, Lettering, Pane, Problem, Room};
 use crate::analysis::Bands;
 use crate::base::Handle;
 use crate::data::{Bounds, ModelKind};
@@ -28,6 +30,9 @@ pub struct Stage {
     pub legend: Legend,
     /// The way that a legend runs, if a fitted camera leaves room for one.
     pub legend_room: Option<Orientation>,
+    pub lettering: Arc<Lettering>,
+    /// What the figure takes of the picture. Whoever lays that out sets it.
+    pub room: Room,
     pub tiles: Tiles,
     pub problems: Vec<(ObjectId, Problem)>,
     /// Some data is still being built, so this shows an earlier state of it.
@@ -76,16 +81,44 @@ impl Stage {
         let aspect = self.areas(size)[0].aspect();
         let [width, height] = match self.legend_room {
             None => [1.0, 1.0],
-            Some(Orientation::Upright) => [(1.0 - 0.24 / aspect.sqrt()).max(0.5), 1.0],
-            Some(Orientation::Flat) => [1.0, 0.82],
+            Some(Orientation::Upright) => [1.0 - self.legend_share(Orientation::Upright, aspect), 1.0],
+            Some(Orientation::Flat) => [1.0, 1.0 - self.legend_share(Orientation::Flat, aspect)],
         };
         view.fit(&self.subject, aspect * width / height);
         view.zoom(height, view.target);
         view
     }
 
+    /// The share of a pane's width, or of its height, that a fitted camera leaves free for a legend that lies over it.
+    pub fn legend_share(&self, orientation: Orientation, aspect: f64) -> f64 {
+        let usual = if orientation == Orientation::Upright { (0.24 / aspect.sqrt()).min(0.5) } else { 0.18 };
+        self.room.legend.unwrap_or(usual)
+    }
+
+    /// Whether its panes are those that the scene lists as `[[panes]]`.
+    pub fn is_side_by_side(&self) -> bool {
+        !self.lettering.pane_labels.is_empty()
+    }
+
+    /// The items that stand for the scene's own objects, each with its pane. Side by side, an object's first counts.
+    pub fn own_items(&self) -> Vec<(usize, &Item)> {
+        let mut own: Vec<(usize, &Item)> = Vec::new();
+        for (index, pane) in self.own_panes() {
+            let earlier = own.len();
+            for item in &pane.items {
+                own.extend(own[..earlier].iter().all(|(_, other)| other.id != item.id).then_some((index, item)));
+            }
+        }
+        own
+    }
+
+    fn own_panes(&self) -> impl Iterator<Item = (usize, &Pane)> {
+        let count = if self.is_side_by_side() { self.panes.len() } else { 1 };
+        self.panes.iter().enumerate().skip(self.main_index()).take(count)
+    }
+
     pub fn item(&self, id: ObjectId) -> Option<&Item> {
-        self.main_pane().items.iter().find(|item| item.id == id)
+        self.own_panes().flat_map(|(_, pane)| &pane.items).find(|item| item.id == id)
     }
 
     /// Without what only legends, labels and messages show. The live view both draws this and compares it with the
@@ -101,11 +134,12 @@ impl Stage {
             antialias,
             display,
             legend_room,
+            room,
             tiles,
             is_pending,
             ..
         } = *self;
-        let (title, legend, problems) = Default::default();
+        let (title, legend, lettering, problems) = Default::default();
         Self {
             panes,
             layout,
@@ -118,6 +152,8 @@ impl Stage {
             title,
             legend,
             legend_room,
+            lettering,
+            room,
             tiles,
             problems,
             is_pending,

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{Item, Pane, Problem, ResolvedMaterial};
 use crate::base::Choice;
 use crate::data::MinFilter;
-use crate::scene::{Diagnostic, Environment, Fog, Layout, Light, Lighting, Object, Pinned, Scene, Variant};
+use crate::scene::{Diagnostic, Environment, Fog, Layout, Light, Lighting, Object, PaneSettings, Pinned, Scene};
 
 /// The scene's own look, or another that is shown beside it.
 pub(super) struct SceneVariant<'a> {
@@ -50,8 +50,19 @@ impl<'a> SceneVariant<'a> {
         let mut all = match (&scene.compare.pinned, scene.compare.layout) {
             _ if scene.compare.has_grid() => {
                 let look = scene.pin();
-                let cells = (1..).zip(scene.compare.grid()).map(|(key, variant)| Self::cell(key, variant, &look));
+                let cells = (1..).zip(scene.compare.grid()).map(|(key, variant)| {
+                    let made = variant.apply(&look).map_err(|error| format!("compare, pane {key}: {error}"));
+                    Self::cell(key, variant.label, made, &look)
+                });
                 [Self { place: Place::Unseen, ..own }].into_iter().chain(cells).collect()
+            }
+            _ if scene.is_side_by_side() => {
+                let look = scene.pin();
+                let pane = |(key, pane): (usize, &PaneSettings)| {
+                    let made = pane.apply(&look, &scene.panes).map_err(|it| format!("panes.{}: {it}", key - 1));
+                    Self::cell(key, String::new(), made, &look)
+                };
+                [Self { place: Place::Unseen, ..own }].into_iter().chain((1..).zip(&scene.panes).map(pane)).collect()
             }
             (Some(pinned), Layout::Split) => {
                 let [a, b] = pinned.differences(&scene.pin()).map_or([None, None], |notes| notes.map(Some));
@@ -71,10 +82,10 @@ impl<'a> SceneVariant<'a> {
         Self { key, diagnostic, lighting, objects, problem: None, label, note: None, fog, lights, place }
     }
 
-    fn cell(key: usize, variant: Variant, look: &Pinned) -> Self {
-        let made = variant.apply(look);
-        let problem = made.as_ref().err().map(|error| Problem::error(format!("compare, pane {key}: {error}"), []));
-        Self { problem, place: Place::InGrid, ..Self::other(key, variant.label, made.unwrap_or_else(|_| look.clone())) }
+    /// One that could not be `made` shows the scene's own `look`.
+    fn cell(key: usize, label: String, made: Result<Pinned, String>, look: &Pinned) -> Self {
+        let problem = made.as_ref().err().map(|error| Problem::error(error.clone(), []));
+        Self { problem, place: Place::InGrid, ..Self::other(key, label, made.unwrap_or_else(|_| look.clone())) }
     }
 
     /// The panes that show `items` in this look.

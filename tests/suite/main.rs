@@ -13,6 +13,7 @@ mod export;
 mod export_support;
 mod export_svg;
 mod extracts;
+mod figures;
 #[cfg(target_os = "linux")]
 mod forward_compatible;
 mod frames;

@@ -89,6 +89,7 @@ impl Exporter<'_> {
             background: (!self.options.transparent).then(|| stage.background.to_rgb8()),
             panes: self.pane_shapes(stage, width, bitmap.is_none())?,
             bitmap,
+            typeface: self.typeface.clone(),
             marks,
         };
         if format == Format::Pdf { pdf::write(figure, self.progress, out) } else { svg::write(&figure, out) }
@@ -111,13 +112,12 @@ impl Exporter<'_> {
 
     /// Without `is_whole`, only the edges and isolines.
     fn pane_shapes(&self, stage: &Stage, width: u32, is_whole: bool) -> Result<Vec<PaneShapes>> {
-        let ([origin, size], progress) = (self.scene_area(self.size().with_x(width)), self.progress);
+        let (size, progress) = (self.size().with_x(width), self.progress);
         let (stage, mut panes) = (stage.for_final(size, None)?, Vec::new());
-        for (pane, mut area) in stage.panes.iter().zip(stage.areas(size)) {
+        for (pane, area) in stage.panes.iter().zip(stage.areas(size)) {
             if !is_whole && !pane.drawables.iter().any(strokes::has_lines) {
                 continue;
             }
-            (area.origin, area.columns) = (area.origin + origin, area.columns.map(|column| column + origin.x));
             let lens = Lens::new(pane, stage.view(size), &area);
             let screen = Screen::new(&lens, &area, is_whole, progress)?;
             let mut shapes = if is_whole { screen.fills(pane, progress)? } else { PaneShapes::default() };

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use egui::epaint::text::{FontData, FontDefinitions};
+use egui::Align;
+use egui::epaint::text::{FontData, FontDefinitions, FontProvider};
 use egui::epaint::{Color32, FontFamily, Pos2, Rect, Vec2};
 use krilla::color::rgb;
 use krilla::geom::{self, PathBuilder, Point, Size, Transform};
@@ -17,7 +18,7 @@ use krilla::text::{Font, GlyphId, KrillaGlyph};
 use skrifa::MetadataProvider;
 use skrifa::instance::{LocationRef, Size as FontSize};
 
-use super::shapes::{BASELINE, OVERLAP, PaneShapes, Path, VectorFigure, printable};
+use super::shapes::{OVERLAP, PaneShapes, Path, VectorFigure, printable};
 use crate::analysis::Rgb8;
 use crate::base::{Progress, Result};
 use crate::figure::{Mark, system_font_for};
@@ -30,6 +31,7 @@ pub fn write(figure: VectorFigure, progress: &Progress, out: &mut dyn Write) -> 
     let size = |scale: f32| {
         Size::from_wh(pixels.x * scale, pixels.y * scale).ok_or_else(|| io::Error::other("the page is empty"))
     };
+    let mut fonts = EmbeddedFonts::new(&figure);
     let mut document = krilla::Document::new();
     document.set_metadata(figure.title.into_iter().fold(Metadata::new().creator("Drape".into()), Metadata::title));
     let mut page = document.start_page_with(PageSettings::new(size(points)?));
@@ -45,7 +47,6 @@ pub fn write(figure: VectorFigure, progress: &Progress, out: &mut dyn Write) -> 
     }
     let drawn = figure.panes.iter().try_for_each(|pane| draw_pane(&mut surface, pane, progress));
     surface.push_transform(&Transform::from_scale(figure.options.scale(), figure.options.scale()));
-    let mut fonts = EmbeddedFonts::new();
     figure.marks.iter().for_each(|mark| draw_mark(&mut surface, mark, &mut fonts));
     // The library requires this even of a page that is given up.
     surface.pop();
@@ -116,6 +117,15 @@ fn draw_mark(surface: &mut Surface<'_>, mark: &Mark, fonts: &mut EmbeddedFonts) 
             let square = Rect::from_center_size(center, Vec2::splat(2.0 * radius));
             draw(surface, rounded(square, radius), fill(color), stroke(rim.color, rim.width));
         }
+        Mark::Upward { center, ref text, size, color } => {
+            surface.push_transform(&Transform::from_row(0.0, -1.0, 1.0, 0.0, center.x, center.y));
+            draw_mark(
+                surface,
+                &Mark::Text { at: Pos2::ZERO, align: Align::Center, text: text.clone(), size, color },
+                fonts,
+            );
+            surface.pop();
+        }
         Mark::Text { at, align, ref text, size, color } => {
             let text = printable(text);
             let glyphs = fonts.glyphs(&text);
@@ -127,7 +137,7 @@ fn draw_mark(surface: &mut Surface<'_>, mark: &Mark, fonts: &mut EmbeddedFonts) 
             for run in glyphs.chunk_by(|a, b| a.0 == b.0) {
                 let own: Vec<_> = run.iter().map(|(_, glyph)| glyph.clone()).collect();
                 surface.draw_glyphs(
-                    Point::from_xy(x, at.y + BASELINE * size),
+                    Point::from_xy(x, at.y + fonts.baseline * size),
                     &own,
                     run[0].0.clone(),
                     &text,
@@ -142,22 +152,25 @@ fn draw_mark(surface: &mut Surface<'_>, mark: &Mark, fonts: &mut EmbeddedFonts) 
 
 /// The fonts that the window would use, each read when a letter first needs it.
 struct EmbeddedFonts {
-    built_in: FontDefinitions,
+    /// The scene's own font if it has one, and then the built-in ones, each with its name.
+    preferred: Vec<(String, FontData)>,
+    baseline: f32,
     by_name: HashMap<String, Option<Font>>,
 }
 
 impl EmbeddedFonts {
-    fn new() -> Self {
-        Self { built_in: FontDefinitions::default(), by_name: HashMap::new() }
+    fn new(figure: &VectorFigure) -> Self {
+        let chosen = figure.typeface.iter().map(|typeface| (typeface.post_script_name.clone(), typeface.data.clone()));
+        let built_in = FontDefinitions::default().fonts_for_family(&FontFamily::Proportional);
+        let preferred = chosen.chain(built_in.into_iter().map(|font| (font.name, font.data))).collect();
+        Self { preferred, baseline: figure.baseline(), by_name: HashMap::new() }
     }
 
     /// One glyph for each letter that some font has.
     fn glyphs(&mut self, text: &str) -> Vec<(Font, KrillaGlyph)> {
         let glyph = |(start, letter): (usize, char)| {
-            let names = self.built_in.families.get(&FontFamily::Proportional).into_iter().flatten();
-            let built_in =
-                names.filter_map(|name| Some((name.as_str(), FontData::clone(self.built_in.font_data.get(name)?))));
-            let mut all = built_in.chain(
+            let preferred = self.preferred.iter().map(|(name, data)| (name.as_str(), data.clone()));
+            let mut all = preferred.chain(
                 std::iter::once_with(|| system_font_for(letter)).flatten().map(|(name, data)| (name as &str, data)),
             );
             let (name, (id, advance), data) =

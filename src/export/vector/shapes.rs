@@ -5,12 +5,10 @@ use image::RgbaImage;
 
 use crate::analysis::Rgb8;
 use crate::export::Options;
-use crate::figure::Mark;
+use crate::figure::{Mark, Typeface};
 
 /// The width of the stroke that closes the seams between filled shapes.
 pub const OVERLAP: f32 = 0.8;
-/// From the middle of a row of text to its baseline, for each point of the font's size.
-pub const BASELINE: f32 = 0.35;
 
 /// Polylines. Those of a filled shape end where they begin, and follow the nonzero rule.
 pub type Path = Vec<Vec<DVec2>>;
@@ -24,6 +22,15 @@ pub struct VectorFigure {
     pub bitmap: Option<RgbaImage>,
     pub panes: Vec<PaneShapes>,
     pub marks: Vec<Mark>,
+    /// Left out: the built-in font.
+    pub typeface: Option<Typeface>,
+}
+
+impl VectorFigure {
+    /// From the middle of a row of text to its baseline, for each point of the font's size.
+    pub fn baseline(&self) -> f32 {
+        self.typeface.as_ref().map_or(0.35, |typeface| typeface.baseline)
+    }
 }
 
 #[derive(Default)]

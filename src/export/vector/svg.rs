@@ -10,9 +10,9 @@ use egui::epaint::{Color32, Rect, Stroke};
 use glam::DVec2;
 use image::codecs::png::PngEncoder;
 
-use super::shapes::{BASELINE, OVERLAP, PaneShapes, Path, Strokes, VectorFigure, printable};
+use super::shapes::{OVERLAP, PaneShapes, Path, Strokes, VectorFigure, printable};
 use crate::analysis::Rgb8;
-use crate::figure::Mark;
+use crate::figure::{Mark, Typeface};
 use crate::scene::Color;
 
 pub fn write(figure: &VectorFigure, out: &mut dyn Write) -> io::Result<()> {
@@ -34,7 +34,7 @@ pub fn write(figure: &VectorFigure, out: &mut dyn Write) -> io::Result<()> {
         writeln!(text.finish()?, r#""/>"#)?;
     }
     figure.panes.iter().enumerate().try_for_each(|(index, pane)| write_pane(out, pane, index))?;
-    write_marks(out, &figure.marks, figure.options.scale())?;
+    write_marks(out, figure)?;
     writeln!(out, "</svg>")
 }
 
@@ -76,10 +76,23 @@ fn hex(color: Rgb8) -> String {
     Color::from_rgb8(color).to_hex()
 }
 
-/// `scale` is pixels to a point.
-fn write_marks(out: &mut dyn Write, marks: &[Mark], scale: f32) -> io::Result<()> {
-    writeln!(out, r#"<g id="overlay" transform="scale({scale})" font-family="Ubuntu, Helvetica, Arial, sans-serif">"#)?;
-    for (index, mark) in marks.iter().enumerate() {
+/// The attributes that choose the font. Those after the first family are for a viewer that lacks it.
+fn font_attributes(typeface: Option<&Typeface>) -> String {
+    let Some(typeface) = typeface else { return r#"font-family="Ubuntu, Helvetica, Arial, sans-serif""#.to_owned() };
+    let mut names = typeface.with_stand_ins();
+    // CSS's own name for the kind comes last, and means that only without quotes.
+    let kind = names.pop().unwrap_or_default();
+    let quoted = |name: &&str| format!("'{}', ", printable(name).replace('\\', "\\\\").replace('\'', "\\'"));
+    let list = quick_xml::escape::escape(names.iter().map(quoted).collect::<String>());
+    let style = if typeface.is_italic { "italic" } else { "normal" };
+    format!(r#"font-family="{list}{kind}" font-weight="{}" font-style="{style}""#, typeface.weight)
+}
+
+fn write_marks(out: &mut dyn Write, figure: &VectorFigure) -> io::Result<()> {
+    let (scale, font, baseline) =
+        (figure.options.scale(), font_attributes(figure.typeface.as_ref()), figure.baseline());
+    writeln!(out, r#"<g id="overlay" transform="scale({scale})" {font}>"#)?;
+    for (index, mark) in figure.marks.iter().enumerate() {
         match mark {
             Mark::Plate { rect, radius, color } => {
                 writeln!(out, r#"<rect {} rx="{radius}" {}/>"#, extent(rect), paint("fill", *color))?;
@@ -115,9 +128,14 @@ fn write_marks(out: &mut dyn Write, marks: &[Mark], scale: f32) -> io::Result<()
                     Align::Center => "middle",
                     Align::Max => "end",
                 };
-                let (x, y, fill) = (at.x, at.y + BASELINE * size, paint("fill", *color));
+                let (x, y, fill) = (at.x, at.y + baseline * size, paint("fill", *color));
                 write!(out, r#"<text x="{x:.2}" y="{y:.2}" font-size="{size}" text-anchor="{anchor}" {fill}>"#)?;
                 writeln!(out, "{}</text>", quick_xml::escape::escape(printable(text)))?;
+            }
+            Mark::Upward { center, text, size, color } => {
+                let (x, y, fill) = (center.x + baseline * size, center.y, paint("fill", *color));
+                write!(out, r#"<text transform="translate({x:.2} {y:.2}) rotate(-90)" font-size="{size}" "#)?;
+                writeln!(out, r#"text-anchor="middle" {fill}>{}</text>"#, quick_xml::escape::escape(printable(text)))?;
             }
         }
     }

@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use super::curves::{History, Trace};
+use super::curves::{Column, History, Trace};
+use super::y_axes::YAxes;
 use crate::data::StepKind;
 use crate::figure::bar::{title_of, with_unit};
 use crate::figure::chart::{Chart, Curve, LineSample};
@@ -25,41 +26,33 @@ fn curve_name(item: &Item, index: usize, title: &str) -> String {
     item.chart.curves.get(index).and_then(|curve| curve.name.clone()).unwrap_or_else(|| title.to_owned())
 }
 
-/// Curves of several quantities are named in the key, and share only the unit, if that.
-fn y_label(item: &Item) -> Option<String> {
-    let (contour, model) = (&item.plot.as_ref()?.contour, &item.content.source.model);
-    if item.chart.curves.is_empty() {
-        return title_of(item);
-    }
-    let contoured = contour.quantity(model);
-    let is_component =
-        |quantity: crate::analysis::Quantity| quantity.formula.is_none() && quantity.field == contoured.field;
-    let is_one_field =
-        contoured.formula.is_none() && item.chart.curves.iter().all(|it| is_component(it.quantity(&contoured)));
-    Some(if is_one_field { with_unit(&contoured.field, contour.unit.as_deref()) } else { "Value".to_owned() })
-}
-
 pub fn of_line(item: &Item, trace: &Trace) -> Option<Chart> {
     let sample = |point: &super::curves::TracePoint| LineSample {
         position: point.at.position,
         drawn: item.world_from_object.transform_point3(drawn_position(item, point.at.position, point.displacement)),
         run: point.run,
     };
-    let contoured = Curve { name: title_of(item)?, values: trace.points.iter().map(|point| point.at.value).collect() };
+    let contoured = (title_of(item)?, trace.points.iter().map(|point| point.at.value).collect::<Vec<_>>());
     let others = trace.columns.iter().enumerate().filter_map(|(index, column)| {
         let (title, values) = column.as_ref().ok()?;
-        Some(Curve { name: curve_name(item, index, title), values: values.clone() })
+        Some((index + 1, (curve_name(item, index, title), values.clone())))
     });
-    let is_empty = !contoured.values.iter().any(|value| value.is_finite());
+    let mut axes = YAxes::of(item)?;
+    let on_axis =
+        |(quantity, (name, values)): (usize, Column)| Curve { axis: axes.add(quantity, &name, &values), name, values };
+    let curves: Vec<_> = [(0, contoured)].into_iter().chain(others).map(on_axis).collect();
+    let (y_label, further_y_labels) = axes.labels();
+    let is_empty = !curves[0].values.iter().any(|value| value.is_finite());
     let failure = trace.columns.iter().find_map(|column| Some(column.as_ref().err()?.to_string()));
     Some(Chart {
         object: item.id,
         x_label: with_unit("Distance from A to B", item.chart.length_unit.as_deref()),
-        y_label: y_label(item)?,
+        y_label,
+        further_y_labels,
         x: trace.points.iter().map(|point| point.at.distance).collect(),
         x_range: [0.0, trace.length],
         line: Some(trace.points.iter().map(sample).collect()),
-        curves: [contoured].into_iter().chain(others).collect(),
+        curves,
         cursor: None,
         problem: failure.or(is_empty.then(|| "the line crosses no values".to_owned())),
         is_in_figure: item.chart.visible,
@@ -76,25 +69,28 @@ pub fn of_history(item: &Item, history: &History) -> Option<Chart> {
         let name = if steps.iter().all(|step| step.is_mode()) { "Mode" } else { "Step" };
         (name.to_owned(), (1..=steps.len()).map(|number| number as f64).collect())
     };
-    let mut curves = Vec::new();
+    let (mut curves, mut axes) = (Vec::new(), YAxes::of(item)?);
     for (quantity, columns) in history.columns.iter().enumerate() {
-        for (probe, (own_title, values)) in
-            columns.iter().enumerate().filter(|(_, (_, values))| values.len() == x.len())
-        {
-            let name = quantity.checked_sub(1).map_or(title.clone(), |index| curve_name(item, index, own_title));
+        let own_title = columns.first().map_or("", |(title, _)| title);
+        let name = quantity.checked_sub(1).map_or(title.clone(), |index| curve_name(item, index, own_title));
+        let axis =
+            axes.add(quantity, &name, &columns.iter().flat_map(|(_, values)| values).copied().collect::<Vec<_>>());
+        for (probe, (_, values)) in columns.iter().enumerate().filter(|(_, (_, values))| values.len() == x.len()) {
             let name = match history.columns.len() {
                 1 if columns.len() > 1 => probe_name(probe),
                 _ => format!("{name} at {}", probe_name(probe)),
             };
-            curves.push(Curve { name, values: values.clone() });
+            curves.push(Curve { name, axis, values: values.clone() });
         }
     }
     let is_empty = !curves.iter().flat_map(|curve| &curve.values).any(|value| value.is_finite());
+    let (y_label, further_y_labels) = axes.labels();
     let failure = history.problem.as_ref().map(ToString::to_string);
     Some(Chart {
         object: item.id,
         x_label,
-        y_label: if let [only] = &curves[..] { only.name.clone() } else { y_label(item)? },
+        y_label: if let [only] = &curves[..] { only.name.clone() } else { y_label },
+        further_y_labels,
         x_range: [x[0], x[x.len() - 1]],
         cursor: x.get(source.step).copied(),
         x,

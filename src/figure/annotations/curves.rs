@@ -5,11 +5,10 @@ use rayon::prelude::*;
 
 use super::path::values_between;
 use super::sampled::{Sampled, value_near};
-use crate::analysis::volume::Sampler;
 use crate::analysis::{LinePoint, Quantity, Scalars};
 use crate::base::{Error, Progress, Result, Task};
 use crate::scene::LinePath;
-use crate::workspace::ReadStep;
+use crate::workspace::AllSteps;
 
 /// One quantity at each row of a chart, with the title of its values.
 pub type Column = (String, Vec<f64>);
@@ -69,12 +68,10 @@ impl Task for TraceLine {
     }
 }
 
-/// It does not depend on the step that shows, so playing the steps reads nothing again.
 #[derive(Clone, PartialEq)]
 pub struct ReadHistory {
-    pub reader: ReadStep,
+    pub steps: AllSteps,
     pub points: Vec<DVec3>,
-    pub quantities: Vec<Quantity>,
 }
 
 pub struct History {
@@ -88,24 +85,19 @@ impl Task for ReadHistory {
     type Output = History;
 
     fn run(&self, progress: &Progress) -> Result<History> {
-        let count = self.reader.opened.step_count();
-        let mut columns = vec![vec![(String::new(), vec![f64::NAN; count]); self.points.len()]; self.quantities.len()];
-        let (mut sampler, mut unread, mut lacking) = (None::<Sampler>, None, vec![None; columns.len()]);
-        for step in 0..count {
-            progress.report(step as f32 / count as f32)?;
-            let read = ReadStep { step, ..self.reader.clone() }.run(progress);
-            let Ok(model) = read.map_err(|error| unread = Some(error)) else { continue };
-            let own =
-                sampler.map_or_else(|| Sampler::new(&model, progress), |earlier| earlier.for_step(&model, progress))?;
-            for ((quantity, columns), lacking) in self.quantities.iter().zip(&mut columns).zip(&mut lacking) {
-                let evaluated = Scalars::evaluate(&model, quantity, progress);
-                let Ok(scalars) = evaluated.map_err(|error| *lacking = Some(error)) else { continue };
+        let (count, kinds) = (self.steps.reader.opened.step_count(), self.steps.quantities.len());
+        let mut columns = vec![vec![(String::new(), vec![f64::NAN; count]); self.points.len()]; kinds];
+        let (mut unread, mut lacking) = (None, vec![None; kinds]);
+        self.steps.for_each(progress, |step, found| {
+            let Ok(found) = found.map_err(|error| unread = Some(error)) else { return Ok(()) };
+            for ((scalars, columns), lacking) in found.values.into_iter().zip(&mut columns).zip(&mut lacking) {
+                let Ok(scalars) = scalars.map_err(|error| *lacking = Some(error)) else { continue };
                 for ((title, values), &point) in columns.iter_mut().zip(&self.points) {
-                    (*title, values[step]) = (scalars.title.clone(), value_near(&own, &scalars, point));
+                    (*title, values[step]) = (scalars.title.clone(), value_near(found.sampler, &scalars, point));
                 }
             }
-            sampler = Some(own);
-        }
+            Ok(())
+        })?;
         // A field need not be present at every step.
         let is_never_present = |columns: &Vec<Column>| columns.iter().all(|(title, _)| title.is_empty());
         let lacking =

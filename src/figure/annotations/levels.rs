@@ -18,6 +18,8 @@ pub struct FindLevels {
     pub surfaces: Vec<Handle<Values>>,
     pub edges: Vec<f64>,
     pub labels: Vec<String>,
+    /// The edges that have heavier lines. If there are any, only they are labelled, as on a map.
+    pub index_edges: Vec<usize>,
 }
 
 /// One level's label, and the places where it could go, best first.
@@ -44,7 +46,9 @@ impl Task for FindLevels {
             }
             Ok(Level { text: self.labels[edge].clone(), places })
         };
-        labelled_edges(&self.labels, self.edges.len() as f32 / MAX_LEVELS as f32).into_iter().map(level).collect()
+        let roundest = || labelled_edges(&self.labels, self.edges.len() as f32 / MAX_LEVELS as f32);
+        let chosen = if self.index_edges.is_empty() { roundest() } else { self.index_edges.clone() };
+        chosen.into_iter().map(level).collect()
     }
 }
 

@@ -6,8 +6,9 @@ mod levels;
 mod path;
 mod pins;
 mod sampled;
+mod y_axes;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub use charts::{drawn_position, probe_name};
 pub use curves::Trace;
@@ -23,17 +24,23 @@ use super::page::Page;
 use crate::analysis::Quantity;
 use crate::base::{Handle, Memo, Progress, Result, Task, edge_labels};
 use crate::data::Primitive;
-use crate::scene::ObjectId;
-use crate::workspace::{Item, PaneArea, Stage};
+use crate::scene::{Note, ObjectId};
+use crate::workspace::{AllSteps, Item, PaneArea, Stage};
 
 /// All that is known so far about one item of one pane.
 pub struct Annotated<'a> {
     pub item: &'a Item,
+    /// Into [`Stage::panes`].
+    pub pane: usize,
     pub area: PaneArea,
     /// It is the scene's own, and no pinned copy.
     pub is_editable: bool,
     pub extremes: Option<Handle<Vec<Extreme>>>,
     pub probes: Option<Handle<Vec<Probe>>>,
+    /// The notes that are pinned to it, each with its index among the scene's.
+    pub notes: Vec<(usize, &'a Note)>,
+    /// What each of them reads, if any must follow a deformation or give a value.
+    pub note_readings: Option<Handle<Vec<Probe>>>,
     pub trace: Option<Handle<Trace>>,
     pub levels: Option<Handle<Vec<Level>>>,
     pub sampled: Option<Sampled>,
@@ -47,8 +54,24 @@ impl Annotated<'_> {
     }
 
     fn has_callouts(&self) -> bool {
-        self.extremes.is_some() || self.probes.is_some() || self.trace.is_some() || self.levels.is_some()
+        !self.notes.is_empty()
+            || self.extremes.is_some()
+            || self.probes.is_some()
+            || self.trace.is_some()
+            || self.levels.is_some()
     }
+}
+
+/// A note belongs to the first item of a pane that it may be pinned to.
+fn notes_on<'a>(stage: &'a Stage, pane: usize, item: &Item) -> Vec<(usize, &'a Note)> {
+    let notes = stage.lettering.notes.iter().enumerate().filter(|(_, (note, objects))| {
+        let mut items = stage.panes[pane].items.iter().map(|item| item.id);
+        let is_here = note.pane.is_none_or(|own| own == pane || !stage.is_side_by_side());
+        note.at.is_some()
+            && is_here
+            && items.find(|id| objects.as_ref().is_none_or(|ids| ids.contains(id))) == Some(item.id)
+    });
+    notes.map(|(index, (note, _))| (index, note)).collect()
 }
 
 fn has_line(item: &Item) -> bool {
@@ -63,7 +86,7 @@ pub fn has_history(item: &Item) -> bool {
 
 /// How many charts are in the figure.
 pub fn chart_count(stage: &Stage) -> usize {
-    let items = stage.main_pane().items.iter().filter(|item| item.chart.visible);
+    let items = stage.own_items().into_iter().map(|(_, item)| item).filter(|item| item.chart.visible);
     items.map(|item| usize::from(has_line(item)) + usize::from(has_history(item))).sum()
 }
 
@@ -95,6 +118,7 @@ struct Memos {
     shown: Memo<IndexModel>,
     extremes: Memo<FindExtremes>,
     probes: Memo<ReadProbes>,
+    notes: Memo<ReadProbes>,
     trace: Memo<TraceLine>,
     history: Memo<ReadHistory>,
     levels: Memo<FindLevels>,
@@ -108,15 +132,19 @@ pub struct Annotations {
 }
 
 impl Annotations {
-    /// The small panes of a grid have no room for labels, so only the first gets them.
+    /// The small panes of a grid of looks have no room for labels, so only the first gets them.
     pub fn of<'a>(&mut self, page: &Page<'a>) -> Vec<Annotated<'a>> {
-        let (mut earlier, mut all) = (std::mem::take(self).memos, Vec::new());
-        let panes = page.stage.panes.iter().zip(page.stage.areas(page.size)).enumerate();
-        for (index, (pane, area)) in panes.take(if page.stage.is_split() { 2 } else { 1 }) {
+        let (stage, mut earlier, mut all) = (page.stage, std::mem::take(self).memos, Vec::new());
+        let own: HashSet<_> = stage.own_items().into_iter().map(|(pane, item)| (pane, item.id)).collect();
+        let panes = stage.panes.iter().zip(stage.areas(page.size)).enumerate();
+        for (index, (pane, area)) in
+            panes.take(if stage.is_split() || stage.is_side_by_side() { usize::MAX } else { 1 })
+        {
             for item in &pane.items {
-                let mut memos = earlier.remove(&(index, item.id)).unwrap_or_default();
-                all.push(self.annotate(page, item, area, index == page.stage.main_index(), &mut memos));
-                self.memos.insert((index, item.id), memos);
+                let key = (index, item.id);
+                let mut memos = earlier.remove(&key).unwrap_or_default();
+                all.push(self.annotate(page, item, (index, area), own.contains(&key), &mut memos));
+                self.memos.insert(key, memos);
             }
         }
         all
@@ -137,13 +165,16 @@ impl Annotations {
         &mut self,
         page: &Page<'a>,
         item: &'a Item,
-        area: PaneArea,
+        (pane, area): (usize, PaneArea),
         is_editable: bool,
         memos: &mut Memos,
     ) -> Annotated<'a> {
         let (whole, shown) = (&item.content.source.model, &item.content.shown);
-        let has_moving_ruler = !item.rulers.is_empty() && item.main.surface.recipe.deformation.is_some();
-        let is_sampled = !item.probes.is_empty() || has_line(item) || has_moving_ruler;
+        let notes = notes_on(page.stage, pane, item);
+        let is_deformed = item.main.surface.recipe.deformation.is_some();
+        let reads_notes = notes.iter().any(|(_, note)| is_deformed || note.text.contains("{value}"));
+        let is_sampled =
+            !item.probes.is_empty() || has_line(item) || reads_notes || (is_deformed && !item.rulers.is_empty());
         let some_shown =
             self.ask(page, &mut memos.shown, (is_sampled && shown != whole).then(|| IndexModel::of(item, shown)));
         let whole = self.ask(page, &mut memos.whole, is_sampled.then(|| IndexModel::of(item, whole)));
@@ -153,15 +184,24 @@ impl Annotations {
             .filter(|_| !item.probes.is_empty())
             .map(|sampled| ReadProbes { sampled, points: item.probes.clone() });
         let probes = self.ask(page, &mut memos.probes, probes);
+        let points = || notes.iter().filter_map(|(_, note)| note.at).collect();
+        let readings = sampled.clone().filter(|_| reads_notes).map(|sampled| ReadProbes { sampled, points: points() });
         let history = probes.as_ref().filter(|_| is_editable && has_history(item)).map(|probes| ReadHistory {
-            reader: item.content.source.reader.clone(),
+            steps: AllSteps {
+                reader: item.content.source.reader.clone(),
+                quantities: quantities(item),
+                against: item.content.against.clone(),
+            },
             points: probes.iter().map(|probe| probe.position).collect(),
-            quantities: quantities(item),
         });
         let extremes = item.main.values.clone().filter(|_| item.plot.as_ref().is_some_and(|plot| plot.contour.markers));
         let levels = item.plot.as_ref().filter(|plot| plot.contour.isoline_labels).map(|plot| {
             let banded = item.drawables.iter().filter(|it| it.plot.is_some() && it.primitive() == Primitive::Triangles);
+            let (edges, index_lines) = (&plot.bands.edges, plot.contour.index_lines(&plot.bands.edges));
             FindLevels {
+                index_edges: (0..edges.len())
+                    .filter(|&edge| index_lines.as_ref().is_some_and(|it| it.has(edge)))
+                    .collect(),
                 surfaces: banded.filter_map(|drawable| drawable.values.clone()).collect(),
                 edges: plot.bands.edges.clone(),
                 labels: edge_labels(&plot.bands.edges, plot.contour.number_format, plot.contour.digits),
@@ -169,7 +209,10 @@ impl Annotations {
         });
         Annotated {
             item,
+            pane,
             area,
+            note_readings: self.ask(page, &mut memos.notes, readings),
+            notes,
             is_editable,
             extremes: self.ask(page, &mut memos.extremes, extremes.map(FindExtremes)),
             probes,

@@ -6,10 +6,11 @@ use egui::epaint::{Color32, Pos2, Rect, Stroke, Vec2, pos2, vec2};
 
 use super::Chart;
 use crate::analysis::Rgb8;
-use crate::base::{NumberFormat, edge_labels, to_digits};
+use crate::base::{NumberFormat, edge_labels};
 use crate::data::range_union;
 use crate::figure::Mark;
 use crate::figure::pen::{BODY, LEADING, Pen, SMALL, opaque};
+use crate::figure::ticks::{round_ticks, widened};
 use crate::scene::Color;
 
 /// Okabe and Ito's colours, which stay apart for colour-blind readers. They follow the ink.
@@ -24,7 +25,10 @@ const SAMPLE: f32 = 14.0;
 #[derive(Clone, Debug, PartialEq)]
 pub struct ChartLayout {
     pub marks: Vec<Mark>,
+    /// With the y axis at the left.
     pub axes: ChartAxes,
+    /// With each of those at the right.
+    pub further_axes: Vec<ChartAxes>,
 }
 
 /// How a chart's numbers map to its plotting area.
@@ -50,29 +54,62 @@ impl Chart {
     /// Lays it out to fill `size` on a `background`, at `scale` pixels to a point.
     pub fn lay_out(&self, size: Vec2, background: Color, scale: f32, fonts: &mut FontsView<'_>) -> ChartLayout {
         let mut pen = Pen::new(fonts, background, scale);
-        let (axes, _) = self.draw(&mut pen, size);
-        ChartLayout { marks: pen.marks, axes }
+        let (mut further_axes, _) = self.draw(&mut pen, size);
+        ChartLayout { marks: pen.marks, axes: further_axes.remove(0), further_axes }
     }
 
-    /// Returns its axes, and the size that it was given.
-    pub(super) fn draw(&self, pen: &mut Pen<'_, '_>, size: Vec2) -> (ChartAxes, Vec2) {
+    /// The round numbers on one of its y axes, if any of that axis's curves has a value.
+    fn levels(&self, axis: usize, height: f32) -> Option<Vec<f64>> {
+        let values = self.curves.iter().filter(|curve| curve.axis == axis).flat_map(|curve| &curve.values);
+        let range = values.filter(|value| value.is_finite()).map(|&value| [value; 2]).reduce(range_union)?;
+        Some(round_ticks(range, height / (1.7 * ROW)))
+    }
+
+    /// Returns its axes, once for each y axis, and the size that it was given.
+    pub(super) fn draw(&self, pen: &mut Pen<'_, '_>, size: Vec2) -> (Vec<ChartAxes>, Vec2) {
         let top = self.draw_heading(pen, size.x) + ROW / 2.0 + 2.0;
         let bottom = (size.y - 2.0 * ROW - 4.0).max(top + ROW);
-        let values = self.curves.iter().flat_map(|curve| &curve.values).filter(|value| value.is_finite());
-        let range = values.map(|&value| [value; 2]).reduce(range_union);
-        let levels = round_ticks(range.unwrap_or([0.0, 1.0]), (bottom - top) / (1.7 * ROW));
-        let labels = edge_labels(&levels, NumberFormat::Automatic, None);
-        let left = pen.widest(&labels, SMALL) + 6.0;
-        let rect = Rect::from_min_max(pos2(left, top), pos2((size.x - 8.0).max(left + ROW), bottom));
-        let axes = ChartAxes { rect, x: widened(self.x_range), y: [levels[0], levels[levels.len() - 1]] };
-        let faint = pen.paper.lerp_to_gamma(pen.ink, 0.16);
-        let mut last = f32::MAX;
-        for (&level, label) in levels.iter().zip(labels).filter(|_| range.is_some()) {
-            let start = axes.position([axes.x[0], level]);
-            pen.hairline(start, axes.position([axes.x[1], level]), faint);
-            if last - start.y >= ROW {
-                pen.text(start - Vec2::X * 6.0, Align::Max, label, SMALL);
-                last = start.y;
+        let levels: Vec<_> = (0..=self.further_y_labels.len()).map(|axis| self.levels(axis, bottom - top)).collect();
+        let written =
+            |levels: &Option<Vec<f64>>| levels.as_ref().map(|it| edge_labels(it, NumberFormat::Automatic, None));
+        let labels: Vec<_> = levels.iter().map(|levels| written(levels).unwrap_or_default()).collect();
+        let widths: Vec<_> = labels.iter().map(|labels| pen.widest(labels, SMALL) + 6.0).collect();
+        let beside: f32 = widths[1..].iter().map(|width| width + ROW + 6.0).sum();
+        let right = (size.x - beside.max(8.0)).max(widths[0] + ROW);
+        let rect = Rect::from_min_max(pos2(widths[0], top), pos2(right, bottom));
+        let ends = |levels: &Option<Vec<f64>>| levels.as_ref().map_or([0.0, 1.0], |it| [it[0], it[it.len() - 1]]);
+        let all: Vec<_> = levels.iter().map(|it| ChartAxes { rect, x: widened(self.x_range), y: ends(it) }).collect();
+        let (axes, faint, mut x) = (all[0], pen.paper.lerp_to_gamma(pen.ink, 0.16), rect.right());
+        for (axis, (levels, labels)) in levels.iter().zip(labels).enumerate() {
+            let (color, mut last) = (self.axis_color(pen, axis), f32::MAX);
+            for (&level, text) in levels.iter().flatten().zip(labels) {
+                let start = all[axis].position([axes.x[0], level]);
+                let (at, align) = if axis == 0 {
+                    pen.hairline(start, pos2(rect.right(), start.y), faint);
+                    (start - Vec2::X * 6.0, Align::Max)
+                } else {
+                    pen.hairline(pos2(x + 1.0, start.y), pos2(x + 4.0, start.y), pen.rule());
+                    (pos2(x + 6.0, start.y), Align::Min)
+                };
+                if last - start.y >= ROW {
+                    pen.marks.push(Mark::Text { at, align, text, size: SMALL, color });
+                    last = start.y;
+                }
+            }
+            if let Some(label) = axis.checked_sub(1).map(|further| &self.further_y_labels[further]) {
+                pen.hairline(pos2(x + 0.8, top), pos2(x + 0.8, bottom), pen.rule());
+                // Where the whole label is too long, the unit matters most, since the key has the name.
+                let is_long = pen.width(label, SMALL) > size.y - top;
+                let label = label.rfind('[').filter(|_| is_long).map_or(label.as_str(), |start| &label[start..]);
+                let text = pen.wrap(label, SMALL, size.y - top).into_iter().next().unwrap_or_default();
+                let y = rect.center().y.max(top - ROW / 2.0 + pen.width(&text, SMALL) / 2.0);
+                pen.marks.push(Mark::Upward {
+                    center: pos2(x + widths[axis] + 2.0 + ROW / 2.0, y),
+                    text,
+                    size: SMALL,
+                    color,
+                });
+                x += widths[axis] + ROW + 6.0;
             }
         }
         self.draw_x_axis(pen, &axes, faint, size.x);
@@ -80,13 +117,19 @@ impl Chart {
         if let Some(x) = self.cursor.filter(|x| (axes.x[0]..=axes.x[1]).contains(x)) {
             pen.line(axes.y.map(|y| axes.position([x, y])), 1.0, pen.rule());
         }
-        self.draw_curves(pen, &axes);
+        self.draw_curves(pen, &all);
         if let Some(problem) = &self.problem {
             let mut rows = pen.wrap(problem, SMALL, rect.width() - 8.0);
             rows.truncate(((rect.height() / ROW) as usize).max(1));
             pen.rows(rect.center() - Vec2::Y * ROW * rows.len() as f32 / 2.0, Align::Center, &rows, SMALL);
         }
-        (axes, size)
+        (all, size)
+    }
+
+    /// Where there are several y axes, one that has a single curve has its colour.
+    fn axis_color(&self, pen: &Pen<'_, '_>, axis: usize) -> Color32 {
+        let mut own = self.curves.iter().enumerate().filter(|(_, curve)| curve.axis == axis);
+        own.next().filter(|_| axis > 0 && own.next().is_none()).map_or(pen.ink, |(index, _)| curve_color(pen, index))
     }
 
     /// The label of the y axis, and the curves' names if there are several. Returns the height that they take.
@@ -96,7 +139,8 @@ impl Chart {
         let heading = pen.rows(Pos2::ZERO, Align::Min, &rows, BODY);
         let (mut at, mut height) = (pos2(heading.x + 14.0, heading.y - BODY * LEADING / 2.0), heading.y);
         for (index, curve) in self.curves.iter().enumerate().filter(|_| self.curves.len() > 1) {
-            let name = pen.wrap(&curve.name, SMALL, width - SAMPLE - 4.0).into_iter().next().unwrap_or_default();
+            let name = format!("{}{}", curve.name, if curve.axis > 0 { " (right)" } else { "" });
+            let name = pen.wrap(&name, SMALL, width - SAMPLE - 4.0).into_iter().next().unwrap_or_default();
             let length = SAMPLE + 4.0 + pen.width(&name, SMALL);
             if at.x + length > width {
                 (at, height) = (pos2(0.0, height + ROW / 2.0), height + ROW);
@@ -128,11 +172,11 @@ impl Chart {
         pen.text(axes.rect.center_bottom() + Vec2::Y * (2.0 * ROW - 1.0), Align::Center, label, SMALL);
     }
 
-    fn draw_curves(&self, pen: &mut Pen<'_, '_>, axes: &ChartAxes) {
+    fn draw_curves(&self, pen: &mut Pen<'_, '_>, axes: &[ChartAxes]) {
         for (index, curve) in self.curves.iter().enumerate().rev() {
             let fill = curve_color(pen, index);
             for run in self.runs(curve) {
-                let points: Vec<_> = run.into_iter().map(|point| axes.position(point)).collect();
+                let points: Vec<_> = run.into_iter().map(|point| axes[curve.axis].position(point)).collect();
                 if points.len() == 1 || (self.line.is_none() && self.x.len() <= MOST_DOTS) {
                     pen.marks.extend(points.iter().map(|&center| Mark::Disc {
                         center,
@@ -154,25 +198,6 @@ fn curve_color(pen: &Pen<'_, '_>, index: usize) -> Color32 {
     (index % (COLORS.len() + 1)).checked_sub(1).map_or(pen.ink, |index| opaque(COLORS[index]))
 }
 
-/// `range`, with some width if it has none but round-off.
-fn widened([low, high]: [f64; 2]) -> [f64; 2] {
-    let reach = low.abs().max(high.abs());
-    let room = if reach.is_normal() { 0.1 * reach } else { 1.0 };
-    if (high - low).is_normal() && high - low > 1e-12 * reach { [low, high] } else { [low - room, high + room] }
-}
-
-/// Multiples of 1, 2 or 5 times a power of ten that enclose `range` in at most about `most` steps.
-fn round_ticks(range: [f64; 2], most: f32) -> Vec<f64> {
-    let [low, high] = widened(range);
-    let least = (high - low) / f64::from(most.clamp(2.0, 10.0));
-    let power = 10_f64.powf(least.log10().floor());
-    let step =
-        [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power).find(|&step| step >= least).unwrap_or(10.0 * power);
-    // Round-off past a tick must not add another.
-    let [first, last] = [(low / step + 1e-6).floor() as i64, (high / step - 1e-6).ceil() as i64];
-    (first..=last.max(first + 1)).take(16).map(|count| to_digits(count as f64 * step, 15)).collect()
-}
-
 /// Of the points in each half-point column, only the lowest and highest, so that peaks survive.
 fn thinned(points: &[Pos2]) -> Vec<Pos2> {
     let ends = |column: &[Pos2]| {
@@ -185,16 +210,4 @@ fn thinned(points: &[Pos2]) -> Vec<Pos2> {
     let mut kept: Vec<_> = columns.flat_map(ends).flatten().collect();
     kept.dedup_by(|a, b| a.distance(*b) < 0.05);
     kept
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn ticks_are_round_and_enclose_the_range() {
-        assert_eq!(round_ticks([0.0, 0.3 + 1e-12], 4.0), [0.0, 0.1, 0.2, 0.3]);
-        assert_eq!(round_ticks([-13.0, 257.0], 4.0), [-100.0, 0.0, 100.0, 200.0, 300.0]);
-        assert_eq!(round_ticks([5.0, 5.0], 3.0), [4.5, 5.0, 5.5]);
-    }
 }

@@ -12,6 +12,8 @@ pub struct Chart {
     /// The labels of the axes, with their units.
     pub x_label: String,
     pub y_label: String,
+    /// Those of the y axes at the right, for curves in other units.
+    pub further_y_labels: Vec<String>,
     /// It never decreases.
     pub x: Vec<f64>,
     /// What the x axis spans.
@@ -30,6 +32,8 @@ pub struct Chart {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Curve {
     pub name: String,
+    /// 0 is the y axis at the left.
+    pub axis: usize,
     /// One for each row, and NaN where there is none.
     pub values: Vec<f64>,
 }

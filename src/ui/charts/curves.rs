@@ -1,11 +1,11 @@
 //! Adding, changing and removing the curves that are plotted besides the contoured value.
 
-use egui::{Ui, UiBuilder};
+use egui::Ui;
 
 use crate::analysis::{Component, Quantity};
 use crate::data::Model;
 use crate::scene::CurveSettings;
-use crate::ui::icons::{self, Icon};
+use crate::ui::figure::{entry_heading, in_scope};
 use crate::ui::inside::applied;
 use crate::ui::panels::quantity::Picker;
 use crate::ui::widgets::{Row, buttons};
@@ -20,30 +20,27 @@ pub fn show(ui: &mut Ui, curves: &mut Vec<CurveSettings>, item: &Item) {
     let mut number = 1;
     curves.retain_mut(|curve| {
         number += 1;
-        let scope = UiBuilder::new().scope_id(ui.scope_id().with(("curve", number)));
-        ui.scope_builder(scope, |ui| edit(ui, curve, number, model, &contoured)).inner
+        in_scope(ui, ("curve", number), |ui| edit(ui, curve, number, model, &contoured))
     });
 }
 
 /// Says whether the curve is kept.
 fn edit(ui: &mut Ui, curve: &mut CurveSettings, number: usize, model: &Model, contoured: &Quantity) -> bool {
     let label = format!("Curve {number}");
-    let is_removed = Row::new(&label, "The contoured value is the first curve.").custom(ui, |ui, rect| {
-        let button = rect.with_min_x(rect.right() - rect.height());
-        ui.painter().hline(rect.left()..=button.left() - 4.0, rect.center().y, ui.visuals().window_stroke);
-        icons::button_in(ui, button, Icon::Close, &format!("Remove curve {number}"), false).clicked()
-    });
+    let is_removed = entry_heading(ui, &label, "The contoured value is the first curve.");
     let current = curve.quantity(contoured);
     let picker = Picker { model, tip: "What this curve plots.", default: None, built_in: &[] };
     if let Some(quantity) = picker.show(ui, Some(&current)).and_then(|picked| applied(picked, Some(current))) {
         *curve = CurveSettings { name: curve.name.take(), ..settings_of(quantity) };
     }
     Row::new("Name", "What the key calls it.").named(&format!("{label} name")).text(ui, &mut curve.name, "Automatic");
+    let unit = Row::new("Unit", "Curves of one unit share a y axis. It converts nothing.");
+    unit.named(&format!("{label} unit")).text(ui, &mut curve.unit, "Automatic");
     !is_removed
 }
 
 fn settings_of(Quantity { field, location, formula, component, .. }: Quantity) -> CurveSettings {
-    CurveSettings { field: formula.is_none().then_some(field), location, component, formula, name: None }
+    CurveSettings { field: formula.is_none().then_some(field), location, component, formula, name: None, unit: None }
 }
 
 /// What has no curve yet: another component of the contoured field, which shares its unit, or else another field.

@@ -29,5 +29,5 @@ pub fn wanted(stage: &Stage) -> Vec<ChartId> {
         let kinds = [(false, item.line_plot.is_some() && item.plot.is_some()), (true, has_history(item))];
         kinds.map(|(is_history, is_wanted)| is_wanted.then_some(ChartId { object: item.id, is_history }))
     };
-    stage.main_pane().items.iter().flat_map(of_item).flatten().collect()
+    stage.own_items().into_iter().flat_map(|(_, item)| of_item(item)).flatten().collect()
 }

@@ -16,9 +16,9 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, chart: &Chart, in_scene: Opt
     let response = ui.interact(rect, ui.scope_id().with("chart"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Chart"));
     let ([red, green, blue, _], scale) = (ui.visuals().panel_fill.to_array(), ui.pixels_per_point());
-    let (axes, shapes) = ui.fonts_mut(|fonts| {
+    let (axes, further_axes, shapes) = ui.fonts_mut(|fonts| {
         let layout = chart.lay_out(rect.size(), Color::from_rgb8([red, green, blue]), scale, fonts);
-        (layout.axes, figure::shapes(&layout.marks, rect.min, fonts))
+        (layout.axes, layout.further_axes, figure::shapes(&layout.marks, rect.min, fonts))
     });
     let (painter, origin) = (ui.painter().with_clip_rect(rect.expand(6.0)), rect.min.to_vec2());
     painter.extend(shapes);
@@ -29,8 +29,14 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, chart: &Chart, in_scene: Opt
     if let Some(row) = marked {
         let (at, visuals) = (|y: f64| axes.position([chart.x[row], y]) + origin, ui.visuals());
         painter.line_segment(axes.y.map(at), Stroke::new(1.0, visuals.hyperlink_color));
-        for value in chart.curves.iter().map(|curve| curve.values[row]).filter(|value| value.is_finite()) {
-            painter.circle(at(value), 3.5, visuals.hyperlink_color, Stroke::new(1.0, visuals.panel_fill));
+        for curve in chart.curves.iter().filter(|curve| curve.values[row].is_finite()) {
+            let own = curve.axis.checked_sub(1).map_or(axes, |further| further_axes[further]);
+            painter.circle(
+                own.position([chart.x[row], curve.values[row]]) + origin,
+                3.5,
+                visuals.hyperlink_color,
+                Stroke::new(1.0, visuals.panel_fill),
+            );
         }
     }
     if let Some(step) = pointed.filter(|_| chart.line.is_none()) {

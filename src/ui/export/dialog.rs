@@ -86,7 +86,8 @@ impl ExportDialog {
         ui.set_width(ROWS_WIDTH);
         let formats = Format::ALL.iter().map(|&format| (format, format!("{} {}", format.name(), format.kind())));
         Row::new("Format", "The kind of file to write").options(ui, &mut self.format, formats);
-        let mut options = Options::of_size(context.viewport_size);
+        let mut options =
+            Options { is_of_window: self.size == Size::Viewport, ..Options::of_size(context.viewport_size) };
         if self.format.is_surface() {
             widgets::note(ui, "The visible surfaces with their pictures. Bands become a small texture.");
         } else if self.format == Format::C {

@@ -11,12 +11,16 @@ use crate::ui::{Context, FileChoice, Request};
 
 /// Asks for a name, and saves what the viewport shows.
 pub fn save_picture(context: &mut Context<'_>) {
-    save(context, Format::Png, Options::of_size(context.viewport_size));
+    save(context, Format::Png, of_viewport(context));
 }
 
 /// Puts what the viewport shows on the clipboard.
 pub fn copy_picture(context: &mut Context<'_>) {
-    copy(context, Options::of_size(context.viewport_size));
+    copy(context, of_viewport(context));
+}
+
+fn of_viewport(context: &Context<'_>) -> Options {
+    Options { is_of_window: true, ..Options::of_size(context.viewport_size) }
 }
 
 pub fn save(context: &mut Context<'_>, format: Format, options: Options) {

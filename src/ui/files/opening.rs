@@ -7,6 +7,7 @@ use crate::assets;
 use crate::formats::{self, Run, images};
 use crate::scene::{self, Assignment, Object};
 use crate::ui::document::{Document, name_of};
+use crate::ui::figure::Earlier;
 use crate::ui::messages::{Card, Topic};
 use crate::ui::session::{Framing, Session};
 use crate::ui::tasks::{Task, TaskKind};
@@ -49,7 +50,9 @@ pub fn read(workspace: &Workspace, paths: Vec<PathBuf>, intent: Intent) -> Task<
     let kind = if is_replacing { TaskKind::Replacing } else { TaskKind::Other };
     Task::start(kind, workspace.waker(), read, |session: &mut Session, (opened, run, paths)| {
         let serial = session.document.serial;
+        let earlier = matches!(intent, Intent::Drop(_) | Intent::Add).then(|| Earlier::of(session)).flatten();
         take_up(session, opened, paths, intent);
+        earlier.into_iter().for_each(|earlier| earlier.offer(session));
         if let Some(run) = run.filter(|_| session.document.serial != serial) {
             offer_run(session, run);
         }

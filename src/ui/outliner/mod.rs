@@ -97,13 +97,15 @@ impl Outliner {
         match edit {
             Edit::Select(selection) => *context.selection = selection,
             Edit::ToggleVisible(selection) => toggle_visible(context, &selection),
+            Edit::Rename(target, name) if target.extract().is_none() => {
+                if context.scene.object(target.object).is_some_and(|object| object.label() != name) {
+                    context.scene.rename(target.object, Some(name).filter(|name| !name.is_empty()));
+                }
+            }
             Edit::Rename(target, name) => context.edit(Some(target.object), |object| {
-                let (label, stored) = match target.extract().and_then(|index| object.extracts.get_mut(index)) {
-                    Some(extract) => (extract.label(), &mut extract.name),
-                    None => (object.label(), &mut object.name),
-                };
-                if label != name {
-                    *stored = Some(name).filter(|name| !name.is_empty());
+                let extract = target.extract().and_then(|index| object.extracts.get_mut(index));
+                if let Some(extract) = extract.filter(|extract| extract.label() != name) {
+                    extract.name = Some(name).filter(|name| !name.is_empty());
                 }
             }),
             Edit::Move(id, parent) if context.scene.parent_of(id) != parent => {

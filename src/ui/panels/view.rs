@@ -14,6 +14,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>) {
     Section::open("Inspect and compare").show(ui, |ui| compare(ui, scene));
     Section::open("Camera").show(ui, |ui| super::camera::show(ui, context));
     Section::open("Legend").show(ui, |ui| legend(ui, &mut context.scene.legend));
+    crate::ui::figure::sections(ui, context);
     Section::folded("Clock").show(ui, |ui| clock(ui, context));
 }
 

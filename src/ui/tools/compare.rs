@@ -65,8 +65,10 @@ impl Tool for Divider {
         for ((name, tip, rect), id) in parts.into_iter().zip(ids()) {
             let response = Grab { name, tip, cursor: CursorIcon::ResizeHorizontal }.at(ui, id, rect);
             if let Some([_, to]) = drag_of(&response) {
-                let x = (to.x - whole.left()).min(whole.width() - LEAST_SIDE).max(LEAST_SIDE);
-                context.scene.compare.divider = f64::from(x / whole.width()).min(1.0);
+                let area = context.stage.areas(viewport.size)[0];
+                let [left, width] = [area.origin.x, area.size.x].map(|it| it as f32 / viewport.pixels_per_point);
+                let x = (to.x - whole.left() - left).min(width - LEAST_SIDE).max(LEAST_SIDE);
+                context.scene.compare.divider = f64::from(x / width).min(1.0);
             } else if response.double_clicked() {
                 context.scene.compare.divider = 0.5;
             }

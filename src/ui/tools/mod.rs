@@ -31,6 +31,7 @@ pub(super) fn all() -> Vec<Box<dyn Tool>> {
         Box::new(axes::AxisTips),
         Box::new(compare::Divider),
         Box::new(legend::LegendHandle::default()),
+        Box::new(super::figure::FigureHandles::default()),
         Box::new(clip::ClipHandle::default()),
         Box::new(super::inside::Handles::default()),
         Box::new(super::charts::Marker::default()),

@@ -67,6 +67,7 @@ impl Tool for Readout {
             Mode::Navigate | Mode::Transform => None,
             Mode::Probe => Some("Click to pin a probe. Esc ends."),
             Mode::Ruler => Some("Click the two ends. Esc cancels."),
+            Mode::Write(_) => Some("Click to place a note. Esc cancels."),
             Mode::Line => Some("Drag from A to B. Esc cancels."),
         };
         rows.extend(hint.map(|hint| Row::plain(hint.to_owned(), None)));

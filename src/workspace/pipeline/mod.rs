@@ -1,5 +1,6 @@
 //! The order of the stages: read, select, derive, shape, values, drawables.
 
+mod against;
 mod drawables;
 mod overlays;
 mod read;
@@ -10,6 +11,7 @@ mod values;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+pub(super) use against::Other;
 use glam::DMat3;
 
 use crate::base::{Error, Patience, Progress, Result, Task};
@@ -30,6 +32,8 @@ use crate::workspace::{Content, MaterialTable, Problem, Role};
 pub(in crate::workspace) struct Request {
     /// Without its children.
     pub object: Object,
+    /// The object that its contour is measured against, or why that cannot be found.
+    pub other: Option<Result<Other>>,
     pub step: StepChoice,
     /// The share of its displacement that a swinging mode shape has.
     pub phase: f64,
@@ -86,7 +90,8 @@ impl<'a> Pipeline<'a> {
         let contour = diagnostic::contour_in(request.diagnostic, object);
         let uv_field = contour.as_ref().and_then(UvField::named_by).filter(|field| whole.field(field.name()).is_none());
         let quantity = contour.as_ref().filter(|_| uv_field.is_none()).map(|contour| contour.quantity(whole));
-        let evaluated = quantity.as_ref().map(|quantity| self.evaluate(whole, quantity)).transpose()?.flatten();
+        let values::Contoured { scalars: evaluated, against, load: other_load } =
+            self.contoured(&source, contour.as_ref(), quantity.as_ref())?;
 
         let parts = self.named_sets(whole);
         let in_parts = self.select(whole, &parts, None)?;
@@ -100,8 +105,14 @@ impl<'a> Pipeline<'a> {
             && contour.as_ref().is_some_and(Contour::spans_all_steps)
         {
             let (opened, columns) = (source.opened.clone(), object.columns.clone());
-            let stage =
-                RangeOverSteps { opened, columns, parts, quantity: quantity.clone(), revision: request.revision };
+            let stage = RangeOverSteps {
+                opened,
+                columns,
+                parts,
+                quantity: quantity.clone(),
+                against: against.clone(),
+                revision: request.revision,
+            };
             field_range = self.over_steps(stage)?;
         }
 
@@ -159,7 +170,8 @@ impl<'a> Pipeline<'a> {
         Ok(Content {
             threshold,
             unthresholded,
-            unit: quantity.as_ref().and_then(|quantity| values::unit_of(whole, quantity)),
+            unit: quantity.as_ref().and_then(|quantity| values::unit_of(whole, quantity, against.as_ref())),
+            against,
             main: drawables.remove(0),
             others: drawables,
             extracts,
@@ -173,6 +185,7 @@ impl<'a> Pipeline<'a> {
             files: self.files,
             stages: self.runner.finish(),
             _load: load,
+            _other_load: other_load,
         })
     }
 

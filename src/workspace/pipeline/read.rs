@@ -3,7 +3,7 @@
 use super::Pipeline;
 use crate::base::{Error, Handle, Result, Task};
 use crate::data::{Crs, Model, ModelKind, Step};
-use crate::scene::StepChoice;
+use crate::scene::{Object, StepChoice};
 use crate::workspace::diagnostic::{self, UvField};
 use crate::workspace::file_cache::{LoadHandle, ModelFile, ModelOptions};
 use crate::workspace::stages::read::{BuildShape, MeshEveryHeight, Project, ReadStep};
@@ -17,16 +17,8 @@ impl Pipeline<'_> {
             StepChoice::Number(step) => Some(step),
             StepChoice::Last => None,
         };
-        let (opened, load) = match (&object.file, &object.shape) {
-            (Some(path), _) => {
-                let load = request.files.model(path, &ModelOptions::of(object), wanted);
-                (load.wait_unless_cancelled(self.runner.progress)?.model.clone(), Some(load))
-            }
-            (None, Some(shape)) => (self.runner.run(BuildShape(shape.clone()))?, None),
-            (None, None) => return Err("a group has no model".into()),
-        };
+        let (opened, load) = self.open(object, wanted)?;
         let (file_crs, opened) = (opened.crs.clone(), self.terrain(opened)?);
-        self.files.extend(opened.files.iter().chain(opened.timeline.iter().flat_map(|it| &it.folders)).cloned());
         let last = opened.step_count() - 1;
         let model = match self.read_step(&opened, wanted.unwrap_or(last)) {
             // The solver may still be writing it. Its files are watched, so it shows once it is whole.
@@ -62,6 +54,24 @@ impl Pipeline<'_> {
             || object.mesh_projection().is_some()
             || contour.as_ref().is_some_and(|contour| UvField::named_by(contour).is_some());
         if needs_one_mesh && model.large_grid().is_some() { self.runner.run(MeshEveryHeight(model)) } else { Ok(model) }
+    }
+
+    /// An object's file or shape. `step` is the one to read first.
+    pub(super) fn open(
+        &mut self,
+        object: &Object,
+        step: Option<usize>,
+    ) -> Result<(Handle<Model>, Option<LoadHandle<ModelFile>>)> {
+        let (opened, load) = match (&object.file, &object.shape) {
+            (Some(path), _) => {
+                let load = self.request.files.model(path, &ModelOptions::of(object), step);
+                (load.wait_unless_cancelled(self.runner.progress)?.model.clone(), Some(load))
+            }
+            (None, Some(shape)) => (self.runner.run(BuildShape(shape.clone()))?, None),
+            (None, None) => return Err("a group has no model".into()),
+        };
+        self.files.extend(opened.files.iter().chain(opened.timeline.iter().flat_map(|it| &it.folders)).cloned());
+        Ok((opened, load))
     }
 
     pub(super) fn read_step(&mut self, opened: &Handle<Model>, step: usize) -> Result<Handle<Model>> {

@@ -4,12 +4,43 @@ use super::Pipeline;
 use crate::analysis::{Quantity, Scalars};
 use crate::base::{Error, Handle, Result};
 use crate::data::{Field, Model};
-use crate::workspace::stages::values::{Evaluate, MapVectors};
+use crate::scene::Contour;
+use crate::workspace::Source;
+use crate::workspace::file_cache::{LoadHandle, ModelFile};
+use crate::workspace::stages::against::Against;
+use crate::workspace::stages::values::{Evaluate, EvaluateAgainst, MapVectors};
+
+/// An object's contoured value over its whole data set.
+#[derive(Default)]
+pub(super) struct Contoured {
+    pub scalars: Option<Handle<Scalars>>,
+    pub against: Option<Against>,
+    /// Keeps the second model's file in the cache, even while its object is hidden.
+    pub load: Option<LoadHandle<ModelFile>>,
+}
 
 impl Pipeline<'_> {
     pub(super) fn evaluate(&mut self, model: &Handle<Model>, quantity: &Quantity) -> Result<Option<Handle<Scalars>>> {
         let outcome = self.runner.run(Evaluate { model: model.clone(), quantity: quantity.clone() });
         self.or_report(outcome)
+    }
+
+    pub(super) fn contoured(
+        &mut self,
+        source: &Source,
+        contour: Option<&Contour>,
+        quantity: Option<&Quantity>,
+    ) -> Result<Contoured> {
+        let opened = self.against(source, contour);
+        let (Some((against, load)), Some(quantity)) = (self.or_report(opened)?, quantity) else {
+            return Ok(Contoured::default());
+        };
+        let own = Evaluate { model: source.model.clone(), quantity: quantity.clone() };
+        let outcome = match against.clone() {
+            Some(against) => self.runner.run(EvaluateAgainst(own, against)),
+            None => self.runner.run(own),
+        };
+        Ok(Contoured { scalars: self.or_report(outcome)?, against, load })
     }
 
     /// The components of the field that the flow texture shows.
@@ -36,8 +67,11 @@ fn is_vector(field: &Field) -> bool {
     matches!(field.kind(), crate::data::TupleKind::Vector(_))
 }
 
-/// A formula or a conversion gives values in another unit than the file's.
-pub(super) fn unit_of(model: &Model, quantity: &Quantity) -> Option<String> {
+/// A formula, a conversion or a distance gives values in another unit than the file's.
+pub(super) fn unit_of(model: &Model, quantity: &Quantity, against: Option<&Against>) -> Option<String> {
+    if matches!(against, Some(Against::Distance { .. })) {
+        return None;
+    }
     let is_it = |field: &&Field| {
         field.name == quantity.field && quantity.location.is_none_or(|location| location == field.location)
     };

@@ -1,9 +1,11 @@
 //! The stages of the pipeline. Each is a [`Task`]: a struct that holds its whole input and is its cache key.
 
+pub mod against;
 pub mod extracts;
 pub mod read;
 pub mod select;
 pub mod shape;
+pub mod steps;
 pub mod values;
 
 use std::any::Any;

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::against::Against;
 use super::read::{ReadStep, Revision};
 use super::shape::OverSteps;
 use crate::analysis::{Component, Quantity, Scalars};
@@ -16,6 +17,18 @@ use crate::workspace::{Lods, Surface, Values};
 pub struct Evaluate {
     pub model: Handle<Model>,
     pub quantity: Quantity,
+}
+
+/// [`Evaluate`] against a second model.
+#[derive(Clone, PartialEq)]
+pub struct EvaluateAgainst(pub Evaluate, pub Against);
+
+impl Task for EvaluateAgainst {
+    type Output = Scalars;
+
+    fn run(&self, progress: &Progress) -> Result<Scalars> {
+        Against::evaluate(Some(&self.1), &self.0.model, &self.0.quantity, progress)
+    }
 }
 
 impl Task for Evaluate {
@@ -117,17 +130,18 @@ pub struct RangeOverSteps {
     pub columns: Vec<Column>,
     pub parts: Vec<(String, bool)>,
     pub quantity: Quantity,
+    pub against: Option<Against>,
     pub revision: Revision,
 }
 
 impl RangeOverSteps {
     fn add_step(&self, step: usize, found: &mut OverSteps<[f64; 2]>, progress: &Progress) -> Result<()> {
-        let Self { opened, columns, parts, quantity, revision } = self;
+        let Self { opened, columns, parts, quantity, against, revision } = self;
         found.files.extend(opened.timeline.iter().flat_map(|timeline| timeline.steps[step].files.clone()));
         let model =
             ReadStep { opened: opened.clone(), step, columns: columns.clone(), revision: *revision }.run(progress)?;
         found.files.extend_from_slice(&model.files);
-        let mut scalars = match Scalars::evaluate(&model, quantity, progress) {
+        let mut scalars = match Against::evaluate(against.as_ref(), &model, quantity, progress) {
             // A field need not be present at every step, but a file that cannot be read is a fault.
             Err(Error::Failed(failure)) if failure.file.is_none() => return Ok(()),
             outcome => outcome?,

@@ -1,7 +1,7 @@
 //! What the sections of the Contours panel share.
 
 use crate::analysis::{Bands, Histogram};
-use crate::scene::{Contour, MaterialSettings, ObjectId};
+use crate::scene::{Contour, MaterialSettings, ObjectId, Scene};
 use crate::ui::Context;
 
 /// What decides a contour's bands besides its settings.
@@ -18,7 +18,20 @@ impl Data<'_> {
 }
 
 /// Changes an object's contour, if it still has one. From then on it is the user's.
+///
+/// Results in other panes that were plotted just as it was follow it, so that they keep one legend.
 pub fn edit(context: &mut Context<'_>, id: ObjectId, change: impl FnOnce(&mut Contour)) {
+    let contour_of = |scene: &Scene, id| Some(Contour { automatic: false, ..scene.object(id)?.contour.clone()? });
+    let (before, mut alike) = (contour_of(context.scene, id), context.scene.pane_objects());
+    let is_in_pane = alike.contains(&id) && context.scene.legend.shared != Some(false);
+    alike.retain(|&other| is_in_pane && other != id && contour_of(context.scene, other) == before);
+    edit_one(context, id, change);
+    if let Some(after) = contour_of(context.scene, id).filter(|after| !after.is_against_another()) {
+        alike.into_iter().for_each(|other| edit_one(context, other, |contour| contour.clone_from(&after)));
+    }
+}
+
+fn edit_one(context: &mut Context<'_>, id: ObjectId, change: impl FnOnce(&mut Contour)) {
     let model = context.workspace.content(id).map(|content| &content.source.model);
     let Some(object) = context.scene.object_mut(id) else { return };
     let Some(contour) = &mut object.contour else { return };

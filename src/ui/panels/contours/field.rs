@@ -11,6 +11,9 @@ use crate::ui::widgets::{Row, buttons, note, place};
 use crate::workspace::Content;
 
 pub fn show(ui: &mut Ui, contour: &mut Contour, content: &Content) {
+    if contour.distance_to.is_some() {
+        return units::show(ui, contour, None);
+    }
     let model = &content.source.model;
     let current = contour.quantity(model);
     let picker = Picker {

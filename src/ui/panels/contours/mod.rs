@@ -1,5 +1,6 @@
 //! The Contours panel.
 
+mod against;
 mod annotations;
 mod areas;
 mod axis;
@@ -49,11 +50,11 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, state: &mut St
     let Some((content, object)) = workspace.content(id).zip(context.scene.object_mut(id)) else {
         return note(ui, "This object has not been loaded.");
     };
-    let (wants_first, before) = (switch(ui, object, content, &mut state.shelved), object.contour.clone());
-    if wants_first {
+    if switch(ui, object, content, &mut state.shelved) {
         start_plot(context, id, content.source.model.clone());
     }
-    let Some(before) = before else {
+    against::show(ui, context, id);
+    let Some(before) = context.scene.object(id).and_then(|object| object.contour.clone()) else {
         return note(ui, "Colours the surface in bands, by one of its fields, by x, y or z, or by a formula.");
     };
     let (mut contour, imported) = (before.clone(), colors::imported(ui.ctx()));
@@ -64,7 +65,10 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: ObjectId, state: &mut St
             state.measured.take_if(|held| held.scalars != values.scalars || !is_moving(context.shown()));
             let values = &state.measured.get_or_insert_with(|| values.clone()).clone();
             let histogram = values.histogram(workspace.waker(), Patience::none());
-            let data = Data { range: content.field_range.unwrap_or([0.0, 1.0]), histogram };
+            // Panes that share a legend span the values of them all.
+            let plotted = context.stage.item(id).and_then(|item| item.plot.as_ref()?.contour.range);
+            let shared = plotted.filter(|_| context.stage.is_side_by_side() && before.range.is_none());
+            let data = Data { range: shared.or(content.field_range).unwrap_or([0.0, 1.0]), histogram };
             Section::open("Bands").show(ui, |ui| {
                 state.editor.show(ui, &mut contour, data);
                 spread::show(ui, &mut contour, data, content.source.step_count() > 1, &imported);

@@ -39,7 +39,9 @@ pub fn figures(content: &Content, of: Region, quantity: Option<&Quantity>, progr
         }
         None => made.map_or(&content.scalars, |made| &made.scalars).as_deref().cloned(),
     };
-    let quantity = quantity.cloned().or_else(|| Some(content.contour.as_ref()?.quantity(whole)));
+    let quantity = quantity
+        .cloned()
+        .or_else(|| Some(content.contour.as_ref().filter(|it| !it.is_against_another())?.quantity(whole)));
     let field = quantity.filter(|quantity| quantity.formula.is_none()).and_then(|quantity| quantity.field_in(whole));
     let vectors = field.filter(|field| is_vector(field)).map(|field| Values::of_vector_field(whole, field, progress));
     let measured = Measured { vectors: vectors.transpose()?, ..scalars.as_ref().map(Measured::of).unwrap_or_default() };

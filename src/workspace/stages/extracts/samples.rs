@@ -5,13 +5,12 @@ use serde::Serialize;
 
 use crate::analysis::Scalars;
 use crate::analysis::volume::Sampler;
-use crate::base::{Error, Handle, Progress, Result, Task};
+use crate::base::{Error, Progress, Result};
 use crate::data::{Location, Model};
 use crate::filters::extract::cells_of;
 use crate::filters::terrain::Excerpt;
-use crate::scene::Object;
 use crate::workspace::Content;
-use crate::workspace::stages::read::{ReadStep, Revision};
+use crate::workspace::stages::steps::{AllSteps, StepValues};
 
 /// Where a value is wanted.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,31 +66,24 @@ pub fn samples(content: &Content, places: &[Place], progress: &Progress) -> Resu
 }
 
 /// For each step, [`samples`] in it. It reads every step, so the window calls it in the background.
-pub fn history(object: &Object, content: &Content, places: &[Place], progress: &Progress) -> Result<Vec<Vec<Sample>>> {
+pub fn history(content: &Content, places: &[Place], progress: &Progress) -> Result<Vec<Vec<Sample>>> {
     if content.source.model.large_grid().is_some() {
         return Ok(vec![samples(content, places, progress)?]);
     }
-    let (opened, quantity) = (
-        &content.source.opened,
-        content.contour.as_ref().ok_or("nothing is contoured")?.quantity(&content.source.model),
-    );
-    let mut sampler = Sampler::new(&content.source.model, progress)?;
-    let sample = |step: usize| {
-        progress.report(step as f32 / opened.step_count() as f32)?;
-        let read =
-            ReadStep { opened: opened.clone(), step, columns: object.columns.clone(), revision: Revision::default() };
-        let model =
-            if step == content.source.step { content.source.model.clone() } else { Handle::new(read.run(progress)?) };
-        let scalars = match Scalars::evaluate(&model, &quantity, progress) {
+    let (source, mut samples) = (&content.source, Vec::new());
+    let quantities = vec![content.contour.as_ref().ok_or("nothing is contoured")?.quantity(&source.model)];
+    let steps = AllSteps { reader: source.reader.clone(), quantities, against: content.against.clone() };
+    steps.for_each(progress, |step, found| {
+        let StepValues { model, sampler, mut values } = found?;
+        let scalars = match values.remove(0) {
             // A field need not be present at every step, but a file that cannot be read is a fault.
             Err(Error::Failed(failure)) if failure.file.is_none() => None,
             outcome => Some(outcome?),
         };
-        sampler = sampler.for_step(&model, progress)?;
-        let time = opened.timeline.as_ref().map(|timeline| timeline.steps[step].value);
-        sample_step(&model, &sampler, scalars.as_ref(), time, places, progress)
-    };
-    (0..opened.step_count()).map(sample).collect()
+        let time = source.opened.timeline.as_ref().map(|timeline| timeline.steps[step].value);
+        sample_step(model, sampler, scalars.as_ref(), time, places, progress).map(|found| samples.push(found))
+    })?;
+    Ok(samples)
 }
 
 fn sample_step(
