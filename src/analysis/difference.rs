@@ -7,8 +7,8 @@ use super::Scalars;
 use super::sites::{for_each_corner, point_finder};
 use super::volume::Sampler;
 use crate::base::{CHUNK, Progress, Result};
-use crate::data::{Location, Model};
-use crate::filters::tabulated;
+use crate::data::{Location, Model, ModelKind};
+use crate::filters::{tabulated, terrain};
 
 /// Two files' points are the same within this share of the diagonal, which allows for six printed digits.
 const SAME_PLACE: f64 = 1e-5;
@@ -30,6 +30,9 @@ pub fn difference(
     progress: &Progress,
 ) -> Result<Scalars> {
     let ((model, scalars), (other_model, others)) = (own, other);
+    if [own, other].iter().all(|(model, it)| (model.kind, it.location) == (ModelKind::Heights, Location::Point)) {
+        return on_the_map(own, other, title, progress);
+    }
     let (count, location) = (scalars.numbers().len(), scalars.location);
     let is_alike = (others.numbers().len(), others.location) == (count, location);
     let own_places = if is_alike && is_one_run { Vec::new() } else { places(own, progress)? };
@@ -54,6 +57,23 @@ pub fn difference(
         values
     };
     Ok(Scalars::new(title, location, values.into()))
+}
+
+/// The difference of two terrains, whose points go together by x and y alone.
+fn on_the_map(own: Valued<'_>, other: Valued<'_>, title: String, progress: &Progress) -> Result<Scalars> {
+    let ((model, scalars), (other_model, others)) = (own, other);
+    let Some((grid, other_grid)) = model.grid.as_ref().zip(other_model.grid.as_ref()) else {
+        let (flat, other_flat) = (terrain::flattened(model, progress)?, terrain::flattened(other_model, progress)?);
+        return difference((&flat, scalars), (&other_flat, others), false, title, progress);
+    };
+    let mut values = grid.resampled(other_grid, others.numbers(), progress)?;
+    let pairs = values.par_iter_mut().enumerate().with_min_len(CHUNK);
+    pairs.for_each(|(point, value)| *value = scalars.numbers().get(point) - *value);
+    let found = Scalars::new(title, Location::Point, values.into());
+    if found.range.is_none() && scalars.range.is_some() && others.range.is_some() {
+        return Err("the two terrains have no ground in common".into());
+    }
+    Ok(found)
 }
 
 /// Where each value is, in the file's own coordinates.

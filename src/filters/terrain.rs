@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::tabulated;
 use crate::base::{Error, Progress, Result, format_value};
 use crate::data::grid::{HeightGrid, MapFrame, Sampling, Warp};
-use crate::data::{Bounds, Field, Geometry, Links, Mesh, Model, Numbers, Shared, Storage, Warning};
+use crate::data::{Bounds, Field, Geometry, Links, Mesh, Model, ModelKind, Numbers, Shared, Storage, Warning};
 
 /// Straight lines this many degrees long lie within a centimetre of the projection's curves.
 const WARP_STEP: f64 = 0.005;
@@ -76,6 +76,12 @@ pub fn in_metres(model: &Model, center: DVec2, progress: &Progress) -> Result<Mo
 pub fn with_every_height(model: &Model, progress: &Progress) -> Result<Model> {
     let Some(grid) = model.large_grid() else { return Ok(model.clone()) };
     Ok(model.with_geometry(grid.geometry(&grid.every_height(), false, progress)?))
+}
+
+/// A terrain as a plain surface at z = 0, in which points are found by x and y alone.
+pub fn flattened(model: &Model, progress: &Progress) -> Result<Model> {
+    let whole = with_every_height(model, progress)?;
+    Ok(Model { kind: ModelKind::Survey, grid: None, ..super::deform::moved(&whole, None, 0.0, true, progress)? })
 }
 
 /// The cells of a large terrain that are needed to read its values at some points and under a line.

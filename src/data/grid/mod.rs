@@ -3,6 +3,7 @@
 mod blocks;
 mod frame;
 mod mesh;
+mod resample;
 mod search;
 mod slope;
 mod triangles;

@@ -177,7 +177,8 @@ impl Annotations {
             !item.probes.is_empty() || has_line(item) || reads_notes || (is_deformed && !item.rulers.is_empty());
         let some_shown =
             self.ask(page, &mut memos.shown, (is_sampled && shown != whole).then(|| IndexModel::of(item, shown)));
-        let whole = self.ask(page, &mut memos.whole, is_sampled.then(|| IndexModel::of(item, whole)));
+        let index = || IndexModel::of(item, whole).also_at(notes.iter().filter_map(|(_, note)| note.at));
+        let whole = self.ask(page, &mut memos.whole, is_sampled.then(index));
         let sampled = whole.map(|whole| Sampled { whole, shown: some_shown });
         let probes = sampled
             .clone()

@@ -43,6 +43,14 @@ impl IndexModel {
         }
     }
 
+    /// The same, with values at more points than the item's probes.
+    pub fn also_at(mut self, points: impl Iterator<Item = DVec3>) -> Self {
+        if let Some((probes, _)) = &mut self.places {
+            probes.extend(points);
+        }
+        self
+    }
+
     fn build(&self, earlier: Option<&Sampler>, progress: &Progress) -> Result<SampledModel> {
         if let Some((grid, (probes, line))) = self.model.large_grid().zip(self.places.as_ref()) {
             let Excerpt { model, points } = Excerpt::new(&self.model, grid, probes, *line, progress)?;

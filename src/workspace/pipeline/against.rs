@@ -52,6 +52,11 @@ impl Pipeline<'_> {
             Some(other) => {
                 let other = other.as_ref().map_err(Error::clone)?;
                 let (opened, load) = self.open(&other.object, None)?;
+                // A distance is measured where the other is drawn, and a difference in this object's coordinates.
+                let is_distance = contour.distance_to.is_some();
+                let center = if is_distance { &other.object } else { self.object }.projection_center;
+                let as_one_mesh = is_distance || source.model.grid.is_none() || !other.object.columns.is_empty();
+                let opened = self.terrain_as(opened, center, as_one_mesh)?;
                 let reader = ReadStep { opened, columns: other.object.columns.clone(), ..source.reader.clone() };
                 (reader, other.object.label(), load, Some(other))
             }

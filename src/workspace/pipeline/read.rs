@@ -1,5 +1,7 @@
 //! Opening an object's model at its step.
 
+use glam::DVec2;
+
 use super::Pipeline;
 use crate::base::{Error, Handle, Result, Task};
 use crate::data::{Crs, Model, ModelKind, Step};
@@ -36,24 +38,34 @@ impl Pipeline<'_> {
     }
 
     /// A terrain in the coordinates and the form that its settings need. Any other model stays as it is.
-    fn terrain(&mut self, mut model: Handle<Model>) -> Result<Handle<Model>> {
+    fn terrain(&mut self, model: Handle<Model>) -> Result<Handle<Model>> {
         let object = self.object;
-        match object.projection_center {
-            _ if !model.crs.as_ref().is_some_and(Crs::is_geographic) => {}
-            Some(center) => model = self.runner.run(Project { model, center })?,
-            None if model.kind == ModelKind::Heights => self.problems.push(Problem::warning(
+        if object.projection_center.is_none() && model.kind == ModelKind::Heights && is_in_degrees(&model) {
+            self.problems.push(Problem::warning(
                 "x and y are degrees, so areas and lengths are not true to the ground; open the file afresh, or give \
                  the object a `projection_center`, to have it in metres"
                     .into(),
-            )),
-            None => {}
+            ));
         }
         let contour = diagnostic::contour_in(self.request.diagnostic, object);
         let needs_one_mesh = !object.columns.is_empty()
             || object.extracts.iter().any(|extract| extract.visible)
             || object.mesh_projection().is_some()
             || contour.as_ref().is_some_and(|contour| UvField::named_by(contour).is_some());
-        if needs_one_mesh && model.large_grid().is_some() { self.runner.run(MeshEveryHeight(model)) } else { Ok(model) }
+        self.terrain_as(model, object.projection_center, needs_one_mesh)
+    }
+
+    /// A terrain in metres from `center`, if it is in degrees, and with a mesh of every height if `as_one_mesh`.
+    pub(super) fn terrain_as(
+        &mut self,
+        mut model: Handle<Model>,
+        center: Option<DVec2>,
+        as_one_mesh: bool,
+    ) -> Result<Handle<Model>> {
+        if let Some(center) = center.filter(|_| is_in_degrees(&model)) {
+            model = self.runner.run(Project { model, center })?;
+        }
+        if as_one_mesh && model.large_grid().is_some() { self.runner.run(MeshEveryHeight(model)) } else { Ok(model) }
     }
 
     /// An object's file or shape. `step` is the one to read first.
@@ -90,4 +102,8 @@ impl Pipeline<'_> {
         self.problems.extend(found.warning.iter().map(Problem::from));
         Ok(found.value)
     }
+}
+
+fn is_in_degrees(model: &Model) -> bool {
+    model.crs.as_ref().is_some_and(Crs::is_geographic)
 }

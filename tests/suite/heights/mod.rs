@@ -1,6 +1,7 @@
 //! Height files through the commands.
 
 mod degrees;
+mod difference;
 mod large;
 mod support;
 mod tiles;
