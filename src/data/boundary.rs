@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 /// One face of a cell. A surface cell has only the face 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct CellFace {
     pub cell: u32,
     pub face: u32,

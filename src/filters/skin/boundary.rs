@@ -11,6 +11,7 @@ use super::{Form, contacts, hanging, wires};
 use crate::base::{CHUNK, Progress, Result, mix_bits};
 use crate::data::cells::{Topology, cell_type};
 use crate::data::{Boundary, CellFace, Cells};
+use crate::filters::buckets::Buckets;
 use crate::filters::in_runs;
 
 /// The cells and their boundary, which is found unless they have it.
@@ -56,14 +57,12 @@ pub fn stripes(count: usize) -> impl IndexedParallelIterator<Item = Range<usize>
 }
 
 /// A face's lowest corner, and a 64-bit print of its corners that ignores their order and collapsed sides.
-///
-/// `print_at` gives the print of the corner at a place in the ring.
 #[inline(always)]
-fn fingerprint(ring: &[u32], print_at: impl Fn(usize) -> u64) -> Option<(u32, u64)> {
+fn fingerprint(ring: &[u32]) -> Option<(u32, u64)> {
     let (mut lowest, mut print, mut corners) = (u32::MAX, 0_u64, 0);
-    for (place, (node, next)) in sides(ring).enumerate() {
+    for (node, next) in sides(ring) {
         lowest = lowest.min(node);
-        print = print.wrapping_add(if node == next { 0 } else { print_at(place) });
+        print = print.wrapping_add(if node == next { 0 } else { mix_bits(node.into()) });
         corners += usize::from(node != next);
     }
     (corners >= 3).then_some((lowest, print))
@@ -72,37 +71,58 @@ fn fingerprint(ring: &[u32], print_at: impl Fn(usize) -> u64) -> Option<(u32, u6
 /// Visits the number, the lowest corner and the print of each face that has not collapsed.
 #[inline(always)]
 pub fn each_print(cells: &Cells, cell: usize, mut visit: impl FnMut(usize, u32, u64)) {
-    match cells.cell_type(cell) {
-        cell_type::TETRAHEDRON => each_fixed_print::<4, 3>(&TETRAHEDRON, &cells.nodes(cell), visit),
-        cell_type::HEXAHEDRON => each_fixed_print::<8, 4>(&HEXAHEDRON, &cells.nodes(cell), visit),
-        _ => each_ring(cells, cell, |face, ring| {
-            if let Some((lowest, print)) = fingerprint(ring, |place| mix_bits(ring[place].into())) {
+    let nodes = cells.nodes(cell);
+    let is_done = match (cells.cell_type(cell), nodes.first_chunk::<4>(), nodes.first_chunk::<8>()) {
+        (cell_type::TETRAHEDRON, Some(nodes), _) => {
+            each_fixed_print(const { face_table::<4, 3>(&TETRAHEDRON) }, nodes, &mut visit)
+        }
+        (cell_type::HEXAHEDRON, _, Some(nodes)) => {
+            each_fixed_print(const { face_table::<6, 4>(&HEXAHEDRON) }, nodes, &mut visit)
+        }
+        _ => false,
+    };
+    if !is_done {
+        each_ring(cells, cell, |face, ring| {
+            if let Some((lowest, print)) = fingerprint(ring) {
                 visit(face, lowest, print);
             }
-        }),
+        });
     }
 }
 
+/// The corners of an outline's faces, which all have `SIDES`.
+const fn face_table<const FACES: usize, const SIDES: usize>(outline: &Outline) -> [[usize; SIDES]; FACES] {
+    let (mut table, mut index) = ([[0; SIDES]; FACES], 0);
+    while index < FACES * SIDES {
+        table[index / SIDES][index % SIDES] = outline.faces[index / SIDES][index % SIDES] as usize;
+        index += 1;
+    }
+    table
+}
+
 /// [`each_print`] of one of the commonest cells, with sizes that let the compiler unroll every loop.
+///
+/// It does nothing for a cell with a collapsed side, and says whether it did anything.
 #[inline(always)]
-fn each_fixed_print<const CORNERS: usize, const SIDES: usize>(
-    outline: &Outline,
-    nodes: &[u32],
+fn each_fixed_print<const CORNERS: usize, const FACES: usize, const SIDES: usize>(
+    faces: [[usize; SIDES]; FACES],
+    nodes: &[u32; CORNERS],
     mut visit: impl FnMut(usize, u32, u64),
-) {
-    let nodes = &nodes[..CORNERS];
-    let node_prints: [u64; CORNERS] = std::array::from_fn(|corner| mix_bits(nodes[corner].into()));
-    let is_whole = outline.edges.iter().fold(true, |all, &[a, b]| all & (nodes[a as usize] != nodes[b as usize]));
-    for (index, face) in outline.faces.iter().enumerate() {
-        let corners: [usize; SIDES] = std::array::from_fn(|place| face[place].into());
-        let ring: [u32; SIDES] = std::array::from_fn(|place| nodes[corners[place]]);
-        if is_whole {
-            let print = corners.iter().fold(0_u64, |print, &corner| print.wrapping_add(node_prints[corner]));
-            visit(index, ring.iter().fold(u32::MAX, |lowest, &node| lowest.min(node)), print);
-        } else if let Some((lowest, print)) = fingerprint(&ring, |place| node_prints[corners[place]]) {
-            visit(index, lowest, print);
+) -> bool {
+    let mut prints = [0; CORNERS];
+    prints.iter_mut().zip(nodes).for_each(|(print, &node)| *print = mix_bits(node.into()));
+    let (mut found, mut is_whole) = ([(u32::MAX, 0_u64); FACES], true);
+    for ((lowest, print), corners) in found.iter_mut().zip(faces) {
+        for place in 0..SIDES {
+            let corner = corners[place];
+            (*lowest, *print) = (nodes[corner].min(*lowest), print.wrapping_add(prints[corner]));
+            is_whole &= nodes[corner] != nodes[corners[(place + 1) % SIDES]];
         }
     }
+    if is_whole {
+        (0..FACES).for_each(|face| visit(face, found[face].0, found[face].1));
+    }
+    is_whole
 }
 
 /// For each point, whether it is the lowest corner of a face that may show.
@@ -115,7 +135,12 @@ fn suspect_points(cells: &Cells, has_surfaces: bool, progress: &Progress) -> Res
         for cell in stripe {
             progress.check()?;
             // Prints that never cancel bring each surface cell together with any faces that it lies on.
-            let salt = if has_surfaces && !form(cells, cell).is_volume() { mix_bits(!(cell as u64)) } else { 0 };
+            let salt =
+                if has_surfaces && cells.cell_type(cell) != cell_type::HEXAHEDRON && !form(cells, cell).is_volume() {
+                    mix_bits(!(cell as u64))
+                } else {
+                    0
+                };
             each_print(cells, cell, |_, lowest, print| prints[lowest as usize] ^= print ^ salt);
         }
         Ok(prints)
@@ -123,6 +148,15 @@ fn suspect_points(cells: &Cells, has_surfaces: bool, progress: &Progress) -> Res
     let tables: Vec<_> = stripes(cells.len()).map(stripe_table).collect::<Result<_>>()?;
     let is_suspect = |point: usize| tables.iter().fold(0, |print, table| print ^ table[point]) != 0;
     Ok((0..cells.point_count()).into_par_iter().with_min_len(CHUNK).map(is_suspect).collect())
+}
+
+/// Prints are spread evenly, so their top bits nearly sort them.
+pub fn sorted_by_print<T: Copy + Default + Ord + Send>(items: &[(u64, T)]) -> Vec<(u64, T)> {
+    const BITS: u32 = 11;
+    let entries = items.iter().map(|&item| ((item.0 >> (u64::BITS - BITS)) as u32, item));
+    let mut sorted = Buckets::new(1 << BITS, entries).into_items();
+    sorted.par_chunk_by_mut(|a, b| (a.0 ^ b.0) >> (u64::BITS - BITS) == 0).for_each(<[_]>::sort_unstable);
+    sorted
 }
 
 /// Fills in the outer faces and covers that node numbers tell of, and returns the other surface cells.
@@ -141,9 +175,8 @@ fn match_by_node(cells: &Cells, boundary: &mut Boundary, progress: &Progress) ->
         }
         found
     })?;
-    let mut candidates = runs.concat();
+    let candidates = sorted_by_print(&runs.concat());
     drop(runs);
-    candidates.par_sort_unstable_by_key(|&(print, _)| print);
 
     let is_solid = |face: &CellFace| !boundary.dimensions[2] || form(cells, face.cell as usize).is_volume();
     let (mut outer, mut loose, mut pairs) = (Vec::new(), Vec::new(), Vec::new());

@@ -1,7 +1,6 @@
 //! Faces that lie on each other without sharing nodes, as between pieces or where each cell has its own.
 
-use rayon::prelude::*;
-
+use super::boundary::sorted_by_print;
 use super::face::{outward_area, with_ring};
 use crate::base::{Progress, Result, mix_bits};
 use crate::data::{Boundary, CellFace, Cells, Cover};
@@ -62,9 +61,8 @@ pub fn match_by_position(
     let runs = in_runs(solids.len() + surfaces.len(), progress, |run| {
         run.filter_map(|index| Some((places.face_print(face(index))?, index))).collect::<Vec<_>>()
     })?;
-    let mut prints = runs.concat();
+    let prints = sorted_by_print(&runs.concat());
     drop(runs);
-    prints.par_sort_unstable();
 
     // A face that has collapsed has no print, and is dropped.
     let mut is_outer = vec![false; solids.len() + surfaces.len()];

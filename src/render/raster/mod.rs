@@ -23,7 +23,7 @@ use crate::scene::{Interpolation, Shading, Style};
 
 /// With fewer triangles, or with more pixels than this to each, the driver is as quick.
 const FEWEST_TRIANGLES: usize = 50_000;
-const MOST_PIXELS_PER_TRIANGLE: usize = 12;
+const MOST_PIXELS_PER_TRIANGLE: usize = 3;
 /// Each takes a pass over the screen.
 const MAX_TEXTURED_BATCHES: usize = 4;
 /// Their projected vertices stay in a core's own cache.
@@ -38,7 +38,7 @@ const PIXELS_PER_STEP: usize = 1 << 18;
 /// Density is judged on the whole pane, so that the tiles of a picture are all drawn the same way.
 pub fn suits(view: &PaneView<'_>, batches: &[Batch<'_>]) -> bool {
     let count: usize = batches.iter().map(|batch| batch.range.len()).sum();
-    let pixels = view.pane_size.x as usize * view.pane_size.y as usize;
+    let pixels = (view.pane_size / view.supersampling).as_usizevec2().element_product();
     let is_plain = |batch: &Batch<'_>| {
         let mut units = batch.units().map(|slot| &slot.texturing);
         batch.drawable.style != Style::Wireframe

@@ -121,31 +121,27 @@ impl Cell<'_> {
     /// A base, and above each of its points the other end of the edge that leaves it.
     fn prism<const SIDES: usize>(&self) -> Option<[u32; 8]> {
         let (base_face, base) = self.base::<SIDES>()?;
-        // The sides have two edges that leave each point of the base: to the next point, and up. XOR cancels the first.
-        let (mut top, mut lid) = (std::array::from_fn::<_, SIDES, _>(|corner| base[(corner + 1) % SIDES]), &[][..]);
-        for &face in self.own.iter().filter(|&&face| face != base_face) {
-            let ring = self.ring(face);
-            let mut touches = 0;
-            if let &[a, b, c, d] = ring {
-                let nexts = if face & INWARD == 0 { [b, c, d, a] } else { [d, a, b, c] };
-                for (from, next) in [a, b, c, d].into_iter().zip(nexts) {
-                    for corner in 0..SIDES {
-                        let is_here = u32::from(base[corner] == from).wrapping_neg();
-                        top[corner] ^= next & is_here;
-                        touches |= is_here;
-                    }
-                }
-            }
-            if touches == 0 {
-                lid = ring;
-            }
-        }
-        let lid: [u32; SIDES] = lid.try_into().ok()?;
-        let is_on_top = |point: u32| top.iter().fold(false, |any, &own| any | (own == point));
+        let others = || self.own.iter().copied().filter(move |&face| face != base_face);
+        // One side runs along the base's first edge and back along the lid's, which tells how the lid is turned.
+        let [_, _, second, first] = others().find_map(|face| self.ring_from(face, base[0], base[1]))?;
+        let top: [u32; SIDES] = others().find_map(|face| self.ring_from(face, first, second))?;
         let mut nodes = [0; 8];
         nodes[..SIDES].copy_from_slice(&base);
         nodes[SIDES..2 * SIDES].copy_from_slice(&top);
-        lid.into_iter().fold(true, |all, point| all & is_on_top(point)).then_some(nodes)
+        // Each corner is in three faces. In any other cell with such faces, some corner is in two.
+        let sum = |points: &[u32]| points.iter().map(|&point| u64::from(point)).sum::<u64>();
+        let on_faces = self.own.iter().map(|&face| sum(self.ring(face))).sum::<u64>();
+        (on_faces == 3 * sum(&nodes) && !base.contains(&top[2]) && !base.contains(&top[SIDES - 1])).then_some(nodes)
+    }
+
+    /// A face's points as seen from outside, if it has `SIDES` of them and can begin with `first` and `second`.
+    #[inline]
+    fn ring_from<const SIDES: usize>(&self, face: u32, first: u32, second: u32) -> Option<[u32; SIDES]> {
+        let ring: &[u32; SIDES] = self.ring(face).try_into().ok()?;
+        let (start, step) =
+            (ring.iter().position(|&point| point == first)?, if face & INWARD == 0 { 1 } else { SIDES - 1 });
+        let point = |k: usize| ring[(start + k * step) % SIDES];
+        (point(1) == second).then(|| std::array::from_fn(point))
     }
 
     /// A base and the one point that is not on it.

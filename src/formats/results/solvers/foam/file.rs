@@ -125,7 +125,8 @@ pub fn check_complete(path: &Path, budget: &Budget) -> Result<()> {
     let tail = source.read_range(source.len().saturating_sub(256), source.len().min(256))?;
     let tail = tail.trim_ascii_end();
     // OpenFOAM ends a field with a line of stars, and other writers with a brace. Anything else needs a closer look.
-    if tail.ends_with(b"*** //") || tail.ends_with(b"\n}") {
+    // A brace within a line may close only a patch, but a solver that died seldom stopped just there.
+    if tail.ends_with(b"*** //") || tail.ends_with(b"\n}") || (tail.ends_with(b"}") && !is_being_written(path)) {
         return Ok(());
     }
     File::open(path, budget)?.each_block(budget, |parser, _| Dictionary::read(parser).map(drop)).map(drop)
