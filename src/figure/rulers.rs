@@ -7,6 +7,7 @@ use super::Mark;
 use super::annotations::{Annotated, drawn_position};
 use super::page::Page;
 use super::pen::{BODY, Grip, Held, Pen};
+use super::scale_bar::length_unit;
 use crate::scene::Ruler;
 
 /// How many places along a ruler are tried, where one end is behind the eye.
@@ -43,7 +44,8 @@ pub(super) fn place(pen: &mut Pen<'_, '_>, page: &Page<'_>, annotated: &[Annotat
                     at: center,
                 }));
             }
-            let length = Ruler::text(ruler.span(item.world_from_object).length(), item.chart.length_unit.as_deref());
+            let unit = item.chart.length_unit.as_deref().or(length_unit(page.stage));
+            let length = Ruler::text(ruler.span(item.world_from_object).length(), unit);
             let note = if item.main.surface.recipe.deformation.is_some() { " (undeformed)" } else { "" };
             label(pen, line, room, &(length + note));
         }

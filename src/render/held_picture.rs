@@ -16,6 +16,8 @@ pub(super) struct HeldPicture {
     precompiler: Option<Precompiler>,
     copy: Option<Framebuffer>,
     watch: Watch,
+    /// Of the present frame, if that may be given up.
+    stage: Option<Stage>,
     /// The stage whose frame was given up. Until another frame is finished, the copy shows.
     given_up: Option<Stage>,
 }
@@ -61,6 +63,7 @@ impl HeldPicture {
             }
             _ => Watch::Learn,
         };
+        self.stage = (self.watch == Watch::Skip).then(|| stage.clone());
         Ok(())
     }
 
@@ -80,7 +83,7 @@ impl HeldPicture {
         match is_finished {
             None => {
                 renderer.forget_frame();
-                self.given_up = Some(stage.clone());
+                self.given_up = self.stage.take();
             }
             Some(Ok(false)) => {}
             // Fetching the compiled code took time that the next frame will not.

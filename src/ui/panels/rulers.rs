@@ -3,19 +3,24 @@
 use egui::Ui;
 use glam::DAffine3;
 
+use crate::figure::length_unit;
 use crate::scene::{Object, Ruler};
 use crate::ui::widgets::{ANY, Row, XYZ, buttons};
+use crate::workspace::Stage;
 
-/// `speed` is what dragging a coordinate adds for each point.
-pub fn show(ui: &mut Ui, object: &mut Object, world_from_object: DAffine3, speed: f64) {
-    let unit = &mut object.chart.length_unit;
-    Row::new("Unit", "Written after the lengths. It converts nothing.").named("Ruler unit").text(ui, unit, "None");
+pub fn show(ui: &mut Ui, object: &mut Object, world_from_object: DAffine3, stage: &Stage) {
+    let (unit, usual, speed) = (&mut object.chart.length_unit, length_unit(stage), stage.subject.radius / 200.0);
+    Row::new("Unit", "Written after the lengths. It converts nothing.").named("Ruler unit").text(
+        ui,
+        unit,
+        usual.unwrap_or("None"),
+    );
     let mut removed = None;
     for (index, ruler) in object.rulers.iter_mut().enumerate() {
         ui.push_id(index, |ui| {
             ui.add_space(4.0);
             let (span, tip) = (ruler.span(world_from_object), "In the file's coordinates.");
-            let length = Ruler::text(span.length(), unit.as_deref());
+            let length = Ruler::text(span.length(), unit.as_deref().or(usual));
             Row::new("Distance", "In a straight line, without deformation or exaggeration.").fact(ui, &length);
             // Digits that the whole length does not show would be noise.
             let noise = 1e-6 * span.length();

@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, id: Option<ObjectId>, extent
     };
     let content = workspace.content(object.id()).filter(|_| !object.is_group());
     if !object.rulers.is_empty() {
-        Section::open("Rulers").show(ui, |ui| rulers::show(ui, object, place, radius / 200.0));
+        Section::open("Rulers").show(ui, |ui| rulers::show(ui, object, place, context.stage));
     }
     if let Some(shape) = &mut object.shape {
         Section::open("Shape").show(ui, |ui| shape::show(ui, shape));

@@ -21,6 +21,8 @@ use crate::workspace::Workspace;
 
 /// The most edits that it takes to make a setting show.
 const DEEPEST: usize = 3;
+/// A longer list is one of names, such as the system's fonts.
+const MOST_STATES: usize = 16;
 
 #[derive(Default)]
 pub struct Catalogue(Vec<Listed>);
@@ -31,6 +33,8 @@ struct Listed {
     /// What the first scene that showed it has, as in "needs a result".
     need: &'static str,
     gates: Vec<Gate>,
+    /// It has been tried, and no other row came or went.
+    is_inert: bool,
 }
 
 /// One panel of one specimen.
@@ -92,18 +96,24 @@ impl Catalogue {
         let (rows, known) = (rows_after(edits)?, self.0.len());
         for row in &rows {
             if self.position(home, row).is_none() {
-                self.0.push(Listed { home, row: row.clone(), need, gates: Vec::new() });
+                self.0.push(Listed { home, row: row.clone(), need, gates: Vec::new(), is_inert: false });
             }
         }
         if self.0.len() == known || edits.len() == DEEPEST || home.is_docked_pane() {
             return Ok(());
         }
         // A dialog's buttons start work.
-        let is_tried = |row: &&Found| row.control != Control::Button || matches!(home, Home::Tab(_));
+        let is_tried = |row: &&Found| {
+            row.control.states() <= MOST_STATES && (row.control != Control::Button || matches!(home, Home::Tab(_)))
+        };
         for row in rows.iter().filter(is_tried).filter(|row| !before.iter().any(|earlier| earlier.is(row))) {
+            let Some(index) = self.position(home, row).filter(|&index| !self.0[index].is_inert) else { continue };
             let with = |state: usize| [edits, &[(row.clone(), state)]].concat();
             let outcomes: Vec<_> =
                 (0..row.control.states()).map(|state| rows_after(&with(state))).collect::<Result<_>>()?;
+            let is_same =
+                |other: &Vec<Found>| other.len() == rows.len() && other.iter().zip(&rows).all(|(a, b)| a.is(b));
+            self.0[index].is_inert = outcomes.len() > 1 && outcomes.iter().all(is_same);
             for (state, outcome) in outcomes.iter().enumerate() {
                 if outcome.iter().any(|row| self.position(home, row).is_none()) {
                     self.explore(visit, &with(state), &rows)?;
@@ -135,7 +145,13 @@ impl Catalogue {
                 by_gate.unwrap_or(Obstacle { reason: listed.need.to_owned(), remedy: None })
             }),
         };
-        self.0.iter().filter(|listed| listed.row.control != Control::Fact && !is_present(listed)).map(entry).collect()
+        // One "Pane 1 label" stands for those of all panes.
+        let kind =
+            |home: Home, row: &Found| (home.label(), row.sections.clone(), row.name.replace(char::is_numeric, ""));
+        let mut kinds: BTreeSet<_> = present.iter().map(|entry| kind(entry.home, &entry.row)).collect();
+        let is_new =
+            |listed: &&Listed| listed.row.control != Control::Fact && kinds.insert(kind(listed.home, &listed.row));
+        self.0.iter().filter(is_new).map(entry).collect()
     }
 
     /// The present setting that keeps `listed` from showing, directly or through at most `depth` others.
@@ -150,7 +166,7 @@ impl Catalogue {
         direct.or_else(|| absent.find_map(through))
     }
 
-    /// The name of each row.
+    /// Every row, those that are only read too.
     #[cfg(feature = "internals")]
     pub fn rows(&self) -> impl Iterator<Item = &Found> {
         self.0.iter().map(|listed| &listed.row)

@@ -22,6 +22,7 @@ const fn specimen(need: &'static str, inputs: &'static [&'static str], settings:
 
 const PICTURE: &str = "example:/checker.png";
 const PLATE: &str = "example:/plate.vtu";
+const LINE: &str = "objects.0.line_plot=[[0, 0, 0], [1, 1, 0]]";
 const SPHERE: &str = "objects.0.shape.kind=sphere";
 
 /// From the plainest on.
@@ -36,6 +37,8 @@ pub const SPECIMENS: &[Specimen] = &[
         &["objects.0.layers.0.file=example:/letter.png"],
     ),
     specimen("needs a model with materials", &["example:/fish.obj"], &[]),
+    specimen("needs a physically based material", &["triangle.obj", PICTURE], &["objects.0.material.model=pbr"]),
+    specimen("needs a note", &["triangle.obj"], &["notes=[{text='a'}, {text='b', at=[0, 0, 0]}]"]),
     specimen("needs a model with vertex colours", &["example:/colored-triangle.ply"], &[]),
     specimen("needs a ruler", &["triangle.obj"], &["objects.0.rulers.0.to=[1, 0, 0]"]),
     specimen("needs contours", &["triangle.obj"], &["objects.0.contour.field=x"]),
@@ -43,14 +46,16 @@ pub const SPECIMENS: &[Specimen] = &[
     specimen("needs a table of x, y and z", &["table.csv"], &[]),
     specimen("needs a point cloud", &["points.obj"], &[]),
     specimen("needs beams or other lines", &["line.obj"], &[]),
-    specimen(
-        "needs a result",
-        &[PLATE],
-        &["objects.0.probes=[[0, 0, 0]]", "objects.0.line_plot=[[0, 0, 0], [1, 1, 0]]"],
-    ),
+    specimen("needs a result", &[PLATE], &["objects.0.probes=[[0, 0, 0]]", LINE]),
     specimen("needs a field on the elements", &["step1.vtk"], &["objects.0.contour.field=pressure"]),
+    specimen("needs a second object", &["step1.vtk", "mode.frd"], &[]),
     specimen("needs a deformed mode shape", &["mode.frd"], &[]),
-    specimen("needs a result with steps", &["step1.vtk", "step2.vtk"], &["objects.0.probes=[[0, 0, 0]]"]),
+    specimen(
+        "needs a result with steps",
+        &["step1.vtk", "step2.vtk"],
+        &["objects.0.probes=[[0, 0, 0]]", LINE, "objects.0.chart={history=true, curves=[{}]}"],
+    ),
+    specimen("needs panes side by side", &["step1.vtk", "step2.vtk", "mode.frd"], &["panes=[{}, {}]"]),
     specimen(
         "needs a slice or another extract",
         &["step1.vtk"],

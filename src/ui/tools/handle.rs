@@ -81,7 +81,11 @@ pub struct Lens<'a> {
 impl<'a> Lens<'a> {
     /// For [`Stage::main_pane`].
     pub fn new(viewport: &'a Viewport, stage: &Stage) -> Self {
-        Self { viewport, view: stage.view(viewport.size), area: stage.areas(viewport.size)[stage.main_index()] }
+        Self::of_pane(viewport, stage, stage.main_index())
+    }
+
+    pub fn of_pane(viewport: &'a Viewport, stage: &Stage, pane: usize) -> Self {
+        Self { viewport, view: stage.view(viewport.size), area: stage.areas(viewport.size)[pane] }
     }
 
     pub fn position(&self, point: DVec3) -> Option<Pos2> {

@@ -6,7 +6,7 @@ use glam::DVec3;
 use super::Mode;
 use super::handle::{ACCENT, Grab, Lens, around, card, cased_line, cased_ring, drag_of, is_lit};
 use crate::base::Patience;
-use crate::figure::{Grip, Held, file_position};
+use crate::figure::{Grip, Held, file_position, length_unit};
 use crate::scene::{ObjectId, Ruler};
 use crate::ui::{Context, Tool, Viewport};
 use crate::workspace::{Item, Pick};
@@ -20,24 +20,41 @@ pub struct Rulers {
     click: Option<Pos2>,
     /// The first end of the ruler that is being made.
     start: Option<Spot>,
-    /// Kept through a drag, because the overlay may lose sight of what is held.
-    dragged: Option<Grip>,
+    /// The end that is held and where it is wanted. It too waits, and the overlay may lose sight of it meanwhile.
+    dragged: Option<(Grip, Pos2)>,
     lit: Option<Pos2>,
 }
 
 /// A point of an object.
 #[derive(Clone, Copy)]
 struct Spot {
+    pane: usize,
     object: ObjectId,
     in_file: DVec3,
     /// In the object's coordinates, after deformation and exaggeration.
     drawn: DVec3,
 }
 
+/// Side by side, an object may be in any one pane.
+fn item_of<'a>(context: &Context<'a>, id: ObjectId) -> Option<&'a Item> {
+    context.stage.panes[context.stage.main_index()..].iter().flat_map(|pane| &pane.items).find(|item| item.id == id)
+}
+
+fn is_indexing(context: &Context<'_>) -> bool {
+    context.stage.panes.iter().flat_map(|pane| &pane.drawables).any(|drawable| drawable.surface.is_indexing())
+}
+
 impl Spot {
+    /// [`Spot::at`], or `None` while a surface there is being indexed.
+    fn once_known(ui: &Ui, viewport: &Viewport, context: &Context<'_>, pointer: Pos2) -> Option<Option<Self>> {
+        // The first attempt starts on the indices that are needed, which may be finished a moment after it.
+        Self::at(ui, viewport, context, pointer);
+        (!is_indexing(context)).then(|| Self::at(ui, viewport, context, pointer))
+    }
+
     /// The vertex near `pointer` if there is one, and otherwise the point under it.
     fn at(ui: &Ui, viewport: &Viewport, context: &Context<'_>, pointer: Pos2) -> Option<Self> {
-        let (stage, lens) = (context.stage, Lens::new(viewport, context.stage));
+        let stage = context.stage;
         let pick = |at: Pos2| {
             let picks = context.workspace.pick(stage, viewport.size, viewport.to_pixel(at), Patience::none());
             picks.into_iter().next().filter(|pick| pick.pane >= stage.main_index())
@@ -51,16 +68,25 @@ impl Spot {
                 corner
             })
         });
-        let distance =
-            |pick: &Pick<'_>| lens.position(pick.world_position()).map_or(f32::MAX, |at| at.distance(pointer));
+        let distance = |pick: &Pick<'_>| {
+            Lens::of_pane(viewport, stage, pick.pane)
+                .position(pick.world_position())
+                .map_or(f32::MAX, |at| at.distance(pointer))
+        };
         let nearest = || corners.filter(|it| distance(it) < REACH).min_by(|a, b| distance(a).total_cmp(&distance(b)));
         let snaps = !ui.input(|input| input.modifiers.command);
         let pick = snaps.then(nearest).flatten().or_else(|| pick(pointer))?;
-        Some(Self { object: pick.item.id, in_file: file_position(&pick), drawn: pick.local_position() })
+        Some(Self {
+            pane: pick.pane,
+            object: pick.item.id,
+            in_file: file_position(&pick),
+            drawn: pick.local_position(),
+        })
     }
 
-    fn shown_at(&self, lens: &Lens<'_>, context: &Context<'_>) -> Option<Pos2> {
-        lens.position(context.stage.item(self.object)?.world_from_object.transform_point3(self.drawn))
+    fn shown_at(&self, viewport: &Viewport, context: &Context<'_>) -> Option<Pos2> {
+        let lens = Lens::of_pane(viewport, context.stage, self.pane.min(context.stage.panes.len() - 1));
+        lens.position(item_of(context, self.object)?.world_from_object.transform_point3(self.drawn))
     }
 
     /// In the coordinates of `item`'s file, which may be another object's.
@@ -68,18 +94,18 @@ impl Spot {
         if self.object == item.id {
             return Some(self.in_file);
         }
-        let in_world = context.stage.item(self.object)?.world_from_object.transform_point3(self.in_file);
+        let in_world = item_of(context, self.object)?.world_from_object.transform_point3(self.in_file);
         Some(item.world_from_object.inverse().transform_point3(in_world)).filter(|point| point.is_finite())
     }
 
     fn ruler_to(&self, end: &Self, context: &Context<'_>) -> Option<Ruler> {
-        Some(Ruler { from: self.in_file, to: end.in_file_of(context.stage.item(self.object)?, context)? })
+        Some(Ruler { from: self.in_file, to: end.in_file_of(item_of(context, self.object)?, context)? })
     }
 }
 
 impl Rulers {
     fn hold_ends(&mut self, ui: &Ui, viewport: &Viewport, context: &mut Context<'_>) {
-        let (grips, dragged) = (&viewport.sheet.grips, self.dragged.take());
+        let (grips, dragged, mut is_held) = (&viewport.sheet.grips, self.dragged.map(|(grip, _)| grip), false);
         let lost = dragged.filter(|it| !grips.iter().any(|grip| (grip.object, grip.held) == (it.object, it.held)));
         for &grip in grips.iter().chain(&lost) {
             let Held::RulerEnd(index, end) = grip.held else { continue };
@@ -93,14 +119,7 @@ impl Rulers {
             let response = grab.at(ui, Id::unique((grip.object, grip.held)), rect);
             self.lit = self.lit.or(is_lit(&response).then_some(rect.center()));
             if let Some([_, pointer]) = drag_of(&response) {
-                self.dragged = Some(grip);
-                let spot = Spot::at(ui, viewport, context, pointer).zip(context.stage.item(grip.object));
-                let Some(point) = spot.and_then(|(spot, item)| spot.in_file_of(item, context)) else { continue };
-                context.edit(Some(grip.object), |object| {
-                    if let Some(Ruler { from, to }) = object.rulers.get_mut(index) {
-                        *if end == 0 { from } else { to } = point;
-                    }
-                });
+                (self.dragged, is_held) = (Some((grip, pointer)), true);
             } else if response.clicked() && !response.double_clicked() {
                 context.edit(Some(grip.object), |object| {
                     if index < object.rulers.len() {
@@ -109,18 +128,21 @@ impl Rulers {
                 });
             }
         }
+        let Some((grip @ Grip { held: Held::RulerEnd(index, end), .. }, pointer)) = self.dragged else { return };
+        let Some(spot) = Spot::once_known(ui, viewport, context, pointer) else { return };
+        self.dragged.take_if(|_| !is_held);
+        let point = spot.zip(item_of(context, grip.object)).and_then(|(spot, item)| spot.in_file_of(item, context));
+        context.edit(Some(grip.object), |object| {
+            if let Some((Ruler { from, to }, point)) = object.rulers.get_mut(index).zip(point) {
+                *if end == 0 { from } else { to } = point;
+            }
+        });
     }
 
     fn take_click(&mut self, ui: &Ui, viewport: &Viewport, context: &mut Context<'_>) {
         let response = &viewport.response;
         self.click = response.interact_pointer_pos().filter(|_| response.clicked()).or(self.click);
-        let Some(at) = self.click else { return };
-        let spot = Spot::at(ui, viewport, context, at);
-        if context.stage.main_pane().drawables.iter().any(|drawable| drawable.surface.is_indexing()) {
-            return;
-        }
-        // The index may have been finished since that attempt.
-        let spot = spot.or_else(|| Spot::at(ui, viewport, context, at));
+        let Some(spot) = self.click.and_then(|at| Spot::once_known(ui, viewport, context, at)) else { return };
         self.click = None;
         match (self.start, spot) {
             (_, None) => context.notify("Click on a model to measure from there"),
@@ -147,17 +169,16 @@ impl Tool for Rulers {
         if viewport.response.hovered() {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         }
-        self.start.take_if(|start| context.stage.item(start.object).is_none());
+        self.start.take_if(|start| item_of(context, start.object).is_none());
         self.take_click(ui, viewport, context);
         viewport.response.clicked()
     }
 
     fn paint(&mut self, ui: &mut Ui, viewport: &Viewport, context: &mut Context<'_>) {
-        let lens = Lens::new(viewport, context.stage);
         let pointer =
             viewport.response.hover_pos().filter(|_| *context.mode == Mode::Ruler && !viewport.response.dragged());
         let aimed = pointer.and_then(|pointer| Spot::at(ui, viewport, context, pointer));
-        let [from, to] = [self.start, aimed].map(|spot| spot?.shown_at(&lens, context));
+        let [from, to] = [self.start, aimed].map(|spot| spot?.shown_at(viewport, context));
         if let Some((from, to)) = from.zip(to.or(pointer)) {
             cased_line(ui.painter(), vec![from, to], 1.0, ACCENT);
         }
@@ -165,9 +186,9 @@ impl Tool for Rulers {
             cased_ring(ui.painter(), center, REACH - 2.0, ACCENT);
         }
         let length = self.start.zip(aimed).and_then(|(start, end)| {
-            let item = context.stage.item(start.object)?;
+            let item = item_of(context, start.object)?;
             let span = start.ruler_to(&end, context)?.span(item.world_from_object);
-            Some(Ruler::text(span.length(), item.chart.length_unit.as_deref()))
+            Some(Ruler::text(span.length(), item.chart.length_unit.as_deref().or(length_unit(context.stage))))
         });
         if let Some((text, at)) = length.zip(to) {
             let font = TextStyle::Body.resolve(ui.style());

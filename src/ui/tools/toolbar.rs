@@ -131,7 +131,10 @@ pub fn run_on_click(response: Response, context: &mut Context<'_>, command: Comm
     };
     let mut tooltip = Tooltip::for_enabled(&response).gap(8.0);
     tooltip.popup = tooltip.popup.align(side);
-    tooltip.show(explain);
+    // One that is open would otherwise stay over a dialog that a key brings up.
+    if response.ctx.memory(|memory| memory.top_modal_layer().is_none()) {
+        tooltip.show(explain);
+    }
     if response.clicked() {
         context.run(command);
     }

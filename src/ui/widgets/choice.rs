@@ -34,6 +34,7 @@ impl Row<'_> {
 
     /// A menu of `labels`. Returns the index of the one that was clicked.
     pub fn list(self, ui: &mut Ui, rect: Rect, labels: &[impl AsRef<str>], selected: Option<usize>) -> Option<usize> {
+        finder::report_unless_done(ui, self.name, self.tip, rect);
         let swept = super::Sweep::choice(ui, rect, || labels.iter().map(|label| label.as_ref().to_owned()).collect());
         let mut chosen = swept.or(finder::report_choices(ui, labels, selected));
         let response = menu(ui, rect, selected.map_or("Custom", |index| labels[index].as_ref()), |ui| {

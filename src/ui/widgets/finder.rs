@@ -58,6 +58,8 @@ struct Finder {
     survey: Option<Vec<Found>>,
     /// The row that the survey is to put in a state.
     edit: Option<(Found, usize)>,
+    /// The name of the row that was reported last.
+    last: String,
     sections: Vec<String>,
     sought: Option<Sought>,
 }
@@ -122,7 +124,8 @@ pub(super) fn leave(ui: &Ui) {
 pub(super) fn report(ui: &Ui, name: &str, tip: &str, rect: Rect) {
     let now = ui.ctx().time();
     let marked = with(ui.ctx(), |finder| {
-        let Finder { survey, sections, sought, .. } = finder;
+        let Finder { survey, sections, sought, last, .. } = finder;
+        name.clone_into(last);
         if let Some(rows) = survey {
             let (name, words) = (name.to_owned(), tip.to_owned());
             rows.push(Found { sections: sections.clone(), name, words, control: Control::Other });
@@ -141,6 +144,13 @@ pub(super) fn report(ui: &Ui, name: &str, tip: &str, rect: Rect) {
         }
         ui.painter().rect_filled(rect.expand(2.0), 4.0, ui.visuals().hyperlink_color.gamma_multiply(0.25));
         ui.ctx().request_repaint_after(Duration::from_secs_f64(if scrolls { 0.0 } else { seconds_left }));
+    }
+}
+
+/// [`report`] for a control that may or may not lie in a row of the same name.
+pub(super) fn report_unless_done(ui: &Ui, name: &str, tip: &str, rect: Rect) {
+    if with(ui.ctx(), |finder| finder.last != name) {
+        report(ui, name, tip, rect);
     }
 }
 

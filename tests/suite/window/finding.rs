@@ -106,7 +106,7 @@ fn the_palette_says_what_a_setting_needs_and_goes_to_the_one_that_gives_it() {
     assert!(window.shows("Spin rate"));
 }
 
-/// The label and the start of the tooltip of each row that the source spells out.
+/// The name and the start of the tooltip of each row that the source spells out.
 fn rows_in_source(path: &std::path::Path) -> Vec<[String; 2]> {
     if let Ok(entries) = path.read_dir() {
         return entries.flat_map(|entry| rows_in_source(&entry.unwrap().path())).collect();
@@ -114,14 +114,18 @@ fn rows_in_source(path: &std::path::Path) -> Vec<[String; 2]> {
     let source = std::fs::read_to_string(path).unwrap();
     let row = regex_lite::Regex::new(r#"Row::new\(\s*"([^"]*)",\s*(?:"([^"\\]*))?[^;]*;"#).unwrap();
     let settings = row.captures_iter(&source).filter(|row| !row[0].contains(".fact("));
-    settings.map(|row| [1, 2].map(|part| row.get(part).map_or("", |it| it.as_str()).to_owned())).collect()
+    let parts = |row: regex_lite::Captures<'_>| {
+        let name = row[0].split_once(".named(\"").and_then(|(_, rest)| rest.split('"').next()).unwrap_or(&row[1]);
+        [name, row.get(2).map_or("", |tip| tip.as_str())].map(str::to_owned)
+    };
+    settings.map(parts).collect()
 }
 
 #[test]
 fn the_palette_knows_every_row_of_the_panels() {
     let catalogue = drape::ui::Catalogue::build(&Default::default()).unwrap();
     let ui = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/ui");
-    let rows: Vec<_> = ["panels", "export"].iter().flat_map(|folder| rows_in_source(&ui.join(folder))).collect();
+    let rows = rows_in_source(&ui);
     let is_known = |[label, tip]: &&[String; 2]| {
         let is_named = |name: &str| name.to_lowercase().contains(&label.to_lowercase());
         catalogue.rows().any(|row| if tip.is_empty() { is_named(&row.name) } else { row.words.starts_with(tip) })

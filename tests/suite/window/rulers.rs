@@ -14,14 +14,17 @@ fn place(window: &mut Window, point: [f64; 3]) -> Pos2 {
     rect.min + vec2(pixel.x as f32, pixel.y as f32)
 }
 
+fn wait_for_indices(window: &mut Window) {
+    window.wait_until(|it| !it.context().stage.main_pane().drawables.iter().any(|it| it.surface.is_indexing()));
+    window.settle();
+}
+
 fn measure(window: &mut Window, ends: [[f64; 3]; 2]) {
     window.press(Modifiers::NONE, Key::R);
     for end in ends {
         let near = place(window, end) + vec2(2.0, -2.0);
         window.click_at(near, 1);
-        // A click waits for the index of the surface.
-        window.wait_until(|it| !it.context().stage.main_pane().drawables.iter().any(|it| it.surface.is_indexing()));
-        window.settle();
+        wait_for_indices(window);
     }
 }
 
@@ -48,6 +51,7 @@ fn clicks_snap_to_corners_and_an_end_can_be_dragged_onto_another_object() {
 
     let [from, to] = [[3.0, 4.0, 0.0], [5.0, 0.0, 0.0]].map(|point| place(&mut window, point));
     window.drag(PointerButton::Primary, from, to);
+    wait_for_indices(&mut window);
     assert!(window.shows("8.9443 mm"));
     window.run(Command::Undo);
     assert_eq!(window.scene().objects[0].rulers, [ruler]);
