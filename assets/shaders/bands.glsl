@@ -49,8 +49,9 @@ int slot_of(float value) {
 
 // An isoline's share of the colour that `banded` gave.
 float isoline = 0.0;
-// The share of the colour that is a decal's. The bands and their lines lie under it.
+// How much decals cover, and the share of each channel that is theirs. The bands and their lines lie under them.
 float under_decals = 0.0;
+vec3 of_decals = vec3(0.0);
 
 // `color` under the bands. `slope` is the value's change across a pixel. Alpha comes back negative in a hidden band.
 vec4 banded(vec4 color, float value, float slope, bool is_missing) {
@@ -83,7 +84,7 @@ vec4 banded(vec4 color, float value, float slope, bool is_missing) {
 #endif
 #endif
 #if OVERLAID
-    band.rgb = mix(band.rgb, vec3(1.0), under_decals);
+    band.rgb = mix(band.rgb, vec3(1.0), of_decals);
     isoline *= 1.0 - under_decals;
 #endif
     vec3 shown = mix(color.rgb * band.rgb, u_isoline_color, isoline);

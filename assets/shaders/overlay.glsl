@@ -20,9 +20,13 @@ vec4 overlaid(int unit, vec4 previous, vec4 texel, vec2 st) {
     vec3 terms = u_overlay[unit];
     vec3 factor = mix(mix(vec3(1.0), white_lit, terms.y), previous.rgb, terms.z);
     float share = covered * texel.a * terms.x;
-    if (OF_UNIT(TEX_GEN, unit) == PROJECTED) under_decals = mix(under_decals, 1.0, share * (1.0 - terms.z));
+    vec3 result = share > 0.0 ? mix(previous.rgb, factor * texel.rgb, share) : previous.rgb;
+    if (OF_UNIT(TEX_GEN, unit) == PROJECTED && share * (1.0 - terms.z) > 0.0) {
+        under_decals = mix(under_decals, 1.0, share);
+        of_decals = 1.0 - (1.0 - of_decals) * (1.0 - share) * previous.rgb / max(result, 1e-6);
+    }
     TRACE(TRACE_UNIT(unit, 3), vec4(factor, covered));
-    return vec4(share > 0.0 ? mix(previous.rgb, factor * texel.rgb, share) : previous.rgb, previous.a);
+    return vec4(result, previous.a);
 #else
     return previous;
 #endif

@@ -102,13 +102,14 @@ vec4 physically_shaded(vec3 normal) {
     sample_maps();
     Finish finish;
     finish.base_color = base.rgb;
-    finish.metallic = u_finish.x * map(METALLIC_MAP).b;
+    // A decal is paint, which is no metal and hides what glows under it.
+    finish.metallic = u_finish.x * map(METALLIC_MAP).b * (1.0 - under_decals);
     finish.roughness = GLOSSINESS != 0 ? 1.0 - (1.0 - u_finish.y) * map(ROUGHNESS_MAP).a : u_finish.y * map(ROUGHNESS_MAP).g;
     finish.reflectance = vec4(min(u_reflectance.rgb * color_map(SPECULAR_MAP), 1.0), 1.0) * u_reflectance.w;
     finish.normal = shading_normal(normal);
     finish.view = LOCAL_VIEWER != 0 ? -normalize(v_position) : vec3(0.0, 0.0, 1.0);
     float occlusion = 1.0 + u_finish.z * (map(OCCLUSION_MAP).r - 1.0);
-    vec3 emission = u_emission * color_map(EMISSIVE_MAP);
+    vec3 emission = u_emission * color_map(EMISSIVE_MAP) * (1.0 - under_decals);
     TRACE(TRACE_BASE_COLOR, base);
     TRACE(TRACE_NORMAL, vec4(finish.normal, 0.0));
     TRACE(TRACE_FINISH, vec4(finish.metallic, finish.roughness, occlusion, dot(finish.normal, finish.view)));

@@ -5,9 +5,11 @@
 mod coastlines;
 mod contours;
 mod earth;
+mod erosion;
 mod fish;
 mod fish_skin;
 mod flow;
+mod island;
 mod lessons;
 mod octahedron;
 mod picture;
@@ -37,6 +39,7 @@ fn main() -> Result {
     contours::make()?;
     planets::make()?;
     flow::make()?;
+    island::make()?;
     lessons::make()?;
     stress::make()
 }

@@ -109,6 +109,14 @@ pub const EXAMPLES: &[Example] = &[
         "Change a planet's resolution and flattening."
     ),
     example!(
+        "island",
+        "Island",
+        "Island",
+        "A photograph in UTM and a footpath in degrees, each at its true place.",
+        "Point at the ground for its height, latitude and longitude.",
+        "Change a map's opacity, or fill the contours."
+    ),
+    example!(
         "stress",
         "Plate with a hole",
         "Plate",

@@ -32,6 +32,7 @@ const FILES: &[(&str, &[u8])] = embed![
     "contours.toml", "triangle.ply", "polygon.ply", "hills.ply",
     "planets.toml", "mercury.jpg", "venus.jpg", "earth.jpg", "mars.jpg", "jupiter.jpg", "saturn.jpg",
     "uranus.jpg", "neptune.jpg", "ring.png",
+    "island.toml", "island.tif", "island.jpg", "island.jgw", "footpath.png", "footpath.pgw",
     "stress.toml", "plate.vtu",
     "flow.toml", "flow.vtu";
     "lessons/":

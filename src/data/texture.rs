@@ -93,6 +93,8 @@ pub enum PictureSource {
     },
     /// A normal map, or a bump map from whose heights one is made. Only its texels tell which.
     Bump(Box<PictureSource>),
+    /// A georeferenced picture as a GIS shows it: clear where it has no data, and stretched if it holds measurements.
+    Map(Box<PictureSource>),
     /// Several pictures that lie side by side in uv.
     Udim(Arc<UdimSet>),
 }
@@ -114,7 +116,7 @@ impl PictureSource {
         match self {
             Self::File(name) | Self::Embedded { name, .. } => name,
             Self::Masked { color, opacity } => color.as_ref().unwrap_or(opacity).name(),
-            Self::Bump(source) => source.name(),
+            Self::Bump(source) | Self::Map(source) => source.name(),
             Self::Udim(set) => &set.name,
         }
     }
@@ -124,7 +126,7 @@ impl PictureSource {
         match self {
             Self::File(_) | Self::Embedded { .. } => vec![self],
             Self::Masked { color, opacity } => color.iter().chain([opacity]).flat_map(|it| it.leaves()).collect(),
-            Self::Bump(source) => source.leaves(),
+            Self::Bump(source) | Self::Map(source) => source.leaves(),
             Self::Udim(set) => set.tiles.iter().flat_map(|(_, tile)| tile.leaves()).collect(),
         }
     }

@@ -105,7 +105,15 @@ fn open_with(
     let (named, name) = (|fault: Error| fault.in_file(source.name()), source.name().to_owned());
     let _turn = budget.decoders.enter(progress)?;
     // The stamps are taken first, so that any later change to a file shows.
-    let stamp = if let PictureSource::File(path) = source { Stamp::of(path) } else { None };
+    let stamp = match source {
+        PictureSource::File(path) => Stamp::of(path),
+        // Its texels may differ from those of the same file as a plain picture.
+        PictureSource::Map(file) => Stamp::of(file.name()).map(|mut stamp| {
+            stamp.key = !stamp.key;
+            stamp
+        }),
+        _ => None,
+    };
     let (versions, &PictureOptions { resample, force_tiles, purpose }) = (reopened::versions(source), options);
     let file = open_file_at(source, resample, progress)?;
     let warning = |warning: &Warning| Warning::new(format!("{}: {}", source.name().display(), warning.message));
@@ -152,6 +160,7 @@ fn open_file(source: &PictureSource, progress: &Progress) -> Result<ImageFile> {
         PictureSource::Bump(heights) => {
             bump::as_normal_map(open_file(heights, progress)?, progress).map_err(|fault| fault.in_file(source.name()))
         }
+        PictureSource::Map(file) => ImageFile::open_map(&bytes_of(file)?).map_err(|fault| fault.in_file(file.name())),
         _ => {
             let bytes = bytes_of(source)?;
             ImageFile::open(&bytes).map_err(|fault| fault.in_file(bytes.path()))
@@ -163,7 +172,7 @@ fn open_file(source: &PictureSource, progress: &Progress) -> Result<ImageFile> {
 pub fn bytes_of(source: &PictureSource) -> Result<Source> {
     match source {
         PictureSource::File(path) => Source::open(udim::first_tile(path).as_ref().unwrap_or(path)),
-        PictureSource::Bump(heights) => bytes_of(heights),
+        PictureSource::Bump(inner) | PictureSource::Map(inner) => bytes_of(inner),
         PictureSource::Udim(set) => bytes_of(&set.tiles[0].1),
         PictureSource::Embedded { name, bytes } => Ok(Source::from_bytes(name, bytes.0.clone())),
         PictureSource::Masked { color, opacity } => bytes_of(color.as_ref().unwrap_or(opacity)),

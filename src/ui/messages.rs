@@ -22,6 +22,8 @@ pub struct Messages<S> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Topic {
     Error,
+    /// A dropped picture became a decal, and could be the texture instead.
+    Decal,
     /// The scene's file has changed under unsaved work.
     Reload,
     /// The file that was opened is one of a numbered run.
@@ -99,6 +101,7 @@ impl<S> Card<S> {
     /// Returns the button that was clicked. The one that dismisses the card comes after its own.
     fn show(&self, ui: &mut Ui) -> Option<usize> {
         let (icon, color) = match self.topic {
+            Topic::Decal => (Icon::FlatPicture, ui.visuals().hyperlink_color),
             Topic::Error => (Icon::Warning, ui.visuals().error_fg_color),
             Topic::Reload | Topic::Recovery => (Icon::Warning, ui.visuals().warn_fg_color),
             Topic::Panorama => (Icon::Panorama, ui.visuals().hyperlink_color),

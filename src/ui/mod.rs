@@ -5,6 +5,7 @@
 
 mod about;
 mod actions;
+mod aiming;
 mod app;
 mod availability;
 mod charts;
@@ -31,6 +32,7 @@ mod icons;
 mod inside;
 mod keys;
 mod launch;
+mod layers;
 mod menus;
 mod messages;
 mod native;

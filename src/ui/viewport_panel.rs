@@ -199,7 +199,10 @@ impl ViewportPanel {
         }
         let invitation = if ui.input(|input| !input.raw.hovered_files.is_empty()) {
             ui.painter().rect_filled(rect, 0.0, ui.visuals().hyperlink_color.gamma_multiply(0.2));
-            Some("Drop to open. A picture goes onto the object under it.".to_owned())
+            Some(
+                "Drop to open. A picture becomes a decal on the model, or beside it the selection's texture."
+                    .to_owned(),
+            )
         } else {
             (session.document.scene.objects.is_empty() && session.tasks.is_empty())
                 .then(|| format!("Drop a model, a picture or a result here, or press {}", Command::Open.keys(egui)))

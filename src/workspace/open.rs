@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::draping::{self, Raster, Site};
 use super::file_cache::{LoadHandle, ModelFile, ModelOptions};
 use super::{FileCache, first_look};
 use crate::assets::{self, EXAMPLES, Example};
@@ -28,8 +29,35 @@ pub struct Opened {
 impl Opened {
     /// Reads scene, model and picture files and `example:NAME`, side by side, and waits for them.
     pub fn read(inputs: &[PathBuf], file_cache: &FileCache, progress: &Progress) -> Result<Self> {
-        let mut opened = Self { scene: None, models: Vec::new(), pictures: Vec::new(), ahead: Default::default() };
         let paths: Vec<_> = inputs.iter().map(|input| locate(input)).collect::<Result<_>>()?;
+        let (mut aside, mut _held) = (draping::set_aside(&paths), None);
+        // A raster that no model takes is read as any other file. The models stay in the cache meanwhile.
+        loop {
+            let others = paths.iter().filter(|path| aside.iter().all(|raster| raster.path != **path));
+            let mut opened = Self::read_each(others.cloned().collect(), file_cache, progress)?;
+            let taken = opened.drape(&aside)?;
+            if taken.len() == aside.len() {
+                return Ok(opened);
+            }
+            (aside, _held) = (taken, Some(opened));
+        }
+    }
+
+    /// Puts `rasters` on the models that they belong to, and returns those that found one.
+    fn drape(&mut self, rasters: &[Raster]) -> Result<Vec<Raster>> {
+        let mut models = Vec::new();
+        for (object, load) in self.models.iter_mut().filter(|_| !rasters.is_empty()) {
+            let Some(ModelFile { model, .. }) = load.value() else { continue };
+            let site = Site::new(object, model, model.bounds().into());
+            models.push((object, &**model, site));
+        }
+        let taken =
+            |raster: &Raster| draping::share_out(raster, &mut models).map(|it| it.then(|| raster.clone())).transpose();
+        rasters.iter().filter_map(taken).collect()
+    }
+
+    fn read_each(paths: Vec<PathBuf>, file_cache: &FileCache, progress: &Progress) -> Result<Self> {
+        let mut opened = Self { scene: None, models: Vec::new(), pictures: Vec::new(), ahead: Default::default() };
         let (paths, tiles): (Vec<_>, Vec<_>) = formats::heights::group_tiles(paths).into_iter().unzip();
         let mut tiles: HashMap<_, _> =
             paths.iter().cloned().zip(tiles).filter(|(_, tiles)| !tiles.is_empty()).collect();

@@ -16,7 +16,7 @@ use crate::filters::overlay::{
     self, Coat, DecalPlacement, Extent, Ground, Locator, MapPlacement, MapSheet, Placement, Pose,
 };
 use crate::formats::images::georeference::Georeference;
-use crate::formats::{ReadContext, images};
+use crate::formats::{self, ReadContext, images};
 use crate::scene::TexGen;
 
 /// A cloud is coloured from the finest level at which it covers no more than this many texels, or 16 for each point.
@@ -37,6 +37,8 @@ pub struct PlacedLayer {
     pub unit: usize,
     pub file: PathBuf,
     pub placement: Handle<Placement>,
+    /// A map's own system.
+    pub crs: Option<Crs>,
 }
 
 impl Overlays {
@@ -64,7 +66,10 @@ impl Overlays {
 
 /// A picture's size and georeference, without its texels.
 pub struct Header {
+    /// When it is upright.
     pub size: [u32; 2],
+    /// Before any turn that its EXIF data asks for. A georeference counts these texels.
+    stored_size: [u32; 2],
     georeference: Result<Georeference>,
     pub files: Vec<PathBuf>,
 }
@@ -74,14 +79,27 @@ impl Header {
         let context = ReadContext::within(progress);
         let source = context.open(file)?;
         let size = images::size_of(&source).map_err(|fault| fault.in_file(file))?;
-        Ok(Self { size, georeference: Georeference::read(&source, &context), files: context.opened_files() })
+        // These kinds open without being decoded, and are those that cameras mark as turned.
+        let may_be_turned = matches!(formats::extension(file).as_str(), "jpg" | "jpeg" | "tif" | "tiff");
+        let stored_size = if may_be_turned { images::ImageFile::open(&source)?.raster.size() } else { size };
+        Ok(Self {
+            size,
+            stored_size,
+            georeference: Georeference::read(&source, &context),
+            files: context.opened_files(),
+        })
+    }
+
+    /// One whose georeference is damaged counts.
+    pub fn is_georeferenced(&self) -> bool {
+        !self.georeference.as_ref().is_ok_and(|found| found.map_from_raster.is_none())
     }
 
     /// `stated` takes the place of the file's own system. A system that cannot be used counts as none.
     pub fn sheet(&self, stated: Option<Crs>) -> Result<MapSheet> {
         let Georeference { map_from_raster, crs } = self.georeference.clone()?;
         let placed = map_from_raster.ok_or("it has neither GeoTIFF tags nor a world file to say where it lies")?;
-        MapSheet::new(self.size, placed, stated.or(crs.ok().flatten()))
+        MapSheet::new(self.stored_size, placed, stated.or(crs.ok().flatten()))
     }
 }
 
@@ -93,6 +111,20 @@ impl Task for ReadHeader {
 
     fn run(&self, progress: &Progress) -> Result<Header> {
         Header::read(&self.0, progress)
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct StateCrs {
+    pub model: Handle<Model>,
+    pub crs: Crs,
+}
+
+impl Task for StateCrs {
+    type Output = Model;
+
+    fn run(&self, _: &Progress) -> Result<Model> {
+        Ok(Model { crs: Some(self.crs.clone()), ..Model::clone(&self.model) })
     }
 }
 

@@ -20,6 +20,7 @@ mod frames;
 mod heights;
 mod incremental;
 mod inside;
+mod maps;
 mod materials;
 mod meshes;
 mod overlay;

@@ -48,7 +48,9 @@ impl Parameters {
         let (latitude, longitude) = (self.latitude.unwrap_or(0.0), self.longitude.unwrap_or(0.0));
         let [first, second] = self.parallels;
         let origin = format!("+lat_0={latitude} +lon_0={longitude}");
-        let own = if is(&["popularvisualisation", "mercatorauxiliarysphere"]) {
+        let own = if is(&["krovakmodified"]) {
+            return Err(unknown(method));
+        } else if is(&["popularvisualisation", "mercatorauxiliarysphere"]) {
             format!("webmerc +lon_0={longitude}")
         } else if is(&["mercator"]) {
             let parallel = first.or(self.latitude).filter(|&parallel| parallel != 0.0);

@@ -89,6 +89,10 @@ impl Baked {
                 let needs_clamp = finish.sampler.wrap == [Wrap::ClampToEdge; 2]
                     && !self.pieces[index].0.vertices.iter().all(|vertex| is_within(vertex.uv));
                 writeln!(out, "map_Kd {}{}", if needs_clamp { "-clamp on " } else { "" }, pictures[image])?;
+                // Few readers take alpha from the colour picture unless it is named for that too.
+                if self.images[image].channels.any_translucent(&self.images[image].pixels) && finish.is_patch {
+                    writeln!(out, "map_d {}", pictures[image])?;
+                }
             }
             writeln!(out)?;
         }

@@ -10,7 +10,7 @@ use crate::analysis::Rgb8;
 use crate::base::{Progress, Result};
 use crate::data::{Mesh, Primitive};
 use crate::export::banding::for_each_stretch;
-use crate::workspace::{Drawable, ResolvedMaterial};
+use crate::workspace::Drawable;
 
 pub struct Piece {
     pub primitive: Primitive,
@@ -35,16 +35,17 @@ pub struct Vertex {
 
 impl Piece {
     /// Some of a drawable's triangles, cut along the edges of its bands if it has a `palette`.
+    /// Otherwise `uv_of` gives each vertex its uv.
     pub fn of_triangles(
         drawable: &Drawable,
         file_from_world: DMat3,
-        resolved: &ResolvedMaterial,
+        uv_of: &dyn Fn(&Mesh, usize) -> Vec2,
         triangles: impl Iterator<Item = usize>,
         palette: Option<&Palette>,
         progress: &Progress,
     ) -> Result<Self> {
         let mut builder = PieceBuilder::new(drawable, file_from_world);
-        let (mesh, picture_from_uv) = (builder.mesh, resolved.base.texturing.picture_from_uv());
+        let mesh = builder.mesh;
         for corners in triangles.map(|triangle| mesh.triangles[triangle].map(|vertex| vertex as usize)) {
             progress.check()?;
             match palette.zip(drawable.values.as_ref()) {
@@ -52,12 +53,7 @@ impl Piece {
                     let polygons = palette.polygons(corners.map(|at| values.exact[at]));
                     polygons.for_each(|polygon| builder.add_polygon(corners, &polygon));
                 }
-                None => {
-                    let uv = |at: usize| {
-                        mesh.uvs.as_ref().map_or(Vec2::ZERO, |uvs| picture_from_uv.transform_point2(uvs[at]))
-                    };
-                    builder.add_polygon(corners, &[0, 1, 2].map(|k| (DVec3::AXES[k], uv(corners[k]))));
-                }
+                None => builder.add_polygon(corners, &[0, 1, 2].map(|k| (DVec3::AXES[k], uv_of(mesh, corners[k])))),
             }
         }
         Ok(builder.piece)
@@ -86,16 +82,16 @@ impl Piece {
     }
 }
 
-struct PieceBuilder<'a> {
+pub struct PieceBuilder<'a> {
     mesh: &'a Mesh,
     linear: DMat3,
     normal_matrix: Mat3,
     known: FxHashMap<[u32; 9], u32>,
-    piece: Piece,
+    pub piece: Piece,
 }
 
 impl<'a> PieceBuilder<'a> {
-    fn new(drawable: &'a Drawable, file_from_world: DMat3) -> Self {
+    pub fn new(drawable: &'a Drawable, file_from_world: DMat3) -> Self {
         let mesh = &drawable.surface.model.mesh;
         let file_from_object = DAffine3::from_mat3(file_from_world) * drawable.world_from_object;
         let piece = Piece {
@@ -136,7 +132,7 @@ impl<'a> PieceBuilder<'a> {
         })
     }
 
-    fn add_polygon(&mut self, corners: [usize; 3], polygon: &[(DVec3, Vec2)]) {
+    pub fn add_polygon(&mut self, corners: [usize; 3], polygon: &[(DVec3, Vec2)]) {
         let ring: Vec<_> =
             polygon.iter().map(|&(weights, uv)| self.index_of(self.vertex(corners, weights, uv))).collect();
         // A mirror would turn the faces inside out.

@@ -98,6 +98,12 @@ impl MapPlacement {
         })
     }
 
+    /// The st of a point of the ground, if the map covers it.
+    pub fn shown_at(&self, ground: DVec2) -> Option<DVec2> {
+        let st = self.st_at(ground)?;
+        Some(if self.is_ring { st.with_x(st.x.rem_euclid(1.0)) } else { st }).filter(|&st| Extent::UNIT.contains(st))
+    }
+
     pub fn st_at(&self, ground: DVec2) -> Option<DVec2> {
         let at = self.matrix().transform_point2(ground);
         let st = self.warp.as_ref().map_or(Some(at), |warp| warp.st_at(at, self.period))?;

@@ -11,7 +11,7 @@ use glam::{DVec2, DVec3};
 
 pub use self::decal::{DecalPlacement, Pose};
 pub use self::ground::{Extent, Ground, Locator, MapSheet};
-pub use self::map::{MapPlacement, Warp};
+pub use self::map::MapPlacement;
 pub use self::paint::{Coat, level_within, sample};
 
 /// Where a picture lies on one model.
@@ -31,12 +31,12 @@ impl Placement {
 
     /// [`Placement::st_at`] if the picture shows at that point. Without a `normal`, any side of it counts.
     pub fn shown_at(&self, position: DVec3, uv: DVec2, normal: Option<DVec3>) -> Option<DVec2> {
-        let st = self.st_at(position, uv)?;
         match self {
-            Self::Map(map) => Some(if map.is_ring { st.with_x(st.x.rem_euclid(1.0)) } else { st }),
-            Self::Decal(decal) => decal.reaches(position, normal).then_some(st),
+            Self::Map(map) => map.shown_at(map.ground_at(position, uv)),
+            Self::Decal(decal) => {
+                decal.st_at(position).filter(|&st| Extent::UNIT.contains(st) && decal.reaches(position, normal))
+            }
         }
-        .filter(|&st| Extent::UNIT.contains(st))
     }
 }
 

@@ -88,6 +88,14 @@ pub fn read(source: &Source, context: &ReadContext) -> Result<Grid> {
     Ok(grid)
 }
 
+/// The first band of any TIFF, top row first, with NaN where there is no data.
+pub fn read_values(source: &Source, context: &ReadContext) -> Result<Numbers> {
+    let tags = Decoder::new(source.reader()).and_then(|mut tiff| GeoTags::read(&mut tiff)).map_err(in_header)?;
+    let bands = Bands::open(source)?;
+    super::grid::check_size(bands.size()[0] as usize, bands.size()[1] as usize)?;
+    read_band(&bands, 0, &tags, &mut Vec::new(), &context.progress)
+}
+
 /// A band's values, with NaN where there is no data.
 fn read_band(
     bands: &Bands,

@@ -20,7 +20,7 @@ mod tiles;
 mod voids;
 
 pub use column::read_column;
-pub use geotiff::is_height_tiff;
+pub use geotiff::{is_height_tiff, read_values};
 use grid::Grid;
 pub use relief::suggested_exaggeration;
 use table::Table;

@@ -50,12 +50,15 @@ impl Georeference {
         };
         Ok(Self { map_from_raster, crs })
     }
+}
 
-    /// Whether the picture at `path` says where it lies. One that says so in a damaged way does too.
-    pub fn is_present(path: &Path) -> bool {
-        let read = |source| Self::read(&source, &ReadContext::default());
-        Source::open(path).is_ok_and(|source| read(source).map_or(true, |found| found.map_from_raster.is_some()))
-    }
+/// Whether `source` is a TIFF whose samples are unsigned bytes.
+pub fn has_byte_samples(source: &Source) -> bool {
+    Decoder::new(source.reader()).is_ok_and(|mut tiff| {
+        let mut first =
+            |tag| tiff.find_tag_unsigned_vec::<u16>(tag).ok().flatten().and_then(|all| all.first().copied());
+        first(Tag::BitsPerSample) == Some(8) && first(Tag::SampleFormat).is_none_or(|format| format == 1)
+    })
 }
 
 /// The system in the `.prj` or `.aux.xml` file beside any file.

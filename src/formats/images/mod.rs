@@ -53,12 +53,22 @@ impl ImageFile {
 
     /// Finds the format from the content. Only TGA, which has no signature, is known by its extension.
     pub fn open(source: &Source) -> Result<Self> {
+        Self::open_as(source, false)
+    }
+
+    /// As [`ImageFile::open`], but a TIFF is clear where it has no data, and its measurements run from black to white.
+    pub fn open_map(source: &Source) -> Result<Self> {
+        // A georeference describes the texels as they are stored.
+        Ok(Self { turn: Turn::default(), ..Self::open_as(source, true)? })
+    }
+
+    fn open_as(source: &Source, is_map: bool) -> Result<Self> {
         match source.read_range(0, source.len().min(12))?.as_slice() {
             [] => Err(Error::new("the file is empty")),
             [b'B', b'M', ..] => bmp::open(source),
             [0x89, b'P', b'N', b'G', ..] => png::open(source),
             [0xff, 0xd8, 0xff, ..] => jpeg::open(source),
-            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => tiff::open(source),
+            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => tiff::open(source, is_map),
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P'] => whole::open(source, ImageFormat::WebP),
             [0x76, 0x2f, 0x31, 0x01, ..] => whole::open(source, ImageFormat::OpenExr),
             [b'#', b'?', b'R', ..] => whole::open(source, ImageFormat::Hdr),

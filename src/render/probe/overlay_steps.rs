@@ -55,7 +55,7 @@ impl Overlaying {
                 Mix::Multiply => Some("× below"),
             };
             entries = vec![term("Sample", sample.xyz())];
-            entries.extend(factor.map(|name| term(name, self.factor)));
+            entries.extend(factor.filter(|_| self.factor != Vec3::ONE).map(|name| term(name, self.factor)));
             entries.extend([
                 Entry::Working("  share = coverage × alpha × opacity".into()),
                 Entry::Working(format!("  {:.3} × {:.3} × {:.3} = {share:.3}", self.coverage, sample.w, self.opacity)),

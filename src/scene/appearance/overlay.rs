@@ -58,6 +58,18 @@ impl Decal {
             .try_for_each(|(key, length)| require(length.is_none_or(|it| it > 0.0), key, "must be above 0"))
     }
 
+    /// With the position and width of `pose` in place of those that are left out, so that they can be edited.
+    pub fn settled(self, pose: &Pose, object: &Object) -> Self {
+        let in_file =
+            (pose.position / DVec3::new(1.0, 1.0, object.exaggeration)).map(|it| if it.is_finite() { it } else { 0.0 });
+        Self {
+            position: self.position.or(Some(in_file)),
+            width: self.width.or(Some(pose.size.x)),
+            depth: self.depth.or(self.position.is_none().then_some(pose.depth)),
+            ..self
+        }
+    }
+
     /// On `object`, whose model is drawn within `bounds`, for a picture that is `aspect` times as wide as high.
     pub fn pose(&self, rotation: f64, aspect: f64, object: &Object, bounds: Bounds) -> Pose {
         let Self { normal, up, distance, .. } = *self;

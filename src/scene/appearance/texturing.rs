@@ -92,6 +92,8 @@ impl Texturing {
     /// mode, it leaves the surface's alpha alone.
     fn into_overlay(self, overlay: Overlay) -> Self {
         let Self { source, resample, sampler, lod_bias, anisotropy, tex_gen, .. } = self;
+        let is_map = tex_gen == Some(TexGen::Map);
+        let source = source.map(|source| if is_map { PictureSource::Map(source.into()) } else { source });
         let (sampler, env) = (Sampler { wrap: [Wrap::ClampToEdge; 2], ..sampler }, Environment::Decal);
         Self {
             source,

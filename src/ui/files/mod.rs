@@ -1,6 +1,7 @@
 //! The document's dealings with the disk.
 
 pub mod browsing;
+mod draping;
 pub mod dropping;
 pub mod locating;
 pub mod opening;

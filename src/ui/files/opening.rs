@@ -66,7 +66,17 @@ fn offer_run(session: &mut Session, run: Run) {
 }
 
 pub fn open(session: &mut Session, paths: Vec<PathBuf>, intent: Intent) {
-    session.tasks.push(read(&session.workspace, paths, intent));
+    let target = match &intent {
+        Intent::Texture(target) => Some(target.clone()),
+        Intent::Open => session.selection.clone(),
+        Intent::Drop(target) => target.clone(),
+        _ => None,
+    };
+    let open = |session: &mut Session, paths| session.tasks.push(read(&session.workspace, paths, intent));
+    match target.filter(|_| !(session.document.scene.camera.flat || session.document.scene.camera.inside)) {
+        Some(target) => super::draping::maps(session, target.object, paths, open),
+        None => open(session, paths),
+    }
 }
 
 pub fn ask_to_open(session: &mut Session, title: &str, intent: Intent) {

@@ -4,6 +4,7 @@ mod axes;
 mod clip;
 mod compare;
 pub(super) mod compare_setting;
+mod decal;
 mod extracts;
 mod flat;
 pub(super) mod handle;
@@ -36,6 +37,7 @@ pub(super) fn all() -> Vec<Box<dyn Tool>> {
         Box::new(super::inside::Handles::default()),
         Box::new(super::charts::Marker::default()),
         Box::new(lights::LightHandles::default()),
+        Box::new(decal::DecalHandle::default()),
         Box::new(transform::TransformHandle::default()),
         Box::new(navigator::Navigator::default()),
         Box::new(rulers::Rulers::default()),

@@ -2,19 +2,21 @@
 
 use egui::emath::GuiRounding;
 use egui::{Align2, Color32, Id, Pos2, Rect, Role, Sense, StrokeKind, TextStyle, Ui, Vec2, WidgetInfo, vec2};
-use glam::DVec2;
+use glam::{DVec2, UVec2};
 
 use super::handle::card;
 use super::{Mode, flat};
 use crate::analysis::Class;
 use crate::base::{Patience, edge_labels, format_value};
 use crate::data::picture::Status;
-use crate::data::{Channels, ModelKind, Primitive};
+use crate::data::{Channels, Crs, ModelKind, Primitive};
 use crate::figure::file_position;
 use crate::filters::ShapeKind;
+use crate::filters::overlay::{Ground, MapPlacement};
+use crate::ui::document::name_of;
 use crate::ui::widgets::sentence;
 use crate::ui::{Context, Tool, Viewport, parts};
-use crate::workspace::{self, Item, Pick};
+use crate::workspace::{self, Item, Pick, ResolvedMaterial, TextureSlot};
 
 /// From the pointer to the card's nearest corner, clear of the cursor's picture.
 const OFFSET: Vec2 = vec2(16.0, 18.0);
@@ -50,8 +52,13 @@ impl Tool for Readout {
         let Some(pointer) = viewport.response.hover_pos().filter(|_| !is_busy) else { return };
         let (stage, pixel) = (context.stage, viewport.pixel_under(pointer));
         // Picking builds an index of the mesh, which a surface with nothing to read should not cost.
-        let is_readable =
-            |item: &Item| item.plot.is_some() || has_sites(item) || item.main.table.has_pictures() || is_globe(item);
+        let is_readable = |item: &Item| {
+            item.plot.is_some()
+                || has_sites(item)
+                || item.main.table.has_pictures()
+                || is_globe(item)
+                || item.main.overlays.crs.is_some()
+        };
         let mut rows = Vec::new();
         if *context.mode != Mode::Ruler && stage.panes.iter().flat_map(|pane| &pane.items).any(is_readable) {
             let picks = context.workspace.pick(stage, viewport.size, pixel, Patience::none());
@@ -59,7 +66,7 @@ impl Tool for Readout {
                 picks
                     .first()
                     .into_iter()
-                    .flat_map(|pick| [value(pick), site(pick), place(pick), texel(pick)])
+                    .flat_map(|pick| [value(pick), site(pick), place(pick), on_earth(pick), texel(pick)])
                     .flatten(),
             );
         }
@@ -93,7 +100,8 @@ fn value(pick: &Pick<'_>) -> Vec<Row> {
         Class::Missing => "No value here".to_owned(),
     };
     let [red, green, blue] = bands.color(value);
-    vec![Row::strong(headline.trim_end().to_owned()), Row::plain(band, Some(Color32::from_rgb(red, green, blue)))]
+    let band = contour.fill.then(|| Row::plain(band, Some(Color32::from_rgb(red, green, blue))));
+    [Row::strong(headline.trim_end().to_owned())].into_iter().chain(band).collect()
 }
 
 /// Whether a point of it is worth naming even where there is no value to read.
@@ -103,7 +111,10 @@ fn has_sites(item: &Item) -> bool {
 
 /// Where the point is: its coordinates, its node and element as the solver numbers them, and its parts.
 fn site(pick: &Pick<'_>) -> Vec<Row> {
-    if pick.item.plot.is_none() && !has_sites(pick.item) {
+    if pick.item.plot.is_none()
+        && !has_sites(pick.item)
+        && (pick.item.main.overlays.crs.is_none() || is_globe(pick.item))
+    {
         return Vec::new();
     }
     // Four or five digits of the model's own size, however far from the origin it lies.
@@ -145,22 +156,47 @@ fn is_globe(item: &Item) -> bool {
 fn place(pick: &Pick<'_>) -> Vec<Row> {
     let Some(uv) = pick.uv().filter(|_| is_globe(pick.item)) else { return Vec::new() };
     let picture = pick.drawable.material_of(pick.hit.triangle).and_then(|resolved| resolved.base.picture.as_ref());
+    let has_map = !pick.item.main.overlays.layers.is_empty();
     // Enough decimals to tell one texel from the next.
-    let decimals = picture.map_or(1.0, |it| (f64::from(it.size()[0]) / 360.0).log10().ceil()).max(1.0) as usize + 1;
-    let angle = |degrees: f64, [less, more]: [char; 2]| {
-        format!("{:.decimals$}° {}", degrees.abs(), if degrees < 0.0 { less } else { more })
-    };
-    let DVec2 { x: longitude, y: latitude } = (uv - 0.5) * DVec2::new(360.0, 180.0);
-    vec![Row::strong(format!("{}, {}", angle(latitude, ['S', 'N']), angle(longitude, ['W', 'E'])))]
+    let decimals =
+        picture.map_or(1.0, |it| (f64::from(it.size()[0]) / 360.0).log10().ceil()).max(if has_map { 3.0 } else { 1.0 })
+            as usize
+            + 1;
+    vec![Row::strong(Ground::latitude_and_longitude(MapPlacement::GROUND_FROM_UV.transform_point2(uv), decimals))]
+}
+
+/// The latitude and longitude in WGS 84, to about a metre, of a point of a model whose coordinate system is known.
+fn on_earth(pick: &Pick<'_>) -> Vec<Row> {
+    let crs = pick.item.main.overlays.crs.as_ref().filter(|_| !is_globe(pick.item));
+    let place = crs.and_then(|crs| crs.to(&Crs::wgs84()).apply(file_position(pick).truncate()));
+    Vec::from_iter(place.map(|place| Row::strong(Ground::latitude_and_longitude(place, 5))))
+}
+
+/// The topmost map or decal that shows at the point, with the place in it in texels.
+fn overlay_at<'a>(pick: &Pick<'_>, resolved: &'a ResolvedMaterial) -> Option<(&'a TextureSlot, DVec2)> {
+    let shown = resolved.units().filter_map(|(_, slot, picture)| {
+        let placement = slot.texturing.overlay.as_ref()?.placement.as_ref()?;
+        let st = placement.shown_at(pick.local_position(), pick.uv().unwrap_or_default(), None)?;
+        let at = st * UVec2::from(picture.size()).as_dvec2();
+        picture.texel(0, at.x as u32, at.y as u32).is_none_or(|[.., alpha]| alpha > 0).then_some((slot, at))
+    });
+    shown.last()
 }
 
 fn texel(pick: &Pick<'_>) -> Vec<Row> {
-    let Some((resolved, uv)) = pick.drawable.material_of(pick.hit.triangle).zip(pick.uv()) else { return Vec::new() };
-    let Some(picture) = &resolved.base.picture else { return Vec::new() };
-    let (size, at) =
-        (picture.size(), flat::texel_from_uv(&resolved.base.texturing, picture).transform_point2(uv).floor());
-    let [x, y] = [0, 1].map(|side| resolved.base.texturing.sampler.wrap[side].texel(at[side] as i64, size[side]));
+    let Some(resolved) = pick.drawable.material_of(pick.hit.triangle) else { return Vec::new() };
+    let by_uv = || {
+        let slot = Some(&resolved.base).filter(|slot| slot.texturing.overlay.is_none())?;
+        Some((slot, flat::texel_from_uv(&slot.texturing, slot.picture.as_ref()?).transform_point2(pick.uv()?)))
+    };
+    let Some((TextureSlot { texturing, picture: Some(picture), .. }, at)) = overlay_at(pick, resolved).or_else(by_uv)
+    else {
+        return Vec::new();
+    };
+    let [x, y] = [0, 1].map(|side| texturing.sampler.wrap[side].texel(at[side].floor() as i64, picture.size()[side]));
     let Some((x, y)) = x.zip(y) else { return vec![Row::strong("Outside the picture".to_owned())] };
+    let file = texturing.source.as_ref().filter(|_| texturing.overlay.is_some()).map(|source| name_of(source.name()));
+    let whose = file.map(|file| format!(" of {}", shortened(&file))).unwrap_or_default();
     let value = match picture.texel(0, x, y) {
         Some([red, green, blue, alpha]) => {
             let text = match picture.channels() {
@@ -174,7 +210,7 @@ fn texel(pick: &Pick<'_>) -> Vec<Row> {
         None if matches!(picture.status(), Status::Failed(_)) => Row::plain("Unreadable".to_owned(), None),
         None => Row::plain("Reading…".to_owned(), Some(Color32::TRANSPARENT)),
     };
-    vec![Row::strong(format!("Texel {x}, {y}")), value]
+    vec![Row::strong(format!("Texel {x}, {y}{whose}")), value]
 }
 
 fn show(ui: &Ui, room: Rect, pointer: Pos2, rows: &[Row]) {

@@ -56,7 +56,7 @@ fn tile_of(source: &PictureSource, place: [u32; 2]) -> PictureSource {
             PictureSource::Masked { color: color.as_deref().map(part), opacity: part(opacity) }
         }
         PictureSource::Bump(heights) => PictureSource::Bump(part(heights)),
-        PictureSource::Embedded { .. } | PictureSource::Udim(_) => source.clone(),
+        PictureSource::Embedded { .. } | PictureSource::Map(_) | PictureSource::Udim(_) => source.clone(),
     }
 }
 

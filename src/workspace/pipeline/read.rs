@@ -20,7 +20,8 @@ impl Pipeline<'_> {
             StepChoice::Last => None,
         };
         let (opened, load) = self.open(object, wanted)?;
-        let (file_crs, opened) = (opened.crs.clone(), self.terrain(opened)?);
+        let (file_crs, opened) = (opened.crs.clone(), self.in_stated_crs(opened)?);
+        let opened = self.terrain(opened)?;
         let last = opened.step_count() - 1;
         let model = match self.read_step(&opened, wanted.unwrap_or(last)) {
             // The solver may still be writing it. Its files are watched, so it shows once it is whole.

@@ -7,6 +7,7 @@ use crate::data::Model;
 use crate::filters::{Shape, terrain};
 use crate::formats::{self, ReadContext};
 use crate::scene::Column;
+use crate::workspace::raster_field;
 
 /// Goes up when one of an object's files changes on disk. A stage that opens files has it in its input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,7 +68,10 @@ impl Task for ReadStep {
         let context = ReadContext::within(progress);
         for column in &self.columns {
             let table = context.open(&column.file)?;
-            let fields = formats::heights::read_column(&table, column.column.as_deref(), &model);
+            let fields = match raster_field::is_raster(&column.file) {
+                true => raster_field::read(&table, &model, &context),
+                false => formats::heights::read_column(&table, column.column.as_deref(), &model),
+            };
             model.fields.splice(0..0, fields.map_err(|error| error.in_file(&column.file))?);
         }
         model.files.extend(context.opened_files());

@@ -66,6 +66,12 @@ impl Tags<'_> {
         Ok(self.list(tag)?.first().map_or(default, |&value| value.min(u32::MAX.into()) as u32))
     }
 
+    /// The sample that GDAL's tag says stands for no data, or NaN.
+    pub fn no_data(&mut self) -> f64 {
+        let text = self.decoder.find_tag(Tag::GdalNodata).ok().flatten().and_then(|value| value.into_string().ok());
+        text.and_then(|text| text.trim().parse().ok()).unwrap_or(f64::NAN)
+    }
+
     fn size(&mut self) -> Result<[u32; 2]> {
         check_size([self.number(Tag::ImageWidth, 0)?, self.number(Tag::ImageLength, 0)?])
     }

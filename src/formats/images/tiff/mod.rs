@@ -21,7 +21,7 @@ pub use self::bands::Bands;
 use self::codec::Codec;
 use self::directory::Directories;
 use self::masked::Masked;
-use self::samples::Samples;
+use self::samples::{MapLook, Samples};
 use super::raster::runs;
 use super::{BandSink, ImageFile, Raster};
 use crate::base::{Error, Result};
@@ -43,14 +43,19 @@ struct Page {
     samples: Samples,
 }
 
-pub fn open(source: &Source) -> Result<ImageFile> {
+/// A TIFF that `is_map` is shown as [`MapLook`] says.
+pub fn open(source: &Source, is_map: bool) -> Result<ImageFile> {
     let mut directories = Directories::read(source)?;
-    let (page, turn) = (directories.page(0)?, directories.turn());
+    let (mut page, turn) = (directories.page(0)?, directories.turn());
     let (mut reductions, mut other_pages) = (Vec::<(u32, Arc<dyn Raster>)>::new(), 0);
     let mask = mask_of(&page, &mut directories);
+    if is_map && mask.is_none() {
+        page.samples.look = map_look(&page, &mut directories)?;
+    }
     for index in 1..directories.len() {
         let level = directories.size(index).and_then(|size| page.level_of(size));
-        let reduction = level.and_then(|level| Some((level, directories.page(index).ok()?)));
+        let mut reduction = level.and_then(|level| Some((level, directories.page(index).ok()?)));
+        reduction.iter_mut().for_each(|(_, other)| other.samples.look = page.samples.look.clone());
         match reduction.filter(|(_, other)| other.channels() == page.channels() && directories.may_be_reduced(index)) {
             // A level whose size was rounded up loses its last column or row, which lay mostly outside the image.
             Some((level, other)) => {
@@ -71,6 +76,24 @@ pub fn open(source: &Source) -> Result<ImageFile> {
         warnings.push(Warning::new(format!("only the first of {} pages is shown", other_pages + 1)));
     }
     Ok(ImageFile { raster: masked(page, mask), reductions, turn, warnings })
+}
+
+/// The range of a large page is judged from rows of chunks that are spread over it.
+fn map_look(page: &Page, directories: &mut Directories) -> Result<Option<MapLook>> {
+    const TEXELS_SEEN: u32 = 1 << 24;
+    page.samples.map_look(directories.tags(0).no_data(), |watching| {
+        let mut page = directories.page(0)?;
+        page.samples.look = Some(watching);
+        let ([width, height], chunk_rows) = (page.size, page.chunk_size[1]);
+        let rows = (TEXELS_SEEN / width).max(1);
+        let step = (height.div_ceil(rows) as usize).min(height.div_ceil(chunk_rows) as usize / 4).max(1);
+        let tops = (0..height).step_by(chunk_rows as usize).skip(step / 2).step_by(step);
+        let bands = tops.map(|y| Region { x: 0, y, width, height: chunk_rows.min(rows).min(height - y) });
+        if step == 1 && height <= rows {
+            return page.read(Region::of_size(page.size), &mut |_| Ok(()));
+        }
+        { bands }.try_for_each(|band| page.read(band, &mut |_| Ok(())))
+    })
 }
 
 /// The mask that serves as a page's alpha. One that cannot be read leaves the picture opaque.

@@ -16,7 +16,8 @@ use self::records::Records;
 use super::builder::ModelBuilder;
 use super::points::{NOT_FINITE, is_finite};
 use crate::base::{Error, Progress, Result};
-use crate::data::{Bounds, Field, Location, Mesh, Model, ModelKind, Numbers, Storage, Warning};
+use crate::data::{Bounds, Crs, Field, GeoKeys, Location, Mesh, Model, ModelKind, Numbers, Storage, Warning};
+use crate::formats::images::georeference::crs_beside;
 use crate::formats::results::Scalar;
 use crate::formats::{ReadContext, Source};
 
@@ -59,7 +60,28 @@ pub fn read(source: &Source, context: &ReadContext) -> Result<Model> {
         let notice = format!("points left out because the file marks them as withheld: {}", records.withheld);
         builder.warnings.push(Warning::new(notice));
     }
-    builder.finish(ModelKind::Survey, progress)
+    let crs = crs(&header).transpose().or_else(|| crs_beside(source.path(), context).transpose()).transpose();
+    let crs = crs.map_err(|fault| builder.warnings.push(Warning::new(fault.to_string()))).unwrap_or_default();
+    Ok(Model { crs, ..builder.finish(ModelKind::Survey, progress)? })
+}
+
+/// The system in the file's records: WKT, or else the three tags of GeoTIFF.
+fn crs(header: &Header) -> Result<Option<Crs>> {
+    let record = |id: u16| {
+        let found = header.all_vlrs().find(|record| record.user_id == "LASF_Projection" && record.record_id == id);
+        found.map_or(&[][..], |record| &record.data)
+    };
+    let text = |id| String::from_utf8_lossy(record(id)).into_owned();
+    let keys = GeoKeys {
+        directory: record(34735).as_chunks().0.iter().copied().map(u16::from_le_bytes).collect(),
+        doubles: record(34736).as_chunks().0.iter().copied().map(f64::from_le_bytes).collect(),
+        text: text(34737),
+    };
+    match Some(text(2112)).filter(|wkt| wkt.contains('[')).map(|wkt| Crs::parse(&wkt)) {
+        Some(Ok(crs)) => Ok(Some(crs)),
+        Some(Err(fault)) => keys.crs().ok().flatten().ok_or(fault).map(Some),
+        None => keys.crs(),
+    }
 }
 
 /// A number within each record.

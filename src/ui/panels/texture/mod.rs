@@ -1,6 +1,7 @@
 //! The Texture panel.
 
 mod environment;
+mod overlay;
 mod stack;
 
 use egui::Ui;
@@ -11,10 +12,12 @@ use super::thumbnail::Thumbnail;
 use crate::base::{Choice, to_digits};
 use crate::data::{PictureSource, Wrap};
 use crate::scene::{
-    BaseFormat, LOD_BIAS, MAX_TEXTURE_UNITS, TexGen, TextureProjection, TextureSettings, Texturing, Tiles, ranges,
+    BaseFormat, LOD_BIAS, MAX_TEXTURE_UNITS, Object, TexGen, TextureProjection, TextureSettings, Texturing, Tiles,
+    ranges,
 };
 use crate::ui::widgets::{ANY, Row, Scale, Section, Setting, buttons, cells, note, place};
-use crate::ui::{Command, Context, Selection};
+use crate::ui::{Command, Context, Selection, layers};
+use crate::workspace::draping::RasterUse;
 
 pub fn show(ui: &mut Ui, context: &mut Context<'_>, subject: &Selection, thumbnail: &mut Thumbnail) {
     ui.add_space(4.0);
@@ -24,7 +27,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, subject: &Selection, thumbna
     if !object.layers.is_empty() {
         stack::show(ui, object, own);
     }
-    let (layer, count) = (stack::selected(ui.ctx(), object), object.layers.len() + 1);
+    let (layer, count) = (layers::selected(ui.ctx(), object, own.is_some()), object.layers.len() + 1);
     let mut projection = object.textures_mut().nth(layer).and_then(|settings| settings.projection);
     // Only the first layer can differ from part to part.
     let subject = &if layer == 0 { subject.clone() } else { subject.object.into() };
@@ -38,7 +41,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, subject: &Selection, thumbna
     let source = source.filter(|_| settings.enabled != Some(false) || count > 1);
     match &source {
         Some(source) => thumbnail.show(ui, source, picture),
-        None => note(ui, "This surface has no picture. Open one, or drop one on the window."),
+        None => note(ui, "This surface has no picture. Open one, or drop one beside the model."),
     }
     let can_restore = inherited.source.is_some() && (settings.file.is_some() || settings.enabled.is_some());
     let last_button = match can_restore {
@@ -66,16 +69,39 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, subject: &Selection, thumbna
     } else if remove && !removes_layer {
         (settings.file, settings.enabled) = (None, (!can_restore && inherited.source.is_some()).then_some(false));
     }
-    let mut is_projected = false;
-    if source.is_some() {
+    let (id, mut is_projected, mut switched) = (subject.object, false, None);
+    overlay::decal_buttons(ui, context, id, layer);
+    if source.is_some() && settings.is_overlay() {
+        let is_map = projection == Some(TextureProjection::Map);
+        Section::open(if is_map { "Map" } else { "Decal" }).show(ui, |ui| {
+            let is_grey = picture.is_some_and(|picture| picture.channels().count() <= 2);
+            if is_map && is_grey && !context.scene.object(id).is_some_and(Object::is_globe) {
+                switched = overlay::shown_as(ui, RasterUse::Map).zip(settings.file.clone());
+            }
+            overlay::mixing(ui, settings);
+            is_projected = coordinates(ui, &mut projection, settings, inherited);
+            if is_map {
+                overlay::map(ui, context, id, layer, settings);
+            } else if let Some((pose, object)) = overlay::pose_of(context, id, layer).zip(context.scene.object(id)) {
+                layers::ask_for_handle(ui.ctx(), id, layer);
+                overlay::decal(ui, settings, &pose, object);
+            }
+        });
+        Section::folded("Filters").show(ui, |ui| filters(ui, settings, inherited));
+    } else if source.is_some() {
         Section::open("Environment").show(ui, |ui| environment::show(ui, settings, inherited));
-        Section::open("Sampling").show(ui, |ui| sampling(ui, settings, inherited));
+        Section::open("Sampling").show(ui, |ui| {
+            filters(ui, settings, inherited);
+            wrapping(ui, settings, inherited);
+        });
         Section::open("Placement").show(ui, |ui| {
             is_projected = coordinates(ui, &mut projection, settings, inherited);
             placement(ui, settings, inherited);
         });
         let is_used = settings.format.is_some() || settings.lod_bias.is_some() || settings.interpolation.is_some();
         Section::open_if("Format and detail", is_used).show(ui, |ui| details(ui, settings, inherited));
+    }
+    if source.is_some() {
         let size = picture.map_or([256; 2], |picture| picture.size());
         Section::open_if("Resampling", settings.resample.is_some()).show(ui, |ui| resampling(ui, settings, size));
         let is_tiled = picture.is_some_and(|picture| picture.levels().is_none());
@@ -87,6 +113,10 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, subject: &Selection, thumbna
         (_, true) => object.set_projection(layer, projection),
         _ => {}
     });
+    overlay::fields(ui, context, id);
+    if let Some((to, file)) = switched {
+        overlay::switch(context, id, &file, to);
+    }
 }
 
 /// Says whether `projection` was changed.
@@ -97,7 +127,7 @@ fn coordinates(
     inherited: &Texturing,
 ) -> bool {
     let kinds = TextureProjection::ALL.iter().map(|&kind| (Some(kind), kind.label()));
-    let tip = "Where the coordinates come from. Automatic keeps the model's own. Planar to Box make new ones for the whole mesh, and the last three are worked out as it is drawn.\nglTexGeni(GL_TEXTURE_GEN_MODE)";
+    let tip = "Where the coordinates come from. Automatic keeps the model's own. Planar to Box make new ones for the whole mesh, and the rest are worked out as it is drawn. A map goes where its georeference says.\nglTexGeni(GL_TEXTURE_GEN_MODE)";
     let options = [(None, "Automatic".into())].into_iter().chain(kinds);
     let is_changed = Row::new("Projection", tip).options(ui, Setting::new(projection, None), options);
     let (space, name) = match projection.and_then(TextureProjection::tex_gen) {
@@ -133,7 +163,7 @@ fn details(ui: &mut Ui, settings: &mut TextureSettings, inherited: &Texturing) {
     Row::new("Interpolation", tip).choice(ui, Setting::over(&mut settings.interpolation, inherited.interpolation));
 }
 
-fn sampling(ui: &mut Ui, settings: &mut TextureSettings, inherited: &Texturing) {
+fn filters(ui: &mut Ui, settings: &mut TextureSettings, inherited: &Texturing) {
     let sampler = inherited.sampler;
     Row::new("Magnify", "The filter where a texel covers several pixels.\nglTexParameteri(GL_TEXTURE_MAG_FILTER)")
         .choice(ui, Setting::over(&mut settings.mag_filter, sampler.mag_filter));
@@ -144,6 +174,10 @@ fn sampling(ui: &mut Ui, settings: &mut TextureSettings, inherited: &Texturing) 
         "Keeps the picture sharp where it is seen at a slant.\nglTexParameterf(GL_TEXTURE_MAX_ANISOTROPY)",
     )
     .slider(ui, Setting::over(&mut settings.anisotropy, inherited.anisotropy), Scale::linear(ranges::ANISOTROPY));
+}
+
+fn wrapping(ui: &mut Ui, settings: &mut TextureSettings, inherited: &Texturing) {
+    let sampler = inherited.sampler;
     let mut wrap = settings.wrap.unwrap_or(sampler.wrap);
     let rows = [
         Row::new("Wrap u", "What lies to the left and right of the picture.\nglTexParameteri(GL_TEXTURE_WRAP_S)"),

@@ -1,33 +1,20 @@
 //! An object's texture layers as a list: choosing, switching, reordering, adding and removing them.
 
-use egui::{Button, Id, RichText, Ui};
+use egui::{Button, RichText, Ui};
 
 use crate::base::Choice;
 use crate::data::PictureSource;
 use crate::formats::images;
 use crate::scene::{Object, ObjectId, TextureSettings};
 use crate::ui::icons::{self, Icon};
+use crate::ui::layers::{select, selected};
 use crate::ui::widgets::{height, place, strip};
 use crate::ui::{Context, FileChoice};
-
-fn selection_id(object: ObjectId) -> Id {
-    Id::unique(("texture layer", object))
-}
-
-/// The layer that the panel edits. The object's `texture` is 0.
-pub fn selected(egui: &egui::Context, object: &Object) -> usize {
-    egui.data(|data| data.get_temp(selection_id(object.id())))
-        .filter(|&layer| layer <= object.layers.len())
-        .unwrap_or(0)
-}
-
-fn select(egui: &egui::Context, object: ObjectId, layer: usize) {
-    egui.data_mut(|data| data.insert_temp(selection_id(object), layer));
-}
+use crate::workspace::draping::{Raster, Site};
 
 /// A row for each layer, in the order in which they apply. `own` is the picture that the model brings for the first.
 pub fn show(ui: &mut Ui, object: &mut Object, own: Option<&PictureSource>) {
-    let (id, current, count) = (object.id(), selected(ui.ctx(), object), object.layers.len() + 1);
+    let (id, current, count) = (object.id(), selected(ui.ctx(), object, own.is_some()), object.layers.len() + 1);
     // The model's own pictures belong to its parts, and so stay in the first unit.
     let first_is_fixed = own.is_some() && object.texture.file.is_none();
     let mut lowered = None;
@@ -43,7 +30,8 @@ pub fn show(ui: &mut Ui, object: &mut Object, own: Option<&PictureSource>) {
         }
         let file = layer.file.as_deref().or(own.filter(|_| index == 0).map(PictureSource::name));
         let file = file.and_then(|file| file.file_name()).map_or("No picture".into(), |name| name.to_string_lossy());
-        let mode = RichText::new(layer.env.unwrap_or_default().label()).small();
+        let kind = layer.projection.filter(|_| layer.is_overlay());
+        let mode = RichText::new(kind.map_or_else(|| layer.env.unwrap_or_default().label(), Choice::label)).small();
         let button = Button::selectable(index == current, format!("{number}  {file}")).right_text(mode).truncate();
         let response = ui.place(name, button).accessible_name(format!("Layer {number}"));
         if response.on_hover_text("Each layer works on the result of the one above it.\nglActiveTexture").clicked() {
@@ -63,13 +51,21 @@ pub fn show(ui: &mut Ui, object: &mut Object, own: Option<&PictureSource>) {
     ui.add_space(4.0);
 }
 
-/// Asks for a picture for `layer`, which is a new one if it is past the last.
+/// Asks for a picture for `layer`, which is a new one if it is past the last. A new one that has a georeference is a map.
 pub fn choose_picture(egui: &egui::Context, context: &mut Context<'_>, id: ObjectId, layer: usize) {
     let (egui, choice) = (egui.clone(), FileChoice::open("Open a picture").filter("Pictures", images::EXTENSIONS));
     context.choose_file(choice, move |context, path| {
         let Some(object) = context.scene.object_mut(id) else { return };
+        let site = context
+            .stage
+            .item(id)
+            .map(|item| Site::new(object, &item.content.source.model, item.main.surface.bounds.into()));
+        let is_map = site.zip(Raster::open(&path)).is_some_and(|(site, raster)| raster.use_on(&site).is_some());
         let layer = layer.min(object.layers.len() + 1);
-        object.layers.extend((layer > object.layers.len()).then(TextureSettings::default));
+        if layer > object.layers.len() {
+            object.layers.push(if is_map { TextureSettings::map(path.clone()) } else { TextureSettings::default() });
+            object.contour.take_if(|contour| is_map && contour.automatic);
+        }
         object.layers[layer - 1].file = Some(path);
         select(&egui, id, layer);
     });

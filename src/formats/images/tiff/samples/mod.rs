@@ -1,11 +1,13 @@
 //! From a TIFF's decompressed samples to eight-bit texels.
 
+mod map_look;
 mod numbers;
 
 use std::ops::Range;
 
 use tiff::tags::Tag;
 
+pub use self::map_look::MapLook;
 use super::codec::Codec;
 use super::directory::Tags;
 use crate::base::{Error, Result};
@@ -27,6 +29,8 @@ pub struct Samples {
     alpha: Option<Alpha>,
     /// How many luma samples across and down share their chroma.
     pub subsampling: [usize; 2],
+    /// With one, the texels have alpha.
+    pub look: Option<MapLook>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -145,11 +149,14 @@ impl Samples {
             return unsupported("subsampled chroma and also planes, extra samples or a predictor");
         }
         let is_big_endian = tags.is_big_endian;
-        Ok(Self { count, bits, number, is_planar, is_big_endian, predictor, color, alpha, subsampling })
+        Ok(Self { count, bits, number, is_planar, is_big_endian, predictor, color, alpha, subsampling, look: None })
     }
 
     pub fn channels(&self) -> Channels {
-        match (matches!(self.color, Color::WhiteIsZero | Color::BlackIsZero), self.alpha.is_some()) {
+        match (
+            matches!(self.color, Color::WhiteIsZero | Color::BlackIsZero),
+            self.alpha.is_some() || self.look.is_some(),
+        ) {
             (true, false) => Channels::Luminance,
             (true, true) => Channels::LuminanceAlpha,
             (false, false) => Channels::Rgb,
@@ -161,7 +168,8 @@ impl Samples {
         if self.used() < self.count {
             Some(Warning::new(format!("only {} of the {} samples in each texel are shown", self.used(), self.count)))
         } else {
-            (self.number == Number::Float).then(|| Warning::new("the samples are real numbers, shown from 0 to 1"))
+            (self.number == Number::Float && self.look.is_none())
+                .then(|| Warning::new("the samples are real numbers, shown from 0 to 1"))
         }
     }
 
@@ -194,11 +202,13 @@ impl Samples {
         out: &mut [u8],
     ) {
         let (used, step) = (self.used(), self.step());
-        let is_direct =
-            matches!(self.color, Color::BlackIsZero | Color::Rgb) && self.alpha != Some(Alpha::Premultiplied);
+        let is_direct = matches!(self.color, Color::BlackIsZero | Color::Rgb)
+            && self.alpha != Some(Alpha::Premultiplied)
+            && self.look.is_none();
         scratch.resize(if is_direct { 0 } else { columns.len() * used }, 0);
         let bytes = if is_direct { &mut *out } else { &mut scratch[..] };
-        for (plane, row) in planes.enumerate() {
+        let mut planes: Vec<_> = planes.collect();
+        for (plane, row) in planes.iter_mut().enumerate() {
             self.undo_predictor(row);
             if self.bits == 8 && self.number == Number::Unsigned && step == used {
                 bytes.copy_from_slice(&row[columns.start * step..columns.end * step]);
@@ -214,6 +224,9 @@ impl Samples {
             if self.alpha.is_some() {
                 texel[texel.len() - 1] = self.scaled_index(samples[used - 1]);
             }
+        }
+        if let Some(look) = &self.look {
+            self.apply_look(look, &planes, columns, out);
         }
     }
 
