@@ -23,7 +23,7 @@ pub fn read_light(source: &Source, max_side: u32, progress: &Progress) -> Result
         let texel = |[x, y]: [u32; 2]| Vec4::from(image.rgba(x, y).map(|byte| linear[usize::from(byte)])).truncate();
         return reduced(image.size(), max_side, texel, progress);
     };
-    let image = whole::read(source, format, |decoder| DynamicImage::from_decoder(decoder))?.0.into_rgb32f();
+    let image = whole::read(source, format, DynamicImage::from_decoder)?.0.into_rgb32f();
     // `max` also takes NaN to 0.
     let texel =
         |[x, y]: [u32; 2]| Vec3::from(image.get_pixel(x, y).0.map(|value| value.max(0.0))).min(Vec3::splat(BRIGHTEST));

@@ -13,7 +13,7 @@ use crate::data::{Channels, Image};
 use crate::formats::Source;
 
 pub fn open(source: &Source, format: ImageFormat) -> Result<ImageFile> {
-    let (image, exif) = read(source, format, |decoder| decode(decoder))?;
+    let (image, exif) = read(source, format, decode)?;
     let image = if format == ImageFormat::Tga { super::tga::with_meant_alpha(image, source)? } else { image };
     Ok(ImageFile::new(image).with_exif(exif.as_deref()))
 }

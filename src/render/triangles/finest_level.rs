@@ -7,7 +7,7 @@ use crate::base::Handle;
 use crate::data::picture::{Picture, Region};
 use crate::render::batch::Batch;
 use crate::render::materials::coordinates::st_from_uv;
-use crate::render::materials::textures;
+use crate::render::materials::{pbr, textures};
 use crate::render::pane_view::PaneView;
 use crate::scene::{Interpolation, Style};
 use crate::workspace::TextureSlot;
@@ -23,12 +23,13 @@ pub fn of_large_pictures<'a>(views: &[PaneView<'a>]) -> Vec<(&'a Handle<Picture>
         |picture: &&Handle<Picture>| picture.levels().is_some() && Region::of_size(picture.size()).area() > FEW_TEXELS;
     let mut finest: Vec<(&Handle<Picture>, u32)> = Vec::new();
     for (view, batch) in views.iter().flat_map(|view| Batch::all(view).into_iter().map(move |batch| (view, batch))) {
-        for slot in batch.units() {
+        for (slot, uses_second_uvs) in pbr::all_units(view, &batch) {
             let Some(picture) = slot.picture.as_ref().filter(is_large) else { continue };
+            let own = || if uses_second_uvs { 0 } else { finest_level(view, &batch, slot, picture) };
             match finest.iter_mut().find(|(known, _)| *known == picture) {
                 Some((_, 0)) => {}
-                Some((_, level)) => *level = finest_level(view, &batch, slot, picture).min(*level),
-                None => finest.push((picture, finest_level(view, &batch, slot, picture))),
+                Some((_, level)) => *level = own().min(*level),
+                None => finest.push((picture, own())),
             }
         }
     }

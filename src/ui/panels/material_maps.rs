@@ -15,7 +15,7 @@ use crate::workspace::MapSlot;
 
 const GAP: f32 = 4.0;
 const NAME_WIDTH: f32 = 68.0;
-const ALONE_WIDTH: f32 = 48.0;
+const ALONE_WIDTH: f32 = 54.0;
 
 /// One for each kind of map.
 pub type Thumbnails = [Thumbnail; MapKind::ALL.len()];
@@ -48,6 +48,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, subject: &Selection, thumbna
             }
         }
     });
+    ui.separator();
     appearance.store(context, subject);
     let Some(kind) = replaced else { return };
     let (subject, title) = (subject.clone(), format!("Open the {} map", kind.key()));

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
 use egui::ColorImage;
 use glam::{DVec2, DVec3};
@@ -10,6 +11,11 @@ use crate::base::{Handle, Progress, Result, Task};
 use crate::render::texture_view::{Drawing, UvLayout};
 use crate::workspace::Surface;
 
+/// Laying out more triangles than this takes every core for long enough to be felt.
+const MANY_TRIANGLES: usize = 200_000;
+/// Opening the pane narrows the viewport, whose next frames are the dearest and should have the cores first.
+const HEAD_START: Duration = Duration::from_millis(200);
+
 /// The uv layout of some of a surface's triangles.
 #[derive(Clone, PartialEq)]
 pub struct LayOut(pub Handle<Surface>, pub Vec<Range<usize>>);
@@ -17,7 +23,15 @@ pub struct LayOut(pub Handle<Surface>, pub Vec<Range<usize>>);
 impl Task for LayOut {
     type Output = UvLayout;
 
-    fn run(&self, _: &Progress) -> Result<UvLayout> {
+    fn run(&self, progress: &Progress) -> Result<UvLayout> {
+        if self.1.iter().map(Range::len).sum::<usize>() > MANY_TRIANGLES {
+            std::thread::sleep(HEAD_START);
+        }
+        progress.check()?;
+        Ok(UvLayout::new(&self.0.model.mesh, &self.1))
+    }
+
+    fn update(&self, _: &UvLayout, _: &Progress) -> Result<UvLayout> {
         Ok(UvLayout::new(&self.0.model.mesh, &self.1))
     }
 }

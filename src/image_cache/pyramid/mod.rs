@@ -3,11 +3,13 @@
 //! One pass over the file makes the overview. For the window it also spills the finer levels that the file cannot give
 //! quickly. Any patch can always be made from the file alone, so a cache that is full or damaged only costs time.
 
+mod build;
+mod requests;
+
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
 
 use super::Purpose;
 use super::bases::{self, Base, Sweep};
@@ -16,14 +18,12 @@ use super::cache::{Cache, Stamp};
 use super::memory::TileOwner;
 use super::overview::Overview;
 use super::pass::Pass;
-use super::spill::{Spill, SpillLayout, SpillWriter};
+use super::spill::{Spill, SpillLayout};
 use crate::base::{Error, Progress, Result, Waker, lock};
 use crate::data::picture::{Glimpse, Patch, Region, Status, level_count};
 use crate::data::{Channels, Image};
 use crate::formats::images::{ImageFile, Raster, changed};
 
-const WAKE_INTERVAL: Duration = Duration::from_millis(100);
-const MAX_WAITING_REQUESTS: usize = 3;
 /// Past two readings of the file, spilling is the cheaper way.
 const READINGS_BEFORE_SPILLING: f64 = 2.5;
 
@@ -144,22 +144,6 @@ impl Pyramid {
         lock(&self.budget.tiles).peek(self.owner, patch).map(|image| Glimpse { image, is_final: true })
     }
 
-    pub fn request(self: &Arc<Self>, patches: Vec<Patch>) {
-        let mut state = lock(&self.state);
-        if state.failure.is_some() {
-            return;
-        }
-        if state.build.is_none() && !lock(&self.overview).is_complete() {
-            self.start_build(&mut state, true);
-        }
-        state.requests.push_front(patches);
-        state.requests.truncate(MAX_WAITING_REQUESTS);
-        if !std::mem::replace(&mut state.is_serving, true) {
-            let pyramid = self.clone();
-            std::thread::spawn(move || pyramid.serve_requests());
-        }
-    }
-
     pub fn read(self: &Arc<Self>, patches: &[Patch]) -> Result<Vec<Image>> {
         let mut state = lock(&self.state);
         if self.purpose == Purpose::OneShot
@@ -236,81 +220,6 @@ impl Pyramid {
         waker.inspect(|wake| wake());
     }
 
-    fn start_build(self: &Arc<Self>, state: &mut State, spills: bool) {
-        let (pyramid, progress) = (self.clone(), Progress::default());
-        state.build = Some(progress.clone());
-        state.has_tried_spilling |= spills;
-        std::thread::spawn(move || {
-            let built = pyramid
-                .budget
-                .builders
-                .enter(&progress)
-                .and_then(|_turn| without_panic(|| pyramid.build(&progress, spills)));
-            // A one-shot's overview is only a guess at what will be wanted, so its end is no failure.
-            if let Some(fault) = built.err().filter(|_| spills || !progress.is_cancelled()) {
-                pyramid.fail(fault);
-            }
-            lock(&pyramid.state).build = None;
-            pyramid.build_ended.notify_all();
-            pyramid.wake();
-        });
-    }
-
-    /// Runs `pass` into the overview and the spill, and says whether it met a translucent texel of level 0.
-    fn fill(
-        &self,
-        pass: &Pass,
-        base: &dyn Raster,
-        writer: &mut Option<SpillWriter>,
-        progress: &Progress,
-    ) -> Result<bool> {
-        let (mut is_translucent, mut last_wake) = (false, Instant::now());
-        pass.run(base, progress, &mut |Patch { level, .. }, y, row| {
-            is_translucent = is_translucent || (level == 0 && self.channels().any_translucent(row));
-            if writer.as_mut().is_some_and(|writer| writer.put_row(level, y, row).is_err()) {
-                // The disk is full. Dropping the file gives the space back.
-                (*writer, lock(&self.state).spill) = (None, None);
-            }
-            if level >= self.overview_level {
-                lock(&self.overview).put_row(level, y, row);
-                if last_wake.elapsed() > WAKE_INTERVAL {
-                    last_wake = Instant::now();
-                    self.wake();
-                }
-            }
-        })?;
-        Ok(is_translucent)
-    }
-
-    fn build(&self, progress: &Progress, spills: bool) -> Result<()> {
-        let found = lock(&self.state).spill.clone();
-        let mut writer = if spills && found.is_none() { self.create_spill().map(SpillWriter::new) } else { None };
-        let finest = writer.as_ref().map_or(self.overview_level, |writer| writer.spill.finest());
-        let base = Base::of(&self.file, found.as_ref(), Patch::whole_level(self.size(), finest));
-        let pass = Pass::new(self.size(), base.level, self.whole_levels(finest));
-        let result = self.fill(&pass, &*base.raster, &mut writer, progress);
-        if self.is_spill_at_fault(&base, &result, progress) {
-            return self.build(progress, spills);
-        }
-        let is_translucent =
-            result.and_then(|found| self.note_reading(&base, &pass).map(|()| found)).inspect_err(|_| {
-                writer.take().inspect(|_| lock(&self.state).spill = None);
-            })?;
-        writer.inspect(|writer| writer.spill.keep());
-        if base.level == 0 {
-            self.is_translucent.store(is_translucent, Ordering::Relaxed);
-        }
-        Ok(())
-    }
-
-    /// Makes room for the levels that the file cannot give quickly, if there are any.
-    fn create_spill(&self) -> Option<Arc<Spill>> {
-        let finest = (0..self.layout.coarsest).find(|&level| !Base::in_file(&self.file, level).is_quick_for(level))?;
-        let spill = Spill::create(&self.cache, self.stamp.as_ref().map(|stamp| stamp.key), self.layout, finest).ok();
-        lock(&self.state).spill.clone_from(&spill);
-        spill
-    }
-
     /// Gives up the spill if a pass over it failed, and says so.
     fn is_spill_at_fault<T>(&self, base: &Base, result: &Result<T>, progress: &Progress) -> bool {
         let is_at_fault = base.is_spilled && result.is_err() && !progress.is_cancelled();
@@ -346,43 +255,6 @@ impl Pyramid {
         }
         made.sort_unstable_by_key(|(index, _)| *index);
         Ok(made.into_iter().map(|(_, image)| image).collect())
-    }
-
-    fn serve_requests(self: &Arc<Self>) {
-        while let Some(tiles) = self.next_tiles() {
-            match self.make(&tiles) {
-                Ok(images) => {
-                    let mut memory = lock(&self.budget.tiles);
-                    tiles.iter().zip(images).for_each(|(&tile, image)| memory.insert(self.owner, tile, image));
-                }
-                Err(fault) => drop(self.fail(fault)),
-            }
-            self.wake();
-        }
-    }
-
-    /// The tiles for the newest request that lacks any. What must wait for the build is left out: the build's waking
-    /// leads to a new request.
-    fn next_tiles(self: &Arc<Self>) -> Option<Vec<Patch>> {
-        let mut state = lock(&self.state);
-        while let Some(patches) = state.requests.pop_front().filter(|_| state.failure.is_none()) {
-            let fine = patches.into_iter().filter(|patch| patch.level < self.overview_level);
-            let mut tiles = lock(&self.budget.tiles).lacking(self.owner, fine);
-            let is_quick =
-                |state: &State, tile: Patch| Base::of(&self.file, state.spill.as_ref(), tile).is_quick_for(tile.level);
-            // A picture of ordinary size decodes in a moment, so it goes to the disk only if it is looked at for long.
-            let is_worth_it = !super::is_holdable(self.size()) || state.decoded > READINGS_BEFORE_SPILLING;
-            let may_spill = is_worth_it && !state.has_tried_spilling && state.build.is_none() && state.spill.is_none();
-            if may_spill && !tiles.iter().all(|&tile| is_quick(&state, tile)) {
-                self.start_build(&mut state, true);
-            }
-            tiles.retain(|&tile| state.build.is_none() || is_quick(&state, tile));
-            if !tiles.is_empty() {
-                return Some(tiles);
-            }
-        }
-        state.is_serving = false;
-        None
     }
 }
 
