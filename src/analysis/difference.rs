@@ -12,6 +12,8 @@ use crate::filters::{tabulated, terrain};
 
 /// Two files' points are the same within this share of the diagonal, which allows for six printed digits.
 const SAME_PLACE: f64 = 1e-5;
+/// The same for grids, whose places are computed and whose cells may be far smaller than that.
+const SAME_ON_MAP: f64 = 1e-6;
 /// Two meshes cut a curved wall differently, so a point may lie this share of the diagonal outside the other one.
 const REACH: f64 = 5e-3;
 /// A corner's value is looked for this far toward its cell's centre, so that it is that cell's and not a neighbour's.
@@ -30,24 +32,34 @@ pub fn difference(
     progress: &Progress,
 ) -> Result<Scalars> {
     let ((model, scalars), (other_model, others)) = (own, other);
-    if [own, other].iter().all(|(model, it)| (model.kind, it.location) == (ModelKind::Heights, Location::Point)) {
-        return on_the_map(own, other, title, progress);
+    if let Some((grid, other_grid)) = model.grid.as_ref().zip(other_model.grid.as_ref())
+        && [scalars.location, others.location] == [Location::Point; 2]
+    {
+        return less(scalars, grid.resampled(other_grid, others.numbers(), progress)?, title);
     }
     let (count, location) = (scalars.numbers().len(), scalars.location);
     let is_alike = (others.numbers().len(), others.location) == (count, location);
+    // Heights are a function of x and y, so a terrain is compared on the map.
+    let is_on_map = other_model.kind == ModelKind::Heights;
+    let flat = |place: DVec3| if is_on_map { place.with_z(0.0) } else { place };
     let own_places = if is_alike && is_one_run { Vec::new() } else { places(own, progress)? };
-    let tolerance = SAME_PLACE * model.bounds().diagonal();
-    let is_near = |(a, b): (&DVec3, DVec3)| a.distance(b) <= tolerance || (a.is_nan() && b.is_nan());
+    let tolerance = if is_on_map { SAME_ON_MAP } else { SAME_PLACE } * model.bounds().diagonal();
+    // A point that nothing uses has no place, and shows nowhere.
+    let is_near = |(a, b): (&DVec3, DVec3)| flat(*a).distance(flat(b)) <= tolerance || flat(*a + b).is_nan();
     let values = if is_alike
         && (is_one_run || own_places.par_iter().zip(places(other, progress)?).with_min_len(CHUNK).all(is_near))
     {
         tabulated(count, progress, |tuple| scalars.numbers().get(tuple) - others.numbers().get(tuple))?
     } else {
-        let sampler = Sampler::new(other_model, progress)?;
-        let reach = REACH * sampler.diagonal();
+        let sampler = match is_on_map {
+            true => Sampler::new(&terrain::flattened(other_model, progress)?, progress)?,
+            false => Sampler::new(other_model, progress)?,
+        };
+        let reach = if is_on_map { SAME_ON_MAP } else { REACH } * sampler.diagonal();
         let value = |(tuple, &place): (usize, &DVec3)| {
             progress.check()?;
-            let found = place.is_finite().then(|| sampler.value_within(others, place, reach)).flatten();
+            let found =
+                Some(flat(place)).filter(|it| it.is_finite()).and_then(|it| sampler.value_within(others, it, reach));
             Ok(scalars.numbers().get(tuple) - found.unwrap_or(f64::NAN))
         };
         let values: Vec<f64> = own_places.par_iter().enumerate().with_min_len(64).map(value).collect::<Result<_>>()?;
@@ -59,18 +71,12 @@ pub fn difference(
     Ok(Scalars::new(title, location, values.into()))
 }
 
-/// The difference of two terrains, whose points go together by x and y alone.
-fn on_the_map(own: Valued<'_>, other: Valued<'_>, title: String, progress: &Progress) -> Result<Scalars> {
-    let ((model, scalars), (other_model, others)) = (own, other);
-    let Some((grid, other_grid)) = model.grid.as_ref().zip(other_model.grid.as_ref()) else {
-        let (flat, other_flat) = (terrain::flattened(model, progress)?, terrain::flattened(other_model, progress)?);
-        return difference((&flat, scalars), (&other_flat, others), false, title, progress);
-    };
-    let mut values = grid.resampled(other_grid, others.numbers(), progress)?;
+/// A grid's `scalars` less the `values` that another grid has at its points.
+fn less(scalars: &Scalars, mut values: Vec<f64>, title: String) -> Result<Scalars> {
     let pairs = values.par_iter_mut().enumerate().with_min_len(CHUNK);
     pairs.for_each(|(point, value)| *value = scalars.numbers().get(point) - *value);
     let found = Scalars::new(title, Location::Point, values.into());
-    if found.range.is_none() && scalars.range.is_some() && others.range.is_some() {
+    if found.range.is_none() && scalars.range.is_some() {
         return Err("the two terrains have no ground in common".into());
     }
     Ok(found)

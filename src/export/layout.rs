@@ -91,7 +91,7 @@ impl Exporter<'_> {
             self.warn(format!("chart: {problem}"));
         }
         for text in layout.left_out {
-            self.warn(format!("the figure has no room for the label \"{text}\"; make it larger, or its text smaller"));
+            self.warn(format!("the figure has no room for {text}; make it larger, or its text smaller"));
         }
         self.family = layout.family;
         Ok(layout.marks)

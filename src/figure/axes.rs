@@ -10,7 +10,7 @@ use super::Mark;
 use super::bar::with_unit;
 use super::page::Page;
 use super::pen::{BODY, LEADING, Pen, SMALL};
-use super::place::{Part, Place};
+use super::place::{Part, Place, clipped};
 use super::scale_bar::length_unit;
 use super::ticks::ticks_within;
 use crate::base::{NumberFormat, edge_labels};
@@ -40,6 +40,12 @@ struct Axis {
 /// Half of how far a rectangle of `size` reaches along a `direction`.
 fn reach(size: Vec2, direction: Vec2) -> f32 {
     (size / 2.0).dot(direction.abs())
+}
+
+/// Map coordinates are read in full, however round they are.
+fn labels_of(ticks: &[f64]) -> Vec<String> {
+    let is_plain = (1.0..1e8).contains(&ticks.iter().fold(0.0, |most: f64, tick| most.max(tick.abs())));
+    edge_labels(ticks, if is_plain { NumberFormat::Fixed } else { NumberFormat::Automatic }, None)
 }
 
 /// The numbers at the ends of each axis. Exaggerated heights are given as they truly are.
@@ -87,21 +93,25 @@ fn axes_in(pen: &mut Pen<'_, '_>, page: &Page<'_>, area: &PaneArea) -> Option<Ve
     let axis = |index: usize| {
         let (first, outward) = outer_edge(&corners, index, view.up)?;
         let last = first | 1 << index;
+        // The line would hide a beam, or a plate that is seen on edge.
+        let depth = corners.iter().map(|corner| (corners[first] - *corner).dot(outward)).fold(0.0, f32::max);
+        let aside = outward * (2.0 * TICK - depth).max(0.0);
         let range = [low[index].min(high[index]), low[index].max(high[index])];
         let mut with_ticks = |most: u32| {
             let values = ticks_within(range, most as f32);
             let tick = |(value, label): (&f64, String)| {
-                let at = seen(corner(first).lerp(corner(last), (value - low[index]) / (high[index] - low[index])))?;
+                let at =
+                    seen(corner(first).lerp(corner(last), (value - low[index]) / (high[index] - low[index])))? + aside;
                 let size = vec2(pen.width(&label, SMALL), SMALL);
                 Some((at, label, Rect::from_center_size(at + outward * (TICK + GAP + reach(size, outward)), size)))
             };
-            values.iter().zip(edge_labels(&values, NumberFormat::Automatic, None)).filter_map(tick).collect::<Vec<_>>()
+            values.iter().zip(labels_of(&values)).filter_map(tick).collect::<Vec<_>>()
         };
         let is_roomy = |ticks: &Vec<(Pos2, String, Rect)>| {
             ticks.windows(2).all(|pair| !pair[0].2.expand2(vec2(12.0, 7.0)).intersects(pair[1].2))
         };
         let ticks = (2..=MOST_TICKS).rev().map(&mut with_ticks).find(is_roomy).unwrap_or_else(|| with_ticks(2));
-        let (ends, is_steep) = ([corners[first], corners[last]], outward.x.abs() > 0.85);
+        let (ends, is_steep) = ([corners[first] + aside, corners[last] + aside], outward.x.abs() > 0.85);
         let title =
             if settings.titles[index].is_empty() { String::new() } else { with_unit(&settings.titles[index], unit) };
         let size = vec2(pen.width(&title, BODY), BODY * LEADING);
@@ -119,7 +129,7 @@ pub(super) fn usual_gutters(pen: &mut Pen<'_, '_>, stage: &Stage) -> [Vec2; 2] {
         return [Vec2::ZERO; 2];
     }
     let [low, high] = ranges(stage);
-    let labels = (0..3).flat_map(|k| edge_labels(&ticks_within([low[k], high[k]], 5.0), NumberFormat::Automatic, None));
+    let labels = (0..3).flat_map(|k| labels_of(&ticks_within([low[k], high[k]], 5.0)));
     let beside = TICK + 2.0 * GAP + BODY * LEADING;
     let width = beside + pen.widest(&labels.collect::<Vec<_>>(), SMALL);
     [vec2(width, SMALL / 2.0), vec2(width, beside + SMALL)]
@@ -132,13 +142,6 @@ pub(super) fn overflow(pen: &mut Pen<'_, '_>, page: &Page<'_>) -> [Vec2; 2] {
     let rects = axes.iter().flat_map(|axis| axis.ticks.iter().map(|(.., rect)| *rect).chain([axis.title_rect]));
     let all = rects.fold(pane, Rect::union);
     [pane.min - all.min, all.max - pane.max]
-}
-
-/// The part of a line that is within `room`.
-fn clipped([from, to]: [Pos2; 2], room: Rect) -> Option<[Pos2; 2]> {
-    let (near, far) = ((room.min - from) / (to - from), (room.max - from) / (to - from));
-    let [first, last] = [near.min(far).max_elem().max(0.0), near.max(far).min_elem().min(1.0)];
-    (first < last).then(|| [from.lerp(to, first), from.lerp(to, last)])
 }
 
 pub(super) fn place(pen: &mut Pen<'_, '_>, page: &Page<'_>) {

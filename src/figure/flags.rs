@@ -34,7 +34,7 @@ pub(super) fn flag(pen: &mut Pen<'_, '_>, room: Rect, at: Pos2, text: &str, offs
     let chosen = offset.map(|offset| within(Rect::from_center_size(at + offset, size))).filter(Rect::is_finite);
     let mut places = chosen.into_iter().chain(usual.clone()).chain(usual.map(within));
     let Some(rect) = places.find(is_free).or_else(anywhere) else {
-        pen.left_out.push(text.to_owned());
+        pen.left_out.push(format!("the label \"{text}\""));
         return None;
     };
     let end = rect.shrink(1.5).clamp(at);

@@ -60,7 +60,7 @@ fn arrow(pen: &mut Pen<'_, '_>, from: Pos2, to: Pos2, name: &str) {
             pen.ink,
         );
         let places =
-            [0.0, 7.0, -7.0].map(|aside| Rect::from_center_size(to + way * 7.0 + way.rot90() * aside, vec2(7.0, 9.0)));
+            [0.0, 7.0, -7.0].map(|aside| Rect::from_center_size(to + way * 8.0 + way.rot90() * aside, vec2(7.0, 9.0)));
         let place = places.into_iter().find(|place| pen.is_free(*place)).unwrap_or(places[0]);
         pen.text(place.center(), Align::Center, name.to_lowercase(), SMALL);
         pen.take(place);

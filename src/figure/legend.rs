@@ -11,8 +11,11 @@ use super::place::Place;
 use crate::scene::Orientation;
 use crate::workspace::Stage;
 
-/// Upright legends stand above each other only if each gets this much height.
-const LEAST_HEIGHT: f32 = 270.0;
+/// Upright legends stand above each other if each gets the first of these heights, or a later one where they would
+/// otherwise crowd the scene.
+const LEAST_HEIGHTS: [f32; 3] = [270.0, 130.0, 95.0];
+/// The share of the picture's width, or height, that legends should keep within, and that which they never pass.
+const SHARES: [f32; 2] = [0.25, 0.6];
 
 /// One legend.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,22 +53,48 @@ fn entries(stage: &Stage) -> Vec<Entry> {
 pub(super) fn place(pen: &mut Pen<'_, '_>, stage: &Stage, room: Rect) -> Option<Place> {
     let entries = Some(stage).filter(|stage| stage.legend.visible).map(entries).filter(|all| !all.is_empty())?;
     let is_upright = stage.legend.orientation == Orientation::Upright;
-    // Legends follow each other along their bars' direction, in as many lanes as that takes.
+    let across = usize::from(!is_upright);
+    let mut arranged = arrange(pen, &entries, is_upright, room, LEAST_HEIGHTS[0]);
+    for least in &LEAST_HEIGHTS[1..] {
+        if entries.len() > 1 && (arranged.left_out > 0 || arranged.size[across] > SHARES[0] * room.size()[across]) {
+            arranged = arrange(pen, &entries, is_upright, room, *least);
+        }
+    }
+    let usual = if is_upright { DVec2::new(1.0, 0.5) } else { DVec2::new(0.5, 1.0) };
+    let place = Place::within(room, arranged.size, stage.legend.position.unwrap_or(usual));
+    arranged.blocks.into_iter().for_each(|(block, at)| pen.put(block, place.rect.min + at));
+    pen.left_out.extend(entries[entries.len() - arranged.left_out..].iter().map(|entry| match entry {
+        Entry::Bar(Bar { title, .. }) | Entry::Key(Key { title, .. }) => format!("the legend \"{title}\""),
+    }));
+    Some(place)
+}
+
+struct Arranged {
+    /// Each with its place from the top left.
+    blocks: Vec<(Block, Vec2)>,
+    size: Vec2,
+    /// How many of the last entries have no room.
+    left_out: usize,
+}
+
+/// Legends follow each other along their bars' direction, in as many lanes as that takes.
+fn arrange(pen: &mut Pen<'_, '_>, entries: &[Entry], is_upright: bool, room: Rect, least_height: f32) -> Arranged {
     let (along, across) = if is_upright { (1, 0) } else { (0, 1) };
-    let least = if is_upright { LEAST_HEIGHT } else { 1.6 * LEAST_HEIGHT };
+    let least = if is_upright { least_height } else { 1.6 * least_height };
     let in_lane = entries.len().min((room.size()[along] / least) as usize).max(1);
     let length = room.size()[along] / in_lane as f32 - 2.0 * PADDING;
     // About what a fitted camera leaves beside its subject.
     let title_width = (0.12 * room.area().max(0.0).sqrt() + 0.03 * room.width() - 22.0).clamp(80.0, TITLE_WIDTH);
 
-    let (mut placed, mut size): (Vec<(Block, Vec2)>, _) = (Vec::new(), Vec2::ZERO);
+    let (mut placed, mut size, mut left_out) = (Vec::new(), Vec2::ZERO, 0);
     for lane in entries.chunks(in_lane) {
         let mut blocks: Vec<_> =
             lane.iter().map(|entry| pen.block(|pen| entry.draw(pen, is_upright, length, title_width))).collect();
         let thickness = blocks.iter().map(|block| block.size[across]).fold(0.0, f32::max);
-        let is_full = !placed.is_empty() && size[across] + thickness > 0.6 * room.size()[across];
+        let is_full = !placed.is_empty() && size[across] + thickness > SHARES[1] * room.size()[across];
         if is_full {
-            let note = [format!("+{} more", entries.len() - placed.len())];
+            left_out = entries.len() - placed.len();
+            let note = [format!("+{left_out} more")];
             blocks = vec![pen.block(|pen| pen.rows(Pos2::ZERO, Align::Min, &note, BODY))];
         }
         let mut at = Vec2::ZERO;
@@ -80,11 +109,7 @@ pub(super) fn place(pen: &mut Pen<'_, '_>, stage: &Stage, room: Rect) -> Option<
             break;
         }
     }
-
-    let usual = if is_upright { DVec2::new(1.0, 0.5) } else { DVec2::new(0.5, 1.0) };
-    let place = Place::within(room, size, stage.legend.position.unwrap_or(usual));
-    placed.into_iter().for_each(|(block, at)| pen.put(block, place.rect.min + at));
-    Some(place)
+    Arranged { blocks: placed, size, left_out }
 }
 
 impl Entry {

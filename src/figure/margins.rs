@@ -183,7 +183,10 @@ impl Margins {
         let strips = [vec2(left, self.header), vec2(self.right, self.foot + self.below + self.charts)];
         let share =
             |side: Vec2| DVec2::new(side.x.into(), side.y.into()) * f64::from(page.scale) / page.size.as_dvec2();
-        Room { strips: strips.map(share), gutters: self.gutters.map(share), legend: self.legend_share, grid: self.grid }
+        // A bare picture has no margins, and its panes are still arranged as the scene says.
+        let (stage, strips, gutters) = (page.stage, strips.map(share), self.gutters.map(share));
+        let grid = self.grid.or(stage.lettering.pane_columns.filter(|_| stage.is_side_by_side()).map(|it| (it, 1.0)));
+        Room { strips, gutters, legend: self.legend_share.or(stage.is_side_by_side().then_some(0.0)), grid }
     }
 
     fn applied(&self, page: &Page<'_>) -> Stage {

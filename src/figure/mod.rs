@@ -72,16 +72,11 @@ pub struct FigureLayout {
     pub probes: Vec<(ObjectId, Vec<Probe>)>,
     /// Every object's charts, whether or not they are among the marks.
     pub charts: Vec<Chart>,
-    /// The labels for which the picture has no room.
+    /// What the picture has no room for, in words.
     pub left_out: Vec<String>,
 }
 
 impl Overlay {
-    /// A figure whose scene fills the page. `fonts` measures the text.
-    pub fn lay_out(&mut self, page: &Page<'_>, fonts: &mut FontsView<'_>) -> FigureLayout {
-        self.lay_out_within(page, &Margins::default(), fonts)
-    }
-
     /// A figure whose stage has the [`Margins::room`] of `margins`. What has no room there lies over the scene.
     pub fn lay_out_within(&mut self, page: &Page<'_>, margins: &Margins, fonts: &mut FontsView<'_>) -> FigureLayout {
         let (mut pen, rooms, stage) = (Pen::on(page, fonts), margins.rooms(page), page.stage);

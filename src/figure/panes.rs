@@ -19,7 +19,7 @@ pub(super) const GAP: f32 = 3.0;
 pub fn subject_reach(stage: &Stage, view: &View) -> Option<glam::DVec2> {
     let corners = stage.subject.bounds.corners().map(|corner| view.project(corner, 1.0));
     let reach = corners.into_iter().try_fold(glam::DVec2::ZERO, |reach, corner| Some(reach.max(corner?.abs())))?;
-    Some(reach).filter(|reach| reach.is_finite() && reach.min_element() > 0.0)
+    Some(reach).filter(|reach| reach.is_finite() && reach.max_element() > 0.0)
 }
 
 /// The columns that show the subject largest in a scene of `size`, and the least aspect that a pane needs.
@@ -36,7 +36,7 @@ pub(super) fn grid(stage: &Stage, size: Vec2, gutters: Vec2, is_still: bool) -> 
     };
     let best = (1..=count).rev().max_by(|a, b| height(a).total_cmp(&height(b))).unwrap_or(1);
     let columns = stage.lettering.pane_columns.unwrap_or(best).min(count);
-    (columns, if is_still { 0.9 * f64::from(aspect) } else { 0.5 })
+    (columns, 0.9 * f64::from(if is_still { aspect } else { aspect.min(1.0) }))
 }
 
 pub(super) fn letter(index: usize) -> String {

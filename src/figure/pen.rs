@@ -57,7 +57,7 @@ pub struct Pen<'a, 'f> {
     pub marks: Vec<Mark>,
     pub grips: Vec<Grip>,
     pub parts: Vec<(Part, Place)>,
-    /// The labels that found no free place.
+    /// What found no free place, in words.
     pub left_out: Vec<String>,
     taken: Vec<Rect>,
 }

@@ -43,3 +43,14 @@ impl Place {
         DVec2::new(share.x.into(), share.y.into()).clamp(DVec2::ZERO, DVec2::ONE)
     }
 }
+
+/// The part of a line that lies in `room`.
+pub(super) fn clipped([a, b]: [Pos2; 2], room: Rect) -> Option<[Pos2; 2]> {
+    let (mut enters, mut leaves) = (0f32, 1f32);
+    for axis in 0..2 {
+        // For a line along the other axis these are infinite, with one sign if it misses.
+        let [low, high] = [room.min[axis], room.max[axis]].map(|border| (border - a[axis]) / (b[axis] - a[axis]));
+        (enters, leaves) = (enters.max(low.min(high)), leaves.min(low.max(high)));
+    }
+    (enters <= leaves).then(|| [a.lerp(b, enters), a.lerp(b, leaves)])
+}

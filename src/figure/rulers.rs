@@ -1,12 +1,13 @@
 //! The distances that the user measured: a line between two points, with its length.
 
-use egui::epaint::{Pos2, Rect, Stroke, Vec2, pos2};
+use egui::epaint::{Pos2, Rect, Stroke, Vec2};
 use glam::DVec3;
 
 use super::Mark;
 use super::annotations::{Annotated, drawn_position};
 use super::page::Page;
 use super::pen::{BODY, Grip, Held, Pen};
+use super::place::clipped;
 use super::scale_bar::length_unit;
 use crate::scene::Ruler;
 
@@ -16,7 +17,7 @@ const SEARCH_STEPS: u32 = 64;
 pub(super) fn place(pen: &mut Pen<'_, '_>, page: &Page<'_>, annotated: &[Annotated<'_>]) {
     let view = page.stage.view(page.size);
     for Annotated { item, area, is_editable, sampled, .. } in annotated {
-        let point = |pixel: glam::DVec2| pos2(pixel.x as f32, pixel.y as f32) / page.scale;
+        let point = |pixel: glam::DVec2| page.to_point(pixel);
         let corner = |column: usize, row: u32| point([area.columns[column], row].map(f64::from).into());
         let room = Rect::from_min_max(corner(0, area.origin.y), corner(1, area.origin.y + area.size.y));
         let seen = |world: DVec3| Some(point(area.to_pixel(view.project(world, area.aspect())?)));
@@ -67,15 +68,4 @@ fn label(pen: &mut Pen<'_, '_>, [a, b]: [Pos2; 2], room: Rect, text: &str) {
         .flat_map(|gap| [0.5, 0.3, 0.7].map(|share| beside(share, gap)));
     let rect = places.find(|rect| pen.is_free(*rect)).unwrap_or(beside(0.5, 4.0));
     pen.tag(rect, text, BODY);
-}
-
-/// The part of a line that lies in `room`.
-fn clipped([a, b]: [Pos2; 2], room: Rect) -> Option<[Pos2; 2]> {
-    let (mut enters, mut leaves) = (0f32, 1f32);
-    for axis in 0..2 {
-        // For a line along the other axis these are infinite, with one sign if it misses.
-        let [low, high] = [room.min[axis], room.max[axis]].map(|border| (border - a[axis]) / (b[axis] - a[axis]));
-        (enters, leaves) = (enters.max(low.min(high)), leaves.min(low.max(high)));
-    }
-    (enters <= leaves).then(|| [a.lerp(b, enters), a.lerp(b, leaves)])
 }

@@ -29,7 +29,7 @@ impl Figure {
         let mut fonts = Fonts::new(TextOptions::default(), FontDefinitions::default());
         let mut fonts = fonts.with_pixels_per_point(1.0);
         let page = Page { workspace: &workspace, stage: &stage, size: SIZE, scale: 1.0, patience: Patience::Forever };
-        let sheet = Overlay::default().lay_out(&page, &mut fonts);
+        let sheet = Overlay::default().lay_out_within(&page, &Default::default(), &mut fonts);
         let text = |mark: &Mark| {
             let Mark::Text { at, align, text, size, color } = mark else { return None };
             let galley = fonts.layout_no_wrap(text.clone(), FontId::proportional(*size), *color);

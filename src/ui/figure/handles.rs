@@ -12,7 +12,7 @@ use crate::base::{Patience, to_digits};
 use crate::figure::{BODY_TEXT_SIZE, HEADING_TEXT_SIZE, Part, Place, Typeface, file_position};
 use crate::scene::Note;
 use crate::ui::selection::Mode;
-use crate::ui::tools::handle::{ACCENT, Grab, around, card, drag_of, is_lit};
+use crate::ui::tools::handle::{ACCENT, Grab, around, card, cased_ring, drag_of, is_lit};
 use crate::ui::{Context, Tool, Viewport};
 
 const PIN: f32 = 7.0;
@@ -40,6 +40,8 @@ struct Draft {
     new_note: Option<Note>,
     /// In the window.
     rect: Rect,
+    /// Where a new note's point is.
+    pin: Option<Pos2>,
     has_keyboard: bool,
 }
 
@@ -60,8 +62,15 @@ fn pinned_at(position: Pos2, viewport: &Viewport, context: &mut Context<'_>) -> 
 
 impl FigureHandles {
     fn edit(&mut self, part: Part, rect: Rect, context: &Context<'_>) {
-        let draft =
-            |text: String| Draft { part, original: text.clone(), text, new_note: None, rect, has_keyboard: false };
+        let draft = |text: String| Draft {
+            part,
+            original: text.clone(),
+            text,
+            new_note: None,
+            pin: None,
+            rect,
+            has_keyboard: false,
+        };
         self.draft = text::get(part, context.scene, context.stage).map(draft);
     }
 
@@ -115,7 +124,8 @@ impl FigureHandles {
         };
         let (part, rect, (text, original)) =
             (Part::Note(context.scene.notes.len()), around(center, 0.0), Default::default());
-        self.draft = Some(Draft { part, text, original, new_note: Some(note), rect, has_keyboard: false });
+        let pin = note.at.map(|_| at);
+        self.draft = Some(Draft { part, text, original, pin, new_note: Some(note), rect, has_keyboard: false });
         *context.mode = Mode::Navigate;
     }
 }
@@ -234,6 +244,7 @@ impl Tool for FigureHandles {
         if let Some(rect) = self.lit.filter(|_| self.draft.is_none()) {
             ui.painter().rect_stroke(rect.expand(2.0), 4.0, Stroke::new(1.0, ACCENT), StrokeKind::Inside);
         }
+        self.draft.iter().flat_map(|draft| draft.pin).for_each(|pin| cased_ring(ui.painter(), pin, 4.0, ACCENT));
         let Some(is_kept) = self.draft.as_mut().and_then(|draft| draft.show(ui, viewport)) else { return };
         if let Some(draft) = self.draft.take().filter(|draft| is_kept && draft.text != draft.original) {
             context.scene.notes.extend(draft.new_note);

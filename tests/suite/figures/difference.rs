@@ -66,3 +66,33 @@ fn runs_are_subtracted_at_equal_times_or_at_a_chosen_step() {
     let all_steps = "[[objects]]\nfile = 'run.pvd'\ncontour = { minus_step = 1, range_over = 'all_steps' }";
     assert_eq!(stage(&desk, all_steps).panes[0].items[0].content.field_range, Some([-3.0, 5.0]));
 }
+
+/// The heights are planes, which any grid holds exactly. The finest has enough of them to be drawn by levels of detail.
+#[test]
+fn terrains_are_subtracted_at_the_same_place_on_the_map() {
+    let desk = Desk::new();
+    let write = |name: &str, [count, cell]: [u32; 2], slope: u32| {
+        let row = (0..count).map(|column| format!("{} ", slope * column * cell)).collect::<String>() + "\n";
+        let head = format!("ncols {count}\nnrows {count}\nxllcenter 0\nyllcenter 0\ncellsize {cell}\n");
+        desk.write(name, &(head + &row.repeat(count as usize)));
+    };
+    write("a.asc", [8, 150], 3);
+    let scene = PAIR.replace(".vtk", ".asc");
+    for grid in [[8, 150], [22, 50], [1051, 1]] {
+        write("b.asc", grid, 1);
+        assert_close(values(&stage(&desk, &scene), 0), (0..64).map(|point| 300.0 * f64::from(point % 8)));
+    }
+    // The last of them rises at 45 degrees, so the first is that much nearer to it than it is above it.
+    let distances = values(&stage(&desk, &scene.replace("minus", "distance_to")), 0);
+    assert!((distances[8 + 3] - 900.0 / 2_f64.sqrt()).abs() < 1e-3, "{distances:?}");
+}
+
+#[test]
+fn a_cloud_less_a_terrain_is_its_height_above_the_ground() {
+    let desk = Desk::new();
+    desk.write("b.asc", "ncols 3\nnrows 2\nxllcenter 0\nyllcenter 0\ncellsize 10\n0 20 40\n0 20 40\n");
+    let head = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z";
+    desk.write("a.ply", &format!("{head}\nend_header\n5 5 17\n12 1 20\n21 5 50\n"));
+    let scene = PAIR.replace("b.vtk", "b.asc").replace("a.vtk", "a.ply") + "contour.field = 'z'";
+    assert_close(values(&stage(&desk, &scene), 0), [7.0, -4.0, f64::NAN].into_iter());
+}

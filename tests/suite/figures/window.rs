@@ -114,3 +114,39 @@ fn a_look_is_pasted_onto_a_file_that_is_opened_later_without_what_that_lacks() {
     );
     assert!(object.file.unwrap().ends_with("b.vtk") && window.shows("has no field \"shift\""));
 }
+
+#[test]
+fn the_contours_panel_plots_the_distance_to_an_object_and_follows_its_new_name() {
+    let ball = |name: &str, scale: f64| {
+        format!("[[objects]]\nname = '{name}'\nshape = {{}}\nscale = [{scale}, {scale}, {scale}]\n")
+    };
+    let mut window = Window::of_scene(&(ball("Scan", 1.5) + &ball("Design", 1.0)));
+    window.click("Scan");
+    window.tab("Contours");
+    window.pick("Compare with", "Distance to Design");
+    window.click("Design");
+    window.run(Command::Rename);
+    window.enter("Drawing");
+    let context = window.context();
+    let [item] = &context.stage.main_pane().items[..] else { panic!("the design would cover the plot") };
+    let scalars = item.content.scalars.as_ref().unwrap();
+    assert!(
+        scalars.title == "Distance to Drawing" && scalars.range.unwrap().iter().all(|end| (end - 0.5).abs() < 1e-5)
+    );
+}
+
+#[test]
+fn the_view_panel_puts_steps_side_by_side_and_changes_a_pane() {
+    let mut window = with_result();
+    window.run(Command::OpenPath(write_run(&window.path(""), &[1.0, 2.0, 3.0])));
+    window.tab("View");
+    window.activate(egui::Role::DisclosureTriangle, "Side by side");
+    window.push("Steps");
+    window.pick("Pane 1 step", "Time 0.5");
+    let steps = |window: &mut Window| {
+        window.context().stage.panes.iter().map(|it| it.items[0].content.source.step).collect::<Vec<_>>()
+    };
+    assert_eq!(steps(&mut window), [1, 2]);
+    (0..2).for_each(|_| window.run(Command::Undo));
+    assert_eq!(steps(&mut window), [2]);
+}
