@@ -14,7 +14,7 @@ pub use self::areas::histogram;
 use self::levels::{Outlook, Strides};
 pub use self::patches::Patches;
 use super::stages::shape::FindLines;
-use super::{Drawable, DrawableData, LineKind, Lods, Stage, Surface, Values};
+use super::{Drawable, DrawableData, LineKind, Lods, Pane, Stage, Surface, Values};
 use crate::base::{Handle, Job, Patience, Progress, Result, Task, lock};
 use crate::data::grid::{HeightGrid, Sampling};
 use crate::data::{Bounds, Mesh};
@@ -187,6 +187,14 @@ impl Stage {
             match piece.data.result(patience)? {
                 Ok(data) => drawable.exchange(data.clone()),
                 Err(error) => return Some(Err(error.clone())),
+            }
+        }
+        // Picks go through the items, and must name the triangles that are drawn.
+        for Pane { items, drawables, .. } in &mut stage.panes {
+            for own in items.iter_mut().flat_map(|item| &mut item.drawables).filter(|it| it.large_grid().is_some()) {
+                if let Some(drawn) = drawables.iter().find(|it| (it.object, it.role) == (own.object, own.role)) {
+                    own.data = drawn.data.clone();
+                }
             }
         }
         Some(Ok(Cow::Owned(stage)))

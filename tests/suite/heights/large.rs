@@ -84,6 +84,15 @@ fn picks_meet_the_true_surface() {
 }
 
 #[test]
+fn a_pixel_is_explained_by_the_triangle_that_was_drawn() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = TIFF.write(folder.path(), "a.tif", hills);
+    let explained = json(&["probe", &path, "--at", "110,90", "--size", "240x160", "--set", "antialias=false"]);
+    assert_eq!(explained["layers"].as_array().unwrap().len(), 1, "{explained}");
+    assert!(explained["difference"].is_null(), "{explained}");
+}
+
+#[test]
 fn normals_are_those_of_the_mesh() {
     let folder = tempfile::tempdir().unwrap();
     let tiff = GeoTiff { size: [9, 7], cell: 3.0, ..TIFF };
