@@ -226,6 +226,7 @@ impl Object {
 
     /// Gives it a picture, which turns off contours that the user did not ask for.
     pub fn set_picture(&mut self, file: PathBuf) {
+        self.free_first_unit();
         self.texture.file = Some(file);
         self.texture.enabled = None;
         self.contour.take_if(|contour| contour.automatic);

@@ -159,7 +159,13 @@ pub(super) fn share_out(raster: &Raster, models: &mut [(&mut Object, &Model, Sit
 pub fn drape(object: &mut Object, model: &Model, path: &Path, how: RasterUse) -> Result<()> {
     match how {
         RasterUse::Map => {
+            let had_bands = object.contour.is_some();
             object.add_overlay(TextureSettings::map(path.to_owned()), has_own_picture(model))?;
+            // It was white for the sake of its bands, and white would show no relief where the map does not reach.
+            let is_bare = had_bands && object.contour.is_none() && !model.mesh.triangles.is_empty();
+            if is_bare && object.material == MaterialSettings::white() {
+                object.material = MaterialSettings::default();
+            }
         }
         RasterUse::Field => {
             object.columns.retain(|column| column.file != path);

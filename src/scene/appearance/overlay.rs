@@ -145,6 +145,15 @@ impl Object {
         if stretch.is_finite() { stretch } else { DVec3::ONE }
     }
 
+    /// Moves a map or a decal out of the first unit, which is wanted for a picture that follows uv. It is lost if there
+    /// is no other unit for it.
+    pub fn free_first_unit(&mut self) {
+        if self.texture.is_overlay() {
+            let overlay = std::mem::take(&mut self.texture);
+            self.layers.splice(..0, (self.layers.len() + 1 < MAX_TEXTURE_UNITS).then_some(overlay));
+        }
+    }
+
     /// Puts a map or a decal over its other layers, and returns the number of its texture unit. The first unit stays
     /// free for a picture that follows uv, until it is the only one left. `has_own_picture` says that the model uses it.
     pub fn add_overlay(&mut self, overlay: TextureSettings, has_own_picture: bool) -> Result<usize> {

@@ -157,11 +157,11 @@ fn a_raster_that_is_opened_with_a_terrain_is_its_map_or_its_field() {
                 --set objects.0.exaggeration=1 --bare --size 100x100 -o out.png";
     for files in ["ground.tif grey.tif", "grey.tif ground.tif"] {
         desk.render(&format!("{files} {view}"));
-        assert_eq!([10, 90].map(|x| rgb(&desk.picture("out.png"), x, 50)), [[255; 3], [90; 3]]);
+        assert_eq!([10, 90].map(|x| rgb(&desk.picture("out.png"), x, 50)), [[204; 3], [90; 3]]);
     }
     // Its measurements run from black to white.
     desk.render(&format!("ground.tif grey.tif --set objects.0.layers.0.file=rain.tif {view}"));
-    assert_near(rgb(&desk.picture("out.png"), 10, 50), [255; 3]);
+    assert_near(rgb(&desk.picture("out.png"), 10, 50), [204; 3]);
     assert_near(rgb(&desk.picture("out.png"), 77, 50), [(4.45f32 / 9.0 * 255.0) as u8; 3]);
 
     desk.write(

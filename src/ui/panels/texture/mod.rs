@@ -61,7 +61,7 @@ pub fn show(ui: &mut Ui, context: &mut Context<'_>, subject: &Selection, thumbna
         ],
     );
     let removes_layer = remove && count > 1 && inherited.source.is_none() && subject.part.is_none();
-    if open && layer == 0 || add && count == 1 && source.is_none() {
+    if open && layer == 0 && !settings.is_overlay() || add && count == 1 && source.is_none() {
         *context.selection = Some(subject.clone());
         context.run(Command::OpenPicture);
     } else if open || add {

@@ -66,7 +66,7 @@ pub fn choose_picture(egui: &egui::Context, context: &mut Context<'_>, id: Objec
             object.layers.push(if is_map { TextureSettings::map(path.clone()) } else { TextureSettings::default() });
             object.contour.take_if(|contour| is_map && contour.automatic);
         }
-        object.layers[layer - 1].file = Some(path);
+        object.textures_mut().nth(layer).into_iter().for_each(|settings| settings.file = Some(path.clone()));
         select(&egui, id, layer);
     });
 }
