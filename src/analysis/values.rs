@@ -156,8 +156,14 @@ impl Scalars {
                 Some(blend) => blended[blend],
                 None => self.value(point),
             };
-            for blend in links.blends.iter() {
-                blended.push(mix(blend, |point| at(&blended, point)));
+            // A blend may build on those before it, but the points' own values, which miss the cache, can be fetched at once.
+            let fetch = |blend: &Blend| [self.value(blend.from as usize), self.value(blend.to as usize)];
+            let fetched: Vec<_> = links.blends.par_iter().with_min_len(1 << 12).map(fetch).collect();
+            for (blend, ends) in links.blends.iter().zip(fetched) {
+                let own = |point: usize| ends[usize::from(point == blend.to as usize)];
+                let value =
+                    |point: usize| point.checked_sub(links.point_count).map_or_else(|| own(point), |k| blended[k]);
+                blended.push(mix(blend, value));
             }
             let vertices = (0..vertex_count).into_par_iter().with_min_len(1 << 14);
             return vertices.map(|vertex| at(&blended, links.point(vertex))).collect();

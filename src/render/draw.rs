@@ -48,7 +48,10 @@ impl Drawer<'_> {
     /// Draws the batch's primitives with the bound `program` and whatever state is set.
     pub fn submit(&mut self, program: &Program, batch: &Batch<'_>, pass: Pass<'_>) -> Result<()> {
         match batch.mesh().primitive {
-            Primitive::Triangles => triangles::submit(self.gpu, self.view, batch, pass),
+            Primitive::Triangles => {
+                let samples_centers = !self.view.is_antialiased || self.view.supersampling > 1;
+                triangles::submit(self.gpu, self.view, batch, pass, (self.view.size, samples_centers))
+            }
             Primitive::Lines => tubes::submit(self.gpu, program, self.view, batch, pass),
             Primitive::Points => {
                 self.prepared.clouds.submit(self.gpu, program, self.view, batch);

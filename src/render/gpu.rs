@@ -1,5 +1,6 @@
 //! What all panes share on the GPU.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::materials::Materials;
@@ -7,7 +8,7 @@ use super::shaders::{Programs, Variant};
 use super::uploads::Uploads;
 use crate::base::Result;
 use crate::data::Shared;
-use crate::gl::{Buffer, Gl, Program, VertexArray};
+use crate::gl::{Attribute, Buffer, Gl, Primitive, Program, VertexArray};
 
 pub struct Gpu {
     pub gl: Gl,
@@ -47,6 +48,28 @@ impl Gpu {
 
     pub fn buffer<T: bytemuck::Pod + Send + Sync>(&mut self, array: &Shared<T>) -> Result<Arc<Buffer>> {
         self.buffers.get(array, |array| Buffer::new(&self.gl, array))
+    }
+
+    /// [`VertexArray::draw`]. A software driver gets a little at a time, since its other threads would stand idle
+    /// until one had set up all of it.
+    pub fn draw(
+        &self,
+        primitive: Primitive,
+        attributes: &[Option<Attribute<'_>>],
+        indices: &Buffer,
+        range: Range<usize>,
+    ) {
+        let most = match primitive {
+            _ if !self.is_software => range.len().max(1),
+            Primitive::Triangles => 1 << 13,
+            Primitive::Lines | Primitive::LinesWithNeighbors => 1 << 11,
+        };
+        for start in range.clone().step_by(most) {
+            if start > range.start {
+                self.gl.flush();
+            }
+            self.vertices.draw(primitive, attributes, indices, start..range.end.min(start + most));
+        }
     }
 
     /// Frees what the workspace has let go of.

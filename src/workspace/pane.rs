@@ -32,9 +32,9 @@ impl Pane {
         self.drawables.iter().map(Drawable::drawn_bounds).fold(Bounds::EMPTY, Bounds::union)
     }
 
-    /// See [`Stage::for_drawing`].
-    pub(super) fn for_drawing(&self) -> Self {
-        let (lights, drawables) = (self.lights.clone(), self.drawables.clone());
+    /// The settings that the renderer reads, with nothing to draw.
+    pub(super) fn bare(&self) -> Self {
+        let (lights, drawables) = (self.lights.clone(), Vec::new());
         Self { label: None, note: None, items: Vec::new(), lighting: self.lighting.clone(), lights, drawables, ..*self }
     }
 }

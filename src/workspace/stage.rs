@@ -124,7 +124,13 @@ impl Stage {
     /// Without what only legends, labels and messages show. The live view both draws this and compares it with the
     /// last, so it can draw nothing that it does not compare.
     pub fn for_drawing(&self) -> Self {
-        let panes = self.panes.iter().map(Pane::for_drawing).collect();
+        self.with_panes(
+            self.panes.iter().map(|pane| Pane { drawables: pane.drawables.clone(), ..pane.bare() }).collect(),
+        )
+    }
+
+    /// The settings that the renderer reads, with other panes.
+    fn with_panes(&self, panes: Vec<Pane>) -> Self {
         let Self {
             layout,
             divider,
@@ -162,7 +168,10 @@ impl Stage {
 
     /// Whether the renderer draws the same for both.
     pub fn draws_as(&self, other: &Self) -> bool {
-        self.for_drawing() == Self { is_pending: self.is_pending, ..other.for_drawing() }
+        // The drawables may be thousands, so they are compared last and where they are.
+        let rest =
+            |stage: &Self| Self { is_pending: false, ..stage.with_panes(stage.panes.iter().map(Pane::bare).collect()) };
+        rest(self) == rest(other) && self.panes.iter().zip(&other.panes).all(|(a, b)| a.drawables == b.drawables)
     }
 
     /// The first thing that the scene asks for and cannot have.

@@ -29,7 +29,7 @@ pub fn submit(gpu: &mut Gpu, program: &Program, view: &PaneView<'_>, batch: &Bat
     program.set("u_tube_depth", (per_pixel * radius).as_vec2());
     let vertices = Vertices::of(gpu, view, batch, pass)?;
     let indices = gpu.joined_segments.get(&batch.mesh().segments, |all| Buffer::new(&gpu.gl, &with_neighbors(all)))?;
-    gpu.vertices.draw(Primitive::LinesWithNeighbors, &vertices.attributes(), &indices, batch.range.clone());
+    gpu.draw(Primitive::LinesWithNeighbors, &vertices.attributes(), &indices, batch.range.clone());
     Ok(())
 }
 

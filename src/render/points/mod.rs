@@ -15,6 +15,7 @@ use super::batch::Batch;
 use super::gpu::Gpu;
 use super::pane_view::PaneView;
 use super::shaders::Variant;
+use super::threads;
 use super::visibility::{Unshaded, hides_bands};
 use crate::base::Result;
 use crate::data::Primitive;
@@ -128,35 +129,38 @@ impl CloudPicture {
         let within = Rect { origin: first, size: (end - first).as_uvec2() };
         let padded = within.grown(reach);
         // A point in a hidden band must not hide those behind it.
-        let splats = match plot.filter(|_| hides_bands(drawable)) {
+        let splats = threads::run(|| match plot.filter(|_| hides_bands(drawable)) {
             Some((plot, values)) => {
                 let is_shown = |point: usize| !plot.bands.is_hidden(plot.bands.classify(values.exact[point]));
                 splatter.splat(&mesh.positions, is_shown, padded)
             }
             None => splatter.splat(&mesh.positions, |_| true, padded),
-        };
+        });
 
         let (width, padded_width) = (within.size.x as usize, padded.size.x as usize);
         let shading = drawable.point_style.depth_shading.then(|| DepthShading::new(reach, padded_width));
         let (colors, count) = (mesh.colors.as_ref().filter(|_| plot.is_none()), width * within.size.y as usize);
         let (mut points, mut color, mut eye_z) = (vec![NO_POINT; count], vec![[0u8; 4]; count], vec![0f32; count]);
         let rows = (points.par_chunks_mut(width), color.par_chunks_mut(width), eye_z.par_chunks_mut(width));
-        rows.into_par_iter().enumerate().for_each(|(y, (points, color, eye_z))| {
-            let first = (y + reach as usize) * padded_width + reach as usize;
-            let row = &splats[first..][..width];
-            // Nearly every colour misses the cache. In a loop of their own, many are fetched at once.
-            for (color, splat) in color.iter_mut().zip(row) {
-                *color = splat.point().map_or([0; 4], |point| colors.map_or([255; 4], |colors| colors[point as usize]));
-            }
-            for (x, splat) in row.iter().enumerate() {
-                let Some(point) = splat.point() else { continue };
-                let pixel_length = splatter.pixel_length(splat.distance());
-                let brightness = shading.as_ref().map_or(1.0, |it| it.brightness(&splats, first + x, pixel_length));
-                let [r, g, b, alpha] = color[x];
-                let shaded = |channel: u8| (f32::from(channel) * brightness + 0.5) as u8;
-                (points[x], color[x]) = (point, [shaded(r), shaded(g), shaded(b), alpha]);
-                eye_z[x] = -(splat.distance() + view.near as f32);
-            }
+        threads::run(|| {
+            rows.into_par_iter().enumerate().for_each(|(y, (points, color, eye_z))| {
+                let first = (y + reach as usize) * padded_width + reach as usize;
+                let row = &splats[first..][..width];
+                // Nearly every colour misses the cache. In a loop of their own, many are fetched at once.
+                for (color, splat) in color.iter_mut().zip(row) {
+                    *color =
+                        splat.point().map_or([0; 4], |point| colors.map_or([255; 4], |colors| colors[point as usize]));
+                }
+                for (x, splat) in row.iter().enumerate() {
+                    let Some(point) = splat.point() else { continue };
+                    let pixel_length = splatter.pixel_length(splat.distance());
+                    let brightness = shading.as_ref().map_or(1.0, |it| it.brightness(&splats, first + x, pixel_length));
+                    let [r, g, b, alpha] = color[x];
+                    let shaded = |channel: u8| (f32::from(channel) * brightness + 0.5) as u8;
+                    (points[x], color[x]) = (point, [shaded(r), shaded(g), shaded(b), alpha]);
+                    eye_z[x] = -(splat.distance() + view.near as f32);
+                }
+            })
         });
         drop(splats);
 
@@ -167,7 +171,7 @@ impl CloudPicture {
                 Some(&packed) if !is_missing(point as usize) => packed,
                 _ => f32::MAX,
             };
-            floats(&points.par_iter().with_min_len(width).map(packed).collect::<Vec<_>>())
+            floats(&threads::run(|| points.par_iter().with_min_len(width).map(packed).collect::<Vec<_>>()))
         });
         Ok(Self {
             within: Rect { origin: first * side - view.origin, size: within.size * fineness.pixel_side },

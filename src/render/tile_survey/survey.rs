@@ -50,14 +50,14 @@ impl<'a> Survey<'a> {
     pub fn coarse(&self, gpu: &mut Gpu) -> Result<SampleSites> {
         let spacing = if self.view.size.min_element() >= 4 * SPACING { SPACING } else { 1 };
         let target = self.target(gpu, (self.view.size + spacing - 1) / spacing)?;
-        let (scale, mut sites) = (target.size.x as f32 / self.view.size.x as f32, Vec::new());
+        let mut sites = Vec::new();
         // A pixel holds one site, so solid and translucent surfaces, and the units of one surface, are read in turn.
         for (rank, is_solid) in self.ranks().flat_map(|rank| [(rank, true), (rank, false)]) {
             let is_chosen = |key: &SurveyKey| (key.rank, key.is_solid) == (rank, is_solid);
             if self.keys().any(is_chosen) {
                 target.clear_color(Vec4::ZERO, None);
                 let depth = if is_solid && rank == 0 { DepthTest::Less } else { DepthTest::NotBehind };
-                self.draw(gpu, is_chosen, depth, false, scale)?;
+                self.draw(gpu, is_chosen, depth, false, target.size)?;
                 self.gather(&target, (spacing - 1) as f32, &mut sites);
             }
         }
@@ -67,9 +67,9 @@ impl<'a> Survey<'a> {
     /// For every pixel that samples a cell which is not on the GPU, one such place.
     pub fn misses(&self, gpu: &mut Gpu) -> Result<SampleSites> {
         let (target, mut sites) = (self.target(gpu, self.view.size)?, Vec::new());
-        self.draw(gpu, |key| key.is_solid && key.rank == 0, DepthTest::Less, false, 1.0)?;
+        self.draw(gpu, |key| key.is_solid && key.rank == 0, DepthTest::Less, false, target.size)?;
         target.clear_color(Vec4::ZERO, None);
-        if gpu.gl.clone().count_samples(|| self.draw(gpu, |_| true, DepthTest::NotBehind, true, 1.0))?.0 > 0 {
+        if gpu.gl.clone().count_samples(|| self.draw(gpu, |_| true, DepthTest::NotBehind, true, target.size))?.0 > 0 {
             self.gather(&target, 0.0, &mut sites);
         }
         Ok(sites)
@@ -83,14 +83,14 @@ impl<'a> Survey<'a> {
         Framebuffer::with_depth(&gpu.gl, Format::Rgba16, size, 1).inspect(|target| target.clear_depth(1.0))
     }
 
-    /// `scale` is how many drawn pixels make one side of a pixel of the picture.
+    /// Draws into the bound framebuffer, which has `size`.
     fn draw(
         &self,
         gpu: &mut Gpu,
         is_chosen: impl Fn(&SurveyKey) -> bool,
         depth: DepthTest,
         seeks_misses: bool,
-        scale: f32,
+        size: UVec2,
     ) -> Result<()> {
         let (view, counted) = (self.view, gpu.triangles);
         for (index, (batch, (slot, uses_second_uvs), _)) in
@@ -107,10 +107,10 @@ impl<'a> Survey<'a> {
             materials::bind_matrices(&program, view, batch);
             gpu.materials.textures.bind(&gpu.gl, &program, [0, 0], slot, view)?;
             coordinates::bind(&program, 0, slot, view, batch.drawable);
-            program.set("u_supersampling", scale);
+            program.set("u_supersampling", size.x as f32 / view.size.x as f32);
             program.set("u_batch_number", (index + 1) as f32 / 65535.0);
             gpu.gl.set(&State { depth, ..draw::state(view, batch, Pass::Opaque) });
-            triangles::submit_all(gpu, view, batch, Pass::Opaque)?;
+            triangles::submit(gpu, view, batch, Pass::Opaque, (size, true))?;
         }
         gpu.triangles = counted;
         Ok(())

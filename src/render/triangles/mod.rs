@@ -3,11 +3,16 @@
 mod culler;
 pub mod finest_level;
 
+use glam::UVec2;
+use rayon::prelude::*;
+
 use self::culler::TriangleCuller;
 use super::batch::{Batch, Pass};
 use super::gpu::Gpu;
 use super::pane_view::PaneView;
+use super::pause::STEP_SIZE;
 use super::shaders::{Switch, Variant};
+use super::threads;
 use super::vertices::Vertices;
 use crate::base::Result;
 use crate::gl::{Buffer, Primitive};
@@ -22,27 +27,34 @@ pub fn variant(view: &PaneView<'_>, batch: &Batch<'_>) -> Variant {
     variant
 }
 
-/// Draws the batch into a framebuffer of the view's size. A software rasteriser gets only the triangles that may show.
-pub fn submit(gpu: &mut Gpu, view: &PaneView<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Result<()> {
+/// Draws the batch into a framebuffer of `size`, which may have one sample at each pixel's centre.
+///
+/// A software rasteriser gets only the triangles that may show.
+pub fn submit(
+    gpu: &mut Gpu,
+    view: &PaneView<'_>,
+    batch: &Batch<'_>,
+    pass: Pass<'_>,
+    (size, samples_centers): (UVec2, bool),
+) -> Result<()> {
+    let vertices = Vertices::of(gpu, view, batch, pass)?;
+    gpu.triangles += batch.range.len();
     if !gpu.is_software || batch.drawable.style == Style::Wireframe || batch.range.len() < culler::FEWEST_TRIANGLES {
-        return submit_all(gpu, view, batch, pass);
+        let indices = gpu.buffer(batch.triangles)?;
+        gpu.draw(Primitive::Triangles, &vertices.attributes(), &indices, batch.range.clone());
+        return Ok(());
     }
     let (surface, mesh) = (&batch.drawable.surface, batch.mesh());
     let clip_from_mesh = (view.clip_from_eye * view.eye_from_mesh(batch.drawable)).as_mat4();
     let reach = surface.bounds.center().distance(mesh.origin) + surface.radius;
-    let samples_centers = !view.is_antialiased || view.supersampling > 1;
-    let culler = TriangleCuller::new(clip_from_mesh, view.size.as_vec2(), reach as f32, batch.cull, samples_centers);
-    let kept = culler.keep_visible(&mesh.positions, &batch.triangles[batch.range.clone()]);
-    let (vertices, indices) = (Vertices::of(gpu, view, batch, pass)?, Buffer::new(&gpu.gl, &kept)?);
-    gpu.vertices.draw(Primitive::Triangles, &vertices.attributes(), &indices, 0..kept.len());
-    gpu.triangles += batch.range.len();
-    Ok(())
-}
-
-/// Draws every triangle of the batch, into a framebuffer of any size.
-pub fn submit_all(gpu: &mut Gpu, view: &PaneView<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Result<()> {
-    let (vertices, indices) = (Vertices::of(gpu, view, batch, pass)?, gpu.buffer(batch.triangles)?);
-    gpu.vertices.draw(Primitive::Triangles, &vertices.attributes(), &indices, batch.range.clone());
-    gpu.triangles += batch.range.len();
+    let culler = TriangleCuller::new(clip_from_mesh, size.as_vec2(), reach as f32, batch.cull, samples_centers);
+    let (triangles, keep) =
+        (&batch.triangles[batch.range.clone()], |some: &[_]| culler.keep_visible(&mesh.positions, some));
+    // Smaller batches come one after another, while the driver's threads are busy with the last.
+    let kept = match triangles.len() > STEP_SIZE {
+        true => threads::run(|| triangles.par_chunks(STEP_SIZE).map(keep).collect::<Vec<_>>()).concat(),
+        false => keep(triangles),
+    };
+    gpu.draw(Primitive::Triangles, &vertices.attributes(), &Buffer::new(&gpu.gl, &kept)?, 0..kept.len());
     Ok(())
 }
