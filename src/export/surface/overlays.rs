@@ -152,7 +152,7 @@ struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
-    fn cut(&self, weights: [DVec3; 3], splits: u32, keep: &mut dyn FnMut(&[(DVec3, Vec2)])) {
+    fn cut(&self, weights: [DVec3; 3], splits: u32, keep: &mut impl FnMut(&[(DVec3, Vec2)])) {
         let [a, b, c] = weights;
         let [ab, bc, ca] = [a.midpoint(b), b.midpoint(c), c.midpoint(a)];
         let mut split = |most: u32| {

@@ -15,6 +15,7 @@ pub use self::map::MapPlacement;
 pub use self::paint::{Coat, level_within, sample};
 
 /// Where a picture lies on one model.
+#[expect(clippy::large_enum_variant, reason = "there is one for each layer, and it is shared")]
 pub enum Placement {
     Map(MapPlacement),
     Decal(DecalPlacement),

@@ -1,5 +1,7 @@
 //! Faces that lie on each other without sharing nodes, as between pieces or where each cell has its own.
 
+use glam::U64Vec3;
+
 use super::boundary::sorted_by_print;
 use super::face::{outward_area, with_ring};
 use crate::base::{Progress, Result, mix_bits};
@@ -25,9 +27,12 @@ impl<'a> Places<'a> {
     #[inline]
     pub fn print(&self, point: u32) -> u64 {
         // Truncating toward zero puts no border between steps at zero.
-        let steps = (self.cells.point(point as usize).as_dvec3() * self.steps).to_array().map(|at| at as i64 as u64);
-        // Each coordinate is mixed in turn, or else the signs of mirrored points would cancel.
-        steps.into_iter().fold(0, |print, step| mix_bits(print ^ step))
+        let steps = (self.cells.point(point as usize).as_dvec3() * self.steps).as_i64vec3().as_u64vec3();
+        // Each axis has its own odd factor, so that neither swapping nor mirroring coordinates gives the same sum.
+        let [x, y, z] = steps
+            .wrapping_mul(U64Vec3::new(0x9e37_79b9_7f4a_7c15, 0xc2b2_ae3d_27d4_eb4f, 0x1656_67b1_9e37_79f9))
+            .to_array();
+        mix_bits(x.wrapping_add(y).wrapping_add(z))
     }
 
     /// A hash of the places of a face's corners in any order, unless it has collapsed.

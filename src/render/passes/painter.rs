@@ -50,6 +50,8 @@ impl Painter<'_> {
             (Phase::Start, _) => {
                 self.target.clear_color(self.drawer.view.background, None);
                 self.target.clear_depth(1.0);
+                // A software driver's other threads then clear while the first triangles are set up.
+                self.drawer.gpu.gl.flush();
                 (None, Phase::First { next: 0 })
             }
             (Phase::First { next }, _) => (

@@ -95,18 +95,15 @@ impl Folder<'_> {
             let quick = |path: &Path| file::plain_list(path, self.budget)?.faces();
             self.read("faces", quick, |parser, header| parser.faces(header.class == "faceCompactList"))
         };
+        let (owners, neighbours) = (labels("owner")?, labels("neighbour")?);
+        let counts = [owners.len(), neighbours.len()];
         // Grouping the faces by cell takes one thread, while the others parse their points.
-        let sides = || -> Result<_> {
-            let (owners, neighbours) = (labels("owner")?, labels("neighbour")?);
-            let counts = [owners.len(), neighbours.len()];
-            let ranks = owners.into_par_iter().zip(neighbours).map(|(owner, neighbour)| Sides::new(owner, neighbour));
-            Ok((counts, ranks.collect::<Vec<_>>()))
-        };
-        let (sides, faces) = rayon::join(sides, faces);
-        let (faces, ([owners, neighbours], sides)) = (faces?, sides?);
+        let ranks = owners.into_par_iter().zip(neighbours).map(|(owner, neighbour)| Sides::new(owner, neighbour));
+        let (sides, faces) = rayon::join(|| ranks.collect::<Vec<_>>(), faces);
+        let faces = faces?;
         self.budget.progress.report(0.5)?;
         let patches = self.read("boundary", |_| None, |parser, _| patches(parser))?;
-        if [owners, neighbours, patches.len()] != [faces.len(); 3] {
+        if [counts[0], counts[1], patches.len()] != [faces.len(); 3] {
             return Err(self.own(Error::new("its files hold different numbers of ranks")));
         }
         let mut cell_zones = self.optional("cellZones", |parser| zones(parser, "cellLabels"))?;
