@@ -33,8 +33,8 @@ impl Framebuffer {
         let format = |texture: &Option<Arc<Texture>>| texture.as_ref().map(|texture| texture.format);
         let kind = Arc::new(TargetKind { colors: colors.iter().map(format).collect(), depth: format(&depth), samples });
         // SAFETY: Making an object touches no memory of ours, and its wrapper deletes it once.
-        let framebuffer =
-            Self { gl: gl.clone(), name: unsafe { gl.0.create_framebuffer() }?, colors, depth, size, kind };
+        let name = unsafe { gl.0.create_framebuffer() }?;
+        let framebuffer = Self { gl: gl.clone(), name, colors, depth, size, kind };
         framebuffer.bind();
         let colors = || (glow::COLOR_ATTACHMENT0..).zip(&framebuffer.colors);
         for (slot, texture) in colors().chain([(glow::DEPTH_ATTACHMENT, &framebuffer.depth)]) {

@@ -1,6 +1,6 @@
 //! Lines wider than the driver draws. On macOS that is any over one pixel.
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 use glow::HasContext;
 
 use super::{Gl, Rect};
@@ -19,13 +19,14 @@ pub(super) fn widest_line(context: &glow::Context) -> f32 {
 
 /// The shifts, in pixels, at which copies of a thin line add up to one of `width`. They lie along both axes and both
 /// diagonals, so that a line of any slope is widened about equally.
-fn shifts(width: f32) -> impl Iterator<Item = IVec2> {
-    let across = move |direction: IVec2| {
-        let count = ((width - 1.0) / direction.as_vec2().length() + 0.5) as i32;
-        (-count / 2..=count - count / 2).filter(|&step| step != 0).map(move |step| step * direction)
+fn shifts(width: f32) -> impl Iterator<Item = Vec2> {
+    let gaps = (width - 1.0).ceil() as u32;
+    let across = move |direction: Vec2| {
+        (0..=gaps).map(move |step| direction * (width - 1.0) * (step as f32 / gaps as f32 - 0.5))
     };
-    let directions = [IVec2::X, IVec2::Y, IVec2::new(1, 1), IVec2::new(-1, 1)];
-    [IVec2::ZERO].into_iter().chain(directions.into_iter().take(if width < 2.5 { 2 } else { 4 }).flat_map(across))
+    let directions = [Vec2::X, Vec2::Y, Vec2::ONE.normalize(), Vec2::new(-1.0, 1.0).normalize()];
+    let all = directions.into_iter().take(if width < 2.5 { 2 } else { 4 }).flat_map(across);
+    all.filter(|&shift| shift != Vec2::ZERO).chain(gaps.is_multiple_of(2).then_some(Vec2::ZERO))
 }
 
 impl Gl {
@@ -38,8 +39,17 @@ impl Gl {
         // SAFETY: The viewport is four numbers.
         unsafe { self.0.get_parameter_i32_slice(glow::VIEWPORT, &mut corners) };
         let viewport = Rect { origin: IVec2::from_slice(&corners), size: IVec2::from_slice(&corners[2..]).as_uvec2() };
+        let version = self.0.version();
+        let takes_fractions =
+            (version.major, version.minor) >= (4, 1) || self.0.supported_extensions().contains("GL_ARB_viewport_array");
         for shift in shifts(width) {
-            self.viewport(Rect { origin: viewport.origin + shift, ..viewport });
+            let (origin, size) = (viewport.origin.as_vec2() + shift, viewport.size.as_vec2());
+            if takes_fractions {
+                // SAFETY: The context has the call, which reads one viewport and is given one.
+                unsafe { self.0.viewport_f32_slice(0, 1, &[[origin.x, origin.y, size.x, size.y]]) };
+            } else {
+                self.viewport(Rect { origin: (origin + 0.5).floor().as_ivec2(), ..viewport });
+            }
             draw();
         }
         self.viewport(viewport);

@@ -14,12 +14,15 @@ pub const PANE: PaneKind = PaneKind {
 };
 
 /// The pages about the window. The rest of the manual is about files and commands.
-const PAGES: [(&str, &str); 6] = [
+const PAGES: [(&str, &str); 9] = [
+    ("Start", include_str!("../../docs/start.md")),
     ("Window", include_str!("../../docs/window.md")),
     ("Tools", include_str!("../../docs/tools.md")),
     ("Panels", include_str!("../../docs/panels.md")),
     ("Contours", include_str!("../../docs/contours.md")),
     ("Texture faults", include_str!("../../docs/texture-faults.md")),
+    ("Maps", include_str!("../../docs/maps.md")),
+    ("Figures", include_str!("../../docs/figures.md")),
     ("Export", include_str!("../../docs/export.md")),
 ];
 
@@ -39,7 +42,7 @@ impl Pane for Manual {
             env!("CARGO_PKG_VERSION"),
             ". The whole manual is in the docs folder of its source."
         ));
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             for (index, (title, _)) in PAGES.iter().enumerate() {
                 if ui.add(Button::selectable(index == self.page, *title)).clicked() {
                     self.page = index;

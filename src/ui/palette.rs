@@ -41,7 +41,7 @@ struct Match {
 enum Target {
     Command(Command),
     /// With the choice to make in it.
-    Setting(SettingEntry, Option<usize>),
+    Setting(Box<SettingEntry>, Option<usize>),
 }
 
 /// Lower is better. Every word of the query has to be in the label, the place or the `more` that is said of it.
@@ -126,7 +126,7 @@ impl Search {
             let (rank, label) = choice.map_or((rank, label.clone()), |(_, name)| (2, format!("{label}: {name}")));
             let choice = choice.map(|(index, _)| index);
             let reason = setting.obstacle.as_ref().map(|obstacle| obstacle.reason.clone());
-            Some(Match { rank, place, label, reason, target: Target::Setting(setting.clone(), choice) })
+            Some(Match { rank, place, label, reason, target: Target::Setting(Box::new(setting.clone()), choice) })
         });
         let mut matches: Vec<_> = commands.chain(settings).collect();
         // Of equal matches, one that would replace the scene comes last.

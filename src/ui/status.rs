@@ -75,7 +75,8 @@ fn cancelled(session: &Session) -> Vec<String> {
 fn counts(stage: &Stage) -> String {
     let kinds = [(Primitive::Triangles, "triangles"), (Primitive::Lines, "segments"), (Primitive::Points, "points")];
     let counted = |(primitive, name)| {
-        let drawables = stage.main_pane().drawables.iter().filter(|drawable| drawable.primitive() == primitive);
+        let drawables = stage.own_items().into_iter().flat_map(|(_, item)| &item.drawables);
+        let drawables = drawables.filter(|drawable| drawable.primitive() == primitive);
         let count: usize = drawables.map(|drawable| drawable.primitive_count()).sum();
         (count > 0).then(|| format!("{} {name}", grouped(count)))
     };
@@ -84,7 +85,7 @@ fn counts(stage: &Stage) -> String {
 
 /// The picture of each visible part, with its name.
 fn picture_states(session: &Session) -> impl Iterator<Item = (ObjectId, String, Status)> {
-    session.stage.main_pane().items.iter().flat_map(|item| {
+    session.stage.own_items().into_iter().flat_map(|(_, item)| {
         item.main.table.slots.iter().filter_map(|slot| {
             let status = Some(slot.picture.as_ref()?.status()).filter(|it| !matches!(it, Status::Ready))?;
             Some((item.id, name_of(slot.source.as_ref()?.name()), status))

@@ -36,6 +36,12 @@ pub const SPECIMENS: &[Specimen] = &[
         &["triangle.obj", PICTURE],
         &["objects.0.layers.0.file=example:/letter.png"],
     ),
+    specimen(
+        "needs a decal",
+        &["triangle.obj", PICTURE],
+        &["objects.0.texture.projection=decal", "objects.0.texture.decal={}"],
+    ),
+    specimen("needs a map", &["heights.asc", PICTURE], &["objects.0.texture.projection=map"]),
     specimen("needs a model with materials", &["example:/fish.obj"], &[]),
     specimen("needs a physically based material", &["triangle.obj", PICTURE], &["objects.0.material.model=pbr"]),
     specimen("needs a note", &["triangle.obj"], &["notes=[{text='a'}, {text='b', at=[0, 0, 0]}]"]),
