@@ -4,16 +4,6 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
-mod libc {
-    pub const M_TRIM_THRESHOLD: i32 = -1;
-    pub const M_MMAP_THRESHOLD: i32 = -3;
-    pub const MADV_HUGEPAGE: i32 = 14;
-    unsafe extern "C" {
-        pub fn mallopt(parameter: i32, value: i32) -> i32;
-        pub fn madvise(start: *mut std::ffi::c_void, len: usize, advice: i32) -> i32;
-    }
-}
-
 /// A block of this size has a mapping of its own, with room for a huge page wherever it begins.
 const LARGE: usize = 4 << 20;
 const PAGE: usize = 4 << 10;

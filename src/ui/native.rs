@@ -57,7 +57,15 @@ fn set_up_events(events: &mut EventLoopBuilder<UserEvent>) {
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(events, false);
 }
 
-#[cfg(not(target_os = "macos"))]
+/// winit reports no dropped files under Wayland, so XWayland is used where the session has it.
+#[cfg(target_os = "linux")]
+fn set_up_events(events: &mut EventLoopBuilder<UserEvent>) {
+    if std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty()) {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(events);
+    }
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
 fn set_up_events(_: &mut EventLoopBuilder<UserEvent>) {}
 
 fn explain(error: eframe::Error) -> Error {
