@@ -50,12 +50,9 @@ fn other_grids_stay_apart_and_share_their_projection() {
         GeoTiff { size: [10, 10], corner: [west, 50.0], cell, epsg: 4326 }.write(folder.path(), name, hills)
     };
     let first = grid("a.tif", 6.0, 0.01);
-    for other in [
-        grid("same.tif", 6.0, 0.01),
-        grid("far.tif", 6.5, 0.01),
-        grid("finer.tif", 6.1, 0.005),
-        grid("off.tif", 6.105, 0.01),
-    ] {
+    let over_it = open(&[&first, &grid("same.tif", 6.0, 0.01)]).objects;
+    assert_eq!(over_it.iter().map(|it| it.columns.len()).collect::<Vec<_>>(), [1]);
+    for other in [grid("far.tif", 6.5, 0.01), grid("finer.tif", 6.1, 0.005), grid("off.tif", 6.105, 0.01)] {
         let objects = open(&[&first, &other]).objects;
         assert_eq!(objects.iter().map(|it| it.projection_center).collect::<Vec<_>>(), [Some([6.05, 49.95].into()); 2]);
     }
