@@ -44,6 +44,15 @@ impl Bounds {
 
     /// The box around this one once it is transformed.
     pub fn transformed(&self, transform: &DAffine3) -> Self {
-        if self.is_empty() { *self } else { Self::of(self.corners().map(|corner| transform.transform_point3(corner))) }
+        if self.is_empty() {
+            return *self;
+        }
+        // Each axis adds its own least and greatest term, so no corner need be visited (Arvo, Graphics Gems).
+        let ends = |axis: usize| [self.min[axis], self.max[axis]].map(|end| transform.matrix3.col(axis) * end);
+        let ([x, y, z], shift) = ([ends(0), ends(1), ends(2)], transform.translation);
+        Self {
+            min: x[0].min(x[1]) + y[0].min(y[1]) + z[0].min(z[1]) + shift,
+            max: x[0].max(x[1]) + y[0].max(y[1]) + z[0].max(z[1]) + shift,
+        }
     }
 }
