@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::face::{each_ring, form, sides, turn_outward};
 use super::shape::{HEXAHEDRON, Outline, TETRAHEDRON};
@@ -11,7 +12,6 @@ use super::{Form, contacts, hanging, wires};
 use crate::base::{CHUNK, Progress, Result, mix_bits};
 use crate::data::cells::{Topology, cell_type};
 use crate::data::{Boundary, CellFace, Cells};
-use crate::filters::buckets::Buckets;
 use crate::filters::in_runs;
 
 /// The cells and their boundary, which is found unless they have it.
@@ -29,9 +29,8 @@ fn find(cells: &Cells, progress: &Progress) -> Result<Boundary> {
         Boundary { dimensions, attached: wires::attached(cells, dimensions, progress)?, ..Boundary::default() };
     if dimensions[3] && matches!(cells.topology, Topology::Listed(_)) {
         let loose_surfaces = match_by_node(cells, &mut boundary, progress)?;
-        let places = contacts::Places::new(cells, &boundary.outer);
-        contacts::match_by_position(&places, &loose_surfaces, &mut boundary, progress)?;
-        hanging::bury(&places, &mut boundary, progress)?;
+        let outer = contacts::match_by_position(cells, &loose_surfaces, &mut boundary, progress)?;
+        hanging::bury(cells, &outer, &mut boundary, progress)?;
         boundary.covers.par_sort_unstable();
     }
     Ok(boundary)
@@ -150,15 +149,6 @@ fn suspect_points(cells: &Cells, has_surfaces: bool, progress: &Progress) -> Res
     Ok((0..cells.point_count()).into_par_iter().with_min_len(CHUNK).map(is_suspect).collect())
 }
 
-/// Prints are spread evenly, so their top bits nearly sort them.
-pub fn sorted_by_print<T: Copy + Default + Ord + Send>(items: &[(u64, T)]) -> Vec<(u64, T)> {
-    const BITS: u32 = 11;
-    let entries = items.iter().map(|&item| ((item.0 >> (u64::BITS - BITS)) as u32, item));
-    let mut sorted = Buckets::new(1 << BITS, entries).into_items();
-    sorted.par_chunk_by_mut(|a, b| (a.0 ^ b.0) >> (u64::BITS - BITS) == 0).for_each(<[_]>::sort_unstable);
-    sorted
-}
-
 /// Fills in the outer faces and covers that node numbers tell of, and returns the other surface cells.
 fn match_by_node(cells: &Cells, boundary: &mut Boundary, progress: &Progress) -> Result<Vec<CellFace>> {
     let is_suspect = suspect_points(cells, boundary.dimensions[2], progress)?;
@@ -175,24 +165,36 @@ fn match_by_node(cells: &Cells, boundary: &mut Boundary, progress: &Progress) ->
         }
         found
     })?;
-    let candidates = sorted_by_print(&runs.concat());
+    let candidates = runs.concat();
     drop(runs);
 
     let is_solid = |face: &CellFace| !boundary.dimensions[2] || form(cells, face.cell as usize).is_volume();
-    let (mut outer, mut loose, mut pairs) = (Vec::new(), Vec::new(), Vec::new());
-    for same in candidates.chunk_by(|a, b| a.0 == b.0) {
+    // The first two solid faces with each print, as places among the candidates. A face without a partner comes twice.
+    let mut solids = FxHashMap::<u64, [u32; 2]>::with_capacity_and_hasher(candidates.len() * 2 / 3, FxBuildHasher);
+    let (mut is_outer, mut surfaces) = (vec![false; candidates.len()], Vec::new());
+    for (index, &(print, face)) in (0..).zip(&candidates) {
         progress.check()?;
-        let faces = same.iter().map(|&(_, face)| face);
-        let (solids, surfaces) = (faces.clone().filter(is_solid), faces.filter(|face| !is_solid(face)));
-        match solids.clone().count() {
-            0 => loose.extend(surfaces.clone()),
-            1 => outer.extend(solids.clone()),
-            _ => {}
+        if !is_solid(&face) {
+            surfaces.push((print, face));
+            continue;
         }
-        pairs.extend(solids.take(2).flat_map(|solid| surfaces.clone().map(move |surface| (surface, solid))));
+        let [first, second] = solids.entry(print).or_insert([index; 2]);
+        is_outer[*first as usize] = *first == index;
+        if second == first {
+            *second = index;
+        }
     }
-    // In the order of the cells, their nodes and points come from the cache.
-    rayon::join(|| outer.sort_unstable(), || pairs.sort_unstable());
+    let outer = candidates.iter().zip(is_outer).filter_map(|(&(_, face), is_outer)| is_outer.then_some(face)).collect();
+    let (mut loose, mut pairs) = (Vec::new(), Vec::new());
+    for (print, surface) in surfaces {
+        match solids.get(&print) {
+            None => loose.push(surface),
+            Some(both) => {
+                let distinct = &both[..1 + usize::from(both[0] != both[1])];
+                pairs.extend(distinct.iter().map(|&index| (surface, candidates[index as usize].1)));
+            }
+        }
+    }
     boundary.outer = turn_outward(cells, outer, progress)?;
     let carriers = turn_outward(cells, pairs.iter().map(|&(_, solid)| solid).collect(), progress)?;
     let cover = |(&(surface, _), carrier)| contacts::cover(cells, surface, carrier);

@@ -1,23 +1,36 @@
 //! Faces that lie on each other without sharing nodes, as between pieces or where each cell has its own.
 
-use glam::U64Vec3;
+use glam::{U64Vec3, Vec3};
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::boundary::sorted_by_print;
 use super::face::{outward_area, with_ring};
 use crate::base::{Progress, Result, mix_bits};
 use crate::data::{Boundary, CellFace, Cells, Cover};
-use crate::filters::in_runs;
+use crate::filters::{in_runs, tabulated};
+
+/// Where a face lies, and which way it looks.
+#[derive(Clone, Copy)]
+pub struct PlacedFace {
+    /// A hash of the places of its corners, in any order.
+    print: u64,
+    /// A number for the place of each of its first corners. Places may share one, which only costs a test.
+    pub places: [u32; 4],
+    pub normal: Vec3,
+}
+
+pub const NO_PLACE: u32 = u32::MAX;
 
 /// Tells which points of a mesh are at one place.
-pub struct Places<'a> {
-    pub cells: &'a Cells,
+struct Places<'a> {
+    cells: &'a Cells,
     /// How many steps make a unit of length. A step is far below f32's precision except near zero, where it makes
     /// 1e-17 and 0 the same.
     steps: f64,
 }
 
 impl<'a> Places<'a> {
-    pub fn new(cells: &'a Cells, faces: &[CellFace]) -> Self {
+    fn new(cells: &'a Cells, faces: &[CellFace]) -> Self {
         let reach = |&face| with_ring(cells, face, |ring| cells.point(ring[0] as usize).abs().max_element());
         let reach = faces.iter().step_by(1 + faces.len() / 1000).map(reach).fold(f32::MIN_POSITIVE, f32::max);
         Self { cells, steps: f64::from(1 << 30) / f64::from(reach) }
@@ -25,7 +38,7 @@ impl<'a> Places<'a> {
 
     /// A hash of a point's place.
     #[inline]
-    pub fn print(&self, point: u32) -> u64 {
+    fn print(&self, point: u32) -> u64 {
         // Truncating toward zero puts no border between steps at zero.
         let steps = (self.cells.point(point as usize).as_dvec3() * self.steps).as_i64vec3().as_u64vec3();
         // Each axis has its own odd factor, so that neither swapping nor mirroring coordinates gives the same sum.
@@ -35,17 +48,20 @@ impl<'a> Places<'a> {
         mix_bits(x.wrapping_add(y).wrapping_add(z))
     }
 
-    /// A hash of the places of a face's corners in any order, unless it has collapsed.
-    fn face_print(&self, face: CellFace) -> Option<u64> {
+    /// `None` if the face has collapsed.
+    fn place(&self, face: CellFace) -> Option<PlacedFace> {
+        let (mut places, mut print, mut corners) = ([NO_PLACE; 4], 0_u64, 0);
         with_ring(self.cells, face, |ring| {
-            let (mut last, mut sum, mut corners) = (self.print(*ring.last()?), 0_u64, 0);
-            for print in ring.iter().map(|&point| self.print(point)) {
-                if std::mem::replace(&mut last, print) != print {
-                    (sum, corners) = (sum.wrapping_add(print), corners + 1);
+            let mut last = self.print(*ring.last()?);
+            for (corner, own) in ring.iter().map(|&point| self.print(point)).enumerate() {
+                places.get_mut(corner).into_iter().for_each(|place| *place = (own >> 33) as u32);
+                if std::mem::replace(&mut last, own) != own {
+                    (print, corners) = (print.wrapping_add(own), corners + 1);
                 }
             }
-            (corners >= 3).then_some(sum)
-        })
+            (corners >= 3).then_some(())
+        })?;
+        Some(PlacedFace { print, places, normal: outward_area(self.cells, face).normalize_or_zero().as_vec3() })
     }
 }
 
@@ -54,36 +70,38 @@ pub fn cover(cells: &Cells, surface: CellFace, carrier: CellFace) -> Cover {
     Cover { surface: CellFace { is_reversed, ..surface }, carrier }
 }
 
-/// Turns outer faces that meet into seams, and finds the faces that `surfaces` cover.
+/// Turns outer faces that meet into seams, and finds the faces that `surfaces` cover. Returns where the rest lie.
 pub fn match_by_position(
-    places: &Places,
+    cells: &Cells,
     surfaces: &[CellFace],
     boundary: &mut Boundary,
     progress: &Progress,
-) -> Result<()> {
-    let (cells, solids) = (places.cells, std::mem::take(&mut boundary.outer));
+) -> Result<Vec<PlacedFace>> {
+    let (places, solids) = (Places::new(cells, &boundary.outer), std::mem::take(&mut boundary.outer));
     let face = |index: usize| solids.get(index).copied().unwrap_or_else(|| surfaces[index - solids.len()]);
-    let runs = in_runs(solids.len() + surfaces.len(), progress, |run| {
-        run.filter_map(|index| Some((places.face_print(face(index))?, index))).collect::<Vec<_>>()
-    })?;
-    let prints = sorted_by_print(&runs.concat());
-    drop(runs);
+    // A face that has collapsed has no place, and is dropped.
+    let mut placed = tabulated(solids.len() + surfaces.len(), progress, |index| places.place(face(index)))?;
 
-    // A face that has collapsed has no print, and is dropped.
-    let mut is_outer = vec![false; solids.len() + surfaces.len()];
-    prints.iter().for_each(|&(_, index)| is_outer[index] = true);
-    let groups: Vec<_> = prints.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() > 1).collect();
+    // Each face that shares its print, after the first face that has it.
+    let (mut firsts, mut twins) = (FxHashMap::with_capacity_and_hasher(placed.len(), FxBuildHasher), Vec::new());
+    for (index, placed) in placed.iter().enumerate() {
+        progress.check()?;
+        let first = placed.map_or(index, |placed| *firsts.entry(placed.print).or_insert(index));
+        twins.extend((first != index).then_some((first, index)));
+    }
+    twins.par_sort_unstable();
+    let groups: Vec<_> = twins.chunk_by(|a, b| a.0 == b.0).collect();
     let found = in_runs(groups.len(), progress, |run| {
         let (mut seams, mut covers) = (Vec::new(), Vec::new());
         for same in &groups[run] {
             let (solid, surface) = same.split_at(same.partition_point(|&(_, index)| index < solids.len()));
-            let Some(&(_, first)) = solid.first() else { continue };
+            let Some(first) = Some(same[0].0).filter(|&first| first < solids.len()) else { continue };
             // Faces that look the same way belong to copies of one body, which hide nothing of each other.
             let area = outward_area(cells, face(first));
             let is_opposite = |&index: &usize| {
                 face(index).cell != face(first).cell && outward_area(cells, face(index)).dot(area) < 0.0
             };
-            let others = solid[1..].iter().map(|&(_, index)| index);
+            let others = solid.iter().map(|&(_, index)| index);
             let opposite = others.clone().find(is_opposite);
             if let Some(opposite) = opposite {
                 seams.push([first, opposite]);
@@ -97,10 +115,12 @@ pub fn match_by_position(
         (seams, covers)
     })?;
     for (seams, covers) in found {
-        seams.as_flattened().iter().for_each(|&index| is_outer[index] = false);
+        seams.as_flattened().iter().for_each(|&index| placed[index] = None);
         boundary.seams.extend(seams.into_iter().map(|seam| seam.map(face)));
         boundary.covers.extend(covers);
     }
-    boundary.outer = solids.iter().zip(is_outer).filter_map(|(&face, is_outer)| is_outer.then_some(face)).collect();
-    Ok(())
+    let outer = solids.iter().zip(placed).filter_map(|(&face, placed)| Some((face, placed?)));
+    let (faces, placed) = outer.unzip();
+    boundary.outer = faces;
+    Ok(placed)
 }

@@ -1,9 +1,11 @@
 //! Hanging nodes: a face that several smaller ones cover from the other side.
 
-use glam::{DVec3, Vec3};
+use std::ops::Range;
+
+use glam::DVec3;
 use rustc_hash::FxHashSet;
 
-use super::contacts::Places;
+use super::contacts::{NO_PLACE, PlacedFace};
 use super::face::{outward_area, sides, with_ring};
 use crate::base::{Progress, Result};
 use crate::data::{Boundary, CellFace, Cells};
@@ -24,11 +26,14 @@ const MAX_FAN: usize = 64;
 /// Turns each outer face that others cover, and those others, into seams.
 ///
 /// The smaller faces must reach all of its corners. So a narrow gap stays open, and so does a sharp notch.
-pub fn bury(places: &Places, boundary: &mut Boundary, progress: &Progress) -> Result<()> {
-    let faces = Faces::new(places, &boundary.outer, progress)?;
-    let seams = in_runs(boundary.outer.len(), progress, |run| {
-        let seams_of = |large: usize| faces.covering(large).into_iter().flatten().map(move |small| [small, large]);
-        run.filter(|&face| faces.opposite(face, face).next().is_some()).flat_map(seams_of).collect::<Vec<_>>()
+pub fn bury(cells: &Cells, placed: &[PlacedFace], boundary: &mut Boundary, progress: &Progress) -> Result<()> {
+    let faces = Faces::new(cells, &boundary.outer, placed);
+    let mut facing = in_runs(faces.bucket_mask as usize + 1, progress, |run| faces.facing(run))?.concat();
+    facing.sort_unstable();
+    facing.dedup();
+    let seams = in_runs(facing.len(), progress, |run| {
+        let seams_of = |&large: &usize| faces.covering(large).into_iter().flatten().map(move |small| [small, large]);
+        facing[run].iter().flat_map(seams_of).collect::<Vec<_>>()
     })?
     .concat();
     let mut is_buried = vec![false; boundary.outer.len()];
@@ -42,43 +47,46 @@ pub fn bury(places: &Places, boundary: &mut Boundary, progress: &Progress) -> Re
 struct Faces<'a> {
     cells: &'a Cells,
     faces: &'a [CellFace],
-    normals: Vec<Vec3>,
-    /// A number for the place of each of a face's first corners. Places may share one, which only costs a test.
-    places: Vec<[u32; 4]>,
+    placed: &'a [PlacedFace],
     /// Each place's number with a face that is there, by the lowest bits of that number.
     at_place: Buckets<[u32; 2]>,
     bucket_mask: u32,
 }
 
 impl<'a> Faces<'a> {
-    const NO_PLACE: u32 = u32::MAX;
+    fn new(cells: &'a Cells, faces: &'a [CellFace], placed: &'a [PlacedFace]) -> Self {
+        let bucket_mask = (faces.len().next_power_of_two() - 1) as u32;
+        let corners = (0..).zip(placed).flat_map(|(face, placed)| placed.places.map(|place| [place, face]));
+        let entries = corners.filter(|&[place, _]| place != NO_PLACE).map(|entry| (entry[0] & bucket_mask, entry));
+        Self { cells, faces, placed, at_place: Buckets::new(bucket_mask as usize + 1, entries), bucket_mask }
+    }
 
-    fn new(places: &Places<'a>, faces: &'a [CellFace], progress: &Progress) -> Result<Self> {
-        let (cells, bucket_mask) = (places.cells, (faces.len().next_power_of_two() - 1) as u32);
-        let describe = |&face: &CellFace| {
-            let place = |&point: &u32| (places.print(point) >> 33) as u32;
-            let corners =
-                with_ring(cells, face, |ring| [0, 1, 2, 3].map(|k| ring.get(k).map_or(Self::NO_PLACE, place)));
-            (outward_area(cells, face).normalize_or_zero().as_vec3(), corners)
-        };
-        let runs = in_runs(faces.len(), progress, |run| faces[run].iter().map(describe).collect::<Vec<_>>())?;
-        let (normals, places): (Vec<_>, Vec<_>) = runs.into_iter().flatten().unzip();
-        let corners = places.as_flattened().iter().enumerate().filter(|&(_, &place)| place != Self::NO_PLACE);
-        let entries = corners.map(|(corner, &place)| (place & bucket_mask, [place, (corner / 4) as u32]));
-        let at_place = Buckets::new(bucket_mask as usize + 1, entries);
-        Ok(Self { cells, faces, normals, places, at_place, bucket_mask })
+    /// The faces in some buckets that another looks at from one of their corners. Most meshes have none.
+    fn facing(&self, buckets: Range<usize>) -> Vec<usize> {
+        let mut facing = Vec::new();
+        for bucket in buckets.map(|bucket| self.at_place.get(bucket)) {
+            for &[place, face] in bucket {
+                facing.extend(self.opposite_at(face as usize, place).next().map(|_| face as usize));
+            }
+        }
+        facing
     }
 
     /// The faces of other cells at the corners of `around` that look at `face`.
     fn opposite(&self, face: usize, around: usize) -> impl Iterator<Item = usize> {
-        let places = self.places[around].into_iter().filter(|&place| place != Self::NO_PLACE);
-        let near = places.flat_map(|place| {
-            let bucket = self.at_place.get((place & self.bucket_mask) as usize);
-            bucket.iter().take(2 * MAX_FAN).filter(move |&&[own, _]| own == place)
-        });
-        near.map(|&[_, other]| other as usize).filter(move |&other| {
-            self.normals[other].dot(self.normals[face]) < OPPOSITE && self.faces[other].cell != self.faces[face].cell
-        })
+        let places = self.placed[around].places.into_iter().filter(|&place| place != NO_PLACE);
+        places.flat_map(move |place| self.opposite_at(face, place))
+    }
+
+    #[inline]
+    fn opposite_at(&self, face: usize, place: u32) -> impl Iterator<Item = usize> {
+        let (bucket, normal) = (self.at_place.get((place & self.bucket_mask) as usize), self.placed[face].normal);
+        let looks_back = move |&&[own, other]: &&[u32; 2]| {
+            // The first two tests are unpredictable one by one, but seldom pass together.
+            (own == place) & (self.placed[other as usize].normal.dot(normal) < OPPOSITE)
+                && self.faces[other as usize].cell != self.faces[face].cell
+        };
+        bucket.iter().take(2 * MAX_FAN).filter(looks_back).map(|&[_, other]| other as usize)
     }
 
     fn corners(&self, face: usize) -> Vec<DVec3> {

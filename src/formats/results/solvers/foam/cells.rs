@@ -1,5 +1,6 @@
 //! Cells from faces that each know the cells on their two sides.
 
+use glam::{UVec4, Vec4Swizzles};
 use rayon::prelude::*;
 
 use crate::base::{CHUNK, Progress, Result};
@@ -94,63 +95,23 @@ impl Cell<'_> {
 
     /// Its type, nodes and their number, if it is one of VTK's four linear solids.
     fn standard(&self) -> Option<(u8, [u32; 8], usize)> {
-        let mut sizes = 0_u32;
-        for &face in Some(self.own).filter(|faces| faces.len() <= 6)? {
-            sizes += 1 << (8 * (self.ring(face).len().clamp(2, 5) - 2));
+        let mut padded = [[0; 4]; 6];
+        let rings = padded.get_mut(..self.own.len())?;
+        for (ring, &face) in rings.iter_mut().zip(self.own) {
+            let [a, b, c, d] = match *self.ring(face) {
+                [a, b, c, d] => [a, b, c, d],
+                [a, b, c] => [a, b, c, a],
+                _ => return None,
+            };
+            *ring = if face & INWARD == 0 { [a, b, c, d] } else { [d, c, b, a] };
         }
-        // The counts of smaller faces, triangles, quadrilaterals and larger faces.
-        match sizes.to_le_bytes() {
-            [0, 0, 6, 0] => self.prism::<4>().map(|nodes| (cell_type::HEXAHEDRON, nodes, 8)),
-            [0, 2, 3, 0] => self.prism::<3>().map(|nodes| (cell_type::WEDGE, nodes, 6)),
-            [0, 4, 1, 0] => self.cone::<4>().map(|nodes| (cell_type::PYRAMID, nodes, 5)),
-            [0, 4, 0, 0] => self.cone::<3>().map(|nodes| (cell_type::TETRAHEDRON, nodes, 4)),
+        match (rings.len(), rings.iter().filter(|ring| side_count(ring) == 3).count()) {
+            (6, 0) => prism::<4>(&padded).map(|nodes| (cell_type::HEXAHEDRON, nodes, 8)),
+            (5, 2) => prism::<3>(&padded).map(|nodes| (cell_type::WEDGE, nodes, 6)),
+            (5, 4) => cone::<4>(rings).map(|nodes| (cell_type::PYRAMID, nodes, 5)),
+            (4, 4) => cone::<3>(rings).map(|nodes| (cell_type::TETRAHEDRON, nodes, 4)),
             _ => None,
         }
-    }
-
-    /// Its first face with `SIDES` points, and those points wound to look into the cell.
-    fn base<const SIDES: usize>(&self) -> Option<(u32, [u32; SIDES])> {
-        let &face = self.own.iter().find(|&&face| self.ring(face).len() == SIDES)?;
-        let mut ring: [u32; SIDES] = self.ring(face).try_into().ok()?;
-        if face & INWARD == 0 {
-            ring.reverse();
-        }
-        Some((face, ring))
-    }
-
-    /// A base, and above each of its points the other end of the edge that leaves it.
-    fn prism<const SIDES: usize>(&self) -> Option<[u32; 8]> {
-        let (base_face, base) = self.base::<SIDES>()?;
-        let others = || self.own.iter().copied().filter(move |&face| face != base_face);
-        // One side runs along the base's first edge and back along the lid's, which tells how the lid is turned.
-        let [_, _, second, first] = others().find_map(|face| self.ring_from(face, base[0], base[1]))?;
-        let top: [u32; SIDES] = others().find_map(|face| self.ring_from(face, first, second))?;
-        let mut nodes = [0; 8];
-        nodes[..SIDES].copy_from_slice(&base);
-        nodes[SIDES..2 * SIDES].copy_from_slice(&top);
-        // Each corner is in three faces. In any other cell with such faces, some corner is in two.
-        let sum = |points: &[u32]| points.iter().map(|&point| u64::from(point)).sum::<u64>();
-        let on_faces = self.own.iter().map(|&face| sum(self.ring(face))).sum::<u64>();
-        (on_faces == 3 * sum(&nodes) && !base.contains(&top[2]) && !base.contains(&top[SIDES - 1])).then_some(nodes)
-    }
-
-    /// A face's points as seen from outside, if it has `SIDES` of them and can begin with `first` and `second`.
-    #[inline]
-    fn ring_from<const SIDES: usize>(&self, face: u32, first: u32, second: u32) -> Option<[u32; SIDES]> {
-        let ring: &[u32; SIDES] = self.ring(face).try_into().ok()?;
-        let (start, step) =
-            (ring.iter().position(|&point| point == first)?, if face & INWARD == 0 { 1 } else { SIDES - 1 });
-        let point = |k: usize| ring[(start + k * step) % SIDES];
-        (point(1) == second).then(|| std::array::from_fn(point))
-    }
-
-    /// A base and the one point that is not on it.
-    fn cone<const SIDES: usize>(&self) -> Option<[u32; 8]> {
-        let (_, base) = self.base::<SIDES>()?;
-        let mut others = self.own.iter().flat_map(|&face| self.ring(face)).filter(|point| !base.contains(point));
-        let mut nodes = [*others.next()?; 8];
-        nodes[..SIDES].copy_from_slice(&base);
-        others.all(|&point| point == nodes[SIDES]).then_some(nodes)
     }
 
     /// Its faces, each wound outward and after its number of points.
@@ -166,4 +127,61 @@ impl Cell<'_> {
         }
         Ok(stream)
     }
+}
+
+/// A face's points as seen from outside its cell. A triangle ends with its first point again.
+type Ring = [u32; 4];
+
+#[inline]
+fn side_count(ring: &Ring) -> usize {
+    if ring[0] == ring[3] { 3 } else { 4 }
+}
+
+/// The first face with `SIDES` points, wound to look into the cell.
+#[inline]
+fn base<const SIDES: usize>(rings: &[Ring]) -> Option<[u32; SIDES]> {
+    let ring = rings.iter().find(|ring| side_count(ring) == SIDES)?;
+    Some(std::array::from_fn(|k| ring[SIDES - 1 - k]))
+}
+
+/// The points of the face that runs from `first` to `second`, beginning with those, if it has `SIDES` of them.
+#[inline]
+fn ring_from<const SIDES: usize>(rings: &[Ring; 6], first: u32, second: u32) -> Option<[u32; SIDES]> {
+    let starts = |&ring: &Ring| {
+        let points = UVec4::from(ring);
+        (points.cmpeq(UVec4::splat(first)) & points.yzwx().cmpeq(UVec4::splat(second))).bitmask()
+    };
+    let mut sides = 0;
+    for (index, ring) in rings.iter().enumerate() {
+        sides |= starts(ring) << (4 * index);
+    }
+    let side = sides.trailing_zeros() as usize;
+    let ring = rings.get(side / 4).filter(|ring| side_count(ring) == SIDES)?;
+    Some(std::array::from_fn(|k| ring[(side % 4 + k) % SIDES]))
+}
+
+/// A base, and above each of its points the other end of the edge that leaves it. A wedge's sixth ring is zeros.
+#[inline]
+fn prism<const SIDES: usize>(rings: &[Ring; 6]) -> Option<[u32; 8]> {
+    let base = base::<SIDES>(rings)?;
+    // One side runs along the base's first edge and back along the lid's, which tells how the lid is turned.
+    let [_, _, second, first] = ring_from(rings, base[0], base[1])?;
+    let top: [u32; SIDES] = ring_from(rings, first, second)?;
+    let mut nodes = [0; 8];
+    nodes[..SIDES].copy_from_slice(&base);
+    nodes[SIDES..2 * SIDES].copy_from_slice(&top);
+    // Each corner is in three faces. In any other cell with such faces, some corner is in two.
+    let sum = |points: &[u32]| points.iter().map(|&point| u64::from(point)).sum::<u64>();
+    let on_faces = rings.iter().map(|ring| sum(&ring[..3]) + if side_count(ring) == 4 { ring[3].into() } else { 0 });
+    let is_prism = on_faces.sum::<u64>() == 3 * sum(&nodes);
+    (is_prism && !base.contains(&top[2]) && !base.contains(&top[SIDES - 1])).then_some(nodes)
+}
+
+/// A base and the one point that is not on it.
+fn cone<const SIDES: usize>(rings: &[Ring]) -> Option<[u32; 8]> {
+    let base = base::<SIDES>(rings)?;
+    let mut others = rings.as_flattened().iter().filter(|point| !base.contains(point));
+    let mut nodes = [*others.next()?; 8];
+    nodes[..SIDES].copy_from_slice(&base);
+    others.all(|&point| point == nodes[SIDES]).then_some(nodes)
 }
