@@ -243,7 +243,7 @@ fn regrade(stage: &Stage, draft: &RgbaImage, exact: &RgbaImage) {
     let share = pixels_off(draft, exact, stage.antialias) as f64 / covered.max(1) as f64;
     // Forgiving antialiased edges also forgives some real faults, so the limit is tighter there.
     let limit = if stage.antialias { DRAFT_ERROR / 6.0 } else { DRAFT_ERROR };
-    let step = isize::from(share > limit) - isize::from(share < limit / 20.0);
+    let step = isize::from(share > limit) - isize::from(share < limit / 10.0);
     // Panes that differ only in their materials share their drafts, which must move by one grade only.
     let mut seen = rustc_hash::FxHashSet::default();
     let distinct = drawables(stage).filter(|drawable| seen.insert(Arc::as_ptr(&drawable.lods.0)));

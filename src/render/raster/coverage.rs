@@ -3,6 +3,7 @@
 //! Corners are snapped to 1/256 of a pixel, as OpenGL drivers snap them. The tests of the edges are then exact, so
 //! triangles that share an edge leave no gap between them.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{DMat4, DVec2, I64Vec2, IVec2, Mat4, UVec2, UVec4, Vec3, Vec4, Vec4Swizzles};
@@ -78,14 +79,24 @@ impl Coverage {
         Self { within, pixels: std::iter::repeat_with(|| AtomicU64::new(NOTHING)).take(count).collect() }
     }
 
-    /// What shows in each pixel of a row, which counts from the rectangle's bottom.
-    pub fn row(&self, row: usize) -> impl Iterator<Item = Option<Fragment>> {
-        let width = self.within.size.x as usize;
-        let pixels = self.pixels[row * width..][..width].iter().map(|pixel| pixel.load(Ordering::Relaxed));
-        pixels.map(|pixel| {
-            let (depth, tag) = (f32::from_bits((pixel >> 32) as u32), pixel as u32);
-            (pixel != NOTHING).then_some(Fragment { depth, triangle: tag >> 1, is_back: tag & 1 == 1 })
-        })
+    /// What shows in a pixel, which counts from the rectangle's bottom left.
+    #[inline]
+    pub fn at(&self, column: usize, row: usize) -> Option<Fragment> {
+        let pixel = self.pixels[row * self.within.size.x as usize + column].load(Ordering::Relaxed);
+        let (depth, tag) = (f32::from_bits((pixel >> 32) as u32), pixel as u32);
+        (pixel != NOTHING).then_some(Fragment { depth, triangle: tag >> 1, is_back: tag & 1 == 1 })
+    }
+
+    /// From the first to the last column in which one of `rows` shows something.
+    pub fn covered_columns(&self, rows: Range<usize>) -> Range<usize> {
+        let (width, shows) =
+            (self.within.size.x as usize, |pixel: &AtomicU64| pixel.load(Ordering::Relaxed) != NOTHING);
+        let (mut first, mut end) = (width, 0);
+        for row in self.pixels[rows.start * width..rows.end * width].chunks(width) {
+            first = row[..first].iter().position(shows).unwrap_or(first);
+            end += row[end..].iter().rposition(shows).map_or(0, |last| last + 1);
+        }
+        first.min(end)..end
     }
 
     /// Draws `triangles`, which are numbered from `first`. Several threads may do so at once.
@@ -284,7 +295,7 @@ mod tests {
         let (coverage, projection) =
             (Coverage::new(Rect::of_size(SIZE)), Projection::new(DMat4::IDENTITY, SIZE, IVec2::ZERO));
         coverage.add((positions, triangles), 0, &projection, cull, &mut Scratch::default());
-        (0..SIZE.y as usize).flat_map(|row| coverage.row(row)).collect()
+        (0..SIZE.element_product() as usize).map(|at| coverage.at(at % SIZE.x as usize, at / SIZE.x as usize)).collect()
     }
 
     #[test]

@@ -7,7 +7,7 @@ mod coverage;
 mod interpolate;
 mod source;
 
-use glam::DVec2;
+use glam::{DVec2, IVec2, UVec2};
 use rayon::prelude::*;
 
 use self::coverage::{Coverage, GUARD_BAND, Scratch};
@@ -18,12 +18,17 @@ use super::gpu::Gpu;
 use super::pane_view::PaneView;
 use super::pause::Pause;
 use super::threads;
+use crate::base::mix_bits;
 use crate::gl::Rect;
 use crate::scene::{Interpolation, Shading, Style};
 
 /// With fewer triangles, or with more pixels than this to each, the driver is as quick.
 const FEWEST_TRIANGLES: usize = 50_000;
 const MOST_PIXELS_PER_TRIANGLE: usize = 3;
+/// Fewer still pay if they have no picture or antialiasing, and cover less than this many pixels each.
+const SMALL_AREA: f64 = 8.0;
+const FEWEST_SMALL_TRIANGLES: usize = 20_000;
+const MOST_PIXELS_PER_SMALL_TRIANGLE: usize = 40;
 /// Each takes a pass over the screen.
 const MAX_TEXTURED_BATCHES: usize = 4;
 /// Their projected vertices stay in a core's own cache.
@@ -52,10 +57,37 @@ pub fn suits(view: &PaneView<'_>, batches: &[Batch<'_>]) -> bool {
             clip.z >= -clip.w && ((DVec2::new(clip.x, clip.y).abs() / clip.w + 1.0) * half).max_element() < GUARD_BAND
         })
     };
-    (FEWEST_TRIANGLES.max(pixels / MOST_PIXELS_PER_TRIANGLE)..coverage::MAX_TRIANGLES).contains(&count)
+    let is_textured = |batch: &Batch<'_>| batch.units().next().is_some();
+    let are_small = || {
+        count >= FEWEST_SMALL_TRIANGLES.max(pixels / MOST_PIXELS_PER_SMALL_TRIANGLE)
+            && !view.is_antialiased
+            && !batches.iter().any(is_textured)
+            && mean_area(view, batches, count) < SMALL_AREA
+    };
+    (count >= FEWEST_TRIANGLES.max(pixels / MOST_PIXELS_PER_TRIANGLE) || are_small())
+        && count < coverage::MAX_TRIANGLES
         && view.pane.lighting.shading != Shading::LastVertex
-        && batches.iter().filter(|batch| batch.units().next().is_some()).count() <= MAX_TEXTURED_BATCHES
+        && batches.iter().filter(|batch| is_textured(batch)).count() <= MAX_TEXTURED_BATCHES
         && batches.iter().all(|batch| is_plain(batch) && needs_no_clipping(batch))
+}
+
+/// The pixels that one of the `count` triangles covers, as the mean of some that are spread over all batches.
+fn mean_area(view: &PaneView<'_>, batches: &[Batch<'_>], count: usize) -> f64 {
+    const SAMPLES: u64 = 64;
+    // An even stride could fall in step with a grid.
+    let mut chosen: Vec<_> = (0..SAMPLES).map(|sample| mix_bits(sample) as usize % count).collect();
+    chosen.sort_unstable();
+    let (mut rest, mut first, mut sum) = (&chosen[..], 0, 0.0);
+    for batch in batches {
+        for number in rest.split_off(..rest.partition_point(|&it| it < first + batch.range.len())).unwrap_or_default() {
+            let pane_from_mesh = view.pane_from_eye * view.eye_from_mesh(batch.drawable);
+            let corners = batch.mesh().corners(batch.triangles[batch.range.start + number - first]);
+            let [a, b, c] = corners.map(|corner| pane_from_mesh.project_point3(corner.as_dvec3()).truncate());
+            sum += (b - a).perp_dot(c - a).abs() / 2.0;
+        }
+        first += batch.range.len();
+    }
+    sum / SAMPLES as f64 * (view.pane_size.as_dvec2() / 2.0).element_product()
 }
 
 /// One view's triangles on their way to pixels.
@@ -120,9 +152,10 @@ impl Rasterizer {
             let end = height.min(self.rows_done + (PIXELS_PER_STEP * cores).div_ceil(width));
             let starts = (self.rows_done..end).into_par_iter().step_by(ROWS_PER_TASK);
             let strip = |start: usize| Strip::new(coverage, &sources, start..end.min(start + ROWS_PER_TASK), wanted);
-            for strip in threads::run(|| starts.map(strip).collect::<Vec<_>>()) {
-                let (y, rows) = (origin.y + strip.rows.start as i32, strip.rows.len() as u32);
-                store(Rect { origin: origin.with_y(y), size: size.with_y(rows) }, &strip);
+            let strips = threads::run(|| starts.map(strip).collect::<Vec<_>>());
+            for strip @ Strip { columns, rows, .. } in strips.iter().filter(|strip| !strip.columns.is_empty()) {
+                let first = origin + IVec2::new(columns.start as i32, rows.start as i32);
+                store(Rect { origin: first, size: UVec2::new(columns.len() as u32, rows.len() as u32) }, strip);
             }
             self.rows_done = end;
             if end < height && pause.is_due(&gpu.gl, PIXELS_PER_STEP) {
