@@ -34,6 +34,10 @@ pub(super) fn place(
     let tips: Vec<_> =
         arms.into_iter().map(|(seen, axis)| (axis, rect.center() + vec2(seen.x, -seen.y) * arm)).collect();
     if is_print {
+        // The letters keep off all three shafts, since one axis may point along another.
+        for &(_, tip) in &tips {
+            pen.take(Rect::from_two_pos(rect.center().lerp(tip, 0.5), rect.center().lerp(tip, 0.9)));
+        }
         tips.iter().for_each(|&(axis, tip)| arrow(pen, rect.center(), tip, AXES[axis].0));
     }
     for &(axis, center) in tips.iter().filter(|_| !is_print) {
