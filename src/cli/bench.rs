@@ -148,7 +148,7 @@ impl Viewport {
             }
             let report = self.live.draw(&stage, self.size, 1.0, false)?;
             longest = longest.max(start.elapsed());
-            shown = shown.or((report.redrew && !stage.is_pending).then(|| began.elapsed()));
+            shown = shown.or((report.is_current && !stage.is_pending).then(|| began.elapsed()));
             if report.again_in.is_none() && !stage.is_pending {
                 let [shown_ms, final_ms, longest_frame_ms] =
                     [shown.unwrap_or_default(), began.elapsed(), longest].map(milliseconds);

@@ -46,6 +46,8 @@ pub struct Report {
     /// The device is too slow to move the full meshes smoothly.
     pub wants_drafts: bool,
     pub redrew: bool,
+    /// The picture is of the stage that was given, if only as a draft.
+    pub is_current: bool,
     /// Of the last frame that was finished.
     pub frame_time: Duration,
     pub triangles: usize,
@@ -121,7 +123,7 @@ impl LiveView {
         let (stage, frame) = (&stage.for_drawing(), Frame { scale, ..Frame::of_size(size) });
         self.report.redrew = false;
         if self.held.is_waiting_for(stage) {
-            return Ok(Report { again_in: Some(SLICE), ..self.report.clone() });
+            return Ok(Report { again_in: Some(SLICE), is_current: false, ..self.report.clone() });
         }
         let fits = |picture: &StagedFrame| (picture.frame.size, picture.frame.scale) == (size, scale);
         let shows_stage = |picture: &StagedFrame| fits(picture) && picture.stage.draws_as(stage);
@@ -145,8 +147,10 @@ impl LiveView {
                 }
             }
             _ if shows_draft(&self.shown) && wait.is_zero() => {
-                // The draft stays until the terrains' final meshes are built.
-                if let Some(detailed) = stage.for_picture(size, None, Fineness::Final, Patience::brief()).transpose()? {
+                // The draft stays until the terrains' final meshes are built, and the pictures' cells are known.
+                if let Some(detailed) = stage.for_picture(size, None, Fineness::Final, Patience::brief()).transpose()?
+                    && self.renderer.look_for_cells(&detailed, &frame, Instant::now() + SLICE)?
+                {
                     let can_regrade = self.is_draft_current && can_judge_meshes(stage);
                     self.draft_to_judge = can_regrade.then(|| self.renderer.read());
                     self.start(stage, detailed, frame, true)?;
@@ -155,7 +159,8 @@ impl LiveView {
             _ => {}
         }
         let tiling = &self.renderer.gpu.materials.textures.tiling;
-        let is_behind = self.unfinished.is_some() || !self.shown.as_ref().is_some_and(shows_stage);
+        self.report.is_current = self.shown.as_ref().is_some_and(shows_stage);
+        let is_behind = self.unfinished.is_some() || !self.report.is_current;
         let for_frames = if is_behind { Some(Duration::ZERO) } else { shows_draft(&self.shown).then_some(wait) };
         self.report.again_in = for_frames.into_iter().chain(tiling.again_in()).min();
         self.report.wants_drafts = self

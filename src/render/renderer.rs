@@ -8,9 +8,10 @@ use image::RgbaImage;
 
 use super::frame::Frame;
 use super::gpu::Gpu;
+use super::pane_view::PaneView;
 use super::passes::PaneTarget;
 use super::pause::Pause;
-use super::tile_survey::{self, Residency};
+use super::tile_survey::{self, Check, Residency};
 use super::tiles::Detail;
 use super::triangles::finest_level;
 use crate::base::Result;
@@ -31,6 +32,7 @@ pub struct Renderer {
     size: UVec2,
     background: Vec4,
     has_drawn: bool,
+    check: Option<Check>,
     pub(super) gpu: Gpu,
 }
 
@@ -42,6 +44,7 @@ impl Renderer {
             size: UVec2::ONE,
             background: Vec4::ZERO,
             has_drawn: false,
+            check: None,
             gpu: Gpu::new(Gl::new(context)?)?,
         })
     }
@@ -92,7 +95,19 @@ impl Renderer {
                 self.gpu.materials.textures.upload_from_level(&self.gpu.gl, picture, level)?;
             }
         }
-        let residency = tile_survey::load_cells(&mut self.gpu, &views, detail)?;
+        self.load_cells(&views, detail, None)
+    }
+
+    /// Looks until `deadline` for the cells that a final frame lacks, and says whether the frame can now begin at once.
+    pub(super) fn look_for_cells(&mut self, stage: &Stage, frame: &Frame, deadline: Instant) -> Result<bool> {
+        let views: Vec<_> = frame.views(stage).flatten().map(|(view, _)| view).collect();
+        self.load_cells(&views, Detail::AtHand, Some(deadline))?;
+        Ok(self.check.is_none())
+    }
+
+    fn load_cells(&mut self, views: &[PaneView<'_>], detail: Detail, deadline: Option<Instant>) -> Result<Residency> {
+        let pausing = (&mut Pause::at(deadline), &mut self.check);
+        let residency = tile_survey::load_cells(&mut self.gpu, views, detail, pausing)?;
         if residency == Residency::Changed {
             self.forget_pixels();
         }

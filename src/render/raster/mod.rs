@@ -27,6 +27,8 @@ const FEWEST_TRIANGLES: usize = 50_000;
 const MOST_PIXELS_PER_TRIANGLE: usize = 3;
 /// Fewer still pay if they have no picture or antialiasing, and cover less than this many pixels each.
 const SMALL_AREA: f64 = 8.0;
+/// Hidden triangles cost little here, so those that cover the pane more than this many times count as smaller.
+const OVERDRAWN: f64 = 1.3;
 const FEWEST_SMALL_TRIANGLES: usize = 20_000;
 const MOST_PIXELS_PER_SMALL_TRIANGLE: usize = 40;
 /// Each takes a pass over the screen.
@@ -62,7 +64,7 @@ pub fn suits(view: &PaneView<'_>, batches: &[Batch<'_>]) -> bool {
         count >= FEWEST_SMALL_TRIANGLES.max(pixels / MOST_PIXELS_PER_SMALL_TRIANGLE)
             && !view.is_antialiased
             && !batches.iter().any(is_textured)
-            && mean_area(view, batches, count) < SMALL_AREA
+            && mean_area(view, batches, count).min(OVERDRAWN * pixels as f64 / count as f64) < SMALL_AREA
     };
     (count >= FEWEST_TRIANGLES.max(pixels / MOST_PIXELS_PER_TRIANGLE) || are_small())
         && count < coverage::MAX_TRIANGLES

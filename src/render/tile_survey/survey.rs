@@ -8,6 +8,7 @@ use crate::render::batch::{Batch, Pass};
 use crate::render::gpu::Gpu;
 use crate::render::materials::{self, coordinates, pbr, textures};
 use crate::render::pane_view::PaneView;
+use crate::render::pause::{Pause, STEP_SIZE};
 use crate::render::shaders::{Switch, Variant};
 use crate::render::tiles::{PageTableKey, SampleSite, SurveyKey};
 use crate::render::{draw, triangles};
@@ -17,6 +18,15 @@ use crate::workspace::TextureSlot;
 const SPACING: u32 = 8;
 
 pub type SampleSites = Vec<(PageTableKey, SampleSite)>;
+
+/// How far [`Survey::misses`] has come.
+pub struct MissSearch {
+    target: Framebuffer,
+    /// The depths of the solid surfaces are drawn first.
+    has_depths: bool,
+    pieces_drawn: usize,
+    has_found: bool,
+}
 
 /// The texture units of one view that have tiled pictures.
 pub struct Survey<'a> {
@@ -57,7 +67,9 @@ impl<'a> Survey<'a> {
             if self.keys().any(is_chosen) {
                 target.clear_color(Vec4::ZERO, None);
                 let depth = if is_solid && rank == 0 { DepthTest::Less } else { DepthTest::NotBehind };
-                self.draw(gpu, is_chosen, depth, false, target.size)?;
+                for (index, batch) in self.batches(is_chosen) {
+                    self.draw(gpu, (index, batch), depth, false, target.size)?;
+                }
                 self.gather(&target, (spacing - 1) as f32, &mut sites);
             }
         }
@@ -65,14 +77,56 @@ impl<'a> Survey<'a> {
     }
 
     /// For every pixel that samples a cell which is not on the GPU, one such place.
-    pub fn misses(&self, gpu: &mut Gpu) -> Result<SampleSites> {
-        let (target, mut sites) = (self.target(gpu, self.view.size)?, Vec::new());
-        self.draw(gpu, |key| key.is_solid && key.rank == 0, DepthTest::Less, false, target.size)?;
-        target.clear_color(Vec4::ZERO, None);
-        if gpu.gl.clone().count_samples(|| self.draw(gpu, |_| true, DepthTest::NotBehind, true, target.size))?.0 > 0 {
-            self.gather(&target, 0.0, &mut sites);
+    ///
+    /// If `pause` comes first there is nothing yet, and `paused` holds what the next call goes on from.
+    pub fn misses(
+        &self,
+        gpu: &mut Gpu,
+        paused: &mut Option<MissSearch>,
+        pause: &mut Pause,
+    ) -> Result<Option<SampleSites>> {
+        let begin = |target| MissSearch { target, has_depths: false, pieces_drawn: 0, has_found: false };
+        let mut search = paused.take().map_or_else(|| self.target(gpu, self.view.size).map(begin), Ok)?;
+        if !search.has_depths && self.draw_pieces(gpu, &mut search, pause)? {
+            search.target.clear_color(Vec4::ZERO, None);
+            (search.has_depths, search.pieces_drawn) = (true, 0);
         }
-        Ok(sites)
+        if search.has_depths {
+            let (count, is_finished) = gpu.gl.clone().count_samples(|| self.draw_pieces(gpu, &mut search, pause))?;
+            search.has_found |= count > 0;
+            if is_finished {
+                let mut sites = Vec::new();
+                if search.has_found {
+                    self.gather(&search.target, 0.0, &mut sites);
+                }
+                return Ok(Some(sites));
+            }
+        }
+        *paused = Some(search);
+        Ok(None)
+    }
+
+    /// Goes on with the search's present pass until `pause` is due, and says whether that pass is finished.
+    fn draw_pieces(&self, gpu: &mut Gpu, search: &mut MissSearch, pause: &mut Pause) -> Result<bool> {
+        let seeks_misses = search.has_depths;
+        let batches = self.batches(|key| seeks_misses || (key.is_solid && key.rank == 0));
+        let pieces = batches.flat_map(|(index, batch)| batch.clone().split(STEP_SIZE).map(move |piece| (index, piece)));
+        let depth = if seeks_misses { DepthTest::NotBehind } else { DepthTest::Less };
+        search.target.bind();
+        for (index, piece) in pieces.skip(search.pieces_drawn) {
+            self.draw(gpu, (index, &piece), depth, seeks_misses, search.target.size)?;
+            search.pieces_drawn += 1;
+            if pause.is_due(&gpu.gl, piece.range.len()) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The chosen units' batches, each with its place among the units.
+    fn batches(&self, is_chosen: impl Fn(&SurveyKey) -> bool) -> impl Iterator<Item = (usize, &Batch<'a>)> {
+        let chosen = self.units.iter().enumerate().filter(move |(_, (.., key))| is_chosen(key));
+        chosen.map(|(index, (batch, ..))| (index, batch))
     }
 
     fn ranks(&self) -> std::ops::Range<usize> {
@@ -83,35 +137,31 @@ impl<'a> Survey<'a> {
         Framebuffer::with_depth(&gpu.gl, Format::Rgba16, size, 1).inspect(|target| target.clear_depth(1.0))
     }
 
-    /// Draws into the bound framebuffer, which has `size`.
+    /// Draws some of one unit's triangles into the bound framebuffer, which has `size`.
     fn draw(
         &self,
         gpu: &mut Gpu,
-        is_chosen: impl Fn(&SurveyKey) -> bool,
+        (index, batch): (usize, &Batch<'_>),
         depth: DepthTest,
         seeks_misses: bool,
         size: UVec2,
     ) -> Result<()> {
-        let (view, counted) = (self.view, gpu.triangles);
-        for (index, (batch, (slot, uses_second_uvs), _)) in
-            self.units.iter().enumerate().filter(|(_, (.., key))| is_chosen(key))
-        {
-            let mut variant = Variant::new("surface.vert", "survey.frag");
-            textures::specialize(0, slot, view, &mut variant);
-            coordinates::specialize(0, slot, batch.has_normals(view), &mut variant);
-            variant.set(Switch::HasNormals, batch.has_normals(view));
-            variant.set(Switch::TwoSided, view.pane.lighting.two_sided);
-            variant.set(Switch::SecondUv, *uses_second_uvs);
-            variant.set(Switch::SeeksMisses, seeks_misses);
-            let program = gpu.program(variant)?;
-            materials::bind_matrices(&program, view, batch);
-            gpu.materials.textures.bind(&gpu.gl, &program, [0, 0], slot, view)?;
-            coordinates::bind(&program, 0, slot, view, batch.drawable);
-            program.set("u_supersampling", size.x as f32 / view.size.x as f32);
-            program.set("u_batch_number", (index + 1) as f32 / 65535.0);
-            gpu.gl.set(&State { depth, ..draw::state(view, batch, Pass::Opaque) });
-            triangles::submit(gpu, view, batch, Pass::Opaque, (size, true))?;
-        }
+        let (view, counted, (slot, uses_second_uvs)) = (self.view, gpu.triangles, self.units[index].1);
+        let mut variant = Variant::new("surface.vert", "survey.frag");
+        textures::specialize(0, slot, view, &mut variant);
+        coordinates::specialize(0, slot, batch.has_normals(view), &mut variant);
+        variant.set(Switch::HasNormals, batch.has_normals(view));
+        variant.set(Switch::TwoSided, view.pane.lighting.two_sided);
+        variant.set(Switch::SecondUv, uses_second_uvs);
+        variant.set(Switch::SeeksMisses, seeks_misses);
+        let program = gpu.program(variant)?;
+        materials::bind_matrices(&program, view, batch);
+        gpu.materials.textures.bind(&gpu.gl, &program, [0, 0], slot, view)?;
+        coordinates::bind(&program, 0, slot, view, batch.drawable);
+        program.set("u_supersampling", size.x as f32 / view.size.x as f32);
+        program.set("u_batch_number", (index + 1) as f32 / 65535.0);
+        gpu.gl.set(&State { depth, ..draw::state(view, batch, Pass::Opaque) });
+        triangles::submit(gpu, view, batch, Pass::Opaque, (size, true))?;
         gpu.triangles = counted;
         Ok(())
     }
