@@ -158,6 +158,14 @@ fn the_window_sharpens_to_the_full_picture() {
 }
 
 #[test]
+fn the_window_finds_every_cell_of_a_surface_that_it_surveys_in_slices() {
+    let mut studio = Studio::new(&pattern(2048, 1024).into_rgb8().into());
+    let scene = studio.scene(&FLOOR.replace("size = [8, 8]", "size = [8, 8], resolution = [700, 700]"));
+    let whole = studio.draw(&scene, false);
+    studio.watch(&scene, |frame, notice| notice.is_none() && pixels_off(frame, &whole) <= 15);
+}
+
+#[test]
 fn leaving_out_unsampled_levels_changes_nothing() {
     let mut studio = Studio::new(&pattern(2048, 2048).into_rgb8().into());
     let scene = studio.scene("[[objects]]\nshape = { kind = 'torus' }\n[objects.texture]");

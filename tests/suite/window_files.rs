@@ -149,7 +149,11 @@ fn changed_files_reload_and_a_half_written_one_leaves_the_last_good_data() {
         let context = window.context();
         context.stage.view(context.viewport_size).eye
     };
+    // Data that fills the same box leaves the camera to follow the viewport's shape.
     let eye = view(&mut window);
+    window.write("a.obj", format!("{TRIANGLE}f 1 2 3\nf 3 1 2\nf 1 3 2\n"));
+    window.wait_until(|window| triangles(window) > 2);
+    assert!(window.context().scene.camera.is_fitted());
     window.write("a.obj", SQUARE);
     window.wait_until(|window| triangles(window) == 2);
     assert_eq!(view(&mut window), eye);

@@ -47,10 +47,6 @@ impl Reloader {
 }
 
 fn reload_data(session: &mut Session, path: &Path) {
-    // A camera that fits the scene would jump to fit the new data.
-    if !session.shown().items().is_empty() {
-        session.document.scene.camera = session.view().into();
-    }
     session.workspace.reload(path);
     // A running solver writes all the time, and the step bar already shows what is new.
     let has_steps_there = |item: &Item| {

@@ -53,6 +53,21 @@ fn they_are_drawn_as_the_driver_draws_them() {
 }
 
 #[test]
+fn triangles_of_a_few_pixels_are_drawn_as_the_driver_draws_them() {
+    let mut studio = Studio::new(&format!("{TORUS}contour = {{ formula = 'x * y + z', bands = 7 }}"));
+    studio.set("antialias=false");
+    let (stage, frame) = (studio.stage(), Frame::of_size(glam::UVec2::new(640, 400)));
+    studio.renderer.draw(&stage, &frame).unwrap();
+    assert_eq!(studio.renderer.buffer_count(), 0, "they went to the driver");
+    let ours = studio.renderer.read();
+    studio.renderer.treat_driver_as_gpu();
+    studio.renderer.draw(&stage, &frame).unwrap();
+    assert!(studio.renderer.buffer_count() > 0);
+    let off = share_off(&ours, &studio.renderer.read(), 2);
+    assert!(off < 0.002, "{off}");
+}
+
+#[test]
 fn lines_and_glass_meet_them_at_the_right_depth() {
     let glass = "[[objects]]\nshape = { kind = 'sphere' }\nscale = [0.9, 0.9, 0.3]\nmaterial.diffuse = [1, 0, 0, 0.5]";
     let mut studio =
