@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 
 use glam::{DVec3, Vec3};
+use rayon::prelude::*;
 
 use super::piece::Piece;
 use super::{Baked, write_png};
-use crate::base::{Progress, Result};
+use crate::base::{CHUNK, Progress, Result};
 use crate::data::{Primitive, Wrap};
 use crate::export::Output;
 
@@ -52,22 +53,20 @@ impl Baked {
             };
             // Only a face can name normals.
             let has = [true, finish.image.is_some(), piece.has_normals && corners == 3];
-            write_vertices(out, piece, has)?;
-            for (number, vertices) in piece.indices.chunks(corners).enumerate() {
-                let share = (number * corners) as f32 / piece.indices.len() as f32;
-                progress.report((index as f32 + share) / self.pieces.len() as f32)?;
-                out.write_all(keyword)?;
-                for [position, uv, normal] in vertices.iter().map(|&vertex| first.map(|first| first + vertex as usize))
-                {
-                    match has {
-                        [_, true, true] => write!(out, " {position}/{uv}/{normal}"),
-                        [_, true, false] => write!(out, " {position}/{uv}"),
-                        [_, false, true] => write!(out, " {position}//{normal}"),
-                        [_, false, false] => write!(out, " {position}"),
-                    }?;
+            write_vertices(out, piece, has, progress)?;
+            let report = |share: f32| progress.report((index as f32 + share) / self.pieces.len() as f32);
+            write_lines(out, piece.indices.len() / corners, report, |text, number| {
+                text.extend(keyword);
+                for &vertex in &piece.indices[number * corners..][..corners] {
+                    for kind in 0..=has.iter().rposition(|&has| has).unwrap_or_default() {
+                        text.push(if kind == 0 { b' ' } else { b'/' });
+                        if has[kind] {
+                            text.extend(itoa::Buffer::new().format(first[kind] + vertex as usize).as_bytes());
+                        }
+                    }
                 }
-                out.write_all(b"\n")?;
-            }
+                text.write_all(b"\n")
+            })?;
             first = [0, 1, 2].map(|kind| first[kind] + usize::from(has[kind]) * piece.vertices.len());
         }
         Ok(())
@@ -100,24 +99,52 @@ impl Baked {
     }
 }
 
-fn write_vertices(out: &mut dyn Write, piece: &Piece, [_, has_uvs, has_normals]: [bool; 3]) -> io::Result<()> {
-    for vertex in &piece.vertices {
+fn write_vertices(
+    out: &mut dyn Write,
+    piece: &Piece,
+    [_, has_uvs, has_normals]: [bool; 3],
+    progress: &Progress,
+) -> io::Result<()> {
+    let (vertices, report) = (&piece.vertices, |_: f32| progress.check());
+    write_lines(out, vertices.len(), report, |text, index| {
+        let vertex = &vertices[index];
         if piece.origin == DVec3::ZERO {
-            write!(out, "v {} {} {}", vertex.position.x, vertex.position.y, vertex.position.z)?;
+            write!(text, "v {} {} {}", vertex.position.x, vertex.position.y, vertex.position.z)?;
         } else {
             let DVec3 { x, y, z } = piece.origin + vertex.position.as_dvec3();
-            write!(out, "v {x} {y} {z}")?;
+            write!(text, "v {x} {y} {z}")?;
         }
         if piece.has_colors {
-            vertex.color[..3].iter().try_for_each(|&level| write!(out, " {:.4}", f32::from(level) / 255.0))?;
+            vertex.color[..3].iter().try_for_each(|&level| write!(text, " {:.4}", f32::from(level) / 255.0))?;
         }
-        writeln!(out)?;
-    }
-    for vertex in piece.vertices.iter().filter(|_| has_uvs) {
-        writeln!(out, "vt {} {}", vertex.uv.x, vertex.uv.y)?;
-    }
-    for Vec3 { x, y, z } in piece.vertices.iter().filter(|_| has_normals).map(|vertex| vertex.normal) {
-        writeln!(out, "vn {x} {y} {z}")?;
+        writeln!(text)
+    })?;
+    write_lines(out, vertices.len() * usize::from(has_uvs), report, |text, index| {
+        writeln!(text, "vt {} {}", vertices[index].uv.x, vertices[index].uv.y)
+    })?;
+    write_lines(out, vertices.len() * usize::from(has_normals), report, |text, index| {
+        let Vec3 { x, y, z } = vertices[index].normal;
+        writeln!(text, "vn {x} {y} {z}")
+    })
+}
+
+/// Writes `count` lines, which are formatted on all cores, some megabytes at a time.
+fn write_lines(
+    out: &mut dyn Write,
+    count: usize,
+    report: impl Fn(f32) -> Result<()>,
+    line: impl Fn(&mut Vec<u8>, usize) -> io::Result<()> + Sync,
+) -> io::Result<()> {
+    const LINES_AT_A_TIME: usize = 16 * CHUNK;
+    for start in (0..count).step_by(LINES_AT_A_TIME) {
+        report(start as f32 / count as f32)?;
+        let end = count.min(start + LINES_AT_A_TIME);
+        let block = |first: usize| {
+            let mut text = Vec::new();
+            (first..end.min(first + CHUNK)).try_for_each(|index| line(&mut text, index)).map(|()| text)
+        };
+        let blocks: Vec<Vec<u8>> = (start..end).into_par_iter().step_by(CHUNK).map(block).collect::<io::Result<_>>()?;
+        blocks.iter().try_for_each(|block| out.write_all(block))?;
     }
     Ok(())
 }
