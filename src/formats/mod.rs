@@ -24,9 +24,6 @@ use crate::data::Model;
 
 /// A format that holds a model.
 pub struct Format {
-    /// It labels the row for whoever reads the table.
-    #[allow(dead_code)]
-    pub name: &'static str,
     /// In lower case.
     pub extensions: &'static [&'static str],
     pub read: fn(&Source, &ReadContext) -> Result<Model>,

@@ -32,18 +32,13 @@ use crate::base::Result;
 use crate::data::{Model, Warning};
 
 pub const FORMATS: &[Format] = &[
-    Format { name: "ESRI grid", extensions: &["asc"], read: read_text },
-    Format { name: "Table of heights or points", extensions: &["csv", "tsv", "txt", "xyz", "pts"], read: read_text },
+    Format { extensions: &["asc"], read: read_text },
+    Format { extensions: &["csv", "tsv", "txt", "xyz", "pts"], read: read_text },
     Format {
-        name: "Height TIFF",
         extensions: &["tif", "tiff", "cog"],
         read: |source, context| geotiff::read(source, context)?.into_model(context),
     },
-    Format {
-        name: "SRTM tile",
-        extensions: &["hgt"],
-        read: |source, context| srtm::read(source, context)?.into_model(context),
-    },
+    Format { extensions: &["hgt"], read: |source, context| srtm::read(source, context)?.into_model(context) },
 ];
 
 /// Text goes by its content, since ArcGIS saves grids as .txt and scanners save tables as .asc.

@@ -23,11 +23,11 @@ use super::Format;
 use crate::data::Warning;
 
 pub const FORMATS: &[Format] = &[
-    Format { name: "Wavefront OBJ", extensions: &["obj"], read: obj::read },
-    Format { name: "PLY", extensions: &["ply"], read: ply::read },
-    Format { name: "STL", extensions: &["stl"], read: stl::read },
-    Format { name: "glTF", extensions: &["gltf", "glb"], read: gltf::read },
-    Format { name: "Lidar cloud", extensions: &["las", "laz"], read: las::read },
+    Format { extensions: &["obj"], read: obj::read },
+    Format { extensions: &["ply"], read: ply::read },
+    Format { extensions: &["stl"], read: stl::read },
+    Format { extensions: &["gltf", "glb"], read: gltf::read },
+    Format { extensions: &["las", "laz"], read: las::read },
 ];
 
 /// The names of things that a reader passed over, for one short warning.

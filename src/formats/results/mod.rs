@@ -29,16 +29,15 @@ use crate::base::{Error, Result};
 use crate::data::Model;
 
 pub const FORMATS: &[Format] = &[
-    Format { name: "VTK legacy", extensions: &["vtk"], read: read_vtk },
+    Format { extensions: &["vtk"], read: read_vtk },
     Format {
-        name: "VTK XML",
         extensions: &[
             "vtu", "vtp", "vts", "vtr", "vti", "pvtu", "pvtp", "pvts", "pvtr", "pvti", "vtm", "vtpc", "vtpd", "pvd",
         ],
         read: read_vtk,
     },
-    Format { name: "ParaView file series", extensions: &["series"], read: series::read },
-    Format { name: "Gmsh", extensions: &["msh"], read: gmsh::read },
+    Format { extensions: &["series"], read: series::read },
+    Format { extensions: &["msh"], read: gmsh::read },
 ];
 
 /// What a VTK file holds.

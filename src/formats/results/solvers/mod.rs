@@ -20,10 +20,10 @@ pub use foam::{case_file, read_case};
 use crate::formats::Format;
 
 pub const FORMATS: &[Format] = &[
-    Format { name: "CalculiX", extensions: &["frd"], read: frd::read },
-    Format { name: "OpenFOAM", extensions: foam::EXTENSIONS, read: |file, context| read_case(file.path(), context) },
-    Format { name: "Exodus II", extensions: &["e", "exo", "ex2", "exii", "exodus", "g", "gen"], read: exodus::read },
-    Format { name: "XDMF", extensions: &["xdmf", "xmf", "xdmf2", "xdmf3", "xmf2", "xmf3"], read: xdmf::read },
-    Format { name: "VTKHDF", extensions: &["vtkhdf", "hdf"], read: vtkhdf::read },
-    Format { name: "EnSight Gold", extensions: &["case", "encas"], read: ensight::read },
+    Format { extensions: &["frd"], read: frd::read },
+    Format { extensions: foam::EXTENSIONS, read: |file, context| read_case(file.path(), context) },
+    Format { extensions: &["e", "exo", "ex2", "exii", "exodus", "g", "gen"], read: exodus::read },
+    Format { extensions: &["xdmf", "xmf", "xdmf2", "xdmf3", "xmf2", "xmf3"], read: xdmf::read },
+    Format { extensions: &["vtkhdf", "hdf"], read: vtkhdf::read },
+    Format { extensions: &["case", "encas"], read: ensight::read },
 ];
