@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 
 use glam::{DVec3, Vec3};
-use rayon::prelude::*;
 
 use super::piece::Piece;
 use super::{Baked, write_png};
-use crate::base::{CHUNK, Progress, Result};
+use crate::base::{CHUNK, Progress, Result, make_in_order};
 use crate::data::{Primitive, Wrap};
 use crate::export::Output;
 
@@ -128,23 +127,19 @@ fn write_vertices(
     })
 }
 
-/// Writes `count` lines, which are formatted on all cores, some megabytes at a time.
+/// Writes `count` lines, which are formatted on all cores.
 fn write_lines(
     out: &mut dyn Write,
     count: usize,
     report: impl Fn(f32) -> Result<()>,
     line: impl Fn(&mut Vec<u8>, usize) -> io::Result<()> + Sync,
 ) -> io::Result<()> {
-    const LINES_AT_A_TIME: usize = 16 * CHUNK;
-    for start in (0..count).step_by(LINES_AT_A_TIME) {
-        report(start as f32 / count as f32)?;
-        let end = count.min(start + LINES_AT_A_TIME);
-        let block = |first: usize| {
-            let mut text = Vec::new();
-            (first..end.min(first + CHUNK)).try_for_each(|index| line(&mut text, index)).map(|()| text)
-        };
-        let blocks: Vec<Vec<u8>> = (start..end).into_par_iter().step_by(CHUNK).map(block).collect::<io::Result<_>>()?;
-        blocks.iter().try_for_each(|block| out.write_all(block))?;
-    }
-    Ok(())
+    let block = |block: usize| {
+        let (first, mut text) = (block * CHUNK, Vec::new());
+        (first..count.min(first + CHUNK)).try_for_each(|index| line(&mut text, index)).map(|()| (first, text))
+    };
+    make_in_order(count.div_ceil(CHUNK), 4, block, |(first, text)| {
+        report(first as f32 / count as f32)?;
+        out.write_all(&text)
+    })
 }

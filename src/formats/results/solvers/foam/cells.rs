@@ -1,9 +1,8 @@
 //! Cells from faces that each know the cells on their two sides.
 
 use glam::{UVec4, Vec4Swizzles};
-use rayon::prelude::*;
 
-use crate::base::{CHUNK, Progress, Result};
+use crate::base::{CHUNK, Progress, Result, make_in_order};
 use crate::data::cells::{Elements, cell_type};
 use crate::formats::results::dataset;
 use crate::formats::results::solvers::assemble::{self, Lists};
@@ -35,9 +34,9 @@ impl Sides {
 /// There is a face for each owner, and an owner for each neighbour.
 pub fn build(faces: &Lists, sides: &Sides, progress: &Progress) -> Result<Elements> {
     let (faces_of, count) = (&sides.faces_of_cells, sides.faces_of_cells.len());
-    let build_run = |first: usize| {
+    let build_run = |number: usize| -> Result<Elements> {
         progress.check()?;
-        let (mut run, cells) = (Elements::default(), first..count.min(first + CHUNK));
+        let (mut run, cells) = (Elements::default(), number * CHUNK..count.min((number + 1) * CHUNK));
         run.connectivity.reserve(8 * cells.len());
         for cell in cells {
             let cell = Cell { faces, own: faces_of.at(cell), number: cell };
@@ -54,15 +53,7 @@ pub fn build(faces: &Lists, sides: &Sides, progress: &Progress) -> Result<Elemen
     all.connectivity.reserve(faces_of.items().len() * 4 / 3 + 4 * outer_count);
     all.offsets.reserve(count + outer_count);
     // A few runs at a time keep the cells from being held twice.
-    let batch = 2 * CHUNK * rayon::current_num_threads();
-    for first in (0..count).step_by(batch) {
-        let firsts = (first..count.min(first + batch)).into_par_iter().step_by(CHUNK);
-        firsts
-            .map(&build_run)
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .try_for_each(|run| dataset::append(&mut all, run, 0))?;
-    }
+    make_in_order(count.div_ceil(CHUNK), 2, build_run, |run| dataset::append(&mut all, run, 0))?;
     Ok(all)
 }
 
@@ -145,7 +136,7 @@ fn base<const SIDES: usize>(rings: &[Ring]) -> Option<[u32; SIDES]> {
 }
 
 /// The points of the face that runs from `first` to `second`, beginning with those, if it has `SIDES` of them.
-#[inline]
+#[inline(always)]
 fn ring_from<const SIDES: usize>(rings: &[Ring; 6], first: u32, second: u32) -> Option<[u32; SIDES]> {
     let starts = |&ring: &Ring| {
         let points = UVec4::from(ring);

@@ -1,8 +1,7 @@
 //! A text file that is one long list, as a mesh's are, parsed without holding its text in memory.
 
-use rayon::prelude::*;
-
 use super::lists::{Number, parse_words, rings};
+use crate::base::make_in_order;
 use crate::formats::Source;
 use crate::formats::results::solvers::assemble::Lists;
 use crate::formats::results::solvers::budget::Budget;
@@ -60,22 +59,21 @@ impl Items<'_> {
             ends.push(near + 1 + memchr::memchr(item_end, &source.read_range(near, REACH).ok()?)? as u64);
         }
         ends.push(end);
+        ends.dedup();
 
-        let parse = |text: &mut Vec<u8>, &&[start, end]: &&[u64; 2]| {
-            text.resize((end - start) as usize, 0);
-            source.read_at(start, text).ok()?;
-            let mut numbers = Vec::with_capacity(text.len() / 5);
-            parse_words(text, |number| numbers.push(number))?;
-            Some((make(numbers)?, memchr::memchr_iter(b')', text).count()))
-        };
-        let (runs, mut brackets) = (ends.array_windows().filter(|[start, end]| start < end).collect::<Vec<_>>(), 0);
-        for batch in runs.chunks(16 * rayon::current_num_threads()) {
+        let parse = |run: usize| {
             self.budget.progress.check().ok()?;
-            for (run, closed) in batch.par_iter().map_init(Vec::new, parse).collect::<Option<Vec<_>>>()? {
-                brackets += closed;
-                take(run)?;
-            }
-        }
+            let text = source.read_range(ends[run], ends[run + 1].checked_sub(ends[run])?).ok()?;
+            let mut numbers = Vec::with_capacity(text.len() / 5);
+            parse_words(&text, |number| numbers.push(number))?;
+            Some((make(numbers)?, memchr::memchr_iter(b')', &text).count()))
+        };
+        let mut brackets = 0;
+        let take = |(run, closed): (Run, usize)| {
+            brackets += closed;
+            take(run).ok_or(())
+        };
+        make_in_order(ends.len() - 1, 16, |run| parse(run).ok_or(()), take).ok()?;
         (brackets == if has_brackets { self.count } else { 0 }).then_some(())
     }
 }
