@@ -9,7 +9,7 @@ use super::outline::Outline;
 use super::polygon::{Corner, for_each_band};
 use super::shapes::PaneShapes;
 use crate::analysis::{Bands, Class, Rgb8};
-use crate::base::{Progress, Result};
+use crate::base::{Progress, Result, make_in_order};
 use crate::export::banding::stepped;
 use crate::workspace::Pane;
 
@@ -37,24 +37,23 @@ impl Fills {
         let bands: Vec<_> =
             pane.drawables.iter().map(|drawable| drawable.plot.as_ref().map(|plot| stepped(&plot.bands))).collect();
         let steps: Vec<_> = (0..=SHADES).map(|step| (step as f64 - 0.5) / SHADES as f64).collect();
-        let chunk_fills = |facets: &[Facet]| {
+        let chunks: Vec<&[Facet]> = tree.facets.chunks(CHUNK).collect();
+        let chunk_fills = |index: usize| -> Result<_> {
             let mut fills = Self::default();
-            for facet in facets.iter().take_while(|_| !progress.is_cancelled()) {
+            for facet in chunks[index] {
+                progress.check()?;
                 for piece in tree.visible_pieces(&facet.corners).iter().filter(|piece| !piece.is_empty()) {
                     fills.add(piece, facet.tint, bands[facet.drawable as usize].as_ref(), &steps);
                 }
             }
-            fills
+            Ok((index, fills))
         };
-        let (mut all, batch) = (Self::default(), 16 * CHUNK);
-        for (index, facets) in tree.facets.chunks(batch).enumerate() {
-            progress.report((index * batch) as f32 / tree.facets.len() as f32)?;
-            for fills in facets.par_chunks(CHUNK).map(chunk_fills).collect::<Vec<_>>() {
-                progress.check()?;
-                fills.colors.into_iter().for_each(|(color, part)| all.colors.entry(color).or_default().merge(part));
-                fills.shades.into_iter().for_each(|(step, part)| all.shades.entry(step).or_default().merge(part));
-            }
-        }
+        let mut all = Self::default();
+        make_in_order(chunks.len(), 4, chunk_fills, |(index, fills)| {
+            fills.colors.into_iter().for_each(|(color, part)| all.colors.entry(color).or_default().merge(part));
+            fills.shades.into_iter().for_each(|(step, part)| all.shades.entry(step).or_default().merge(part));
+            progress.report(index as f32 / chunks.len() as f32)
+        })?;
         Ok(all)
     }
 
