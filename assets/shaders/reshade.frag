@@ -9,9 +9,11 @@ uniform sampler2D u_kept_texel;
 // Alpha is 1 where the value is missing.
 uniform sampler2D u_kept_normal;
 uniform sampler2D u_kept_value;
-// Eye z, the value's slope, and the material's row in u_materials.
+// Eye z, and the value's slope.
 uniform sampler2D u_kept_extra;
 uniform sampler2D u_kept_vertex_color;
+// The row in u_materials.
+uniform sampler2D u_kept_material;
 // A row for each material, when there are several. See material_row in g_buffer.rs.
 uniform sampler2D u_materials;
 // Only materials with this plot are shaded.
@@ -26,16 +28,16 @@ void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec4 extra = texelFetch(u_kept_extra, pixel, 0);
 #if MATERIAL_TABLE
-    int row = int(extra.z);
+    int row = int(texelFetch(u_kept_material, pixel, 0).r);
     vec4 ambient = texelFetch(u_materials, ivec2(0, row), 0);
     vec4 diffuse = texelFetch(u_materials, ivec2(1, row), 0);
     vec4 specular = texelFetch(u_materials, ivec2(2, row), 0);
     vec4 emission = texelFetch(u_materials, ivec2(3, row), 0);
     vec3 env_color = texelFetch(u_materials, ivec2(4, row), 0).rgb;
     if (diffuse.w != u_plot) discard;
-    Material material = Material(ambient.rgb, vec4(diffuse.rgb, 1.0), specular.rgb, emission.rgb, ambient.w);
+    Material material = Material(ambient.rgb, vec4(diffuse.rgb, 1.0), specular.rgb, EMISSIVE != 0 ? emission.rgb : vec3(0.0), specular.w);
     int mode = int(emission.w);
-    bool is_unlit = specular.w > 0.0;
+    bool is_unlit = ambient.w > 0.0;
 #else
     Material material = part_material();
     vec3 env_color = u_env_color[0].rgb;

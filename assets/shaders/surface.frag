@@ -24,6 +24,7 @@ layout(location = 1) out vec4 o_normal;
 layout(location = 2) out float o_value;
 layout(location = 3) out vec4 o_extra;
 layout(location = 4) out vec4 o_vertex_color;
+layout(location = 5) out float o_material;
 #endif
 
 // The sample of the last unit that was applied.
@@ -148,7 +149,8 @@ void main() {
     o_color = texel;
     o_normal = vec4(0.5 * normal + 0.5, is_missing);
     o_value = value;
-    o_extra = vec4(v_position.z, slope, u_material_index, 0.0);
+    o_extra = vec4(v_position.z, slope, 0.0, 0.0);
+    o_material = u_material_index;
     o_vertex_color = TINTS != 0 ? v_color : vec4(1.0);
 #endif
 }

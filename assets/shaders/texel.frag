@@ -2,7 +2,7 @@
 
 // The uv, and its change to the next pixel along each axis as the upper halves of two floats.
 uniform sampler2D u_kept_coordinates;
-uniform sampler2D u_kept_extra;
+uniform sampler2D u_kept_material;
 uniform float u_material_index;
 
 // Neighbouring pixels show other triangles, so the driver's derivatives would be wrong at every seam.
@@ -23,7 +23,7 @@ vec2 unpacked(float pair) {
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
 #if MATERIAL_TABLE
-    if (texelFetch(u_kept_extra, pixel, 0).z != u_material_index) discard;
+    if (texelFetch(u_kept_material, pixel, 0).r != u_material_index) discard;
 #endif
     vec4 kept = texelFetch(u_kept_coordinates, pixel, 0);
     st_from_pixel = mat2(u_st_from_uv[0]) * mat2(unpacked(kept.z), unpacked(kept.w));

@@ -11,6 +11,7 @@ mod memo;
 mod number_format;
 pub mod number_text;
 mod progress;
+mod shared_list;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -24,6 +25,7 @@ pub use job::{Handle, Job, Patience, Waker};
 pub use memo::{Memo, Task};
 pub use number_format::*;
 pub use progress::Progress;
+pub use shared_list::SharedList;
 
 /// How many vertices, triangles or values are worth handing to another thread.
 pub const CHUNK: usize = 1 << 14;

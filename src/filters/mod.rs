@@ -3,6 +3,7 @@
 mod angles;
 pub(crate) mod buckets;
 mod clip;
+mod clusters;
 mod deform;
 mod edges;
 pub mod environment;
@@ -30,6 +31,7 @@ use std::ops::Range;
 
 pub use angles::{Angles, cut_at_north};
 pub use clip::clipped;
+pub use clusters::{Cluster, Clusters};
 pub use deform::{Deformation, automatic_deformation_scale};
 pub use edges::{EdgeKind, border_edges, edges, triangle_edges};
 pub use normals::{NormalMode, normal_matrix};
@@ -38,7 +40,7 @@ pub use projection::UvProjection;
 use rayon::prelude::*;
 pub use select::{Selection, Threshold, selected};
 pub use shape::{Shape, ShapeKind};
-pub use simplify::simplified;
+pub use simplify::{Simplified, simplified};
 pub use solid::is_solid;
 
 use crate::base::{CHUNK, Progress, Result};

@@ -41,6 +41,11 @@ impl Rect {
         Self { origin, size: (self.end().max(other.end()) - origin).as_uvec2() }
     }
 
+    /// The least that holds all of `rects`.
+    pub fn around(rects: impl IntoIterator<Item = Self>) -> Self {
+        rects.into_iter().filter(|rect| !rect.is_empty()).reduce(Self::union).unwrap_or(Self::of_size(UVec2::ZERO))
+    }
+
     pub fn is_empty(self) -> bool {
         self.size.min_element() == 0
     }

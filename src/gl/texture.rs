@@ -143,6 +143,10 @@ impl Texture {
 
     /// Replaces a rectangle of level 0.
     pub fn write(&self, origin: UVec2, size: UVec2, texels: &[u8]) {
+        self.write_level(0, origin, size, texels);
+    }
+
+    pub fn write_level(&self, level: u32, origin: UVec2, size: UVec2, texels: &[u8]) {
         let (_, layout, kind, texel_bytes) = self.format.describe();
         assert_eq!(texels.len(), size.x as usize * size.y as usize * texel_bytes, "texels do not fit their rectangle");
         self.bind(0);
@@ -150,7 +154,17 @@ impl Texture {
         // SAFETY: The texels fill the rectangle, as asserted, and rows are unpacked with no padding.
         unsafe {
             self.gl.0.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
-            self.gl.0.tex_sub_image_2d(self.target, 0, origin.x, origin.y, size.x, size.y, layout, kind, data);
+            self.gl.0.tex_sub_image_2d(
+                self.target,
+                level as i32,
+                origin.x,
+                origin.y,
+                size.x,
+                size.y,
+                layout,
+                kind,
+                data,
+            );
         }
     }
 

@@ -12,7 +12,7 @@ use crate::data::{AlphaMode, Material, Mesh, Primitive, Shared};
 use crate::filters::ShapeKind;
 use crate::gl::{Face, Rect, Texture};
 use crate::scene::{BlendFunction, ColorMaterial, Cull, Diagnostic, Shading, Style};
-use crate::workspace::{Banding, Drawable, ResolvedMaterial, TextureSlot, Values};
+use crate::workspace::{Banding, Drawable, LodMesh, ResolvedMaterial, TextureSlot, Values};
 
 /// The least alpha that rounds to 255.
 const OPAQUE_ALPHA: f32 = 254.5 / 255.0;
@@ -26,7 +26,10 @@ pub struct Batch<'a> {
     pub resolved: &'a ResolvedMaterial,
     /// The mesh's own, or those of its draft.
     pub triangles: &'a Shared<[u32; 3]>,
+    pub draft: Option<&'a LodMesh>,
     pub range: Range<usize>,
+    /// Those that hold all that shows of its drawable, before any supersampling.
+    pub(super) covered: Rect,
     pub cull: Option<Face>,
     pub opacity: Opacity,
 }
@@ -49,11 +52,13 @@ pub enum Pass<'a> {
 impl<'a> Batch<'a> {
     /// Every batch of the view's pane that may show, with the draft mesh where a draft has one.
     pub fn all(view: &PaneView<'a>) -> Vec<Self> {
-        let in_view = view.pane.drawables.iter().filter(|drawable| !view.pixels_of(drawable).is_empty());
-        in_view.flat_map(|drawable| Self::of(drawable, view)).filter(|batch| !batch.range.is_empty()).collect()
+        let placed = view.pane.drawables.iter().map(|drawable| (drawable, view.pixels_of(drawable)));
+        let in_view = placed.filter(|(_, pixels)| !pixels.is_empty());
+        let batches = in_view.flat_map(|(drawable, pixels)| Self::of(drawable, pixels, view));
+        batches.filter(|batch| !batch.range.is_empty()).collect()
     }
 
-    fn of(drawable: &'a Drawable, view: &PaneView<'_>) -> impl Iterator<Item = Self> + use<'a> {
+    fn of(drawable: &'a Drawable, pixels: Rect, view: &PaneView<'_>) -> impl Iterator<Item = Self> + use<'a> {
         let culling = Culling::of(drawable, view.pane, view.eye_from_world, view.near);
         let (model, is_triangles) = (&drawable.surface.model, drawable.primitive() == Primitive::Triangles);
         let draft = drawable.lods.best().filter(|_| view.is_draft);
@@ -62,6 +67,8 @@ impl<'a> Batch<'a> {
             drawable,
             resolved,
             triangles: draft.map_or(&model.mesh.triangles, |draft| &draft.triangles),
+            draft,
+            covered: pixels,
             range: match is_triangles {
                 true => part(parts.start).start..part(parts.end - 1).end,
                 false => 0..model.mesh.primitive_count(),
@@ -73,6 +80,12 @@ impl<'a> Batch<'a> {
             },
             opacity: Opacity::of(drawable, resolved),
         })
+    }
+
+    /// Pixels that hold all that shows of it. `view` is the one that it was made for, but may be supersampled since.
+    pub fn pixels(&self, view: &PaneView<'_>) -> Rect {
+        let Rect { origin, size } = self.covered;
+        Rect { origin: origin * view.supersampling as i32, size: size * view.supersampling }
     }
 
     pub fn mesh(&self) -> &'a Mesh {

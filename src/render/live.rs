@@ -43,7 +43,7 @@ const DRAFT_ERROR: f64 = 0.022;
 pub struct Report {
     /// There is more to do: call again after this long.
     pub again_in: Option<Duration>,
-    /// The device is too slow to move the full meshes smoothly.
+    /// The device is too slow to move the full meshes smoothly, and now is the time to simplify them.
     pub wants_drafts: bool,
     pub redrew: bool,
     /// The picture is of the stage that was given, if only as a draft.
@@ -137,6 +137,7 @@ impl LiveView {
             Some(picture) if fits(&picture) && (is_current || picture.frame.quality == Quality::Draft) => {
                 self.work_on(picture, true)?
             }
+            _ if !is_current && !self.has_pictures(stage, &frame)? => {}
             _ if !is_current => {
                 let quality = self.quality_for(stage);
                 self.is_draft_current = drawables(stage).all(|it| it.lods.is_current() || it.large_grid().is_some());
@@ -163,9 +164,12 @@ impl LiveView {
         let is_behind = self.unfinished.is_some() || !self.report.is_current;
         let for_frames = if is_behind { Some(Duration::ZERO) } else { shows_draft(&self.shown).then_some(wait) };
         self.report.again_in = for_frames.into_iter().chain(tiling.again_in()).min();
-        self.report.wants_drafts = self
-            .final_cost
-            .map_or(cost(stage) > MANY_TRIANGLES && self.renderer.gpu.is_software, |(time, _)| time > self.keeps_up);
+        // Simplifying would take the cores from a final frame, and make each of its slices twice as long.
+        let is_finishing = self.unfinished.as_ref().is_some_and(|it| it.frame.quality == Quality::Final);
+        self.report.wants_drafts = !is_finishing
+            && self.final_cost.map_or(cost(stage) > MANY_TRIANGLES && self.renderer.gpu.is_software, |(time, _)| {
+                time > self.keeps_up
+            });
         self.report.notice = tiling.notice();
         Ok(self.report.clone())
     }
@@ -178,6 +182,13 @@ impl LiveView {
             self.renderer.forget_pixels();
         }
         Ok(has_new)
+    }
+
+    /// Uploads for a while the pictures that `stage` may have gained, and says whether they are all there.
+    fn has_pictures(&mut self, stage: &Stage, frame: &Frame) -> Result<bool> {
+        let has_same = |shown: &StagedFrame| shown.stage.main_pane().drawables == stage.main_pane().drawables;
+        Ok(self.shown.as_ref().is_some_and(has_same)
+            || self.renderer.upload_pictures(stage, frame, Instant::now() + SLICE)?)
     }
 
     /// Copies the kept picture into `target`, which is left bound.

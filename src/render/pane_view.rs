@@ -148,12 +148,4 @@ impl<'a> PaneView<'a> {
             .map(|at| at.truncate().as_ivec2().clamp(IVec2::ZERO, self.size.as_ivec2()));
         Rect { origin: first, size: (end - first).max(IVec2::ZERO).as_uvec2() }
     }
-
-    /// Pixels that hold all that shows of any of `drawables`.
-    pub fn pixels_of_all<'d>(&self, drawables: impl IntoIterator<Item = &'d Drawable>) -> Rect {
-        let mut last = None;
-        let distinct = drawables.into_iter().filter(|&it| last.replace(it).is_none_or(|last| !std::ptr::eq(last, it)));
-        let shown = distinct.map(|drawable| self.pixels_of(drawable)).filter(|rect| !rect.is_empty());
-        shown.reduce(Rect::union).unwrap_or(Rect::of_size(UVec2::ZERO))
-    }
 }

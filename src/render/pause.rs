@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use crate::gl::{Fence, Gl};
 
-/// A software rasteriser takes some tens of milliseconds over this many triangles or lines at worst.
-pub const STEP_SIZE: usize = 1 << 15;
+/// A software rasteriser takes some twenty milliseconds over this many triangles or lines at worst.
+pub const STEP_SIZE: usize = 1 << 13;
 
 /// When a slow frame stops for the moment.
 pub struct Pause {
@@ -17,6 +17,11 @@ pub struct Pause {
 impl Pause {
     pub fn at(deadline: Option<Instant>) -> Self {
         Self { deadline, unchecked: 0, last_step: None }
+    }
+
+    /// Whether to stop, after slow work that asked for no drawing.
+    pub fn is_past(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// Whether to stop, now that `primitives` more have been asked for.

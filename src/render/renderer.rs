@@ -6,8 +6,10 @@ use std::time::Instant;
 use glam::{IVec2, UVec2, Vec4};
 use image::RgbaImage;
 
+use super::batch::Batch;
 use super::frame::Frame;
 use super::gpu::Gpu;
+use super::materials::pbr;
 use super::pane_view::PaneView;
 use super::passes::PaneTarget;
 use super::pause::Pause;
@@ -96,6 +98,19 @@ impl Renderer {
             }
         }
         self.load_cells(&views, detail, None)
+    }
+
+    /// Uploads the pictures that are held whole until `deadline`, and says whether all that the frame shows are there.
+    pub(super) fn upload_pictures(&mut self, stage: &Stage, frame: &Frame, deadline: Instant) -> Result<bool> {
+        let (Gpu { gl, materials, .. }, pause) = (&mut self.gpu, Pause::at(Some(deadline)));
+        for (view, _) in frame.views(stage).flatten() {
+            for (slot, _) in Batch::all(&view).iter().flat_map(|batch| pbr::all_units(&view, batch)) {
+                if !materials.textures.prepare(gl, slot, &pause)? {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
     }
 
     /// Looks until `deadline` for the cells that a final frame lacks, and says whether the frame can now begin at once.

@@ -26,6 +26,10 @@ impl<T> Uploads<T> {
         })
     }
 
+    pub fn contains<D>(&self, data: &Arc<D>) -> bool {
+        self.0.contains_key(&Arc::as_ptr(data).addr())
+    }
+
     /// Frees the copies of data that is gone.
     pub fn sweep(&mut self) {
         self.0.retain(|_, (data, _)| data.strong_count() > 0);

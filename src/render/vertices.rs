@@ -1,5 +1,6 @@
 //! A batch's vertex arrays on the GPU, at the locations that surface.vert and tube.vert give them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::batch::{Batch, Pass};
@@ -11,17 +12,49 @@ use crate::data::{MapKind, Shared};
 use crate::gl::{Attribute, Buffer};
 use crate::scene::Diagnostic;
 
+/// Which of a mesh's vertices are uploaded.
+pub enum Subset {
+    /// These stay on the GPU. The others serve one draw call.
+    All,
+    Run(Range<usize>),
+    Listed(Vec<u32>),
+}
+
+impl Subset {
+    /// The vertices that `triangles` use, which are renumbered to suit.
+    pub fn used_by(triangles: &mut [[u32; 3]]) -> Self {
+        let corners = triangles.as_flattened_mut();
+        let (first, end) = corners.iter().fold((u32::MAX, 0), |(first, end), &it| (first.min(it), end.max(it + 1)));
+        if end.saturating_sub(first) as usize > 4 * corners.len() {
+            return Self::Listed(
+                corners.iter_mut().zip(0..).map(|(it, number)| std::mem::replace(it, number)).collect(),
+            );
+        }
+        corners.iter_mut().for_each(|corner| *corner -= first);
+        Self::Run(first.min(end) as usize..end as usize)
+    }
+
+    fn upload<T: bytemuck::Pod + Send + Sync>(
+        &self,
+        gpu: &mut Gpu,
+        array: Option<&Shared<T>>,
+    ) -> Result<Option<Arc<Buffer>>> {
+        let Some(array) = array else { return Ok(None) };
+        Ok(Some(match self {
+            Self::All => gpu.buffer(array)?,
+            Self::Run(run) => Buffer::new(&gpu.gl, &array[run.clone()])?.into(),
+            Self::Listed(vertices) => {
+                Buffer::new(&gpu.gl, &vertices.iter().map(|&it| array[it as usize]).collect::<Vec<_>>())?.into()
+            }
+        }))
+    }
+}
+
 /// Only what the batch's shader reads is uploaded.
 pub struct Vertices([Option<Arc<Buffer>>; 9]);
 
 impl Vertices {
-    pub fn of(gpu: &mut Gpu, view: &PaneView<'_>, batch: &Batch<'_>, pass: Pass<'_>) -> Result<Self> {
-        fn upload<T: bytemuck::Pod + Send + Sync>(
-            gpu: &mut Gpu,
-            array: Option<&Shared<T>>,
-        ) -> Result<Option<Arc<Buffer>>> {
-            array.map(|array| gpu.buffer(array)).transpose()
-        }
+    pub fn of(gpu: &mut Gpu, view: &PaneView<'_>, batch: &Batch<'_>, pass: Pass<'_>, subset: &Subset) -> Result<Self> {
         let (mesh, values) = (batch.mesh(), batch.plot().map(|(_, values)| values));
         let maps = pbr::maps(view, batch);
         let uses_uvs = batch.units().next().is_some()
@@ -30,15 +63,18 @@ impl Vertices {
             || batch.diagnostic(view) == Diagnostic::Checker;
         let flow = batch.drawable.vectors.as_deref().filter(|_| matches!(pass, Pass::FlowDirections { .. }));
         Ok(Self([
-            upload(gpu, Some(&mesh.positions))?,
-            upload(gpu, mesh.normals.as_ref().filter(|_| batch.has_normals(view)))?,
-            upload(gpu, mesh.uvs.as_ref().filter(|_| uses_uvs))?,
-            upload(gpu, batch.colors())?,
-            upload(gpu, values.map(|values| &values.packed))?,
-            upload(gpu, values.and_then(|values| values.missing.as_ref()))?,
-            upload(gpu, flow)?,
-            upload(gpu, mesh.second_uvs.as_ref().filter(|_| maps.iter().any(|(_, map)| map.uses_second_uvs)))?,
-            upload(gpu, mesh.tangents.as_ref().filter(|_| maps.iter().any(|(_, map)| map.kind == MapKind::Normal)))?,
+            subset.upload(gpu, Some(&mesh.positions))?,
+            subset.upload(gpu, mesh.normals.as_ref().filter(|_| batch.has_normals(view)))?,
+            subset.upload(gpu, mesh.uvs.as_ref().filter(|_| uses_uvs))?,
+            subset.upload(gpu, batch.colors())?,
+            subset.upload(gpu, values.map(|values| &values.packed))?,
+            subset.upload(gpu, values.and_then(|values| values.missing.as_ref()))?,
+            subset.upload(gpu, flow)?,
+            subset.upload(gpu, mesh.second_uvs.as_ref().filter(|_| maps.iter().any(|(_, map)| map.uses_second_uvs)))?,
+            subset.upload(
+                gpu,
+                mesh.tangents.as_ref().filter(|_| maps.iter().any(|(_, map)| map.kind == MapKind::Normal)),
+            )?,
         ]))
     }
 

@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, Vec2, Vec2Swizzles, Vec4};
 
+use crate::base::SharedList;
 use crate::data::picture::Picture;
 use crate::data::{AlphaMode, Channels, Material, Wrap};
 use crate::scene::{
@@ -80,29 +81,32 @@ fn alpha_range(drawable: &Drawable, resolved: &ResolvedMaterial) -> Vec2 {
     })
 }
 
-/// A drawable less the settings that change no pixel's coverage, texel, normal or value. While this stays the same,
-/// so does what was found for its pixels.
-#[derive(PartialEq)]
-pub struct Unshaded(Drawable, Vec<Option<Opacity>>);
+/// Drawables that compare without the settings that change no pixel's coverage, texel, normal or value. While they
+/// stay the same, so does what was found for their pixels.
+pub struct Unshaded(pub SharedList<Drawable>);
 
-impl Unshaded {
-    pub fn of(drawable: &Drawable) -> Self {
-        let opacity = |resolved: &Option<ResolvedMaterial>| Some(Opacity::of(drawable, resolved.as_ref()?));
-        let (opacities, mut bare): (Vec<_>, _) = (drawable.materials.iter().map(opacity).collect(), drawable.clone());
-        for (resolved, opacity) in bare.materials.iter_mut().zip(&opacities) {
-            let (Some(resolved), Some(opacity)) = (resolved, opacity) else { continue };
-            let Material { diffuse, single_sided, .. } = resolved.material;
-            resolved.material = Material { single_sided, ..Material::default() };
-            let texturing = &mut resolved.base.texturing;
-            texturing.env_color = Color::from(texturing.env_color.rgba() * Vec4::W);
-            match opacity {
-                Opacity::Opaque | Opacity::Translucent => texturing.env = Environment::default(),
-                Opacity::Cut(_) | Opacity::Mixed => resolved.material.diffuse.w = diffuse.w,
-            }
-        }
-        bare.plot.take_if(|_| !hides_bands(drawable));
-        Self(bare, opacities)
+impl PartialEq for Unshaded {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0 || self.0.iter().map(unshaded).eq(other.0.iter().map(unshaded))
     }
+}
+
+fn unshaded(drawable: &Drawable) -> (Drawable, Vec<Option<Opacity>>) {
+    let opacity = |resolved: &Option<ResolvedMaterial>| Some(Opacity::of(drawable, resolved.as_ref()?));
+    let (opacities, mut bare): (Vec<_>, _) = (drawable.materials.iter().map(opacity).collect(), drawable.clone());
+    for (resolved, opacity) in bare.materials.iter_mut().zip(&opacities) {
+        let (Some(resolved), Some(opacity)) = (resolved, opacity) else { continue };
+        let Material { diffuse, single_sided, .. } = resolved.material;
+        resolved.material = Material { single_sided, ..Material::default() };
+        let texturing = &mut resolved.base.texturing;
+        texturing.env_color = Color::from(texturing.env_color.rgba() * Vec4::W);
+        match opacity {
+            Opacity::Opaque | Opacity::Translucent => texturing.env = Environment::default(),
+            Opacity::Cut(_) | Opacity::Mixed => resolved.material.diffuse.w = diffuse.w,
+        }
+    }
+    bare.plot.take_if(|_| !hides_bands(drawable));
+    (bare, opacities)
 }
 
 pub fn hides_bands(drawable: &Drawable) -> bool {

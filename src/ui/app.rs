@@ -1,5 +1,7 @@
 //! The window's parts, and the order of one frame.
 
+use std::sync::Arc;
+
 use egui::{CentralPanel, Frame, Id, Key, Margin, Panel, Popup, Ui, ViewportCommand};
 
 use super::clock::Clock;
@@ -12,6 +14,7 @@ use super::navigation::Navigation;
 use super::outliner::Outliner;
 use super::palette::Palette;
 use super::panes::{self, LEAST_PANE, LEAST_VIEWPORT, Panes};
+use super::preferences::Preferences;
 use super::session::Session;
 use super::slides::Slides;
 use super::tasks::{Task, TaskKind};
@@ -24,14 +27,15 @@ use super::{
 use crate::base::{Result, lock};
 use crate::figure;
 use crate::render::LiveView;
+use crate::workspace::Workspace;
 
 const LEAST_OUTLINER: f32 = 150.0;
 const LEAST_SETTINGS: f32 = 280.0;
 
 /// Drape's window, as an [`eframe::App`].
 pub struct App {
-    session: Session,
-    viewport: ViewportPanel,
+    pub(super) session: Session,
+    pub(super) viewport: ViewportPanel,
     outliner: Outliner,
     clock: Clock,
     slides: Slides,
@@ -56,16 +60,29 @@ impl App {
     pub fn new(creation: &eframe::CreationContext<'_>, launch: Launch) -> Result<Self> {
         let egui = creation.egui_ctx.clone();
         launch.egui.get_or_init(|| egui.clone());
+        let context = creation.gl.clone().ok_or("there is no OpenGL context")?;
+        let stored = creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY));
+        let mut app =
+            Self::empty(egui, context, launch.workspace, stored.unwrap_or_default(), launch.uses_system_dialogs)?;
+        app.session.tasks.push(launch.opening);
+        app.autosave = launch.recovery_folder.map(|folder| Autosave::start(&mut app.session, folder));
+        Ok(app)
+    }
+
+    /// With an empty scene, and keeping no copies of unsaved work.
+    pub(super) fn empty(
+        egui: egui::Context,
+        context: Arc<glow::Context>,
+        workspace: Workspace,
+        preferences: Preferences,
+        uses_system_dialogs: bool,
+    ) -> Result<Self> {
         theme::install(&egui);
         egui.add_font_provider(figure::system_fonts());
-        let live = LiveView::new(creation.gl.clone().ok_or("there is no OpenGL context")?)?.compiling_in_background();
-        let stored = creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY));
-        let mut session =
-            Session::new(egui, launch.workspace, live, stored.unwrap_or_default(), launch.uses_system_dialogs);
-        session.tasks.push(launch.opening);
+        let live = LiveView::new(context)?.compiling_in_background();
         Ok(Self {
-            autosave: launch.recovery_folder.map(|folder| Autosave::start(&mut session, folder)),
-            session,
+            autosave: None,
+            session: Session::new(egui, workspace, live, preferences, uses_system_dialogs),
             viewport: ViewportPanel::new(),
             outliner: Outliner::default(),
             clock: Clock::default(),
@@ -120,6 +137,37 @@ impl App {
     #[cfg(feature = "internals")]
     pub fn redraw_count(&self) -> u64 {
         self.viewport.redraw_count()
+    }
+
+    /// One frame.
+    pub(super) fn show(&mut self, ui: &mut Ui) {
+        if ui.input(|input| input.pointer.any_pressed()) {
+            self.record_edits();
+        }
+        self.reloader.reload_changes(&mut self.session);
+        self.dropped.advance(&mut self.session);
+        self.slides.read_keys(ui.ctx(), &mut self.session.context());
+        for command in keys::pressed(&self.session, self.viewport.id, self.shows_keys) {
+            Popup::close_all(ui.ctx());
+            self.record_edits();
+            self.execute(command);
+        }
+        self.serve_requests();
+        self.browser.advance(&mut self.session);
+        self.clock.advance(ui.ctx(), &mut self.session.context());
+        self.session.restage();
+        self.lay_out(ui);
+        self.serve_requests();
+        // Saving and exporting keep whether the texture view is open.
+        self.session.document.scene.texture_view.visible = self.session.open_panes.contains(texture_view::PANE.name);
+        if !self.is_mid_gesture() {
+            self.record_edits();
+            self.reloader.follow(&mut self.session);
+        }
+        self.update_title();
+        if self.session.is_quitting && self.session.tasks.is_empty() {
+            ui.ctx().request_repaint();
+        }
     }
 
     fn lay_out(&mut self, ui: &mut Ui) {
@@ -283,33 +331,7 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         let longest = self.viewport.longest_frame.max(frame.info().cpu_usage.unwrap_or(0.0));
         self.viewport.longest_frame = if self.session.preferences.shows_statistics { longest } else { 0.0 };
-        if ui.input(|input| input.pointer.any_pressed()) {
-            self.record_edits();
-        }
-        self.reloader.reload_changes(&mut self.session);
-        self.dropped.advance(&mut self.session);
-        self.slides.read_keys(ui.ctx(), &mut self.session.context());
-        for command in keys::pressed(&self.session, self.viewport.id, self.shows_keys) {
-            Popup::close_all(ui.ctx());
-            self.record_edits();
-            self.execute(command);
-        }
-        self.serve_requests();
-        self.browser.advance(&mut self.session);
-        self.clock.advance(ui.ctx(), &mut self.session.context());
-        self.session.restage();
-        self.lay_out(ui);
-        self.serve_requests();
-        // Saving and exporting keep whether the texture view is open.
-        self.session.document.scene.texture_view.visible = self.session.open_panes.contains(texture_view::PANE.name);
-        if !self.is_mid_gesture() {
-            self.record_edits();
-            self.reloader.follow(&mut self.session);
-        }
-        self.update_title();
-        if self.session.is_quitting && self.session.tasks.is_empty() {
-            ui.ctx().request_repaint();
-        }
+        self.show(ui);
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

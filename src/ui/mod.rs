@@ -37,6 +37,7 @@ mod menus;
 mod messages;
 mod native;
 mod navigation;
+mod offscreen;
 mod outliner;
 mod palette;
 pub mod panels;
@@ -68,6 +69,7 @@ pub use context::{Context, FileChoice, Notice, Request, Work};
 pub use extension::{Action, Pane, PaneKind, Place, Tool};
 pub use launch::Launch;
 pub use native::run;
+pub(crate) use offscreen::OffscreenWindow;
 pub use selection::{Detail, Selection};
 #[cfg(feature = "internals")]
 pub use settings::Catalogue;

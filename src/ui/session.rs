@@ -186,8 +186,8 @@ impl Session {
     /// Joins the scene with whatever data has come.
     pub fn restage(&mut self) {
         let scene = &self.document.scene;
-        let patience =
-            if self.stage.is_pending && *scene == self.staged { Patience::none() } else { Patience::brief() };
+        let is_edited = *scene != self.staged;
+        let patience = if self.stage.is_pending && !is_edited { Patience::none() } else { Patience::brief() };
         let mut stage = self.workspace.stage(scene, scene.animation.time, patience);
         stage.room = self.stage.room;
         // A camera that fitted itself again after each edit would cancel out the moving or scaling of an object.
@@ -208,7 +208,9 @@ impl Session {
         if stage != *self.stage {
             self.stage = Arc::new(stage);
         }
-        self.staged.clone_from(scene);
+        if is_edited || scene.camera != self.staged.camera {
+            self.staged.clone_from(scene);
+        }
         self.drop_stale_selection();
     }
 

@@ -1,5 +1,7 @@
 //! Which step of a result shows, and moving to another.
 
+use std::collections::HashMap;
+
 use super::Shown;
 use crate::data::Step;
 use crate::scene::{Object, ObjectId, Scene, StepChoice};
@@ -20,7 +22,9 @@ pub struct Stepped {
 impl Stepped {
     /// Of the results that are not held at a step by hand, the selected one, or else the one with the most steps.
     pub fn of(shown: Shown<'_>) -> Option<Self> {
-        let stepped = |object: &Object| Self::of_item(shown.scene, object, shown.stage.item(object.id())?);
+        let items = shown.stage.own_items().into_iter().map(|(_, item)| (item.id, item));
+        let with_steps: HashMap<_, _> = items.filter(|(_, item)| item.content.source.step_count() > 1).collect();
+        let stepped = |object: &Object| Self::of_item(shown.scene, object, with_steps.get(&object.id())?);
         let targets = shown.targets(|object| stepped(object).is_some());
         targets.into_iter().rev().filter_map(stepped).max_by_key(|stepped| stepped.count)
     }

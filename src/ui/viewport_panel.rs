@@ -67,9 +67,14 @@ impl ViewportPanel {
         matches!(lock(&self.painted).last, Some(Ok(Report { again_in: Some(_), .. })))
     }
 
+    /// Of the last frame that painted the scene.
+    pub fn report(&self) -> Result<Report> {
+        lock(&self.painted).last.clone().unwrap_or_else(|| Ok(Report::default()))
+    }
+
     /// What the renderer has to say about the picture.
     pub fn notice(&self) -> Option<String> {
-        lock(&self.painted).last.as_ref()?.as_ref().map_or_else(|error| Some(error.to_string()), |it| it.notice.clone())
+        self.report().map_or_else(|error| Some(error.to_string()), |it| it.notice)
     }
 
     fn callback(&self, egui: &egui::Context, session: &Session, viewport: &Viewport, is_moving: bool) -> PaintCallback {
@@ -100,7 +105,7 @@ impl ViewportPanel {
     }
 
     fn statistics(&self) -> String {
-        let painted = lock(&self.painted).last.clone().and_then(Result::ok).unwrap_or_default();
+        let painted = self.report().unwrap_or_default();
         let megabytes = memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem >> 20);
         let milliseconds = painted.frame_time.as_secs_f64() * 1e3;
         format!(

@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 pub use point_size::PointSize;
 
 use super::{Drawable, Stage, Surface, Values, Workspace};
-use crate::base::{Handle, Job, Patience};
-use crate::data::Shared;
-use crate::filters;
+use crate::base::{Handle, Job, Patience, Progress};
+use crate::data::{Model, Shared};
+use crate::filters::{self, Clusters, Simplified};
 
 /// The triangles of a whole scene at each grade. A software rasteriser draws the first in a few milliseconds. Past the
 /// last, a truer draft would be too slow to steer by.
@@ -21,6 +21,8 @@ const BUDGETS: [usize; 6] = [8_000, 30_000, 90_000, 270_000, 810_000, 2_430_000]
 const FIRST_GRADE: usize = 1;
 /// However small its share of the budget, a surface keeps this many.
 const MIN_TRIANGLES: usize = 64;
+/// A surface that keeps all of its triangles is packed if it has this many.
+const FEWEST_TO_PACK: usize = 200_000;
 /// A surface that is being dragged or played is replaced sooner than this, so simplifying it would only slow that.
 const SETTLING_TIME: Duration = Duration::from_millis(400);
 
@@ -28,11 +30,12 @@ const SETTLING_TIME: Duration = Duration::from_millis(400);
 static THREADS: LazyLock<rayon::ThreadPool> =
     LazyLock::new(|| rayon::ThreadPoolBuilder::new().build().expect("the system can start threads"));
 
-/// Fewer triangles over a surface's own vertices.
+/// Fewer triangles over a surface's own vertices, or all of them in a form that is quicker to draw.
 pub struct LodMesh {
     pub triangles: Shared<[u32; 3]>,
     /// Each part's triangles.
     pub part_ranges: Vec<Range<usize>>,
+    pub(super) clusters: Clusters,
 }
 
 /// One surface's drafts, each built when its grade is first wanted. Clones share them.
@@ -53,7 +56,9 @@ struct Grades {
     /// The wanted grade, counted from [`FIRST_GRADE`].
     steps: AtomicIsize,
     lightest_failed: AtomicBool,
-    /// `None` where the surface itself is about as light.
+    /// The grade at which a large surface was found to keep every triangle.
+    whole: OnceLock<usize>,
+    /// `None` where the surface itself serves.
     jobs: [OnceLock<Option<Job<LodMesh>>>; BUDGETS.len()],
     /// Between a cloud's points, in its own units.
     spacing: OnceLock<f64>,
@@ -70,19 +75,30 @@ impl Lods {
     ) {
         let grade = self.grade();
         let target = ((BUDGETS[grade] as f64 * share) as usize).max(MIN_TRIANGLES);
+        let count = surface.model.mesh.triangles.len();
+        let is_whole = count <= 2 * target;
         let start = || {
             let (surface, values) = (surface.clone(), values.cloned());
+            let build = move |progress: &Progress| {
+                let Model { mesh, parts, .. } = &surface.model;
+                let (triangles, part_ranges): (_, Vec<_>) = if is_whole {
+                    (mesh.triangles.clone(), parts.iter().map(|part| part.triangles.clone()).collect())
+                } else {
+                    let values = values.map(|values| values.normalized());
+                    let Simplified { triangles, part_ranges } =
+                        filters::simplified(mesh, parts, values.as_deref(), target, progress)?;
+                    (Arc::new(triangles), part_ranges)
+                };
+                let clusters = Clusters::packed(&mesh.positions, &triangles, &part_ranges);
+                Ok(LodMesh { triangles, part_ranges, clusters })
+            };
             // Nobody is woken: the draft is simply there for the next frame that moves.
-            Job::start(Arc::new(|| {}), move |progress| {
-                let (model, values) = (&surface.model, values.map(|values| values.normalized()));
-                let simplify = || filters::simplified(&model.mesh, &model.parts, values.as_deref(), target, progress);
-                let simplified = THREADS.install(simplify)?;
-                Ok(LodMesh { triangles: Arc::new(simplified.triangles), part_ranges: simplified.part_ranges })
-            })
+            Job::start(Arc::new(|| {}), move |progress| THREADS.install(|| build(progress)))
         };
-        if let Some(job) =
-            self.grades.jobs[grade].get_or_init(|| (surface.model.mesh.triangles.len() > 2 * target).then(start))
-        {
+        if is_whole && count >= FEWEST_TO_PACK {
+            self.grades.whole.get_or_init(|| grade);
+        }
+        if let Some(job) = self.grades.jobs[grade].get_or_init(|| (!is_whole || count >= FEWEST_TO_PACK).then(start)) {
             job.result(patience);
         }
     }
@@ -96,6 +112,8 @@ impl Lods {
     /// The grade below the first is only for drafts that are judged exactly, and is not tried again once it has failed.
     pub fn regrade(&self, step: isize, is_judged_exactly: bool) {
         let has_failed = self.grades.lightest_failed.fetch_or(step > 0, Ordering::Relaxed) || step > 0;
+        // A draft of every triangle is always right, which says nothing for the grade that failed before it.
+        let step = if has_failed && self.grades.whole.get() == Some(&self.grade()) { 0 } else { step };
         let grade = self
             .grade()
             .saturating_add_signed(step)
@@ -142,7 +160,8 @@ impl Workspace {
         let count = Drawable::triangles_to_simplify;
         let total: usize = stage.main_pane().drawables.iter().map(count).sum();
         let waits = matches!(patience, Patience::Forever);
-        let has_settled = |it: &&Drawable| !stage.is_pending && (waits || it.lods.made.elapsed() >= SETTLING_TIME);
+        let now = Instant::now();
+        let has_settled = |it: &&Drawable| !stage.is_pending && (waits || it.lods.made + SETTLING_TIME <= now);
         for drawable in stage
             .panes
             .iter()

@@ -80,6 +80,8 @@ pub struct Workspace {
     objects: HashMap<(usize, ObjectId), ObjectData>,
     /// Keeps files that were just opened in the cache until the scene has taken them up.
     opened: Option<Opened>,
+    /// The last stage if it was complete, with its scene and time. It serves until more than the camera changes.
+    complete: Option<(Scene, f64, Stage)>,
 }
 
 /// What staging one scene gathers on the way.
@@ -94,7 +96,7 @@ struct Staging<'a> {
 impl Workspace {
     /// `waker` is called, from any thread, whenever there is something new to show.
     pub fn new(purpose: Purpose, waker: Waker) -> Self {
-        Self { file_cache: FileCache::new(purpose, waker), objects: HashMap::new(), opened: None }
+        Self { file_cache: FileCache::new(purpose, waker), objects: HashMap::new(), opened: None, complete: None }
     }
 
     /// For a command that waits for all of its data.
@@ -105,7 +107,7 @@ impl Workspace {
     /// Another workspace that starts with this one's data, for work that must not disturb it.
     pub fn fork(&self) -> Self {
         let objects = self.objects.iter().map(|(key, data)| (*key, data.fork())).collect();
-        Self { file_cache: self.file_cache.clone(), objects, opened: None }
+        Self { file_cache: self.file_cache.clone(), objects, opened: None, complete: None }
     }
 
     pub fn file_cache(&self) -> &FileCache {
@@ -126,11 +128,25 @@ impl Workspace {
 
     /// Keeps `opened`'s data until the next stage is complete, so that it is not read twice.
     pub fn keep(&mut self, opened: Opened) {
-        self.opened = Some(opened);
+        (self.opened, self.complete) = (Some(opened), None);
     }
 
     /// `scene` at `time`, with as much of its data as is built within `patience`.
     pub fn stage(&mut self, scene: &Scene, time: f64, patience: Patience) -> Stage {
+        if let Some((staged, staged_time, stage)) = &mut self.complete {
+            (staged.camera, stage.camera) = (scene.camera, scene.camera);
+            // Objects compare without their ids.
+            let ids = |scene| scene::walk(scene).map(Object::id);
+            if (&*staged, *staged_time) == (scene, time) && ids(&staged.objects).eq(ids(&scene.objects)) {
+                return stage.clone();
+            }
+        }
+        let stage = self.new_stage(scene, time, patience);
+        self.complete = (!stage.is_pending).then(|| (scene.clone(), time, stage.clone()));
+        stage
+    }
+
+    fn new_stage(&mut self, scene: &Scene, time: f64, patience: Patience) -> Stage {
         let variants = SceneVariant::all(scene);
         let mut staging = Staging { scene, time, patience: Patience::none(), problems: Vec::new(), is_pending: false };
         // Every job is started before any is waited for.
@@ -334,6 +350,7 @@ impl Workspace {
 
     /// Reads `path` again for the next stage. If that fails, the data from before stays.
     pub fn reload(&mut self, path: &Path) {
+        self.complete = None;
         self.file_cache.forget(path);
         self.objects.values_mut().for_each(|data| data.revision.0 += u64::from(data.may_depend_on(path)));
     }

@@ -99,6 +99,7 @@ impl Workspace {
 
     /// Lets the next stage take that work up again.
     pub fn resume(&mut self) {
+        self.complete = None;
         self.objects.values_mut().filter(|data| data.is_cancelled()).for_each(|data| *data = data.fork());
     }
 }

@@ -3,6 +3,7 @@
 use glam::{DVec2, UVec2};
 
 use super::{Drawable, Item, Stage};
+use crate::base::SharedList;
 use crate::data::Bounds;
 use crate::scene::{Diagnostic, Fog, Light, Lighting};
 
@@ -21,9 +22,9 @@ pub struct Pane {
     pub lights: Vec<Light>,
     pub diagnostic: Diagnostic,
     /// The objects, for legends, labels and tools.
-    pub items: Vec<Item>,
+    pub items: SharedList<Item>,
     /// All that is drawn, object by object.
-    pub drawables: Vec<Drawable>,
+    pub drawables: SharedList<Drawable>,
 }
 
 impl Pane {
@@ -34,8 +35,16 @@ impl Pane {
 
     /// The settings that the renderer reads, with nothing to draw.
     pub(super) fn bare(&self) -> Self {
-        let (lights, drawables) = (self.lights.clone(), Vec::new());
-        Self { label: None, note: None, items: Vec::new(), lighting: self.lighting.clone(), lights, drawables, ..*self }
+        let (lights, drawables) = (self.lights.clone(), SharedList::default());
+        Self {
+            label: None,
+            note: None,
+            items: SharedList::default(),
+            lighting: self.lighting.clone(),
+            lights,
+            drawables,
+            ..*self
+        }
     }
 }
 

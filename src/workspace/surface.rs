@@ -4,12 +4,13 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+use super::LodMesh;
 use crate::analysis::Picker;
 use crate::base::{Handle, Job, Patience, Progress, Result, Waker};
 use crate::data::grid::{HeightGrid, Sampling};
 use crate::data::{Bounds, Model};
 use crate::filters;
-use crate::filters::{NormalMode, Recipe};
+use crate::filters::{Clusters, NormalMode, Recipe};
 
 /// A source model after its recipe: with normals and uv, deformed and clipped.
 pub struct Surface {
@@ -24,6 +25,7 @@ pub struct Surface {
     /// Some vertex colour has alpha below 1.
     pub has_translucent_colors: bool,
     picker: OnceLock<Job<Picker>>,
+    clusters: OnceLock<Clusters>,
 }
 
 impl Surface {
@@ -55,6 +57,7 @@ impl Surface {
                 && (recipe.deformation.is_none() || filters::is_solid(mesh)),
             has_translucent_colors,
             picker: OnceLock::new(),
+            clusters: OnceLock::new(),
             source,
             recipe,
             model,
@@ -68,10 +71,17 @@ impl Surface {
         Ok(Self {
             model: of_grid(&source, &recipe, sampling, progress)?,
             picker: OnceLock::new(),
+            clusters: OnceLock::new(),
             source,
             recipe,
             ..*self
         })
+    }
+
+    /// The clusters of its `draft`'s triangles, or else of its own, which are found when they are first asked for.
+    pub fn clusters<'a>(&'a self, draft: Option<&'a LodMesh>) -> &'a Clusters {
+        let own = || Clusters::in_order(&self.model.mesh.positions, &self.model.mesh.triangles);
+        draft.map_or_else(|| self.clusters.get_or_init(own), |draft| &draft.clusters)
     }
 
     /// Whether [`Surface::picker`] has been asked for and is not there yet.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Item, Pane, Problem, ResolvedMaterial};
-use crate::base::Choice;
+use crate::base::{Choice, SharedList};
 use crate::data::MinFilter;
 use crate::scene::{Diagnostic, Environment, Fog, Layout, Light, Lighting, Object, PaneSettings, Pinned, Scene};
 
@@ -89,7 +89,7 @@ impl<'a> SceneVariant<'a> {
     }
 
     /// The panes that show `items` in this look.
-    pub fn panes(&self, items: Vec<Item>, layout: Layout) -> Vec<Pane> {
+    pub fn panes(&self, items: SharedList<Item>, layout: Layout) -> Vec<Pane> {
         let pane = Pane {
             label: self.label.clone(),
             note: self.note.clone(),

@@ -111,6 +111,17 @@ fn bench_times_frames_and_single_changes() {
 }
 
 #[test]
+fn bench_times_the_whole_window() {
+    let folder = folder_with_ramp();
+    let window = ["bench", "ramp.vtk", "--json", "--window", "--size", "720x480", "--set", "antialias=false"];
+    let figures = json(folder.path(), &window);
+    assert_eq!((&figures["draft_error"], &figures["triangles"]), (&0.0.into(), &2.into()));
+    let timed = json(folder.path(), &[&window[..], &["--change", "texture_view.visible=true"]].concat());
+    let [longest, all] = ["longest_frame_ms", "final_ms"].map(|key| timed["changes"][0][key].as_f64().unwrap());
+    assert!(longest > 0.0 && longest <= all, "{timed}");
+}
+
+#[test]
 fn completions_know_the_commands() {
     let script = drape(Path::new("."), &["completions", "bash"]).stdout;
     assert!(String::from_utf8(script).unwrap().contains("--transparent"));

@@ -232,3 +232,29 @@ fn a_simplified_draft_is_light_and_close() {
     let covered = exact.pixels().filter(|pixel| **pixel != exact[(0, 0)]).count();
     assert!(pixels_off(&draft, &exact, false) * 100 <= 3 * covered);
 }
+
+#[test]
+fn a_picture_that_is_uploaded_in_steps_has_every_row_in_its_place() {
+    let (folder, color) = (tempfile::tempdir().unwrap(), |x: u32, y: u32| [(x / 15) as u8, (y / 15) as u8, 77]);
+    let path = folder.path().join("ramps.bmp");
+    image::RgbImage::from_fn(3000, 1500, |x, y| color(x, y).into()).save(&path).unwrap();
+    let mut studio = flat_plot("");
+    studio.scene.objects[0].contour = None;
+    studio.set(&format!("objects.0.texture={{ file = '{}', min_filter = 'nearest' }}", path.display()));
+    let (stage, mut live) = (studio.stage(), LiveView::new(studio.context.gl().clone()).unwrap());
+    while live.draw(&stage, SIZE, 1.0, false).unwrap().again_in.is_some() {}
+    for (x, y, pixel) in live.renderer().read().enumerate_pixels() {
+        assert_eq!(pixel.0[..3], [x as u8, y as u8, 77]);
+    }
+}
+
+#[test]
+fn a_stage_follows_the_camera_and_tells_objects_that_look_alike_apart() {
+    const BOX: &str = "[[objects]]\nshape.kind = 'box'";
+    let mut studio = Studio::new(BOX);
+    studio.stage();
+    studio.set("camera.eye=[1, 2, 3]");
+    assert_eq!(studio.stage().camera, studio.scene.camera);
+    studio.scene.objects = Scene::parse(&format!("version = 1\n{BOX}")).unwrap().objects;
+    assert_eq!(studio.stage().main_pane().items[0].id, studio.scene.objects[0].id());
+}

@@ -47,7 +47,7 @@ struct Key {
     line_scale: f32,
     is_draft: bool,
     shading: Shading,
-    drawables: Vec<Unshaded>,
+    drawables: Unshaded,
 }
 
 /// One view's streaks, kept while only lights, materials and bands change.
@@ -71,7 +71,7 @@ impl FlowTexture {
     /// Works toward the streaks of `view`, which is not supersampled, until `pause` is due. It says whether they are done.
     pub fn advance(&mut self, gpu: &mut Gpu, view: &PaneView<'_>, pause: &mut Pause) -> Result<bool> {
         let flowing = || view.pane.drawables.iter().filter(|drawable| drawable.flow_texture.is_some());
-        let within = view.pixels_of_all(flowing());
+        let within = Rect::around(flowing().map(|drawable| view.pixels_of(drawable)));
         if within.is_empty() {
             self.current = None;
             return Ok(true);
@@ -82,7 +82,7 @@ impl FlowTexture {
             line_scale: view.line_scale,
             is_draft: view.is_draft,
             shading: view.pane.lighting.shading,
-            drawables: flowing().map(Unshaded::of).collect(),
+            drawables: Unshaded(flowing().cloned().collect()),
         };
         let convolution = match self.current.take().filter(|(known, _)| *known == key) {
             Some((_, convolution)) => convolution,

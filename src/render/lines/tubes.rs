@@ -8,7 +8,7 @@ use crate::render::batch::{Batch, Pass};
 use crate::render::gpu::Gpu;
 use crate::render::pane_view::PaneView;
 use crate::render::shaders::{Switch, Variant};
-use crate::render::vertices::Vertices;
+use crate::render::vertices::{Subset, Vertices};
 
 pub fn variant(batch: &Batch<'_>) -> Variant {
     let mut variant = Variant::new("tube.vert", "surface.frag").with_geometry("tube.geom");
@@ -27,7 +27,7 @@ pub fn submit(gpu: &mut Gpu, program: &Program, view: &PaneView<'_>, batch: &Bat
     let slopes = view.pane_from_eye.z_axis;
     let per_pixel = DVec2::new((slopes.z + slopes.w) / 2.0, -slopes.w) / view.focal_length();
     program.set("u_tube_depth", (per_pixel * radius).as_vec2());
-    let vertices = Vertices::of(gpu, view, batch, pass)?;
+    let vertices = Vertices::of(gpu, view, batch, pass, &Subset::All)?;
     let indices = gpu.joined_segments.get(&batch.mesh().segments, |all| Buffer::new(&gpu.gl, &with_neighbors(all)))?;
     gpu.draw(Primitive::LinesWithNeighbors, &vertices.attributes(), &indices, batch.range.clone());
     Ok(())

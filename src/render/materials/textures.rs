@@ -10,11 +10,15 @@ use crate::data::picture::Picture;
 use crate::data::{Channels, Filter, Image, MinFilter, Sampler};
 use crate::gl::{Format, Gl, Program, Texture};
 use crate::render::pane_view::PaneView;
+use crate::render::pause::Pause;
 use crate::render::shaders::{Switch, Variant};
 use crate::render::tiles::Tiling;
 use crate::render::uploads::Uploads;
 use crate::render::visibility::border_channels;
 use crate::workspace::{Pane, Stage, TextureSlot};
+
+/// A software driver converts this many in a few milliseconds.
+const TEXELS_PER_STEP: u32 = 1 << 20;
 
 #[derive(Default)]
 pub struct Textures {
@@ -24,6 +28,8 @@ pub struct Textures {
     widened: [Uploads<Texture>; MAX_UNITS],
     /// For this frame only, pictures without the levels finer than the one given.
     partial: Vec<(Handle<Picture>, u32, Arc<Texture>)>,
+    /// A picture of which some has been uploaded.
+    begun: Option<(Handle<Picture>, Upload)>,
     pub tiling: Tiling,
     placements: super::overlay::Tables,
 }
@@ -98,6 +104,20 @@ impl Textures {
         Ok(())
     }
 
+    /// Uploads the picture of `slot` until `pause` is past, and says whether it is all there.
+    pub fn prepare(&mut self, gl: &Gl, slot: &TextureSlot, pause: &Pause) -> Result<bool> {
+        let is_plain = |picture: &&Handle<Picture>| border_channels(slot, picture) == picture.channels();
+        let Some(picture) = slot.picture.as_ref().filter(is_plain) else { return Ok(true) };
+        let Some(levels) = picture.levels().filter(|_| !self.copies[0].contains(&picture.0)) else { return Ok(true) };
+        let begun = self.begun.take().filter(|(begun, _)| begun == picture);
+        let mut upload = begun.map_or_else(|| Upload::begin(gl, levels), |(_, upload)| Ok(upload))?;
+        if !upload.advance(levels, pause) {
+            self.begun = Some((picture.clone(), upload));
+            return Ok(false);
+        }
+        self.copies[0].get(&picture.0, |_| Ok(upload.texture)).map(|_| true)
+    }
+
     /// Uploads `picture` for this frame only, without its levels finer than `level`.
     pub fn upload_from_level(&mut self, gl: &Gl, picture: &Handle<Picture>, level: u32) -> Result<()> {
         let Some(levels) = picture.levels() else { return Ok(()) };
@@ -109,6 +129,7 @@ impl Textures {
     pub fn sweep(&mut self) {
         self.copies.iter_mut().chain(&mut self.widened).for_each(Uploads::sweep);
         self.partial.clear();
+        self.begun = None;
         self.tiling.sweep();
         self.placements.sweep();
     }
@@ -120,10 +141,38 @@ fn widen(image: &Image) -> Image {
 }
 
 fn upload(gl: &Gl, levels: &[Image]) -> Result<Texture> {
-    let texture =
-        Texture::new(gl, Format::Bytes(levels[0].channels), levels[0].size().into(), Some(&levels[0].pixels))?;
-    for (level, image) in (0..).zip(levels).skip(1) {
-        texture.set_level(level, Some(&image.pixels))?;
+    let mut upload = Upload::begin(gl, levels)?;
+    upload.advance(levels, &Pause::at(None));
+    Ok(upload.texture)
+}
+
+/// A texture, and the level and row at which its texels are still to come.
+struct Upload {
+    texture: Texture,
+    level: usize,
+    row: u32,
+}
+
+impl Upload {
+    fn begin(gl: &Gl, levels: &[Image]) -> Result<Self> {
+        let texture = Texture::new(gl, Format::Bytes(levels[0].channels), levels[0].size().into(), None)?;
+        (1..levels.len() as u32).try_for_each(|level| texture.set_level(level, None))?;
+        Ok(Self { texture, level: 0, row: 0 })
     }
-    Ok(texture)
+
+    /// Says whether it finished before `pause` was past.
+    fn advance(&mut self, levels: &[Image], pause: &Pause) -> bool {
+        while let Some(Image { width, height, channels, pixels }) = levels.get(self.level) {
+            let (rows, length) =
+                (TEXELS_PER_STEP.div_ceil(*width).min(height - self.row), *width as usize * channels.count());
+            let texels = &pixels[self.row as usize * length..][..rows as usize * length];
+            self.texture.write_level(self.level as u32, UVec2::new(0, self.row), UVec2::new(*width, rows), texels);
+            self.row = (self.row + rows) % height;
+            self.level += usize::from(self.row == 0);
+            if pause.is_past() {
+                return false;
+            }
+        }
+        true
+    }
 }

@@ -9,7 +9,7 @@ use glam::{DMat4, UVec2, Vec2, Vec3, Vec4};
 
 pub use self::rasterized::RasterizedGBuffer;
 use crate::base::Result;
-use crate::gl::{DepthTest, Format, Framebuffer, Gl, State, Texture};
+use crate::gl::{DepthTest, Format, Framebuffer, Gl, Rect, State, Texture};
 use crate::render::batch::{Batch, Pass};
 use crate::render::draw::Drawer;
 use crate::render::gpu::Gpu;
@@ -28,7 +28,8 @@ use crate::workspace::ResolvedMaterial;
 const MAX_PLOTS: usize = 4;
 /// The rows that the table of materials can have on any OpenGL 3.3 desktop driver.
 const MAX_MATERIALS: usize = 8192;
-const SAMPLERS: [&str; 5] = ["u_kept_texel", "u_kept_normal", "u_kept_value", "u_kept_extra", "u_kept_vertex_color"];
+const SAMPLERS: [&str; 6] =
+    ["u_kept_texel", "u_kept_normal", "u_kept_value", "u_kept_extra", "u_kept_vertex_color", "u_kept_material"];
 
 /// All that the kept data depends on.
 #[derive(PartialEq)]
@@ -39,11 +40,11 @@ pub struct Key {
     grid: Option<Grid>,
     tiles: Tiles,
     line_scale: f32,
-    drawables: Vec<Unshaded>,
+    drawables: Unshaded,
     /// It changes when another draft mesh becomes ready.
     triangles: usize,
     /// The formats of what is kept for [`SAMPLERS`].
-    formats: [Option<Format>; 5],
+    formats: [Option<Format>; 6],
 }
 
 impl Key {
@@ -65,14 +66,15 @@ impl Key {
             grid: view.grid,
             tiles: view.stage.tiles,
             line_scale: view.line_scale,
-            drawables: view.pane.drawables.iter().map(Unshaded::of).collect(),
+            drawables: Unshaded(view.pane.drawables.clone()),
             triangles: opaque.iter().map(|batch| batch.range.len()).sum(),
             formats: [
                 any(&|batch| batch.resolved.base.picture.is_some()).then_some(Format::RGBA8),
                 Some(Format::Rgb10A2),
                 any(&|batch| batch.plot().is_some()).then_some(Format::R32F),
-                (view.lights.needs_position() || has_isolines || opaque.len() > 1).then_some(Format::Rgba32F),
+                (view.lights.needs_position() || has_isolines).then_some(Format::Rgba32F),
                 any(&|batch| batch.colors().is_some()).then_some(Format::RGBA8),
+                (opaque.len() > 1).then_some(Format::R32F),
             ],
         })
     }
@@ -172,7 +174,7 @@ impl GBuffer {
                 gpu.materials.band_tables.bind(&gpu.gl, &program, plot, values, view)?;
             }
             let members = opaque.iter().filter(|batch| same_group(group, batch));
-            let within = view.pixels_of_all(members.map(|batch| batch.drawable));
+            let within = Rect::around(members.map(|batch| batch.pixels(view)));
             // The screen triangle lies at the far plane, so the depth test spares the pixels that nothing covers.
             gpu.gl.set(&State { depth: DepthTest::Behind, scissor: Some(within), ..State::default() });
             gpu.vertices.draw_screen();
@@ -186,7 +188,7 @@ impl GBuffer {
             view.lights.specialize(opaque.iter().any(|batch| lights::is_shiny(&batch.resolved.material)), &mut variant);
         }
         variant.set(Switch::Emissive, opaque.iter().any(|batch| batch.resolved.material.emission != Vec3::ZERO));
-        let [texel, _, _, _, color] = self.key.formats;
+        let [texel, _, _, _, color, _] = self.key.formats;
         variant.set(Switch::UnitCount, texel.is_some());
         variant.set(Switch::Tints, color.map_or(0, |_| tinted_terms(ColorMaterial::Multiply)));
         variant.set(Switch::MaterialTable, opaque.len() > 1);
@@ -203,9 +205,9 @@ impl GBuffer {
 fn material_row(resolved: &ResolvedMaterial, group: usize) -> [Vec4; 5] {
     let material = &resolved.material;
     [
-        material.ambient.extend(material.shininess),
+        material.ambient.extend(material.unlit.into()),
         material.diffuse.with_w(group as f32),
-        material.specular.extend(material.unlit.into()),
+        material.specular.extend(material.shininess),
         material.emission.extend(environment::number(&resolved.base) as f32),
         resolved.base.texturing.env_color.rgba().saturate(),
     ]

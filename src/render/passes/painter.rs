@@ -3,7 +3,7 @@
 use super::peel::Peeler;
 use super::plan::{Plan, Step};
 use crate::base::Result;
-use crate::gl::Framebuffer;
+use crate::gl::{Framebuffer, Rect};
 use crate::render::batch::Pass;
 use crate::render::draw::Drawer;
 use crate::render::lines::edges;
@@ -107,7 +107,7 @@ impl Painter<'_> {
     }
 
     fn peel(&mut self, peeler: &Peeler, layer: usize, first: usize, covered: u32) -> Result<(Phase, bool)> {
-        let within = self.drawer.view.pixels_of_all(self.plan.sorted.iter().map(|batch| batch.drawable));
+        let within = Rect::around(self.plan.sorted.iter().map(|batch| batch.pixels(self.drawer.view)));
         if first == 0 {
             peeler.begin_layer(layer, self.target, within);
         }

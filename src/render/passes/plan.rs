@@ -11,6 +11,8 @@ use crate::render::visibility::Opacity;
 use crate::scene::{Cull, Style};
 use crate::workspace::{Drawable, Lines};
 
+const MOST_DRAFT_SEGMENTS: usize = 1 << 16;
+
 /// One draw call, which needs no sorting by depth.
 pub enum Step<'a> {
     Opaque(Batch<'a>),
@@ -83,7 +85,8 @@ impl<'a> Plan<'a> {
         for drawable in &view.pane.drawables {
             // Edges of the full mesh would cost more than the draft saves, and would not lie on it.
             let has_draft = view.is_draft && drawable.lods.best().is_some();
-            for lines in drawable.lines.iter().filter(|lines| !has_draft || lines.segments.len() <= 2 * STEP_SIZE) {
+            for lines in drawable.lines.iter().filter(|lines| !has_draft || lines.segments.len() <= MOST_DRAFT_SEGMENTS)
+            {
                 let count = lines.segments.len();
                 let step = |start: usize| Step::Edges(drawable, lines, start..count.min(start + STEP_SIZE));
                 first.extend((0..count).step_by(STEP_SIZE).map(step));

@@ -94,7 +94,9 @@ impl PaneTarget {
         let is_starting = matches!(self.phase, Phase::Start);
         if is_starting {
             self.prepared.streaks = self.flow.streaks();
-            self.prepared.clouds.update(&gpu.gl, &view)?;
+            if !self.prepared.clouds.advance(&gpu.gl, &view, pause)? {
+                return Ok(false);
+            }
         }
         // A G-buffer is shaded straight into `shown` if nothing that could pause follows.
         let ends_at_once = pause.deadline.is_none() || plan.is_opaque_triangles_only();
@@ -111,12 +113,19 @@ impl PaneTarget {
         }
         let uses_work =
             samples > 1 || supersamples || (pause.deadline.is_some() && !(g_buffer.is_some() && ends_at_once));
+        // A software driver clears new memory on this thread, which for a large framebuffer is a step of its own.
         if uses_work && self.work.as_ref().is_none_or(|(work, had)| (work.size, *had) != (view.size, samples)) {
             self.work = Some((Framebuffer::with_depth(&drawer.gpu.gl, Format::RGBA8, view.size, samples)?, samples));
+            if pause.is_past() {
+                return Ok(false);
+            }
         }
         let peeler = if view.is_draft { &mut self.draft_peeler } else { &mut self.peeler };
         if plan.needs_peeling && peeler.as_ref().is_none_or(|peeler| peeler.size() != view.size) {
             *peeler = Some(Peeler::new(&drawer.gpu.gl, view.size)?);
+            if pause.is_past() {
+                return Ok(false);
+            }
         }
         let picture = self.work.as_ref().filter(|_| uses_work).map_or(&self.shown, |(work, _)| work);
         let over_kept = g_buffer.map(|g_buffer| g_buffer.target(&drawer.gpu.gl, picture)).transpose()?;

@@ -3,22 +3,25 @@
 //! The points are sorted into pixels here, on all cores, and OpenGL shades only those that show. A software rasteriser
 //! takes about a hundred times as long over a point, and would need a second copy of the cloud.
 
+mod pixels;
 mod shading;
 mod splat;
 
-use glam::{DMat4, IVec2, UVec2, Vec4};
-use rayon::prelude::*;
+use std::sync::Arc;
 
-use self::shading::DepthShading;
+use glam::{DMat4, IVec2, UVec2, Vec4};
+
+use self::pixels::{CloudPixels, NO_POINT};
 use self::splat::{Fineness, Splatter};
 use super::batch::Batch;
 use super::gpu::Gpu;
 use super::pane_view::PaneView;
+use super::pause::Pause;
 use super::shaders::Variant;
 use super::threads;
-use super::visibility::{Unshaded, hides_bands};
-use crate::base::Result;
-use crate::data::Primitive;
+use super::visibility::Unshaded;
+use crate::base::{Job, Patience, Progress, Result};
+use crate::data::{Primitive, Shared};
 use crate::gl::{Format, Gl, Program, Rect, Texture};
 use crate::workspace::Drawable;
 
@@ -26,7 +29,6 @@ use crate::workspace::Drawable;
 const DRAFT_POINTS_PER_PIXEL: f32 = 1.1;
 /// The drafts of a cloud with more points than this, or than three times a draft takes, have pixels twice as wide.
 const MANY_POINTS: usize = 3_000_000;
-const NO_POINT: u32 = u32::MAX;
 
 pub fn variant() -> Variant {
     Variant::new("screen.vert", "points.frag")
@@ -41,7 +43,7 @@ fn fineness(view: &PaneView<'_>, drawable: &Drawable) -> Fineness {
 
 /// The pictures of one view's clouds, kept while only materials and bands change.
 #[derive(Default)]
-pub struct CloudPictures(Vec<Option<(Key, CloudPicture)>>);
+pub struct CloudPictures(Vec<Option<(Key, Cloud)>>);
 
 /// All that a cloud's picture depends on.
 #[derive(PartialEq)]
@@ -54,20 +56,25 @@ struct Key {
     drawable: Unshaded,
 }
 
+enum Cloud {
+    Finding(Job<CloudPixels>, Rect),
+    Found(CloudPicture),
+}
+
 struct CloudPicture {
     /// The view's pixels that it covers.
     within: Rect,
     pixel_side: u32,
     /// The point in each pixel, bottom row first.
-    points: Vec<u32>,
+    points: Shared<u32>,
     color: Texture,
     eye_z: Texture,
     value: Option<Texture>,
 }
 
 impl CloudPictures {
-    /// Makes a picture for each cloud of `view`.
-    pub fn update(&mut self, gl: &Gl, view: &PaneView<'_>) -> Result<()> {
+    /// Works on a picture for each cloud of `view` until `pause` is past, and says whether they are all there.
+    pub fn advance(&mut self, gl: &Gl, view: &PaneView<'_>, pause: &Pause) -> Result<bool> {
         self.0.resize_with(view.pane.drawables.len(), || None);
         for (drawable, kept) in view.pane.drawables.iter().zip(&mut self.0) {
             let within = (drawable.primitive() == Primitive::Points).then(|| view.pixels_of(drawable));
@@ -81,20 +88,28 @@ impl CloudPictures {
                 line_scale: view.line_scale,
                 fineness: fineness(view, drawable),
                 is_banded: drawable.plot.is_some(),
-                drawable: Unshaded::of(drawable),
+                drawable: Unshaded([drawable.clone()].into_iter().collect()),
             };
             kept.take_if(|(known, _)| *known != key);
-            if kept.is_none() {
-                let picture = CloudPicture::new(gl, view, drawable, within, key.fineness)?;
-                *kept = Some((key, picture));
+            let fineness = key.fineness;
+            let (_, cloud) = kept.get_or_insert_with(|| (key, Cloud::start(view, drawable, within, fineness)));
+            if let Cloud::Finding(job, within) = cloud {
+                let Some(pixels) = job.result(pause.deadline.map_or(Patience::Forever, Patience::Until)) else {
+                    return Ok(false);
+                };
+                let pixels = pixels.as_ref().map_err(Clone::clone)?;
+                *cloud = Cloud::Found(CloudPicture::new(gl, view, pixels, *within, fineness.pixel_side)?);
+                if pause.is_past() {
+                    return Ok(false);
+                }
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     fn of(&self, view: &PaneView<'_>, batch: &Batch<'_>) -> Option<&CloudPicture> {
         let index = view.pane.drawables.iter().position(|drawable| std::ptr::eq(drawable, batch.drawable))?;
-        self.0.get(index)?.as_ref().map(|(_, picture)| picture)
+        if let (_, Cloud::Found(picture)) = self.0.get(index)?.as_ref()? { Some(picture) } else { None }
     }
 
     /// The point of the batch's cloud that shows in `pixel`, which counts from the bottom left.
@@ -120,66 +135,29 @@ impl CloudPictures {
     }
 }
 
-impl CloudPicture {
-    fn new(gl: &Gl, view: &PaneView<'_>, drawable: &Drawable, covered: Rect, fineness: Fineness) -> Result<Self> {
-        let (mesh, splatter) = (&drawable.surface.model.mesh, Splatter::new(view, drawable, fineness));
-        let (plot, reach) = (drawable.plot.as_ref().zip(drawable.values.as_ref()), splatter.shading_reach);
-        let side = fineness.pixel_side as i32;
+impl Cloud {
+    /// Starts on the pixels that are `covered` in the view.
+    fn start(view: &PaneView<'_>, drawable: &Drawable, covered: Rect, fineness: Fineness) -> Self {
+        let (splatter, drawable, side) =
+            (Splatter::new(view, drawable, fineness), drawable.clone(), fineness.pixel_side as i32);
         let (first, end) = ((covered.origin + view.origin) / side, (covered.end() + view.origin + side - 1) / side);
         let within = Rect { origin: first, size: (end - first).as_uvec2() };
-        let padded = within.grown(reach);
-        // A point in a hidden band must not hide those behind it.
-        let splats = threads::run(|| match plot.filter(|_| hides_bands(drawable)) {
-            Some((plot, values)) => {
-                let is_shown = |point: usize| !plot.bands.is_hidden(plot.bands.classify(values.exact[point]));
-                splatter.splat(&mesh.positions, is_shown, padded)
-            }
-            None => splatter.splat(&mesh.positions, |_| true, padded),
-        });
+        let find = move |progress: &Progress| threads::run(|| CloudPixels::new(&drawable, &splatter, within, progress));
+        Self::Finding(Job::start(Arc::new(|| {}), find), within)
+    }
+}
 
-        let (width, padded_width) = (within.size.x as usize, padded.size.x as usize);
-        let shading = drawable.point_style.depth_shading.then(|| DepthShading::new(reach, padded_width));
-        let (colors, count) = (mesh.colors.as_ref().filter(|_| plot.is_none()), width * within.size.y as usize);
-        let (mut points, mut color, mut eye_z) = (vec![NO_POINT; count], vec![[0u8; 4]; count], vec![0f32; count]);
-        let rows = (points.par_chunks_mut(width), color.par_chunks_mut(width), eye_z.par_chunks_mut(width));
-        threads::run(|| {
-            rows.into_par_iter().enumerate().for_each(|(y, (points, color, eye_z))| {
-                let first = (y + reach as usize) * padded_width + reach as usize;
-                let row = &splats[first..][..width];
-                // Nearly every colour misses the cache. In a loop of their own, many are fetched at once.
-                for (color, splat) in color.iter_mut().zip(row) {
-                    *color =
-                        splat.point().map_or([0; 4], |point| colors.map_or([255; 4], |colors| colors[point as usize]));
-                }
-                for (x, splat) in row.iter().enumerate() {
-                    let Some(point) = splat.point() else { continue };
-                    let pixel_length = splatter.pixel_length(splat.distance());
-                    let brightness = shading.as_ref().map_or(1.0, |it| it.brightness(&splats, first + x, pixel_length));
-                    let [r, g, b, alpha] = color[x];
-                    let shaded = |channel: u8| (f32::from(channel) * brightness + 0.5) as u8;
-                    (points[x], color[x]) = (point, [shaded(r), shaded(g), shaded(b), alpha]);
-                    eye_z[x] = -(splat.distance() + view.near as f32);
-                }
-            })
-        });
-        drop(splats);
-
+impl CloudPicture {
+    /// `within` counts in pixels of `pixel_side` from the corner of the pane.
+    fn new(gl: &Gl, view: &PaneView<'_>, pixels: &CloudPixels, within: Rect, pixel_side: u32) -> Result<Self> {
         let floats = |texels: &[f32]| Texture::new(gl, Format::R32F, within.size, Some(bytemuck::cast_slice(texels)));
-        let value = plot.map(|(_, values)| {
-            let is_missing = |point: usize| values.missing.as_ref().is_some_and(|missing| missing[point] > 0);
-            let packed = |&point: &u32| match values.packed.get(point as usize) {
-                Some(&packed) if !is_missing(point as usize) => packed,
-                _ => f32::MAX,
-            };
-            floats(&threads::run(|| points.par_iter().with_min_len(width).map(packed).collect::<Vec<_>>()))
-        });
         Ok(Self {
-            within: Rect { origin: first * side - view.origin, size: within.size * fineness.pixel_side },
-            pixel_side: fineness.pixel_side,
-            color: Texture::new(gl, Format::RGBA8, within.size, Some(color.as_flattened()))?,
-            eye_z: floats(&eye_z)?,
-            value: value.transpose()?,
-            points,
+            within: Rect { origin: within.origin * pixel_side as i32 - view.origin, size: within.size * pixel_side },
+            pixel_side,
+            color: Texture::new(gl, Format::RGBA8, within.size, Some(pixels.color.as_flattened()))?,
+            eye_z: floats(&pixels.eye_z)?,
+            value: pixels.value.as_deref().map(floats).transpose()?,
+            points: pixels.points.clone(),
         })
     }
 }

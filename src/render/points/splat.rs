@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::{DMat4, DVec4, IVec2, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
-use crate::base::{CHUNK, mix_bits};
+use crate::base::{CHUNK, Progress, Result, mix_bits};
 use crate::gl::Rect;
 use crate::render::pane_view::PaneView;
 use crate::workspace::Drawable;
@@ -66,6 +66,8 @@ pub struct Splatter {
     stride: usize,
     /// How far depth shading looks, in pixels.
     pub shading_reach: u32,
+    /// The distance from the eye to the near plane.
+    pub near: f32,
 }
 
 impl Splatter {
@@ -98,6 +100,7 @@ impl Splatter {
             cell,
             stride,
             shading_reach,
+            near: view.near as f32,
         }
     }
 
@@ -108,16 +111,22 @@ impl Splatter {
 
     /// What shows in each pixel of `within`, bottom row first. That counts from the pane's bottom left, and may reach
     /// [`Splatter::shading_reach`] outside the pane.
-    pub fn splat(&self, positions: &[Vec3], is_shown: impl Fn(usize) -> bool + Sync, within: Rect) -> Vec<Splat> {
+    pub fn splat(
+        &self,
+        positions: &[Vec3],
+        is_shown: impl Fn(usize) -> bool + Sync,
+        within: Rect,
+        progress: &Progress,
+    ) -> Result<Vec<Splat>> {
         let pixels = Rect { origin: within.origin + self.border, ..within };
         let (reach, cell) = (self.limits[1].ceil() as i32, self.cell as i32);
         let (first, last) = ((pixels.origin - reach) / cell, (pixels.end() + reach) / cell);
         let cells = Rect { origin: first, size: (last + 1 - first).as_uvec2() };
-        let nearest = self.nearest_in_cells(positions, is_shown, cells);
+        let nearest = self.nearest_in_cells(positions, is_shown, cells, progress)?;
 
         let (width, columns) = (within.size.x as usize, cells.size.x as usize);
         let mut splats = vec![Splat::NONE; width * within.size.y as usize];
-        splats.par_chunks_mut(width * ROWS_PER_TASK).enumerate().for_each(|(task, splats)| {
+        splats.par_chunks_mut(width * ROWS_PER_TASK).enumerate().try_for_each(|(task, splats)| {
             let origin = pixels.origin + IVec2::Y * (task * ROWS_PER_TASK) as i32;
             let strip = Rect { origin, size: UVec2::new(width as u32, (splats.len() / width) as u32) };
             let [from, to] = [origin.y - reach, strip.end().y + reach].map(|y| (y / cell - first.y) as usize);
@@ -130,8 +139,9 @@ impl Splatter {
                     self.grow(point, self.projection * position.extend(1.0), strip, splats);
                 }
             }
-        });
-        splats
+            progress.check()
+        })?;
+        Ok(splats)
     }
 
     fn nearest_in_cells(
@@ -139,7 +149,8 @@ impl Splatter {
         positions: &[Vec3],
         is_shown: impl Fn(usize) -> bool + Sync,
         cells: Rect,
-    ) -> Vec<AtomicU64> {
+        progress: &Progress,
+    ) -> Result<Vec<AtomicU64>> {
         let (columns, cell) = (cells.size.x as usize, self.cell as f32);
         let mut nearest = Vec::new();
         nearest.resize_with(columns * cells.size.y as usize, || AtomicU64::new(Splat::NONE.0));
@@ -160,7 +171,7 @@ impl Splatter {
             }
         };
         let (stride, runs) = (self.stride, positions.len() / self.stride);
-        (0..runs.div_ceil(CHUNK)).into_par_iter().for_each(|chunk| {
+        (0..runs.div_ceil(CHUNK)).into_par_iter().try_for_each(|chunk| {
             let runs = chunk * CHUNK..runs.min((chunk + 1) * CHUNK);
             match stride {
                 1 => runs.for_each(offer),
@@ -169,8 +180,9 @@ impl Splatter {
                     offer(run * stride + (((mix_bits(run as u64) >> 32) * stride as u64) >> 32) as usize)
                 }),
             }
-        });
-        nearest
+            progress.check()
+        })?;
+        Ok(nearest)
     }
 
     /// Draws one point's disc into `splats`, which are the pixels of `strip`.

@@ -71,7 +71,7 @@ impl Scratch {
         self.flow.advance(gpu, &view, &mut Pause::at(None))?;
         let view = view.supersampled(supersampling);
         self.prepared.streaks = self.flow.streaks();
-        self.prepared.clouds.update(&gpu.gl, &view)?;
+        self.prepared.clouds.advance(&gpu.gl, &view, &Pause::at(None))?;
         if self.target.as_ref().is_none_or(|target| target.size != view.size) {
             let texture = Texture::target(&gpu.gl, Format::Rgba32F, view.size, 1)?;
             self.target = Some(Framebuffer::of(&gpu.gl, vec![Some(texture.into())], None)?);

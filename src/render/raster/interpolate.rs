@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use glam::{Mat3A, Mat4, U8Vec4, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8, i32x8, u32x8};
+use glam::{Vec3, Vec4};
 
-use super::coverage::{Coverage, Fragment};
-use super::source::Source;
+use super::coverage::{Coverage, STAMP, Stamp};
+use super::lanes::{LANES, Triple, gather};
+use super::source::{Source, Sources};
 
-/// How many pixels have their vertices fetched before any is worked out, so that the cache misses overlap.
-const BATCH: usize = 256;
+/// How many groups have their triangles fetched before any is worked out, so that the cache misses overlap.
+const BATCH: usize = 32;
 
 /// Which of the optional arrays of a [`Strip`] are wanted.
 #[derive(Clone, Copy)]
@@ -17,6 +20,7 @@ pub struct Wanted {
     pub values: bool,
     pub extras: bool,
     pub colors: bool,
+    pub materials: bool,
 }
 
 /// Some rows of pixels, in the formats that reshade.frag and texel.frag read.
@@ -25,223 +29,270 @@ pub struct Strip {
     /// Nothing shows outside these.
     pub columns: Range<usize>,
     pub depths: Vec<f32>,
-    pub normals: Vec<[u16; 4]>,
+    /// Four numbers of sixteen bits.
+    pub normals: Vec<[[u16; 2]; 2]>,
     pub coordinates: Vec<[u32; 4]>,
     pub values: Vec<f32>,
     pub extras: Vec<Vec4>,
     pub colors: Vec<[u8; 4]>,
+    pub materials: Vec<f32>,
+}
+
+/// The pixels of a stamp that show one source.
+struct Group<'a> {
+    stamp: &'a Stamp,
+    column: usize,
+    row: usize,
+    /// A bit for each of them.
+    lanes: u32,
+    source: usize,
+    /// The other lanes have a triangle of the same source, and what is worked out for them is dropped.
+    triangles: [[u32; 3]; LANES],
 }
 
 impl Strip {
-    pub fn new(coverage: &Coverage, sources: &[Source<'_>], rows: Range<usize>, wanted: Wanted) -> Self {
-        let columns = coverage.covered_columns(rows.clone());
-        let width = columns.len();
-        let count = |is_wanted: bool| if is_wanted { width * rows.len() } else { 0 };
+    /// `None` if nothing shows in it.
+    pub fn new(coverage: &Coverage, sources: &Sources<'_>, rows: Range<usize>, wanted: Wanted) -> Option<Self> {
+        let columns = Some(coverage.covered_columns(rows.clone())).filter(|columns| !columns.is_empty())?;
+        let count = |is_wanted: bool| if is_wanted { columns.len() * rows.len() } else { 0 };
         let mut strip = Self {
-            rows: rows.clone(),
-            columns: columns.clone(),
             depths: vec![1.0; count(true)],
-            normals: vec![[0; 4]; count(true)],
+            normals: vec![[[0; 2]; 2]; count(true)],
             coordinates: vec![[0; 4]; count(wanted.coordinates)],
             values: vec![0.0; count(wanted.values)],
             extras: vec![Vec4::ZERO; count(wanted.extras)],
             colors: vec![[255; 4]; count(wanted.colors)],
+            materials: vec![0.0; count(wanted.materials)],
+            rows,
+            columns,
         };
-        let mut shown = Vec::with_capacity(width * rows.len());
+        dispatch!(Level::new(), simd => strip.fill(simd, coverage, sources));
+        Some(strip)
+    }
+
+    #[inline(always)]
+    fn fill<S: Simd>(&mut self, simd: S, coverage: &Coverage, sources: &Sources<'_>) {
+        let (columns, rows, mut groups) = (self.columns.clone(), self.rows.clone(), Vec::with_capacity(2 * BATCH));
+        let (across, up) = (i32x8::load_array(simd, Stamp::COLUMNS), i32x8::load_array(simd, Stamp::ROWS));
         // Column by column, the pixels of one triangle come close together.
-        for column in columns.clone() {
-            for (row, pixel) in rows.clone().zip((column - columns.start..).step_by(width)) {
-                let Some(Fragment { depth, triangle, is_back }) = coverage.at(column, row) else { continue };
-                strip.depths[pixel] = depth;
-                let center = Vec2::new(column as i32 as f32, row as i32 as f32);
-                shown.push(Shown { pixel, center, number: triangle, is_back });
+        for column in columns.clone().step_by(STAMP.x as usize) {
+            for row in rows.clone().step_by(STAMP.y as usize) {
+                let stamp = coverage.stamp(column, row);
+                let numbers = u32x8::load_array(simd, stamp.tags) >> 1;
+                // A stamp may reach past the last column or row.
+                let is_inside = across.simd_lt((columns.end - column) as i32) & up.simd_lt((rows.end - row) as i32);
+                let mut is_left = is_inside & f32x8::load_array(simd, stamp.depths).simd_lt(1.0);
+                while is_left.any_true() {
+                    let number = numbers[is_left.to_bitmask().trailing_zeros() as usize % LANES];
+                    let (source, mut triangles) = (sources.index_of(number), [[0; 3]; LANES]);
+                    let (own, first) = sources.all[source].numbered_triangles();
+                    let is_own = is_left & (numbers - first).simd_lt(own.len() as u32);
+                    let indices = is_own.select(numbers, u32x8::splat(simd, number)) - first;
+                    for (triangle, index) in triangles.iter_mut().zip(*indices) {
+                        *triangle = own[index as usize];
+                    }
+                    groups.push(Group { stamp, column, row, lanes: is_own.to_bitmask() as u32, source, triangles });
+                    is_left &= !is_own;
+                }
+            }
+            if groups.len() >= BATCH || column + STAMP.x as usize >= columns.end {
+                for group in &groups {
+                    self.set(simd, group, &sources.all[group.source], sources.is_two_sided);
+                }
+                groups.clear();
             }
         }
-        let mut rest = &shown[..];
-        while let Some(first) = rest.first() {
-            let index = sources.partition_point(|source| source.numbers.end <= first.number);
-            let count = rest.iter().take(BATCH).take_while(|it| sources[index].numbers.contains(&it.number)).count();
-            strip.set(rest.split_off(..count).unwrap_or_default(), index, &sources[index]);
-        }
-        strip
     }
 
-    /// Fills in at most a [`BATCH`] of pixels, which show one source. `row` is its place in the table of materials.
-    fn set(&mut self, shown: &[Shown], row: usize, source: &Source<'_>) {
-        let (numbers, slots) = distinct(shown);
-        let triangles: Vec<_> =
-            numbers.iter().map(|number| source.triangles[(number - source.numbers.start) as usize]).collect();
-        let positions = gather(Some(source.positions), &triangles);
-        let (normals, values) = (gather(source.normals, &triangles), gather(source.values, &triangles));
-        let (uvs, colors) = (gather(source.uvs, &triangles), gather(source.colors, &triangles));
-        // A plain facet looks the same all over.
-        let varies = normals.len() + values.len() + uvs.len() + colors.len() + self.extras.len() > 0
-            || source.push_back.is_some();
-        let projected: Vec<_> = positions.iter().filter(|_| varies).map(|it| Projected::new(source, it)).collect();
-        let places: Vec<_> = match varies {
-            true => shown.iter().zip(&slots).map(|(it, &slot)| Place::new(&projected[slot], it.center)).collect(),
-            false => Vec::new(),
-        };
-        let each = || shown.iter().zip(&slots).zip(&places).map(|((it, &slot), place)| (it.pixel, slot, place));
-
-        let in_eye: Vec<_> = normals.iter().map(|corners| unit_normals(source, corners)).collect();
-        let facets: Vec<_> =
-            positions.iter().filter(|_| in_eye.is_empty()).map(|it| facet_normal(source, it)).collect();
-        for (index, (&Shown { pixel, is_back, .. }, &slot)) in shown.iter().zip(&slots).enumerate() {
-            let normal = in_eye.get(slot).map_or_else(|| facets[slot], |&normals| normals * places[index].weights);
-            // It is turned as `lit_normal` in interpolated.glsl turns it, and reshade.frag gives it unit length.
-            let normal = normal.min(Vec3A::ONE).max(Vec3A::NEG_ONE)
-                * if source.is_two_sided & is_back { -32767.5 } else { 32767.5 };
-            // The sum leaves each whole number in the lowest bits of its float.
-            let [x, y, z] = (normal + 32767.5 + (1 << 23) as f32).to_array();
-            self.normals[pixel] = [x.to_bits() as u16, y.to_bits() as u16, z.to_bits() as u16, 0];
-        }
-        let missing = gather(source.missing, &triangles);
-        for (it, &slot) in shown.iter().zip(&slots).take_while(|_| !missing.is_empty()) {
-            self.normals[it.pixel][3] = if missing[slot] == [0; 3] { 0 } else { u16::MAX };
-        }
-        for (pixel, slot, place) in each().take_while(|_| !values.is_empty()) {
-            // Differences from one corner keep a plateau exactly level, even where it lies on a band's edge.
-            let corners = Vec3A::from(values[slot]);
-            let value = corners.x + place.weights.dot(corners - corners.x);
-            self.values[pixel] = value.max(corners.min_element()).min(corners.max_element());
-        }
-        for (pixel, slot, place) in each().take_while(|_| !uvs.is_empty()) {
-            let ([a, b, c], [across, up]) = (uvs[slot], place.weight_steps());
-            let change = |by: Vec3A| (b - a) * by.y + (c - a) * by.z;
-            let uv = a + change(place.weights);
-            self.coordinates[pixel] = [uv.x.to_bits(), uv.y.to_bits(), packed(change(across)), packed(change(up))];
-        }
-        for (pixel, slot, Place { weights, .. }) in each().take_while(|_| !colors.is_empty()) {
-            let ([a, b, c], color) = (colors[slot], |bytes: [u8; 4]| U8Vec4::from(bytes).as_vec4());
-            self.colors[pixel] =
-                (color(a) * weights.x + color(b) * weights.y + color(c) * weights.z + 0.5).as_u8vec4().into();
-        }
-        for (pixel, slot, place) in each().take(self.extras.len()) {
-            let ([a, b, c], [across, up]) = (positions[slot], place.weight_steps());
-            let position = a * place.weights.x + b * place.weights.y + c * place.weights.z;
-            let rises = values.get(slot).map_or(Vec3A::ZERO, |&corners| Vec3A::from(corners) - corners[0]);
-            let slope = Vec2::new(across.dot(rises), up.dot(rises)).length();
-            self.extras[pixel] = Vec4::new(source.eye_z.dot(position.extend(1.0)), slope, row as f32, 0.0);
-        }
-        let Some(pixels) = source.push_back else { return };
-        for (pixel, _, Place { triangle, areas, .. }) in each() {
-            let (rises, depth) = (triangle.depths - triangle.depths.x, self.depths[pixel]);
-            let [across, up] = triangle.area_steps();
-            let slope = across.dot(rises).abs().max(up.dot(rises).abs()) / areas.element_sum().abs();
-            self.depths[pixel] = (depth + pixels * slope + 4.0 * (depth.next_up() - depth)).min(1.0_f32.next_down());
-        }
-    }
-}
-
-/// A pixel of a strip, and the triangle that it shows.
-struct Shown {
-    pixel: usize,
-    center: Vec2,
-    number: u32,
-    is_back: bool,
-}
-
-/// The numbers of the triangles that `shown` show, with few repeats, and each pixel's place among those.
-fn distinct(shown: &[Shown]) -> (Vec<u32>, Vec<usize>) {
-    let (mut numbers, mut count, mut latest) = (vec![u32::MAX; shown.len()], 0, [0; 256]);
-    let slot = |&Shown { number, .. }: &Shown| {
-        // Whether a triangle is new is unpredictable, so this has no branch.
-        let latest = &mut latest[(number.wrapping_mul(0x9e37_79b9) >> 24) as usize];
-        let is_new = numbers[*latest] != number;
-        *latest = std::hint::select_unpredictable(is_new, count, *latest);
-        numbers[count] = number;
-        count += usize::from(is_new);
-        *latest
-    };
-    let slots = shown.iter().map(slot).collect();
-    numbers.truncate(count);
-    (numbers, slots)
-}
-
-/// A triangle on the screen. Each corner has a lane.
-struct Projected {
-    x: Vec3A,
-    y: Vec3A,
-    depths: Vec3A,
-    per_w: Vec3A,
-}
-
-impl Projected {
     #[inline(always)]
-    fn new(source: &Source<'_>, &[a, b, c]: &[Vec3; 3]) -> Self {
-        let corner = |position: Vec3| source.projection.corner(position);
-        let lanes = Mat4::from_cols(corner(a), corner(b), corner(c), Vec4::ZERO).transpose();
-        let lane = Vec3A::from_vec4;
-        Self { x: lane(lanes.x_axis), y: lane(lanes.y_axis), depths: lane(lanes.z_axis), per_w: lane(lanes.w_axis) }
+    fn set<S: Simd>(&mut self, simd: S, group: &Group<'_>, source: &Source<'_>, is_two_sided: bool) {
+        let Group { stamp, column, row, lanes, ref triangles, .. } = *group;
+        let width = self.columns.len();
+        let pixels = Pixels { first: (row - self.rows.start) * width + column - self.columns.start, width, lanes };
+        let positions = of_each_corner(simd, source.mesh.positions, triangles);
+        let is_back = (u32x8::load_array(simd, stamp.tags) & u32::from(is_two_sided)).simd_eq(1);
+        // A normal is turned as `lit_normal` in interpolated.glsl turns it.
+        let side = is_back.select(f32x8::splat(simd, -1.0), f32x8::splat(simd, 1.0));
+        let missing = match source.missing {
+            Some(missing) => Triple::of_corners(simd, triangles, |vertex| missing[vertex].into()).sum().min(1.0),
+            None => f32x8::splat(simd, 0.0),
+        };
+        pixels.write(&mut self.depths, |lane| stamp.depths[lane]);
+        pixels.write(&mut self.materials, |_| group.source as f32);
+        let has_more = source.values.is_some() || source.uvs.is_some() || source.colors.is_some();
+        // A plain facet looks the same all over.
+        if !(source.normals.is_some() || has_more || source.push_back.is_some() || !self.extras.is_empty()) {
+            return self.set_normals(pixels, facet_normal(source, positions) * side, missing);
+        }
+
+        let place = Place::new(source, positions, column, row);
+        let weights @ Triple([of_a, of_b, of_c]) = place.weights;
+        let normal = match source.normals {
+            Some(normals) => {
+                let [a, b, c] = of_each_corner(simd, normals, triangles);
+                unit_normal(source, a) * of_a + unit_normal(source, b) * of_b + unit_normal(source, c) * of_c
+            }
+            None => facet_normal(source, positions),
+        };
+        self.set_normals(pixels, normal * side, missing);
+        let mut rises = Triple([f32x8::splat(simd, 0.0); 3]);
+        if let Some(values) = source.values {
+            // Differences from one corner keep a plateau exactly level, even where it lies on a band's edge.
+            let corners = Triple::of_corners(simd, triangles, |vertex| values[vertex]);
+            rises = corners - corners.0[0];
+            let value = (corners.0[0] + weights.dot(rises)).max(corners.least()).min(corners.greatest());
+            pixels.write(&mut self.values, |lane| value[lane]);
+        }
+        if let Some(uvs) = source.uvs {
+            let u = Triple::of_corners(simd, triangles, |vertex| uvs[vertex].x);
+            let v = Triple::of_corners(simd, triangles, |vertex| uvs[vertex].y);
+            let (to_u, to_v, [across, up]) = (u - u.0[0], v - v.0[0], place.weight_steps());
+            let (across, up) = (packed(across.dot(to_u), across.dot(to_v)), packed(up.dot(to_u), up.dot(to_v)));
+            let (u, v) = ((u.0[0] + weights.dot(to_u)).to_bits(), (v.0[0] + weights.dot(to_v)).to_bits());
+            pixels.write(&mut self.coordinates, |lane| [u[lane], v[lane], across[lane], up[lane]]);
+        }
+        if let Some(colors) = source.colors {
+            let mut color = u32x8::splat(simd, 0);
+            for channel in 0..4 {
+                let corners = Triple::of_corners(simd, triangles, |vertex| colors[vertex][channel].into());
+                color |= whole(weights.dot(corners), 255.0) << (8 * channel as u32);
+            }
+            pixels.write(&mut self.colors, |lane| color[lane].to_le_bytes());
+        }
+        if !self.extras.is_empty() {
+            let ([a, b, c], [across, up]) = (positions, place.weight_steps());
+            let eye_z = (a * of_a + b * of_b + c * of_c).affine(&source.eye_z);
+            let (across, up) = (across.dot(rises), up.dot(rises));
+            let slope = (across * across + up * up).sqrt();
+            pixels.write(&mut self.extras, |lane| Vec4::new(eye_z[lane], slope[lane], 0.0, 0.0));
+        }
+        if let Some(push_back) = source.push_back {
+            let (rises, [across, up]) = (place.depths - place.depths.0[0], place.area_steps());
+            let slope = across.dot(rises).abs().max(up.dot(rises).abs()) / place.areas.sum().abs();
+            pixels.write(&mut self.depths, |lane| {
+                let depth = stamp.depths[lane];
+                (depth + push_back * slope[lane] + 4.0 * (depth.next_up() - depth)).min(1.0_f32.next_down())
+            });
+        }
+    }
+
+    /// reshade.frag gives them unit length. `missing` is 1 where a value is.
+    #[inline(always)]
+    fn set_normals<S: Simd>(&mut self, pixels: Pixels, normal: Triple<S>, missing: f32x8<S>) {
+        let (most, half) = (f32::from(u16::MAX), f32x8::splat(missing.token(), f32::from(u16::MAX) / 2.0));
+        let Triple([x, y, z]) = normal * half + half;
+        let halves = |pair: u32| [pair as u16, (pair >> 16) as u16];
+        let (low, high) = (whole(x, most) | whole(y, most) << 16, whole(z, most) | whole(missing * most, most) << 16);
+        pixels.write(&mut self.normals, |lane| [halves(low[lane]), halves(high[lane])]);
+    }
+}
+
+/// Where a group lies in its strip.
+#[derive(Clone, Copy)]
+struct Pixels {
+    first: usize,
+    width: usize,
+    lanes: u32,
+}
+
+impl Pixels {
+    /// An array that is not wanted is empty, and stays so.
+    #[inline(always)]
+    fn write<T>(self, array: &mut [T], value: impl Fn(usize) -> T) {
+        const ACROSS: usize = STAMP.x as usize;
+        if array.is_empty() {
+            return;
+        } else if self.lanes == (1 << LANES) - 1 {
+            for row in 0..STAMP.y as usize {
+                let pixels = array[self.first + row * self.width..][..ACROSS].iter_mut().enumerate();
+                pixels.for_each(|(column, pixel)| *pixel = value(row * ACROSS + column));
+            }
+            return;
+        }
+        let mut lanes = self.lanes;
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize % LANES;
+            array[self.first + lane / ACROSS * self.width + lane % ACROSS] = value(lane);
+            lanes &= lanes - 1;
+        }
+    }
+}
+
+/// Where each pixel's centre lies in its triangle.
+struct Place<S: Simd> {
+    /// Of the corners on the screen.
+    x: Triple<S>,
+    y: Triple<S>,
+    depths: Triple<S>,
+    /// Corrected for perspective.
+    weights: Triple<S>,
+    /// Twice the area in pixels that lies opposite each corner.
+    areas: Triple<S>,
+    /// From such an area to a weight.
+    scales: Triple<S>,
+}
+
+impl<S: Simd> Place<S> {
+    /// For the stamp that begins at `column` and `row`.
+    #[inline(always)]
+    fn new(source: &Source<'_>, [a, b, c]: [Triple<S>; 3], column: usize, row: usize) -> Self {
+        let (simd, projection) = (a.0[0].token(), &source.mesh.projection);
+        let (a, b, c) = (projection.corners(a), projection.corners(b), projection.corners(c));
+        let (x, y, per_w) = (Triple([a.x, b.x, c.x]), Triple([a.y, b.y, c.y]), Triple([a.per_w, b.per_w, c.per_w]));
+        let columns: f32x8<S> = (i32x8::load_array(simd, Stamp::COLUMNS) + column as i32).to_float();
+        let rows: f32x8<S> = (i32x8::load_array(simd, Stamp::ROWS) + row as i32).to_float();
+        let Triple([of_a, of_b, of_c]) = (x - columns).cross(y - rows);
+        // Rounding may leave nothing of a long sliver's area, and then any of its points will do.
+        let (is_lost, one) = (Triple([of_a, of_b, of_c]).dot(per_w).simd_eq(0.0), f32x8::splat(simd, 1.0));
+        let areas = Triple([is_lost.select(one, of_a), is_lost.select(one, of_b), is_lost.select(one, of_c)]);
+        let scales = per_w * areas.dot(per_w).recip();
+        Self { x, y, depths: Triple([a.depth, b.depth, c.depth]), weights: areas * scales, areas, scales }
     }
 
     /// How the area that lies opposite each corner changes to the next pixel along each axis.
     #[inline(always)]
-    fn area_steps(&self) -> [Vec3A; 2] {
-        [self.y.yzx() - self.y.zxy(), self.x.zxy() - self.x.yzx()]
-    }
-}
-
-/// Where a pixel's centre lies in its triangle.
-struct Place<'a> {
-    triangle: &'a Projected,
-    /// Corrected for perspective.
-    weights: Vec3A,
-    /// Twice the area in pixels that lies opposite each corner.
-    areas: Vec3A,
-    /// From such an area to a weight.
-    scales: Vec3A,
-}
-
-impl<'a> Place<'a> {
-    #[inline(always)]
-    fn new(triangle: &'a Projected, center: Vec2) -> Self {
-        let areas = (triangle.x - center.x).cross(triangle.y - center.y);
-        // Rounding may leave nothing of a long sliver's area, and then any of its points will do.
-        let areas = if areas.dot(triangle.per_w) == 0.0 { Vec3A::ONE } else { areas };
-        let scales = triangle.per_w / areas.dot(triangle.per_w);
-        Self { triangle, weights: areas * scales, areas, scales }
+    fn area_steps(&self) -> [Triple<S>; 2] {
+        [self.y.next() - self.y.next().next(), self.x.next().next() - self.x.next()]
     }
 
     #[inline(always)]
-    fn weight_steps(&self) -> [Vec3A; 2] {
-        let step = |areas: Vec3A| areas * self.scales - self.weights * areas.dot(self.scales);
-        let [across, up] = self.triangle.area_steps();
-        [step(across), step(up)]
+    fn weight_steps(&self) -> [Triple<S>; 2] {
+        let (Self { weights, scales, .. }, [across, up]) = (self, self.area_steps());
+        [across * *scales - *weights * across.dot(*scales), up * *scales - *weights * up.dot(*scales)]
     }
 }
 
-/// A column for each corner, in eye space.
 #[inline(always)]
-fn unit_normals(source: &Source<'_>, &[a, b, c]: &[Vec3; 3]) -> Mat3A {
-    let in_eye = |normal: Vec3| source.eye_from_normal * Vec3A::from(normal);
-    let normals = Mat3A::from_cols(in_eye(a), in_eye(b), in_eye(c));
-    let lanes = normals.transpose();
-    let squares = lanes.x_axis * lanes.x_axis + lanes.y_axis * lanes.y_axis + lanes.z_axis * lanes.z_axis;
-    let scales = squares.max(Vec3A::splat(1e-36)).sqrt().recip();
-    Mat3A::from_cols(normals.x_axis * scales.x, normals.y_axis * scales.y, normals.z_axis * scales.z)
+fn of_each_corner<S: Simd>(simd: S, vectors: &[Vec3], triangles: &[[u32; 3]; LANES]) -> [Triple<S>; 3] {
+    [gather(simd, vectors, triangles, 0), gather(simd, vectors, triangles, 1), gather(simd, vectors, triangles, 2)]
 }
 
-/// What an array holds for each corner, or nothing if there is no array.
-fn gather<T: Copy>(array: Option<&[T]>, triangles: &[[u32; 3]]) -> Vec<[T; 3]> {
-    let Some(array) = array else { return Vec::new() };
-    triangles.iter().map(|&[a, b, c]| [array[a as usize], array[b as usize], array[c as usize]]).collect()
+/// In eye space.
+#[inline(always)]
+fn unit_normal<S: Simd>(source: &Source<'_>, normal: Triple<S>) -> Triple<S> {
+    let in_eye = normal.transformed(&source.eye_from_normal);
+    in_eye * in_eye.dot(in_eye).max(1e-36).sqrt().recip()
 }
 
+/// In eye space, with 1 as its longest part.
 #[inline(always)]
-fn facet_normal(source: &Source<'_>, &[a, b, c]: &[Vec3; 3]) -> Vec3A {
+fn facet_normal<S: Simd>(source: &Source<'_>, [a, b, c]: [Triple<S>; 3]) -> Triple<S> {
     // The sides are scaled first, or the product underflows for a tiny model.
-    let (u, v) = (Vec3A::from(b - a), Vec3A::from(c - a));
-    let scale = u.abs().max(v.abs()).max_element().recip();
-    let normal = source.eye_from_normal * (u * scale).cross(v * scale);
-    normal * (source.handedness / normal.abs().max_element().max(f32::MIN_POSITIVE))
+    let (u, v) = (b - a, c - a);
+    let scale = u.greatest_size().max(v.greatest_size()).recip();
+    let normal = (u * scale).cross(v * scale).transformed(&source.eye_from_normal);
+    normal * (normal.greatest_size().max(f32::MIN_POSITIVE).recip() * source.handedness)
+}
+
+/// The nearest whole numbers from 0 to `most`.
+#[inline(always)]
+fn whole<S: Simd>(numbers: f32x8<S>, most: f32) -> u32x8<S> {
+    (numbers + 0.5).max_precise(0.0).min(most).to_int::<i32x8<S>>().cast_unsigned()
 }
 
 /// The upper halves of two floats, which is precise enough for a mip level. Together they make a normal float, which no
 /// driver flushes to zero.
 #[inline(always)]
-fn packed(step: Vec2) -> u32 {
-    let upper = |value: f32| (value.to_bits().wrapping_add(0x8000)) >> 16;
-    upper(step.x.abs().max(1e-30).copysign(step.x)) << 16 | upper(step.y)
+fn packed<S: Simd>(x: f32x8<S>, y: f32x8<S>) -> u32x8<S> {
+    (x.abs().max_precise(1e-30).copysign(x).to_bits() + 0x8000) & 0xffff_0000 | (y.to_bits() + 0x8000) >> 16
 }

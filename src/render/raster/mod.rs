@@ -3,22 +3,30 @@
 //! Such a driver sets triangles up on one thread, and shades sixteen pixels for each however small it is. Here every
 //! core finds the nearest triangles and interpolates their attributes, and the usual shaders then run once a pixel.
 
+mod band;
 mod coverage;
 mod interpolate;
+mod lanes;
+mod order;
+mod projection;
+mod scan;
 mod source;
 
 use glam::{DVec2, IVec2, UVec2};
 use rayon::prelude::*;
 
-use self::coverage::{Coverage, GUARD_BAND, Scratch};
+use self::band::{Band, ROWS_PER_STRIP};
 pub use self::interpolate::{Strip, Wanted};
-use self::source::Source;
+use self::order::Sighted;
+use self::projection::GUARD_BAND;
+use self::source::Sources;
 use super::batch::{Batch, Pass};
 use super::gpu::Gpu;
 use super::pane_view::PaneView;
 use super::pause::Pause;
 use super::threads;
 use crate::base::mix_bits;
+use crate::data::Bounds;
 use crate::gl::Rect;
 use crate::scene::{Interpolation, Shading, Style};
 
@@ -33,11 +41,8 @@ const FEWEST_SMALL_TRIANGLES: usize = 20_000;
 const MOST_PIXELS_PER_SMALL_TRIANGLE: usize = 40;
 /// Each takes a pass over the screen.
 const MAX_TEXTURED_BATCHES: usize = 4;
-/// Their projected vertices stay in a core's own cache.
-const TRIANGLES_PER_TASK: usize = 1 << 14;
-const ROWS_PER_TASK: usize = 8;
-/// About ten milliseconds of work for each core, after which a slow frame may pause.
-const TRIANGLES_PER_STEP: usize = 1 << 20;
+/// Some ten milliseconds of work for each core, after which a slow frame may pause.
+const CLUSTERS_PER_STEP: usize = 1 << 12;
 const PIXELS_PER_STEP: usize = 1 << 18;
 
 /// Whether these opaque batches can be rasterised here, and are so dense that it pays.
@@ -53,12 +58,13 @@ pub fn suits(view: &PaneView<'_>, batches: &[Batch<'_>]) -> bool {
             && units.all(|unit| unit.tex_gen.is_none() && unit.interpolation == Interpolation::Perspective)
     };
     let (clip_from_world, half) = (view.clip_from_world(), view.size.as_dvec2() / 2.0);
-    let needs_no_clipping = |batch: &Batch<'_>| {
-        batch.drawable.bounds().corners().iter().all(|corner| {
+    let needs_no_clipping = |bounds: Bounds| {
+        bounds.corners().iter().all(|corner| {
             let clip = clip_from_world * corner.extend(1.0);
             clip.z >= -clip.w && ((DVec2::new(clip.x, clip.y).abs() / clip.w + 1.0) * half).max_element() < GUARD_BAND
         })
     };
+    let mut boxes = batches.iter().map(|batch| batch.drawable.bounds());
     let is_textured = |batch: &Batch<'_>| batch.units().next().is_some();
     let are_small = || {
         count >= FEWEST_SMALL_TRIANGLES.max(pixels / MOST_PIXELS_PER_SMALL_TRIANGLE)
@@ -67,10 +73,11 @@ pub fn suits(view: &PaneView<'_>, batches: &[Batch<'_>]) -> bool {
             && mean_area(view, batches, count).min(OVERDRAWN * pixels as f64 / count as f64) < SMALL_AREA
     };
     (count >= FEWEST_TRIANGLES.max(pixels / MOST_PIXELS_PER_TRIANGLE) || are_small())
-        && count < coverage::MAX_TRIANGLES
+        && batches.iter().map(source::numbers_taken).sum::<usize>() < coverage::MAX_TRIANGLES
         && view.pane.lighting.shading != Shading::LastVertex
         && batches.iter().filter(|batch| is_textured(batch)).count() <= MAX_TEXTURED_BATCHES
-        && batches.iter().all(|batch| is_plain(batch) && needs_no_clipping(batch))
+        && batches.iter().all(is_plain)
+        && (needs_no_clipping(boxes.clone().fold(Bounds::EMPTY, Bounds::union)) || boxes.all(needs_no_clipping))
 }
 
 /// The pixels that one of the `count` triangles covers, as the mean of some that are spread over all batches.
@@ -94,15 +101,18 @@ fn mean_area(view: &PaneView<'_>, batches: &[Batch<'_>], count: usize) -> f64 {
 
 /// One view's triangles on their way to pixels.
 pub struct Rasterizer {
-    coverage: Coverage,
-    tasks_done: usize,
+    within: Rect,
+    /// Those that are still to be drawn.
+    clusters: std::vec::IntoIter<Sighted>,
+    /// There are none until the clusters have been found.
+    bands: Vec<Band>,
     rows_done: usize,
 }
 
 impl Rasterizer {
     pub fn new(view: &PaneView<'_>, batches: &[Batch<'_>]) -> Self {
-        let within = view.pixels_of_all(batches.iter().map(|batch| batch.drawable));
-        Self { coverage: Coverage::new(within), tasks_done: 0, rows_done: 0 }
+        let within = Rect::around(batches.iter().map(|batch| batch.pixels(view)));
+        Self { within, clusters: Default::default(), bands: Vec::new(), rows_done: 0 }
     }
 
     /// Works until `pause` is due, and hands each finished strip to `store`. It says whether all have been stored.
@@ -114,53 +124,42 @@ impl Rasterizer {
         pause: &mut Pause,
         mut store: impl FnMut(Rect, &Strip),
     ) -> bool {
-        let (mut sources, mut tasks) = (Vec::<Source<'_>>::with_capacity(batches.len()), Vec::new());
-        for (index, batch) in batches.iter().enumerate() {
-            sources.push(Source::new(
-                view,
-                batch,
-                self.coverage.within.origin,
-                sources.last().map_or(0, |last| last.numbers.end),
-            ));
-            let count = batch.range.len();
-            tasks.extend(
-                (0..count).step_by(TRIANGLES_PER_TASK).map(|at| (index, at..count.min(at + TRIANGLES_PER_TASK))),
-            );
+        let (Rect { origin, size }, cores) = (self.within, threads::count());
+        if self.bands.is_empty() {
+            gpu.triangles += batches.iter().map(|batch| batch.range.len()).sum::<usize>();
         }
-        let (coverage, cores) = (&self.coverage, threads::count());
-        while self.tasks_done < tasks.len() {
-            let (rest, mut count) = (&tasks[self.tasks_done..], 0);
-            let has_room = |(_, range): &&(usize, std::ops::Range<usize>)| {
-                count += range.len();
-                count - range.len() < TRIANGLES_PER_STEP * cores
-            };
-            let step = &rest[..rest.iter().take_while(has_room).count()];
-            threads::run(|| {
-                step.par_iter().for_each_init(Scratch::default, |scratch, (index, range)| {
-                    let source = &sources[*index];
-                    let (mesh, first) = ((source.positions, &source.triangles[range.clone()]), source.numbers.start);
-                    coverage.add(mesh, first + range.start as u32, &source.projection, batches[*index].cull, scratch);
-                })
-            });
-            self.tasks_done += step.len();
-            gpu.triangles += step.iter().map(|(_, range)| range.len()).sum::<usize>();
-            if pause.is_due(&gpu.gl, count) {
+        let sources = threads::run(|| {
+            let sources = Sources::new(view, batches, origin);
+            if self.bands.is_empty() {
+                let clusters = order::nearest_first(&sources.all, size);
+                (self.bands, self.clusters) = (Band::all(&clusters, size, cores), clusters.into_iter());
+            }
+            sources
+        });
+        while self.clusters.len() > 0 {
+            let most = pause.deadline.map_or(usize::MAX, |_| CLUSTERS_PER_STEP * cores);
+            let step = &self.clusters.as_slice()[..self.clusters.len().min(most)];
+            threads::run(|| self.bands.par_iter_mut().with_max_len(1).for_each(|band| band.draw(step, &sources)));
+            self.clusters.nth(step.len() - 1);
+            if pause.is_past() {
                 return false;
             }
         }
-        let Rect { origin, size } = coverage.within;
         let (width, height) = (size.x as usize, size.y as usize);
         while self.rows_done < height {
-            let end = height.min(self.rows_done + (PIXELS_PER_STEP * cores).div_ceil(width));
-            let starts = (self.rows_done..end).into_par_iter().step_by(ROWS_PER_TASK);
-            let strip = |start: usize| Strip::new(coverage, &sources, start..end.min(start + ROWS_PER_TASK), wanted);
-            let strips = threads::run(|| starts.map(strip).collect::<Vec<_>>());
-            for strip @ Strip { columns, rows, .. } in strips.iter().filter(|strip| !strip.columns.is_empty()) {
+            let rows = (PIXELS_PER_STEP * cores).div_ceil(width).next_multiple_of(ROWS_PER_STRIP);
+            let end = height.min(self.rows_done + rows);
+            let starts = (self.rows_done..end).into_par_iter().step_by(ROWS_PER_STRIP).with_max_len(1);
+            let strip = |start: usize| {
+                let coverage = self.bands.iter().find(|band| band.rows.contains(&start))?.coverage.as_ref()?;
+                Strip::new(coverage, &sources, start..end.min(start + ROWS_PER_STRIP), wanted)
+            };
+            for strip @ Strip { columns, rows, .. } in &threads::run(|| starts.filter_map(strip).collect::<Vec<_>>()) {
                 let first = origin + IVec2::new(columns.start as i32, rows.start as i32);
                 store(Rect { origin: first, size: UVec2::new(columns.len() as u32, rows.len() as u32) }, strip);
             }
             self.rows_done = end;
-            if end < height && pause.is_due(&gpu.gl, PIXELS_PER_STEP) {
+            if end < height && pause.is_past() {
                 return false;
             }
         }

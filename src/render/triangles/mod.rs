@@ -13,10 +13,13 @@ use super::pane_view::PaneView;
 use super::pause::STEP_SIZE;
 use super::shaders::{Switch, Variant};
 use super::threads;
-use super::vertices::Vertices;
+use super::vertices::{Subset, Vertices};
 use crate::base::Result;
 use crate::gl::{Buffer, Primitive};
 use crate::scene::Style;
+
+/// A software driver would hold the window up to copy more vertices than this, so it gets those of each step in turn.
+const MOST_KEPT_VERTICES: usize = 1_200_000;
 
 pub fn variant(view: &PaneView<'_>, batch: &Batch<'_>) -> Variant {
     let mut variant = Variant::new("surface.vert", "surface.frag");
@@ -37,10 +40,10 @@ pub fn submit(
     pass: Pass<'_>,
     (size, samples_centers): (UVec2, bool),
 ) -> Result<()> {
-    let vertices = Vertices::of(gpu, view, batch, pass)?;
     gpu.triangles += batch.range.len();
-    if !gpu.is_software || batch.drawable.style == Style::Wireframe || batch.range.len() < culler::FEWEST_TRIANGLES {
-        let indices = gpu.buffer(batch.triangles)?;
+    let is_small = batch.range.len() < culler::FEWEST_TRIANGLES && batch.mesh().positions.len() <= MOST_KEPT_VERTICES;
+    if !gpu.is_software || batch.drawable.style == Style::Wireframe || is_small {
+        let (vertices, indices) = (Vertices::of(gpu, view, batch, pass, &Subset::All)?, gpu.buffer(batch.triangles)?);
         gpu.draw(Primitive::Triangles, &vertices.attributes(), &indices, batch.range.clone());
         return Ok(());
     }
@@ -51,10 +54,12 @@ pub fn submit(
     let (triangles, keep) =
         (&batch.triangles[batch.range.clone()], |some: &[_]| culler.keep_visible(&mesh.positions, some));
     // Smaller batches come one after another, while the driver's threads are busy with the last.
-    let kept = match triangles.len() > STEP_SIZE {
+    let mut kept = match triangles.len() > STEP_SIZE {
         true => threads::run(|| triangles.par_chunks(STEP_SIZE).map(keep).collect::<Vec<_>>()).concat(),
         false => keep(triangles),
     };
+    let subset = if mesh.positions.len() > MOST_KEPT_VERTICES { Subset::used_by(&mut kept) } else { Subset::All };
+    let vertices = Vertices::of(gpu, view, batch, pass, &subset)?;
     gpu.draw(Primitive::Triangles, &vertices.attributes(), &Buffer::new(&gpu.gl, &kept)?, 0..kept.len());
     Ok(())
 }

@@ -88,7 +88,7 @@ fn row(
 
     let picture = map.and_then(|map| map.slot.picture.as_ref());
     let text = file.clone().map_or(RichText::new("Open…").weak(), RichText::new);
-    let button = match picture.and_then(|picture| thumbnail.texture(ui, picture)) {
+    let button = match picture.and_then(|picture| thumbnail.texture(ui, picture, whole.height())) {
         Some(texture) => {
             Button::image_and_text(egui::Image::new(texture).fit_to_exact_size(Vec2::splat(whole.height() - 6.0)), text)
         }

@@ -26,7 +26,7 @@ impl Thumbnail {
         let (_, whole) = ui.allocate_space(vec2(ui.available_width(), SIDE));
         let (frame, words) = whole.split_left_right_at_x(whole.left() + SIDE);
         ui.painter().rect_filled(frame, 3.0, ui.visuals().extreme_bg_color);
-        if let Some(texture) = picture.and_then(|picture| self.texture(ui, picture)) {
+        if let Some(texture) = picture.and_then(|picture| self.texture(ui, picture, SIDE)) {
             let size = texture.resolution_vec2() * SIDE / texture.resolution_vec2().max_elem();
             egui::Image::new(texture)
                 .bg_fill(Color32::GRAY)
@@ -50,18 +50,19 @@ impl Thumbnail {
         );
     }
 
-    pub fn texture(&mut self, ui: &Ui, picture: &Handle<Picture>) -> Option<&TextureHandle> {
+    /// For showing with a longer `side` of so many points.
+    pub fn texture(&mut self, ui: &Ui, picture: &Handle<Picture>, side: f32) -> Option<&TextureHandle> {
         let now = ui.input(|input| input.time);
         let is_ready = matches!(picture.status(), Status::Ready);
         let has_finished = is_ready && self.stale_at.is_finite();
         if self.picture.as_ptr() != Arc::as_ptr(&picture.0) || now >= self.stale_at || has_finished {
             self.picture = Arc::downgrade(&picture.0);
-            self.texture = picture.thumbnail(256).map(|image| {
+            // A level near the size that shows needs no mipmaps, for which a software driver would compile shaders.
+            self.texture = picture.thumbnail((1.5 * side * ui.pixels_per_point()) as u32).map(|image| {
                 let pixels = image.pixels.chunks_exact(image.channels.count());
                 let rgba: Vec<u8> = pixels.flat_map(|pixel| image.channels.to_rgba(pixel)).collect();
                 let image = ColorImage::from_rgba_unmultiplied([image.width as usize, image.height as usize], &rgba);
-                let options = TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
-                ui.ctx().load_texture("thumbnail", image, options)
+                ui.ctx().load_texture("thumbnail", image, TextureOptions::LINEAR)
             });
             self.stale_at = if is_ready && self.texture.is_some() { f64::INFINITY } else { now + 0.5 };
         }

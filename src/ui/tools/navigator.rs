@@ -104,7 +104,7 @@ impl Navigator {
             }
         }
 
-        if let Some(texture) = self.thumbnail.texture(ui, picture) {
+        if let Some(texture) = self.thumbnail.texture(ui, picture, map.size().max_elem()) {
             egui::Image::new(texture).bg_fill(Color32::GRAY).paint_at(ui, map);
         }
         let painter = ui.painter().with_clip_rect(map.expand(2.0));

@@ -1,6 +1,8 @@
 //! Dense meshes, which a software driver never sees, against the driver's own picture of them.
 
+use drape::base::Patience;
 use drape::render::{Frame, LiveView, Quality, Renderer};
+use glam::UVec2;
 use image::RgbaImage;
 
 use super::{SIZE, Studio};
@@ -56,7 +58,7 @@ fn they_are_drawn_as_the_driver_draws_them() {
 fn triangles_of_a_few_pixels_are_drawn_as_the_driver_draws_them() {
     let mut studio = Studio::new(&format!("{TORUS}contour = {{ formula = 'x * y + z', bands = 7 }}"));
     studio.set("antialias=false");
-    let (stage, frame) = (studio.stage(), Frame::of_size(glam::UVec2::new(640, 400)));
+    let (stage, frame) = (studio.stage(), Frame::of_size(UVec2::new(640, 400)));
     studio.renderer.draw(&stage, &frame).unwrap();
     assert_eq!(studio.renderer.buffer_count(), 0, "they went to the driver");
     let ours = studio.renderer.read();
@@ -89,4 +91,54 @@ fn the_window_comes_to_rest_on_the_exported_picture() {
         // Supersampling and multisampling have their samples in different places.
         assert!(share_off(&exported, &drawn_by_driver(&mut studio), 48) < 0.01, "{change}");
     }
+}
+
+#[test]
+fn objects_that_hide_each_other_are_drawn_as_the_driver_draws_them() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let object = |number: usize| {
+        let (place, color) = ([(); 3].map(|()| 7.0 * random.f32()), [(); 3].map(|()| random.f32()));
+        let (kind, normals) = [("sphere", "smooth"), ("torus", "flat"), ("wave", "smooth")][number % 3];
+        format!(
+            "[[objects]]\nshape.kind = '{kind}'\nnormals = '{normals}'\ntranslate = {place:?}\nmaterial.diffuse = {color:?}\n"
+        )
+    };
+    let (mut studio, frame) =
+        (Studio::new(&(0..90).map(object).collect::<String>()), Frame::of_size(UVec2::new(403, 301)));
+    let ours = studio.draw_whole_and_tiled(frame);
+    assert_eq!(studio.renderer.buffer_count(), 0, "they went to the driver");
+    let stage = studio.stage();
+    studio.renderer.treat_driver_as_gpu();
+    studio.renderer.draw(&stage, &frame).unwrap();
+    let off = share_off(&ours, &studio.renderer.read(), 2);
+    assert!(off < 0.005, "{off}");
+}
+
+#[test]
+fn a_draft_that_keeps_every_triangle_is_the_final_picture_and_stays_chosen() {
+    let mut studio = Studio::new(&format!("{TORUS}contour = {{ formula = 'x * y + z', bands = 7 }}"));
+    studio.set("objects.0.shape.resolution=[400, 300]");
+    let (stage, exact) = (studio.stage(), studio.draw(Quality::Final));
+    let lods = &stage.main_pane().drawables[0].lods;
+    for step in [2, -1] {
+        lods.regrade(step, true);
+        studio.workspace.prepare_drafts(&stage, Patience::Forever);
+        assert_eq!(lods.best().map(|draft| draft.triangles.len()), Some(240_000));
+        studio.renderer.forget_pixels();
+        assert!(studio.draw(Quality::Draft) == exact);
+    }
+}
+
+#[test]
+fn a_mesh_too_large_to_copy_is_drawn_step_by_step_as_the_driver_draws_it() {
+    // Fog is for the driver, and a draft's triangles name vertices from all over the mesh.
+    let mut studio = Studio::new(&format!("fog.mode = 'linear'\n{TORUS}contour = {{ field = 'x' }}"));
+    studio.set("objects.0.shape.resolution=[1300, 1000]");
+    let stage = studio.stage();
+    studio.workspace.prepare_drafts(&stage, Patience::Forever);
+    let (draft, exact) = (studio.draw(Quality::Draft), studio.draw(Quality::Final));
+    assert_eq!(studio.renderer.buffer_count(), 0, "the vertices were copied");
+    let theirs = drawn_by_driver(&mut studio);
+    assert_eq!(share_off(&exact, &theirs, 0), 0.0);
+    assert!(share_off(&draft, &theirs, 16) < 0.03);
 }

@@ -15,6 +15,8 @@ use crate::render::raster::{self, Rasterizer, Strip, Wanted};
 use crate::render::shaders::{Switch, Variant};
 
 enum Stage {
+    /// Its textures have just been made, which takes a software driver a while.
+    New,
     Empty,
     Filling(Rasterizer),
     Full,
@@ -37,8 +39,7 @@ impl RasterizedGBuffer {
     }
 
     pub fn new(gl: &Gl, key: Key) -> Result<Self> {
-        let coordinates = key.formats[0].map(|_| Texture::new(gl, Format::Rgba32F, key.size, None)).transpose()?;
-        Ok(Self { g_buffer: GBuffer::new(gl, key)?, coordinates, stage: Stage::Empty })
+        Ok(Self { g_buffer: GBuffer::new(gl, key)?, coordinates: None, stage: Stage::New })
     }
 
     /// Whether its textures have the size and the formats for `key`.
@@ -68,27 +69,41 @@ impl RasterizedGBuffer {
         pause: &mut Pause,
     ) -> Result<bool> {
         let data = &self.g_buffer.data;
+        if matches!(self.stage, Stage::New) {
+            self.stage = Stage::Empty;
+            if pause.is_past() {
+                return Ok(false);
+            }
+        }
         if matches!(self.stage, Stage::Empty) {
+            if data.colors[0].is_some() && self.coordinates.is_none() {
+                self.coordinates = Some(Texture::new(&gpu.gl, Format::Rgba32F, data.size, None)?);
+            }
             data.clear_depth(1.0);
             gpu.gl.flush();
             self.stage = Stage::Filling(Rasterizer::new(view, opaque));
+            if pause.is_past() {
+                return Ok(false);
+            }
         }
         let Stage::Filling(rasterizer) = &mut self.stage else { return Ok(true) };
-        let [texel, normal, value, extra, color] = std::array::from_fn(|index| data.colors[index].as_deref());
+        let [texel, normal, value, extra, color, material] = std::array::from_fn(|index| data.colors[index].as_deref());
         let wanted = Wanted {
             coordinates: texel.is_some(),
             values: value.is_some(),
             extras: extra.is_some(),
             colors: color.is_some(),
+            materials: material.is_some(),
         };
         let store = |Rect { origin, size }: Rect, strip: &Strip| {
-            let arrays: [(Option<&Texture>, &[u8]); 6] = [
+            let arrays: [(Option<&Texture>, &[u8]); 7] = [
                 (data.depth.as_deref(), cast_slice(&strip.depths)),
                 (normal, cast_slice(&strip.normals)),
                 (self.coordinates.as_ref(), cast_slice(&strip.coordinates)),
                 (value, cast_slice(&strip.values)),
                 (extra, cast_slice(&strip.extras)),
                 (color, cast_slice(&strip.colors)),
+                (material, cast_slice(&strip.materials)),
             ];
             for (texture, bytes) in arrays {
                 texture.inspect(|texture| texture.write(origin.as_uvec2(), size, bytes));
@@ -99,7 +114,7 @@ impl RasterizedGBuffer {
         }
         self.sample_pictures(gpu, view, opaque)?;
         self.stage = Stage::Full;
-        Ok(true)
+        Ok(!pause.is_past())
     }
 
     fn sample_pictures(&self, gpu: &mut Gpu, view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Result<()> {
@@ -116,9 +131,8 @@ impl RasterizedGBuffer {
             let program = gpu.program(variant)?;
             gpu.materials.bind(&gpu.gl, &program, view, batch, Pass::GBuffer { row })?;
             program.set_texture("u_kept_coordinates", coordinates);
-            data.colors[3].as_deref().inspect(|extra| program.set_texture("u_kept_extra", extra));
-            let within = view.pixels_of(batch.drawable);
-            gpu.gl.set(&State { depth: DepthTest::Behind, scissor: Some(within), ..State::default() });
+            data.colors[5].as_deref().inspect(|rows| program.set_texture("u_kept_material", rows));
+            gpu.gl.set(&State { depth: DepthTest::Behind, scissor: Some(batch.pixels(view)), ..State::default() });
             gpu.vertices.draw_screen();
         }
         Ok(())

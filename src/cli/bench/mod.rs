@@ -1,24 +1,27 @@
 //! `drape bench`: the times of the frames that the window draws.
 
+mod screen;
+
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use glam::UVec2;
 use serde::Serialize;
 
+use self::screen::{Screen, Viewport};
 use super::load::{Loaded, Settings, Size};
 use super::{Failure, output};
-use crate::base::{Patience, Result};
+use crate::base::{Patience, Result, lock};
 use crate::image_cache::Purpose;
-use crate::render::{Frame, LiveView, Report, pixels_off};
+use crate::render::{Frame, LiveView, pixels_off};
 use crate::scene::{self, Assignment, Scene};
-use crate::workspace::{Stage, Workspace};
 
 const WARM_UP_FRAMES: usize = 3;
 const STOPS_TO_SETTLE: usize = 5;
 const MIN_FRAMES: usize = 5;
 const MAX_FRAMES: usize = 120;
 const TIME_FOR_EACH_JOB: Duration = Duration::from_secs(2);
+/// A window that waits for data draws this often, for its progress bar.
+const WHILE_WAITING: Duration = Duration::from_millis(50);
 const DEGREES_A_FRAME: f64 = 3.0;
 
 #[derive(clap::Args)]
@@ -27,6 +30,10 @@ pub struct Arguments {
     input: PathBuf,
     #[command(flatten)]
     size: Size,
+    /// Draw the whole window at that size, with its panels and legend
+    #[cfg(feature = "window")]
+    #[arg(long)]
+    window: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -64,47 +71,48 @@ struct Figures {
     device: String,
 }
 
-/// The window's viewport, without the window.
-struct Viewport {
-    workspace: Workspace,
-    scene: Scene,
-    live: LiveView,
-    size: UVec2,
-}
-
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let inputs = std::slice::from_ref(&arguments.input);
-    let (Loaded { workspace, mut scene, stage }, context) =
+    let (Loaded { workspace, scene, .. }, context) =
         Loaded::with_context(inputs, &arguments.settings.assignments, None, Purpose::Window)?;
     let size = arguments.size.pixels;
-    let mut view = stage.view(size);
-    scene.camera = view.into();
-    let mut viewport = Viewport { workspace, scene, live: LiveView::new(context.gl().clone())?, size };
-    viewport.come_to_rest()?;
+    #[cfg(feature = "window")]
+    if arguments.window {
+        return time(&mut crate::ui::OffscreenWindow::new(context.gl(), workspace, scene, size)?, arguments);
+    }
+    time(&mut Viewport { workspace, scene, live: LiveView::new(context.gl().clone())?.into(), size }, arguments)
+}
+
+fn time(screen: &mut dyn Screen, arguments: &Arguments) -> Result<(), Failure> {
+    let mut parts = screen.parts();
+    let (size, mut view) = (parts.size, parts.stage(Patience::Forever).view(parts.size));
+    parts.scene.camera = view.into();
+    come_to_rest(screen)?;
     if !arguments.changes.is_empty() {
-        let changes = arguments.changes.iter().map(|change| viewport.time_change(change)).collect::<Result<_, _>>()?;
+        let changes = arguments.changes.iter().map(|change| time_change(screen, change)).collect::<Result<_, _>>()?;
         return output::print(&Changes { changes }, arguments.json);
     }
     // Each stop tells the renderer how good its drafts are, so after a few they are the ones that it will keep using.
     for _ in 0..STOPS_TO_SETTLE {
         view.orbit(-DEGREES_A_FRAME.to_radians(), 0.0);
-        viewport.scene.camera = view.into();
-        viewport.come_to_rest()?;
+        screen.parts().scene.camera = view.into();
+        come_to_rest(screen)?;
     }
 
     let edit_ms = median_ms(|frame| {
-        edit(&mut viewport.scene, frame);
-        viewport.frame(true).map(drop)
+        edit(screen.parts().scene, frame);
+        show(screen)
     })?;
-    viewport.come_to_rest()?;
+    come_to_rest(screen)?;
     let orbit_ms = median_ms(|_| {
         view.orbit(DEGREES_A_FRAME.to_radians(), 0.0);
-        viewport.scene.camera = view.into();
-        viewport.frame(true).map(drop)
+        screen.parts().scene.camera = view.into();
+        show(screen)
     })?;
 
-    let stage = viewport.stage();
-    let renderer = viewport.live.renderer();
+    let (stage, _) = screen.draw(true)?;
+    let mut live = lock(screen.parts().live);
+    let renderer = live.renderer();
     let (draft, draft_triangles) = (renderer.read(), renderer.triangles());
     let final_ms = median_ms(|_| renderer.draw_afresh(&stage, &Frame::of_size(size)).map(|()| renderer.gl().finish()))?;
     let (exact, triangles) = (renderer.read(), renderer.triangles());
@@ -118,58 +126,45 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     )
 }
 
-impl Viewport {
-    fn stage(&mut self) -> Stage {
-        self.workspace.stage(&self.scene, self.scene.animation.time, Patience::Forever)
-    }
-
-    fn frame(&mut self, is_moving: bool) -> Result<Report> {
-        let stage = self.stage();
-        // A slow draft takes several calls, which all count.
-        loop {
-            let report = self.live.draw(&stage, self.size, 1.0, is_moving)?;
-            if report.redrew || report.again_in != Some(Duration::ZERO) {
-                return Ok(report);
-            }
+/// Draws until the last edit shows, as a draft if need be. A slow draft takes several frames, which all count.
+fn show(screen: &mut dyn Screen) -> Result<()> {
+    loop {
+        let (stage, report) = screen.draw(true)?;
+        if report.is_current && !stage.is_pending {
+            return Ok(());
         }
     }
+}
 
-    /// Makes `change`, and draws as the window does, never waiting long for data, until it is in a final frame.
-    fn time_change(&mut self, change: &Assignment) -> Result<ChangeTimes, Failure> {
-        self.scene
-            .assign(std::slice::from_ref(change), None)
-            .map_err(|cause| Failure::Usage(format!("--change {cause}")))?;
-        let (began, mut shown, mut longest) = (Instant::now(), None, Duration::ZERO);
-        loop {
-            let start = Instant::now();
-            let stage = self.workspace.stage(&self.scene, self.scene.animation.time, Patience::brief());
-            if let Some(problem) = stage.error() {
-                return Err(problem.message.clone().into());
-            }
-            let report = self.live.draw(&stage, self.size, 1.0, false)?;
-            longest = longest.max(start.elapsed());
-            shown = shown.or((report.is_current && !stage.is_pending).then(|| began.elapsed()));
-            if report.again_in.is_none() && !stage.is_pending {
-                let [shown_ms, final_ms, longest_frame_ms] =
-                    [shown.unwrap_or_default(), began.elapsed(), longest].map(milliseconds);
-                self.come_to_rest()?;
-                return Ok(ChangeTimes { change: change.to_string(), shown_ms, final_ms, longest_frame_ms });
-            }
+/// Makes `change`, and draws until it is in a final frame.
+fn time_change(screen: &mut dyn Screen, change: &Assignment) -> Result<ChangeTimes, Failure> {
+    let assigned = screen.parts().scene.assign(std::slice::from_ref(change), None);
+    assigned.map_err(|cause| Failure::Usage(format!("--change {cause}")))?;
+    let [shown_ms, final_ms, longest_frame_ms] = come_to_rest(screen)?.map(milliseconds);
+    Ok(ChangeTimes { change: change.to_string(), shown_ms, final_ms, longest_frame_ms })
+}
+
+/// Draws until the final frame shows and background work has ended. It gives the times until the scene first showed
+/// and until the final frame, and the longest frame's.
+fn come_to_rest(screen: &mut dyn Screen) -> Result<[Duration; 3]> {
+    let (began, mut shown, mut longest) = (Instant::now(), None, Duration::ZERO);
+    loop {
+        let start = Instant::now();
+        let (stage, report) = screen.draw(false)?;
+        if let Some(problem) = stage.error() {
+            return Err(problem.message.clone().into());
         }
-    }
-
-    /// Draws until the final frame shows and background work has ended.
-    fn come_to_rest(&mut self) -> Result<()> {
-        loop {
-            let report = self.frame(false)?;
-            match report.again_in {
-                Some(wait) => std::thread::sleep(wait),
-                None if report.wants_drafts => {
-                    let stage = self.stage();
-                    self.workspace.prepare_drafts(&stage, Patience::Forever);
-                    return Ok(());
+        longest = longest.max(start.elapsed());
+        shown = shown.or((report.is_current && !stage.is_pending).then(|| began.elapsed()));
+        match report.again_in {
+            Some(wait) => std::thread::sleep(wait),
+            None if stage.is_pending => drop(screen.parts().stage(Patience::Until(Instant::now() + WHILE_WAITING))),
+            None => {
+                let times = [shown.unwrap_or_default(), began.elapsed(), longest];
+                if report.wants_drafts {
+                    screen.parts().workspace.prepare_drafts(&stage, Patience::Forever);
                 }
-                None => return Ok(()),
+                return Ok(times);
             }
         }
     }
