@@ -123,7 +123,7 @@ impl LiveView {
         let (stage, frame) = (&stage.for_drawing(), Frame { scale, ..Frame::of_size(size) });
         self.report.redrew = false;
         if self.held.is_waiting_for(stage) {
-            return Ok(Report { again_in: Some(SLICE), is_current: false, ..self.report.clone() });
+            return Ok(Report { again_in: Some(SLICE), is_current: false, wants_drafts: false, ..self.report.clone() });
         }
         let fits = |picture: &StagedFrame| (picture.frame.size, picture.frame.scale) == (size, scale);
         let shows_stage = |picture: &StagedFrame| fits(picture) && picture.stage.draws_as(stage);
@@ -142,7 +142,10 @@ impl LiveView {
                 let quality = self.quality_for(stage);
                 self.is_draft_current = drawables(stage).all(|it| it.lods.is_current() || it.large_grid().is_some());
                 let fineness = Fineness::Draft(self.terrain_budget.vertices());
-                if let Some(detailed) = stage.for_picture(size, None, fineness, Patience::Forever).transpose()? {
+                // A mesh for a moving camera would be out of date by the next call.
+                let is_still = self.shown.as_ref().is_some_and(|shown| shown.stage.camera == stage.camera);
+                let patience = if is_still { Patience::Until(Instant::now() + SLICE) } else { Patience::Forever };
+                if let Some(detailed) = stage.for_picture(size, None, fineness, patience).transpose()? {
                     let may_pause = quality == Quality::Draft && draft_cost(&detailed) > MANY_TRIANGLES;
                     self.start(stage, detailed, Frame { quality, ..frame }, may_pause)?;
                 }
@@ -165,7 +168,7 @@ impl LiveView {
         let for_frames = if is_behind { Some(Duration::ZERO) } else { shows_draft(&self.shown).then_some(wait) };
         self.report.again_in = for_frames.into_iter().chain(tiling.again_in()).min();
         // Simplifying would take the cores from a final frame, and make each of its slices twice as long.
-        let is_finishing = self.unfinished.as_ref().is_some_and(|it| it.frame.quality == Quality::Final);
+        let is_finishing = for_frames.is_some() && !is_moving;
         self.report.wants_drafts = !is_finishing
             && self.final_cost.map_or(cost(stage) > MANY_TRIANGLES && self.renderer.gpu.is_software, |(time, _)| {
                 time > self.keeps_up
@@ -277,7 +280,7 @@ fn cost_of(drawable: &Drawable, triangles: usize) -> usize {
         Primitive::Triangles if drawable.flow_texture.is_some() => 2 * triangles + FEW_TRIANGLES,
         Primitive::Triangles => triangles,
         Primitive::Lines => 4 * count,
-        Primitive::Points => (count / 32).min(MANY_TRIANGLES / 2),
+        Primitive::Points => count.min(MANY_TRIANGLES / 2),
     }
 }
 

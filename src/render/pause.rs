@@ -24,6 +24,12 @@ impl Pause {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
+    /// Whether to stop, after a pass over the whole picture. It waits for that pass.
+    pub fn is_past_once_drawn(&self, gl: &Gl) -> bool {
+        self.deadline.inspect(|_| gl.finish());
+        self.is_past()
+    }
+
     /// Whether to stop, now that `primitives` more have been asked for.
     pub fn is_due(&mut self, gl: &Gl, primitives: usize) -> bool {
         self.unchecked += primitives;

@@ -186,6 +186,7 @@ impl Session {
     /// Joins the scene with whatever data has come.
     pub fn restage(&mut self) {
         let scene = &self.document.scene;
+        self.staged.camera = scene.camera;
         let is_edited = *scene != self.staged;
         let patience = if self.stage.is_pending && !is_edited { Patience::none() } else { Patience::brief() };
         let mut stage = self.workspace.stage(scene, scene.animation.time, patience);
@@ -208,9 +209,10 @@ impl Session {
         if stage != *self.stage {
             self.stage = Arc::new(stage);
         }
-        if is_edited || scene.camera != self.staged.camera {
+        if is_edited {
             self.staged.clone_from(scene);
         }
+        self.staged.camera = scene.camera;
         self.drop_stale_selection();
     }
 

@@ -127,7 +127,8 @@ struct Memos {
 /// By pane and object.
 #[derive(Default)]
 pub struct Annotations {
-    memos: HashMap<(usize, ObjectId), Memos>,
+    /// They are boxed, since they are large and every frame moves them all.
+    memos: HashMap<(usize, ObjectId), Box<Memos>>,
     is_pending: bool,
 }
 

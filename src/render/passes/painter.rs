@@ -124,10 +124,12 @@ impl Painter<'_> {
             true => (MAX_DRAFT_LAYERS, within.size.element_product() / DRAFT_SPARSENESS),
             false => (MAX_LAYERS, 0),
         };
-        if covered <= few_pixels || layer + 1 == most_layers {
+        let is_last = covered <= few_pixels || layer + 1 == most_layers;
+        if is_last {
             peeler.finish(self.drawer.gpu, self.target, within)?;
-            return Ok((Phase::Last { next: 0 }, false));
         }
-        Ok((Phase::Sorted { layer: layer + 1, next: 0, covered: 0 }, false))
+        let next =
+            if is_last { Phase::Last { next: 0 } } else { Phase::Sorted { layer: layer + 1, next: 0, covered: 0 } };
+        Ok((next, self.pause.is_past_once_drawn(&self.drawer.gpu.gl)))
     }
 }

@@ -135,6 +135,9 @@ impl PaneTarget {
             if is_starting {
                 g_buffer.shade(drawer.gpu, &view, &plan.opaque, target)?;
                 self.phase = Phase::First { next: 0 };
+                if supersamples && pause.is_past_once_drawn(&drawer.gpu.gl) {
+                    return Ok(false);
+                }
             }
         }
         let peeler = peeler.as_ref().filter(|_| plan.needs_peeling);

@@ -5,8 +5,10 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::UVec2;
+use rayon::prelude::*;
 
 use super::coverage::Coverage;
+use super::interpolate::{Strip, Wanted};
 use super::order::Sighted;
 use super::scan::Scanner;
 use super::source::Sources;
@@ -18,9 +20,9 @@ const PIXELS_PER_TRIANGLE: usize = 16;
 
 /// Some rows, and how far their drawing has come.
 pub struct Band {
-    pub rows: Range<usize>,
+    rows: Range<usize>,
     /// It is made by the thread that draws it, in whose cache it then is.
-    pub coverage: Option<Coverage>,
+    coverage: Option<Coverage>,
     width: usize,
 }
 
@@ -54,6 +56,13 @@ impl Band {
     pub fn draw(&mut self, clusters: &[Sighted], sources: &Sources<'_>) {
         let coverage = self.coverage.get_or_insert_with(|| Coverage::new(self.width, self.rows.clone()));
         dispatch!(Level::new(), simd => draw(simd, coverage, clusters, sources));
+    }
+
+    /// What it has drawn in `rows`, which begin with a strip.
+    pub fn strips(&self, rows: Range<usize>, sources: &Sources<'_>, wanted: Wanted) -> Vec<Strip> {
+        let Range { start, end } = rows.start.max(self.rows.start)..rows.end.min(self.rows.end);
+        let strip = |at: usize| Strip::new(self.coverage.as_ref()?, sources, at..end.min(at + ROWS_PER_STRIP), wanted);
+        (start..end).into_par_iter().step_by(ROWS_PER_STRIP).with_max_len(1).filter_map(strip).collect()
     }
 }
 

@@ -153,9 +153,11 @@ impl Strip {
         }
         if let Some(colors) = source.colors {
             let mut color = u32x8::splat(simd, 0);
-            for channel in 0..4 {
-                let corners = Triple::of_corners(simd, triangles, |vertex| colors[vertex][channel].into());
-                color |= whole(weights.dot(corners), 255.0) << (8 * channel as u32);
+            for shift in (0..u32::BITS).step_by(8) {
+                let corners = Triple::of_corners(simd, triangles, |vertex| {
+                    ((u32::from_le_bytes(colors[vertex]) >> shift) as u8).into()
+                });
+                color |= whole(weights.dot(corners), 255.0) << shift;
             }
             pixels.write(&mut self.colors, |lane| color[lane].to_le_bytes());
         }

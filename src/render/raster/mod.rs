@@ -41,9 +41,9 @@ const FEWEST_SMALL_TRIANGLES: usize = 20_000;
 const MOST_PIXELS_PER_SMALL_TRIANGLE: usize = 40;
 /// Each takes a pass over the screen.
 const MAX_TEXTURED_BATCHES: usize = 4;
-/// Some ten milliseconds of work for each core, after which a slow frame may pause.
-const CLUSTERS_PER_STEP: usize = 1 << 12;
-const PIXELS_PER_STEP: usize = 1 << 18;
+/// At most some twenty milliseconds of work for each core, after which a slow frame may pause.
+const CLUSTERS_PER_STEP: usize = 1 << 14;
+const PIXELS_PER_STEP: usize = 1 << 19;
 
 /// Whether these opaque batches can be rasterised here, and are so dense that it pays.
 ///
@@ -136,30 +136,26 @@ impl Rasterizer {
             }
             sources
         });
-        while self.clusters.len() > 0 {
+        let (width, height) = (size.x as usize, size.y as usize);
+        let rows_per_step = (PIXELS_PER_STEP * cores).div_ceil(width.max(1)).next_multiple_of(ROWS_PER_STRIP);
+        while self.rows_done < height {
             let most = pause.deadline.map_or(usize::MAX, |_| CLUSTERS_PER_STEP * cores);
             let step = &self.clusters.as_slice()[..self.clusters.len().min(most)];
-            threads::run(|| self.bands.par_iter_mut().with_max_len(1).for_each(|band| band.draw(step, &sources)));
-            self.clusters.nth(step.len() - 1);
-            if pause.is_past() {
-                return false;
-            }
-        }
-        let (width, height) = (size.x as usize, size.y as usize);
-        while self.rows_done < height {
-            let rows = (PIXELS_PER_STEP * cores).div_ceil(width).next_multiple_of(ROWS_PER_STRIP);
-            let end = height.min(self.rows_done + rows);
-            let starts = (self.rows_done..end).into_par_iter().step_by(ROWS_PER_STRIP).with_max_len(1);
-            let strip = |start: usize| {
-                let coverage = self.bands.iter().find(|band| band.rows.contains(&start))?.coverage.as_ref()?;
-                Strip::new(coverage, &sources, start..end.min(start + ROWS_PER_STRIP), wanted)
+            // The last clusters share a step with the first rows, so that no core waits for another's band.
+            let count = if step.len() == self.clusters.len() { rows_per_step } else { 0 };
+            let rows = self.rows_done..height.min(self.rows_done + count);
+            let work = |band: &mut Band| {
+                band.draw(step, &sources);
+                band.strips(rows.clone(), &sources, wanted)
             };
-            for strip @ Strip { columns, rows, .. } in &threads::run(|| starts.filter_map(strip).collect::<Vec<_>>()) {
+            let strips: Vec<_> = threads::run(|| self.bands.par_iter_mut().with_max_len(1).map(work).collect());
+            for strip @ Strip { columns, rows, .. } in strips.iter().flatten() {
                 let first = origin + IVec2::new(columns.start as i32, rows.start as i32);
                 store(Rect { origin: first, size: UVec2::new(columns.len() as u32, rows.len() as u32) }, strip);
             }
-            self.rows_done = end;
-            if end < height && pause.is_past() {
+            step.len().checked_sub(1).and_then(|last| self.clusters.nth(last));
+            self.rows_done = rows.end;
+            if self.rows_done < height && pause.is_past() {
                 return false;
             }
         }

@@ -19,7 +19,9 @@ use crate::gl::{Buffer, Primitive};
 use crate::scene::Style;
 
 /// A software driver would hold the window up to copy more vertices than this, so it gets those of each step in turn.
-const MOST_KEPT_VERTICES: usize = 1_200_000;
+const MOST_KEPT_VERTICES: usize = 400_000;
+/// A simplified draft names vertices from all over its mesh, so keeping them is worth a longer wait.
+const MOST_KEPT_FOR_DRAFTS: usize = 1_200_000;
 
 pub fn variant(view: &PaneView<'_>, batch: &Batch<'_>) -> Variant {
     let mut variant = Variant::new("surface.vert", "surface.frag");
@@ -41,7 +43,9 @@ pub fn submit(
     (size, samples_centers): (UVec2, bool),
 ) -> Result<()> {
     gpu.triangles += batch.range.len();
-    let is_small = batch.range.len() < culler::FEWEST_TRIANGLES && batch.mesh().positions.len() <= MOST_KEPT_VERTICES;
+    let keeps_vertices =
+        batch.mesh().positions.len() <= batch.draft.map_or(MOST_KEPT_VERTICES, |_| MOST_KEPT_FOR_DRAFTS);
+    let is_small = batch.range.len() < culler::FEWEST_TRIANGLES && keeps_vertices;
     if !gpu.is_software || batch.drawable.style == Style::Wireframe || is_small {
         let (vertices, indices) = (Vertices::of(gpu, view, batch, pass, &Subset::All)?, gpu.buffer(batch.triangles)?);
         gpu.draw(Primitive::Triangles, &vertices.attributes(), &indices, batch.range.clone());
@@ -58,7 +62,7 @@ pub fn submit(
         true => threads::run(|| triangles.par_chunks(STEP_SIZE).map(keep).collect::<Vec<_>>()).concat(),
         false => keep(triangles),
     };
-    let subset = if mesh.positions.len() > MOST_KEPT_VERTICES { Subset::used_by(&mut kept) } else { Subset::All };
+    let subset = if keeps_vertices { Subset::All } else { Subset::used_by(&mut kept) };
     let vertices = Vertices::of(gpu, view, batch, pass, &subset)?;
     gpu.draw(Primitive::Triangles, &vertices.attributes(), &Buffer::new(&gpu.gl, &kept)?, 0..kept.len());
     Ok(())

@@ -126,7 +126,7 @@ impl DrawableData {
         if let Some(piece) = last_final.as_ref().filter(|piece| serves(piece, most)) {
             return Some(piece.clone());
         }
-        last_draft.take_if(|piece| !serves(piece, most / DRAFT_SAVING));
+        last_draft.take_if(|piece| piece.strides != wanted && !serves(piece, most / DRAFT_SAVING));
         Some(last_draft.get_or_insert_with(|| self.start(grid, wanted)).clone())
     }
 }

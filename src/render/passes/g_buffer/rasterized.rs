@@ -114,7 +114,7 @@ impl RasterizedGBuffer {
         }
         self.sample_pictures(gpu, view, opaque)?;
         self.stage = Stage::Full;
-        Ok(!pause.is_past())
+        Ok(!pause.is_past_once_drawn(&gpu.gl))
     }
 
     fn sample_pictures(&self, gpu: &mut Gpu, view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Result<()> {
