@@ -132,7 +132,7 @@ fn a_draft_that_keeps_every_triangle_is_the_final_picture_and_stays_chosen() {
 #[test]
 fn a_mesh_too_large_to_copy_is_drawn_step_by_step_as_the_driver_draws_it() {
     // Fog is for the driver, and a draft's triangles name vertices from all over the mesh.
-    let mut studio = Studio::new(&format!("fog.mode = 'linear'\n{TORUS}contour = {{ field = 'x' }}"));
+    let mut studio = Studio::new(&format!("fog.end = 9\n{TORUS}contour = {{ field = 'x' }}"));
     studio.set("objects.0.shape.resolution=[1300, 1000]");
     let stage = studio.stage();
     studio.workspace.prepare_drafts(&stage, Patience::Forever);
