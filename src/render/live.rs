@@ -13,8 +13,10 @@ use self::terrain_budget::TerrainBudget;
 use super::frame::{Frame, Quality};
 use super::held_picture::HeldPicture;
 use super::image_diff::pixels_off;
+use super::materials::textures::has_tiled_pictures;
 use super::renderer::Renderer;
 use super::tiles::Detail;
+use super::visibility::Opacity;
 use crate::base::{Patience, Result};
 use crate::data::Primitive;
 use crate::workspace::{Drawable, Fineness, Stage};
@@ -135,7 +137,7 @@ impl LiveView {
         match self.unfinished.take() {
             // A slow draft is finished even if it is out of date, or nothing would show during a drag.
             Some(picture) if fits(&picture) && (is_current || picture.frame.quality == Quality::Draft) => {
-                self.work_on(picture, true)?
+                self.work_on(picture, Some(Instant::now() + SLICE))?
             }
             _ if !is_current && !self.has_pictures(stage, &frame)? => {}
             _ if !is_current => {
@@ -146,7 +148,9 @@ impl LiveView {
                 let is_still = self.shown.as_ref().is_some_and(|shown| shown.stage.camera == stage.camera);
                 let patience = if is_still { Patience::Until(Instant::now() + SLICE) } else { Patience::Forever };
                 if let Some(detailed) = stage.for_picture(size, None, fineness, patience).transpose()? {
-                    let may_pause = quality == Quality::Draft && draft_cost(&detailed) > MANY_TRIANGLES;
+                    let is_slow =
+                        draft_cost(&detailed) > MANY_TRIANGLES || (!is_moving && is_slow_however_light(stage));
+                    let may_pause = quality == Quality::Draft && is_slow;
                     self.start(stage, detailed, Frame { quality, ..frame }, may_pause)?;
                 }
             }
@@ -219,13 +223,13 @@ impl LiveView {
         self.draft_to_judge.take_if(|_| !may_pause || frame.quality == Quality::Draft);
         self.renderer.begin(&detailed, &frame, Detail::AtHand)?;
         let detailed = stage.has_large_terrain().then(|| detailed.into_owned());
-        self.work_on(StagedFrame { stage: stage.clone(), detailed, frame, spent: since.elapsed(), since }, may_pause)
+        let picture = StagedFrame { stage: stage.clone(), detailed, frame, spent: since.elapsed(), since };
+        self.work_on(picture, may_pause.then(|| since + SLICE))
     }
 
-    fn work_on(&mut self, mut picture: StagedFrame, may_pause: bool) -> Result<()> {
+    fn work_on(&mut self, mut picture: StagedFrame, deadline: Option<Instant>) -> Result<()> {
         let start = Instant::now();
         let drawn = picture.detailed.as_ref().unwrap_or(&picture.stage);
-        let deadline = may_pause.then(|| start + SLICE);
         let Some(is_finished) = self.held.advance(&mut self.renderer, drawn, &picture.frame, deadline)? else {
             (self.shown, self.draft_to_judge) = (None, None);
             return Ok(());
@@ -293,6 +297,14 @@ fn draft_cost(stage: &Stage) -> usize {
         drawable.lods.best().map_or(&drawable.surface.model.mesh.triangles, |draft| &draft.triangles).len()
     };
     drawables(stage).map(|drawable| cost_of(drawable, count(drawable))).sum()
+}
+
+/// Large pictures and terrains share the cores with their work in the background, and glass is drawn in several layers.
+fn is_slow_however_light(stage: &Stage) -> bool {
+    let has_glass = |drawable: &Drawable| {
+        drawable.materials.iter().flatten().any(|resolved| Opacity::of(drawable, resolved) == Opacity::Translucent)
+    };
+    stage.has_large_terrain() || stage.panes.iter().any(has_tiled_pictures) || drawables(stage).any(has_glass)
 }
 
 /// Whether comparing a draft with its final frame can tell how good the simplified meshes are. A flow texture's

@@ -145,7 +145,9 @@ impl PaneTarget {
         while !matches!(self.phase, Phase::Finish) {
             let (phase, is_paused) = painter.work_on(self.phase)?;
             self.phase = phase;
-            if is_paused {
+            // Resolving a final frame's samples is a step of its own.
+            let resolves_next = matches!(phase, Phase::Finish) && !view.is_draft;
+            if is_paused || (resolves_next && painter.pause.is_past_once_drawn(&painter.drawer.gpu.gl)) {
                 return Ok(false);
             }
         }

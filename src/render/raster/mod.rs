@@ -42,7 +42,8 @@ const MOST_PIXELS_PER_SMALL_TRIANGLE: usize = 40;
 /// Each takes a pass over the screen.
 const MAX_TEXTURED_BATCHES: usize = 4;
 /// At most some twenty milliseconds of work for each core, after which a slow frame may pause.
-const CLUSTERS_PER_STEP: usize = 1 << 14;
+const CLUSTERS_PER_STEP: usize = 1 << 12;
+const PACKED_CLUSTERS_PER_STEP: usize = 1 << 14;
 const PIXELS_PER_STEP: usize = 1 << 19;
 
 /// Whether these opaque batches can be rasterised here, and are so dense that it pays.
@@ -138,8 +139,10 @@ impl Rasterizer {
         });
         let (width, height) = (size.x as usize, size.y as usize);
         let rows_per_step = (PIXELS_PER_STEP * cores).div_ceil(width.max(1)).next_multiple_of(ROWS_PER_STRIP);
+        let are_packed = batches.iter().all(|batch| batch.draft.is_some());
+        let per_core = if are_packed { PACKED_CLUSTERS_PER_STEP } else { CLUSTERS_PER_STEP };
+        let most = pause.deadline.map_or(usize::MAX, |_| per_core * cores);
         while self.rows_done < height {
-            let most = pause.deadline.map_or(usize::MAX, |_| CLUSTERS_PER_STEP * cores);
             let step = &self.clusters.as_slice()[..self.clusters.len().min(most)];
             // The last clusters share a step with the first rows, so that no core waits for another's band.
             let count = if step.len() == self.clusters.len() { rows_per_step } else { 0 };
