@@ -1,7 +1,7 @@
 //! Where band edges go.
 
 use super::{Histogram, MAX_BANDS};
-use crate::base::{choice, exponent_of};
+use crate::base::{SOLVER_TOLERANCE, choice, exponent_of};
 
 choice! {
     /// How edges are spread over a range.
@@ -33,10 +33,16 @@ pub fn band_edges(spacing: Spacing, range: [f64; 2], count: usize, distribution:
         return vec![(low - margin).max(f64::MIN), (low + margin).min(f64::MAX)];
     }
     let count = count.clamp(1, MAX_BANDS);
+    let (slack, reach) = (high * SOLVER_TOLERANCE - low * SOLVER_TOLERANCE, low.abs().max(high.abs()));
+    // So slight an overshoot widens the band at that end, and does not get one of its own.
+    let covering = |edges: Vec<f64>| {
+        let (&first, &last) = (edges.first()?, edges.last()?);
+        Some(between(first.min(low), last.max(high), edges[1..].iter().copied().filter(|&edge| edge < last)))
+    };
     let edges = match spacing {
         Spacing::Equal => None,
-        Spacing::Round => round(low, high, count),
-        Spacing::Symmetric => symmetric(low.abs().max(high.abs()), count),
+        Spacing::Round => round(low + slack, high - slack, count).and_then(covering),
+        Spacing::Symmetric => symmetric(reach - slack, count).and_then(covering),
         Spacing::Logarithmic => Some(between(low, high, logarithmic(low, high, count))),
         Spacing::EqualArea => (distribution.and_then(|histogram| histogram.quantiles([low, high], count)))
             .map(|quantiles| between(low, high, quantiles)),

@@ -15,6 +15,8 @@ choice! {
     }
 }
 
+/// An iterative solver leaves a bounded field outside its bounds by less than this share of the range.
+pub const SOLVER_TOLERANCE: f64 = 1e-6;
 /// A label may miss its edge by this share of the narrower band beside it.
 const TOLERANCE: f64 = 0.005;
 /// An edge of this many digits or fewer was probably chosen, so it is written in full.
@@ -64,9 +66,12 @@ pub fn edge_labels(edges: &[f64], format: NumberFormat, digits: Option<u8>) -> V
     let format = settled(format, edges);
     let widths: Vec<f64> = edges.windows(2).map(|pair| pair[1] - pair[0]).collect();
     let narrowest = |widths: &[f64]| widths.iter().copied().reduce(f64::min);
+    let slack = widths.iter().map(|width| width * SOLVER_TOLERANCE).sum::<f64>();
     let shorten = |(index, &edge): (usize, &f64)| {
         let beside = &widths[index.saturating_sub(1)..widths.len().min(index + 1)];
-        shortest_within(edge, narrowest(beside).unwrap_or(edge.abs()) * TOLERANCE)
+        let tolerance = narrowest(beside).unwrap_or(edge.abs()) * TOLERANCE;
+        let lies_beyond_zero = index == if edge < 0.0 { 0 } else { widths.len() };
+        if lies_beyond_zero && edge.abs() < slack.min(tolerance) { 0.0 } else { shortest_within(edge, tolerance) }
     };
     let short: Vec<f64> = edges.iter().enumerate().map(shorten).collect();
     let needed = |value: f64| decimals_of(value, format);
@@ -165,6 +170,8 @@ mod tests {
         for (edges, format, digits, expected) in [
             (&[0.0, 0.25, 0.5][..], Automatic, None, "0.00 0.25 0.50"),
             (&[-0.1, -1e-17, 0.1 + 0.2], Automatic, None, "-0.1 0.0 0.3"),
+            (&[-1.0, -0.5, 8e-7], Automatic, None, "-1.0 -0.5 0.0"),
+            (&[1e-7, 1.0, 10.0], Automatic, None, "1e-7 1e0 1e1"),
             (&[94.0, 127.666_666, 161.333_333], Automatic, None, "94.0 127.7 161.3"),
             (&[0.0, 100.5, 200.0], Automatic, None, "0.0 100.5 200.0"),
             (&[1e9 - 1.0, 1e9, 1e9 + 1.0], Automatic, None, "999999999 1000000000 1000000001"),

@@ -136,6 +136,18 @@ fn the_first_picture_is_of_the_solution() {
 }
 
 #[test]
+fn a_solvers_slight_overshoot_widens_the_end_band_and_keeps_its_value() {
+    let (low, high) = (-1.2e-9, 1.000_000_03);
+    let scalars = Scalars::from_cell_values("alpha", vec![low, high]);
+    assert_eq!([scalars.value(0), scalars.value(1)], [low, high]);
+    let edges = band_edges(Spacing::Round, scalars.range.unwrap(), 5, None);
+    assert_eq!(edges, [low, 0.2, 0.4, 0.6, 0.8, high]);
+    assert_eq!(drape::base::edge_labels(&edges, Default::default(), None), ["0.0", "0.2", "0.4", "0.6", "0.8", "1.0"]);
+    assert_eq!(band_edges(Spacing::Symmetric, [low, high], 4, None), [-1.0, -0.5, 0.0, 0.5, high]);
+    assert_eq!(band_edges(Spacing::Round, [-1e-4, 1.0], 5, None), [-0.25, 0.0, 0.25, 0.5, 0.75, 1.0]);
+}
+
+#[test]
 fn round_off_adds_no_band_and_leaves_no_value_outside() {
     let cases = [
         ([-6e-18, 1.0000000000000004], [0.0, 1.0]),
