@@ -115,18 +115,19 @@ impl DistanceIndex {
         if !point.as_vec3().is_finite() {
             return f64::NAN;
         }
-        let measure = |triangle: usize| {
-            let corners = self.corners(triangle).map(|corner| corner - point);
+        let from_point = |triangle: usize| self.corners(triangle).map(|corner| corner - point);
+        let measure = |corners: [DVec3; 3]| {
             let weights = nearest_to_zero(corners);
             (weights, blend(corners, weights))
         };
         // The boxes and the point are rounded to f32, which must never hide a nearer triangle.
         let size = point.abs().max_element();
         let reach = |way: DVec3| (way.length() + 1e-6 * (way.length() + size)) as f32;
-        let (first, (mut weights, mut way)) = (*nearest, measure(*nearest));
+        let (first, (mut weights, mut way)) = (*nearest, measure(from_point(*nearest)));
         let mut limit = reach(way);
         self.tree.search(point.as_vec3(), limit, &mut |triangle| {
-            if let Some(found) = (triangle != first).then(|| measure(triangle))
+            let corners = from_point(triangle);
+            if let Some(found) = (triangle != first && !lies_beyond(corners, way)).then(|| measure(corners))
                 && found.1.length_squared() < way.length_squared()
             {
                 ((weights, way), *nearest, limit) = (found, triangle, reach(found.1));
@@ -180,6 +181,14 @@ fn welded(mesh: &Mesh) -> Vec<[u32; 3]> {
     }
     let first = first_of_each_position(&mesh.positions);
     primitives.map(|triangle| triangle.map(|vertex| first[vertex as usize])).collect()
+}
+
+/// A quick test that may prove all of a triangle to be further from the origin than `point` is.
+///
+/// No part of it is nearer than its least extent toward one corner. From afar, that is much tighter than its box.
+fn lies_beyond([a, b, c]: [DVec3; 3], point: DVec3) -> bool {
+    let least = a.dot(a).min(a.dot(b)).min(a.dot(c)).max(0.0);
+    least * least > point.length_squared() * a.dot(a)
 }
 
 fn area_vector([a, b, c]: [DVec3; 3]) -> DVec3 {

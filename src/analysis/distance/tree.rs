@@ -5,6 +5,11 @@ use rayon::prelude::*;
 
 use crate::base::{CHUNK, Progress, Result};
 
+/// Above this many levels the nearer branch is taken first. Within them, finding it costs more than it saves.
+const UNORDERED_LEVELS: usize = 4;
+/// The items below one node of those levels, which a byte can count.
+const MOST_SWEPT: usize = 1 << (2 * UNORDERED_LEVELS);
+
 /// Four boxes, laid out so that a point is tested against all of them at once.
 #[derive(Clone, Copy)]
 struct Node {
@@ -58,7 +63,7 @@ impl Tree {
         Ok(Self { levels: std::iter::successors(Some(lowest), above).collect() })
     }
 
-    /// Calls `visit` for each item whose box is within `reach` of `point`, nearer ones first. It gives the new reach.
+    /// Calls `visit` for each item whose box is within `reach` of `point`. It gives the new reach.
     pub fn search(&self, point: Vec3, reach: f32, visit: &mut impl FnMut(usize) -> f32) {
         let point = point.to_array().map(Vec4::splat);
         self.descend(self.levels.len() - 1, 0, &point, &mut (reach * reach).min(f32::MAX), visit);
@@ -72,6 +77,9 @@ impl Tree {
         limit: &mut f32,
         visit: &mut impl FnMut(usize) -> f32,
     ) {
+        if level < UNORDERED_LEVELS {
+            return self.sweep(level, node, point, limit, visit);
+        }
         let mut distances = self.levels[level][node].squared_distances(point);
         loop {
             let least = distances.min_element();
@@ -81,10 +89,26 @@ impl Tree {
             let is_least = distances.cmpeq(Vec4::splat(least));
             let place = is_least.bitmask().trailing_zeros() as usize;
             distances[place] = f32::INFINITY;
-            match level.checked_sub(1) {
-                Some(below) => self.descend(below, 4 * node + place, point, limit, visit),
-                None => *limit = visit(4 * node + place).powi(2).min(*limit),
+            self.descend(level - 1, 4 * node + place, point, limit, visit);
+        }
+    }
+
+    /// Lists the nodes within reach a level at a time, which takes no branch that the processor could mispredict.
+    fn sweep(&self, top: usize, node: usize, point: &[Vec4; 3], limit: &mut f32, visit: &mut impl FnMut(usize) -> f32) {
+        let ([mut nodes, mut below], mut count) = ([&mut [0_u8; MOST_SWEPT], &mut [0; MOST_SWEPT]], 1);
+        for (depth, level) in self.levels[..=top].iter().rev().enumerate() {
+            let level = &level[node << (2 * depth)..];
+            for &at in &nodes[..std::mem::take(&mut count)] {
+                let is_near = level[usize::from(at)].squared_distances(point).cmple(Vec4::splat(*limit)).bitmask();
+                for place in 0..4 {
+                    below[count % MOST_SWEPT] = 4 * at + place;
+                    count += (is_near >> place & 1) as usize;
+                }
             }
+            (nodes, below) = (below, nodes);
+        }
+        for &at in &nodes[..count] {
+            *limit = visit((node << (2 * top + 2)) + usize::from(at)).powi(2).min(*limit);
         }
     }
 }

@@ -45,7 +45,7 @@ impl Piece {
         progress: &Progress,
     ) -> Result<Self> {
         let mut builder = PieceBuilder::new(drawable, file_from_world);
-        let mesh = builder.mesh;
+        let (mesh, mut index_of_vertex) = (builder.mesh, FxHashMap::default());
         for corners in triangles.map(|triangle| mesh.triangles[triangle].map(|vertex| vertex as usize)) {
             progress.check()?;
             match palette.zip(drawable.values.as_ref()) {
@@ -53,7 +53,13 @@ impl Piece {
                     let polygons = palette.polygons(corners.map(|at| values.exact[at]));
                     polygons.for_each(|polygon| builder.add_polygon(corners, &polygon));
                 }
-                None => builder.add_polygon(corners, &[0, 1, 2].map(|k| (DVec3::AXES[k], uv_of(mesh, corners[k])))),
+                None => {
+                    let ring = corners.map(|at| {
+                        let add = || builder.index_of(builder.vertex([at; 3], DVec3::X, uv_of(mesh, at)));
+                        *index_of_vertex.entry(at as u32).or_insert_with(add)
+                    });
+                    builder.add_ring(&ring);
+                }
             }
         }
         Ok(builder.piece)
@@ -135,6 +141,10 @@ impl<'a> PieceBuilder<'a> {
     pub fn add_polygon(&mut self, corners: [usize; 3], polygon: &[(DVec3, Vec2)]) {
         let ring: Vec<_> =
             polygon.iter().map(|&(weights, uv)| self.index_of(self.vertex(corners, weights, uv))).collect();
+        self.add_ring(&ring);
+    }
+
+    fn add_ring(&mut self, ring: &[u32]) {
         // A mirror would turn the faces inside out.
         let [second, third] = if self.linear.determinant() < 0.0 { [1, 0] } else { [0, 1] };
         self.piece.indices.extend(ring[1..].windows(2).flat_map(|side| [ring[0], side[second], side[third]]));
