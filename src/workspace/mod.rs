@@ -29,7 +29,7 @@ mod values;
 mod variants;
 mod watch;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -53,6 +53,7 @@ use pipeline::{Other, Request};
 pub use problem::Problem;
 pub(crate) use raster_field::is_raster;
 pub(crate) use recovery::{Orphan, Recovery, Unsaved};
+use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use shared_bands::are_comparable;
 pub(crate) use stage::subject_of;
 pub use stage::{Item, Plot, Stage};
@@ -77,7 +78,7 @@ use crate::scene::{self, Contour, Cull, Diagnostic, Object, ObjectId, Scene, Ste
 pub struct Workspace {
     file_cache: FileCache,
     /// By [`SceneVariant::key`] and object.
-    objects: HashMap<(usize, ObjectId), ObjectData>,
+    objects: FxHashMap<(usize, ObjectId), ObjectData>,
     /// Keeps files that were just opened in the cache until the scene has taken them up.
     opened: Option<Opened>,
     /// The last stage if it was complete, with its scene and time. It serves until more than the camera changes.
@@ -96,7 +97,7 @@ struct Staging<'a> {
 impl Workspace {
     /// `waker` is called, from any thread, whenever there is something new to show.
     pub fn new(purpose: Purpose, waker: Waker) -> Self {
-        Self { file_cache: FileCache::new(purpose, waker), objects: HashMap::new(), opened: None, complete: None }
+        Self { file_cache: FileCache::new(purpose, waker), objects: FxHashMap::default(), opened: None, complete: None }
     }
 
     /// For a command that waits for all of its data.
@@ -160,7 +161,7 @@ impl Workspace {
         let mut problems = Vec::new();
         let lettering = Arc::new(Lettering::of(scene, &mut problems));
         staging.problems.extend(problems.into_iter().filter_map(|problem| first.zip(Some(problem))));
-        let in_use: HashSet<_> = variants
+        let in_use: FxHashSet<_> = variants
             .iter()
             .flat_map(|variant| scene::walk(&variant.objects).map(|object| (variant.key, object.id())))
             .collect();

@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, UVec2};
+use rustc_hash::FxHashSet;
 
 use super::{Content, Drawable, DrawableData, Lettering, Pane, Problem, Room};
 use crate::analysis::Bands;
@@ -102,14 +103,9 @@ impl Stage {
 
     /// The items that stand for the scene's own objects, each with its pane. Side by side, an object's first counts.
     pub fn own_items(&self) -> Vec<(usize, &Item)> {
-        let mut own: Vec<(usize, &Item)> = Vec::new();
-        for (index, pane) in self.own_panes() {
-            let earlier = own.len();
-            for item in &pane.items {
-                own.extend(own[..earlier].iter().all(|(_, other)| other.id != item.id).then_some((index, item)));
-            }
-        }
-        own
+        let all = self.own_panes().flat_map(|(index, pane)| pane.items.iter().map(move |item| (index, item)));
+        let mut seen = FxHashSet::default();
+        all.filter(|(_, item)| !self.is_side_by_side() || seen.insert(item.id)).collect()
     }
 
     fn own_panes(&self) -> impl Iterator<Item = (usize, &Pane)> {

@@ -8,8 +8,6 @@ mod pins;
 mod sampled;
 mod y_axes;
 
-use std::collections::{HashMap, HashSet};
-
 pub use charts::{drawn_position, probe_name};
 pub use curves::Trace;
 use curves::{History, ReadHistory, TraceLine};
@@ -17,6 +15,7 @@ use levels::FindLevels;
 pub use levels::Level;
 pub use pins::Probe;
 use pins::{Extreme, FindExtremes, ReadProbes};
+use rustc_hash::{FxHashMap, FxHashSet};
 use sampled::{IndexModel, Sampled};
 
 use super::chart::Chart;
@@ -63,15 +62,24 @@ impl Annotated<'_> {
 }
 
 /// A note belongs to the first item of a pane that it may be pinned to.
-fn notes_on<'a>(stage: &'a Stage, pane: usize, item: &Item) -> Vec<(usize, &'a Note)> {
-    let notes = stage.lettering.notes.iter().enumerate().filter(|(_, (note, objects))| {
+fn pinned_notes(stage: &Stage, pane: usize) -> FxHashMap<ObjectId, Vec<(usize, &Note)>> {
+    let mut pinned = FxHashMap::<_, Vec<_>>::default();
+    for (index, (note, objects)) in stage.lettering.notes.iter().enumerate() {
         let mut items = stage.panes[pane].items.iter().map(|item| item.id);
-        let is_here = note.pane.is_none_or(|own| own == pane || !stage.is_side_by_side());
-        note.at.is_some()
-            && is_here
-            && items.find(|id| objects.as_ref().is_none_or(|ids| ids.contains(id))) == Some(item.id)
-    });
-    notes.map(|(index, (note, _))| (index, note)).collect()
+        if note.at.is_some()
+            && note.pane.is_none_or(|own| own == pane || !stage.is_side_by_side())
+            && let Some(id) = items.find(|id| objects.as_ref().is_none_or(|ids| ids.contains(id)))
+        {
+            pinned.entry(id).or_default().push((index, note));
+        }
+    }
+    pinned
+}
+
+/// Whether it has any annotation other than notes.
+fn is_marked(item: &Item) -> bool {
+    let has_labels = item.plot.as_ref().is_some_and(|plot| plot.contour.markers || plot.contour.isoline_labels);
+    has_labels || has_line(item) || !item.probes.is_empty() || !item.rulers.is_empty()
 }
 
 fn has_line(item: &Item) -> bool {
@@ -127,8 +135,7 @@ struct Memos {
 /// By pane and object.
 #[derive(Default)]
 pub struct Annotations {
-    /// They are boxed, since they are large and every frame moves them all.
-    memos: HashMap<(usize, ObjectId), Box<Memos>>,
+    memos: FxHashMap<(usize, ObjectId), Memos>,
     is_pending: bool,
 }
 
@@ -136,16 +143,19 @@ impl Annotations {
     /// The small panes of a grid of looks have no room for labels, so only the first gets them.
     pub fn of<'a>(&mut self, page: &Page<'a>) -> Vec<Annotated<'a>> {
         let (stage, mut earlier, mut all) = (page.stage, std::mem::take(self).memos, Vec::new());
-        let own: HashSet<_> = stage.own_items().into_iter().map(|(pane, item)| (pane, item.id)).collect();
+        let own: FxHashSet<_> = stage.own_items().into_iter().map(|(pane, item)| (pane, item.id)).collect();
         let panes = stage.panes.iter().zip(stage.areas(page.size)).enumerate();
         for (index, (pane, area)) in
             panes.take(if stage.is_split() || stage.is_side_by_side() { usize::MAX } else { 1 })
         {
+            let mut pinned = pinned_notes(stage, index);
             for item in &pane.items {
-                let key = (index, item.id);
-                let mut memos = earlier.remove(&key).unwrap_or_default();
-                all.push(self.annotate(page, item, (index, area), own.contains(&key), &mut memos));
-                self.memos.insert(key, memos);
+                let (key, notes) = ((index, item.id), pinned.remove(&item.id).unwrap_or_default());
+                if !notes.is_empty() || is_marked(item) {
+                    let mut memos = earlier.remove(&key).unwrap_or_default();
+                    all.push(self.annotate(page, (item, notes), (index, area), own.contains(&key), &mut memos));
+                    self.memos.insert(key, memos);
+                }
             }
         }
         all
@@ -165,13 +175,12 @@ impl Annotations {
     fn annotate<'a>(
         &mut self,
         page: &Page<'a>,
-        item: &'a Item,
+        (item, notes): (&'a Item, Vec<(usize, &'a Note)>),
         (pane, area): (usize, PaneArea),
         is_editable: bool,
         memos: &mut Memos,
     ) -> Annotated<'a> {
         let (whole, shown) = (&item.content.source.model, &item.content.shown);
-        let notes = notes_on(page.stage, pane, item);
         let is_deformed = item.main.surface.recipe.deformation.is_some();
         let reads_notes = notes.iter().any(|(_, note)| is_deformed || note.text.contains("{value}"));
         let is_sampled =

@@ -11,8 +11,8 @@ use egui::{
 
 use self::menus::Edit;
 use self::row_widget::ROW_HEIGHT;
-use self::rows::{Entry, Row, Tree};
-use super::edits::{sets_of, toggle_visible};
+use self::rows::{Entry, Row, Tree, source_of};
+use super::edits::toggle_visible;
 use super::icons::{self, Icon};
 use super::panels::{self, Tab};
 use super::{Command, Context, Detail, Selection, gallery};
@@ -85,7 +85,8 @@ impl Outliner {
     }
 
     fn filter_field(&mut self, ui: &mut Ui, context: &Context<'_>) {
-        if scene::walk(&context.scene.objects).any(|object| sets_of(context.workspace, object.id()).len() > MANY_SETS) {
+        let mut sources = scene::walk(&context.scene.objects).filter_map(|it| source_of(it, context.workspace));
+        if sources.any(|source| source.model.sets.len() > MANY_SETS) {
             let field = TextEdit::singleline(&mut self.tree.filter).hint_text("Find a part").margin(vec2(6.0, 3.0));
             ui.add(field.desired_width(f32::INFINITY)).accessible_name("Find a part");
         } else {

@@ -9,7 +9,7 @@ use crate::ui::icons::Icon;
 use crate::ui::parts::{SetGroup, Visibility};
 use crate::ui::widgets::grouped;
 use crate::ui::{Detail, Selection};
-use crate::workspace::Workspace;
+use crate::workspace::{Source, Workspace};
 
 /// A group of more sets than this starts folded.
 const FEW_SETS: usize = 12;
@@ -117,9 +117,10 @@ impl Tree {
         workspace: &'a Workspace,
         rows: &mut Vec<Row<'a>>,
     ) {
-        let model = workspace.content(object.id()).map(|content| &*content.source.opened);
+        let source = source_of(object, workspace);
+        let model = source.map(|source| &*source.opened);
         let model = model.filter(|model| model.parts.len() > 1 && model.nodes.len() + model.materials.len() > 0);
-        let sets = match sets_of(workspace, object.id()) {
+        let sets = match source.map_or(&[][..], |source| &source.model.sets) {
             // One block is the whole model.
             [only] if only.kind == SetKind::Block => &[],
             sets => sets,
@@ -182,6 +183,12 @@ impl Tree {
         let is_wanted = |set: &&NamedSet| wanted.is_empty() || set.name.to_lowercase().contains(&wanted);
         sets.iter().filter(|set| SetGroup::of(set) == group).filter(is_wanted).collect()
     }
+}
+
+/// Only a file has parts and sets, so the data of a scene's many shapes is not looked at.
+pub fn source_of<'a>(object: &Object, workspace: &'a Workspace) -> Option<&'a Source> {
+    object.file.as_ref()?;
+    Some(&workspace.content(object.id())?.source)
 }
 
 /// What has been added to a result, and whether each is visible.
