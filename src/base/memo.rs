@@ -20,11 +20,15 @@ pub trait Task: Clone + PartialEq + Send + Sync + 'static {
     }
 }
 
+type Pending<T> = Job<Handle<<T as Task>::Output>>;
+
 /// Owns at most one job, and the last good value. Dropping it cancels the job.
+///
+/// Its tasks are boxed, since they may be large and a scene may have thousands of memos.
 pub struct Memo<T: Task> {
-    done: Option<(T, Handle<T::Output>)>,
-    failed: Option<(T, Error)>,
-    running: Option<(T, Job<Handle<T::Output>>)>,
+    done: Option<(Box<T>, Handle<T::Output>)>,
+    failed: Option<(Box<T>, Error)>,
+    running: Option<(Box<T>, Pending<T>)>,
 }
 
 impl<T: Task> Default for Memo<T> {
@@ -41,7 +45,7 @@ impl<T: Task> Memo<T> {
 
     /// Moves toward `task`, and says whether it succeeded or failed within `patience`.
     pub fn settle(&mut self, task: &T, waker: &Waker, patience: Patience) -> bool {
-        self.running.take_if(|(running, _)| running != task && task.supersedes(running));
+        self.running.take_if(|(running, _)| **running != *task && task.supersedes(running));
         loop {
             if let Some((running, job)) = &self.running {
                 match job.result(patience) {
@@ -51,8 +55,8 @@ impl<T: Task> Memo<T> {
                 }
                 self.running = None;
             }
-            self.failed.take_if(|(failed, _)| failed != task);
-            if self.failed.is_some() || self.done.as_ref().is_some_and(|(done, _)| done == task) {
+            self.failed.take_if(|(failed, _)| **failed != *task);
+            if self.failed.is_some() || self.done.as_ref().is_some_and(|(done, _)| **done == *task) {
                 return true;
             }
             let (input, previous) = (task.clone(), self.value().cloned());
@@ -61,7 +65,7 @@ impl<T: Task> Memo<T> {
                     .map_or_else(|| input.run(progress), |previous| input.update(&previous, progress))
                     .map(Handle::new)
             });
-            self.running = Some((task.clone(), job));
+            self.running = Some((Box::new(task.clone()), job));
         }
     }
 
@@ -77,21 +81,22 @@ impl<T: Task> Memo<T> {
 
     /// The last good value with the task that it is for, which may be an earlier one.
     pub fn last(&self) -> Option<(&T, &Handle<T::Output>)> {
-        self.done.as_ref().map(|(task, value)| (task, value))
+        self.done.as_ref().map(|(task, value)| (&**task, value))
     }
 
     /// Why the task that is wanted now has no value.
     pub fn failure(&self) -> Option<(&T, &Error)> {
-        self.failed.as_ref().map(|(task, error)| (task, error))
+        self.failed.as_ref().map(|(task, error)| (&**task, error))
     }
 
     /// Whether it has the value of `task`, or is working on it.
     pub fn is_for(&self, task: &T) -> bool {
-        self.running.as_ref().map(|(running, _)| running).or(self.done.as_ref().map(|(done, _)| done)) == Some(task)
+        self.running.as_ref().map(|(running, _)| &**running).or(self.done.as_ref().map(|(done, _)| &**done))
+            == Some(task)
     }
 
     /// The work in hand, for showing its progress or cancelling it.
     pub fn running(&self) -> Option<(&T, &Progress)> {
-        self.running.as_ref().filter(|(_, job)| job.is_running()).map(|(task, job)| (task, job.progress()))
+        self.running.as_ref().filter(|(_, job)| job.is_running()).map(|(task, job)| (&**task, job.progress()))
     }
 }

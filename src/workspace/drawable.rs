@@ -7,7 +7,7 @@ use glam::{DAffine3, Vec3, Vec4};
 use super::terrain::{Patches, Terrain};
 use super::{Lines, Lods, MaterialTable, Plot, ResolvedMaterial, Surface, Values};
 use crate::analysis::Bands;
-use crate::base::Handle;
+use crate::base::{Handle, SharedList};
 use crate::data::{AlphaMode, Bounds, Material, Primitive, Shared};
 use crate::filters::ShapeKind;
 use crate::scene::{
@@ -66,7 +66,7 @@ pub struct Drawable {
     pub data: DrawableData,
     pub world_from_object: DAffine3,
     /// One for each slot of the table; `None` where it is hidden.
-    pub materials: Vec<Option<ResolvedMaterial>>,
+    pub materials: SharedList<Option<ResolvedMaterial>>,
     pub plot: Option<Banding>,
     pub cull: Cull,
     pub style: Style,

@@ -240,7 +240,8 @@ impl Workspace {
         let mut panes = Vec::new();
         for (variant, plotted) in looks {
             let item = |(object, place, (content, plot)): (&Object, _, _)| {
-                let mut item = Item::new(object, content, place, plot);
+                let data = self.objects.entry((variant.key, object.id())).or_default();
+                let mut item = data.item(object, content, place, plot);
                 if variant.diagnostic == Diagnostic::BackFaces {
                     item.drawables.iter_mut().chain([&mut item.main]).for_each(|drawable| drawable.cull = Cull::None);
                 }

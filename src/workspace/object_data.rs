@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use glam::DAffine3;
+
 use super::pipeline::Request;
 use super::stages::read::Revision;
-use super::{Content, Problem, Workspace};
+use super::{Content, Item, Plot, Problem, Workspace};
 use crate::base::{Error, Handle, Memo, Patience, Progress};
-use crate::scene::{ObjectId, StepChoice};
+use crate::scene::{Object, ObjectId, StepChoice};
 
 #[derive(Default)]
 pub(super) struct ObjectData {
@@ -14,11 +16,15 @@ pub(super) struct ObjectData {
     /// The next step, while steps are playing.
     ahead: Memo<Request>,
     pub revision: Revision,
+    /// The content is that of the last request.
+    is_current: bool,
+    /// The last that was made of current content, which is new whenever the object's settings are.
+    item: Option<Item>,
 }
 
 impl ObjectData {
     pub fn fork(&self) -> Self {
-        Self { now: self.now.fork(), ahead: Memo::default(), revision: self.revision }
+        Self { now: self.now.fork(), revision: self.revision, ..Self::default() }
     }
 
     /// The last that was built without fault. It stays while a newer one is built, and if that fails.
@@ -31,7 +37,19 @@ impl ObjectData {
         if self.ahead.is_for(request) && !self.now.is_for(request) {
             self.now = std::mem::take(&mut self.ahead);
         }
-        self.now.settle(request, &request.files.waker, patience)
+        let is_settled = self.now.settle(request, &request.files.waker, patience);
+        self.is_current = is_settled && self.now.failure().is_none();
+        is_settled
+    }
+
+    /// As [`Item::new`] for the object that was last settled. An edit of one object thus costs little for the others.
+    pub fn item(&mut self, object: &Object, content: Handle<Content>, place: DAffine3, plot: Option<Plot>) -> Item {
+        let still_holds = |item: &Item| {
+            self.is_current && (&item.content, item.world_from_object, &item.plot) == (&content, place, &plot)
+        };
+        let item = self.item.take().filter(still_holds).unwrap_or_else(|| Item::new(object, content, place, plot));
+        self.item = self.is_current.then(|| item.clone());
+        item
     }
 
     /// Starts on the same request at `step`, or with none drops what was read ahead.

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Content, Drawable, DrawableData, Lettering, Pane, Problem, Room};
 use crate::analysis::Bands;
-use crate::base::Handle;
+use crate::base::{Handle, SharedList};
 use crate::data::{Bounds, ModelKind};
 use crate::scene::{
     Camera, ChartSettings, Color, Contour, Display, Layout, Legend, Object, ObjectId, Orientation, Subject, Tiles, View,
@@ -50,7 +50,7 @@ pub struct Item {
     /// [`Content::main`] in its own look, even while the skin is a ghost or hidden.
     pub main: Drawable,
     /// What is drawn of it.
-    pub drawables: Vec<Drawable>,
+    pub drawables: SharedList<Drawable>,
     pub plot: Option<Plot>,
     pub probes: Vec<DVec3>,
     pub rulers: Vec<crate::scene::Ruler>,

@@ -98,7 +98,7 @@ impl<'a> SceneVariant<'a> {
             fog: self.fog,
             lights: self.lights.iter().map(|light| light.as_drawn()).collect(),
             diagnostic: self.diagnostic,
-            drawables: items.iter().flat_map(|item| item.drawables.clone()).collect(),
+            drawables: items.iter().flat_map(|item| item.drawables.iter().cloned()).collect(),
             items,
         };
         match (self.place, layout) {

@@ -13,7 +13,7 @@ use crate::workspace::{Problem, Source};
 /// The object that a contour names in `minus` or `distance_to`.
 #[derive(Clone, PartialEq)]
 pub(in crate::workspace) struct Other {
-    object: Object,
+    object: Box<Object>,
     is_own: bool,
     /// Both are at time 0, so that a spinning scene is not measured again in every frame.
     other_from_own: DAffine3,
@@ -36,7 +36,7 @@ impl Other {
             // A flattened object has no inverse, and its NaN would never compare equal to itself.
             let other_from_own = Some(place.inverse() * own_place).filter(DAffine3::is_finite).unwrap_or_default();
             let is_own = object.id() == own.id();
-            Ok(Self { object: object.without_children(), is_own, other_from_own, stretch: place.matrix3 })
+            Ok(Self { object: object.without_children().into(), is_own, other_from_own, stretch: place.matrix3 })
         });
         Some(found.map_err(|error| error.during(key)))
     }
