@@ -14,7 +14,7 @@ uniform sampler2D u_kept_extra;
 uniform sampler2D u_kept_vertex_color;
 // The row in u_materials.
 uniform sampler2D u_kept_material;
-// A row for each material, when there are several. See material_row in g_buffer.rs.
+// A row for each batch, when their materials differ. See material_row in g_buffer.rs.
 uniform sampler2D u_materials;
 // Only materials with this plot are shaded.
 uniform float u_plot;

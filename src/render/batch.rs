@@ -4,8 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use glam::{Vec2, Vec4};
+use rayon::prelude::*;
 
 use super::pane_view::PaneView;
+use super::threads;
 use super::visibility::{Culling, Opacity, hides_bands};
 use crate::base::Handle;
 use crate::data::{AlphaMode, Material, Mesh, Primitive, Shared};
@@ -14,6 +16,7 @@ use crate::gl::{Face, Rect, Texture};
 use crate::scene::{BlendFunction, ColorMaterial, Cull, Diagnostic, Shading, Style};
 use crate::workspace::{Banding, Drawable, LodMesh, ResolvedMaterial, TextureSlot, Values};
 
+pub const BATCHES_PER_TASK: usize = 128;
 /// The least alpha that rounds to 255.
 const OPAQUE_ALPHA: f32 = 254.5 / 255.0;
 /// The least alpha that does not round to 0.
@@ -52,10 +55,13 @@ pub enum Pass<'a> {
 impl<'a> Batch<'a> {
     /// Every batch of the view's pane that may show, with the draft mesh where a draft has one.
     pub fn all(view: &PaneView<'a>) -> Vec<Self> {
-        let placed = view.pane.drawables.iter().map(|drawable| (drawable, view.pixels_of(drawable)));
+        let drawables = view.pane.drawables.par_iter().with_min_len(BATCHES_PER_TASK);
+        let placed = drawables.map(|drawable| (drawable, view.pixels_of(drawable)));
         let in_view = placed.filter(|(_, pixels)| !pixels.is_empty());
-        let batches = in_view.flat_map(|(drawable, pixels)| Self::of(drawable, pixels, view));
-        batches.filter(|batch| !batch.range.is_empty()).collect()
+        let batches = in_view.flat_map_iter(|(drawable, pixels)| Self::of(drawable, pixels, view));
+        let find = || batches.filter(|batch| !batch.range.is_empty()).collect();
+        // Too few to share out are found on this thread, with no wait for another to wake.
+        if view.pane.drawables.len() < 2 * BATCHES_PER_TASK { find() } else { threads::run(find) }
     }
 
     fn of(drawable: &'a Drawable, pixels: Rect, view: &PaneView<'_>) -> impl Iterator<Item = Self> + use<'a> {

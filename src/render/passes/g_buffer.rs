@@ -154,10 +154,10 @@ impl GBuffer {
         let table = || {
             Texture::new(&gpu.gl, Format::Rgba32F, UVec2::new(5, rows.len() as u32), Some(bytemuck::cast_slice(&rows)))
         };
-        let table = (rows.len() > 1).then(table).transpose()?;
+        let table = rows.iter().any(|row| *row != rows[0]).then(table).transpose()?;
         target.clear_color(view.background, None);
         for (index, group) in groups.iter().enumerate() {
-            let program = gpu.program(self.variant(view, opaque, group))?;
+            let program = gpu.program(self.variant(view, opaque, group, table.is_some()))?;
             let kept = SAMPLERS
                 .into_iter()
                 .zip(&self.data.colors)
@@ -182,7 +182,7 @@ impl GBuffer {
         Ok(())
     }
 
-    fn variant(&self, view: &PaneView<'_>, opaque: &[Batch<'_>], group: &Batch<'_>) -> Variant {
+    fn variant(&self, view: &PaneView<'_>, opaque: &[Batch<'_>], group: &Batch<'_>, has_table: bool) -> Variant {
         let mut variant = Variant::new("screen.vert", "reshade.frag");
         if view.pane.lighting.enabled && opaque.iter().any(|batch| !batch.resolved.material.unlit) {
             view.lights.specialize(opaque.iter().any(|batch| lights::is_shiny(&batch.resolved.material)), &mut variant);
@@ -191,8 +191,8 @@ impl GBuffer {
         let [texel, _, _, _, color, _] = self.key.formats;
         variant.set(Switch::UnitCount, texel.is_some());
         variant.set(Switch::Tints, color.map_or(0, |_| tinted_terms(ColorMaterial::Multiply)));
-        variant.set(Switch::MaterialTable, opaque.len() > 1);
-        variant.set(Switch::Environment, if opaque.len() > 1 { 0 } else { environment::number(&group.resolved.base) });
+        variant.set(Switch::MaterialTable, has_table);
+        variant.set(Switch::Environment, if has_table { 0 } else { environment::number(&group.resolved.base) });
         if let Some((plot, values)) = group.plot() {
             BandTables::specialize(plot, values, view, true, &mut variant);
             // Only a supersampled G-buffer is antialiased, and that smooths the bands' edges too.

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use glam::{DMat3, IVec2, Mat3, Vec2, Vec3, Vec4};
+use rayon::prelude::*;
 
 use super::projection::Projection;
 use super::scan::{MeshInView, Piece};
 use crate::filters::{Cluster, normal_matrix};
-use crate::render::batch::Batch;
+use crate::render::batch::{BATCHES_PER_TASK, Batch};
 use crate::render::lines::edges;
 use crate::render::pane_view::PaneView;
 
@@ -29,11 +30,13 @@ pub struct Sources<'a> {
 impl<'a> Sources<'a> {
     /// `origin` is the first pixel that is rasterised.
     pub fn new(view: &PaneView<'_>, batches: &[Batch<'a>], origin: IVec2) -> Self {
-        let (mut all, mut index_of_block) = (Vec::with_capacity(batches.len()), Vec::new());
+        let (mut firsts, mut index_of_block) = (Vec::with_capacity(batches.len()), Vec::new());
         for (index, batch) in (0..).zip(batches) {
-            all.push(Source::new(view, batch, origin, (index_of_block.len() * BLOCK) as u32));
+            firsts.push((index_of_block.len() * BLOCK) as u32);
             index_of_block.extend(std::iter::repeat_n(index, numbers_taken(batch) / BLOCK));
         }
+        let numbered = batches.par_iter().zip(firsts).with_min_len(BATCHES_PER_TASK);
+        let all = numbered.map(|(batch, first)| Source::new(view, batch, origin, first)).collect();
         Self { all, is_two_sided: view.pane.lighting.two_sided, index_of_block }
     }
 
