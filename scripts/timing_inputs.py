@@ -91,6 +91,14 @@ def rough(path, size, random):
     path.write_bytes(bytes(80) + len(facets).to_bytes(4, "little") + facets.tobytes())
 
 
+def cone(path, size, random):
+    """A cone of 2,000 triangles, which all meet at its tip or in the middle of its base."""
+    count = 1000 * size
+    angles, first = np.sort(random.uniform(0, 2 * np.pi, count)), np.arange(count)
+    points, second = np.r_[np.c_[np.cos(angles), 0 * angles, np.sin(angles)], [[0, 2, 0], [0, 0, 0]]], np.roll(first, -1)
+    write_ply(path, "xyz", points, np.r_[np.c_[second, first, [count] * count], np.c_[first, second, [count + 1] * count]])
+
+
 def parts(path, size, random):
     """200 objects of 1,000 triangles, in 20 materials."""
     (points, _, triangles), materials = ball(1000), 20 * size
@@ -126,6 +134,12 @@ def terrain(path, size, random):
     place_on_ground(path, side)
 
 
+def rough_terrain(path, size, random):
+    """90,000 heights, rough at the scale of each."""
+    side = round((9e4 * size) ** 0.5)
+    Image.fromarray((side / 6 * ground(side, random) + random.normal(0, 3, (side, side))).astype("f4")).save(path)
+
+
 def picture(path, size, random):
     """A map of four megapixels."""
     side = round((4e6 * size) ** 0.5)
@@ -151,9 +165,11 @@ WRITERS = {
     "run.pvd": steps,
     "scan.ply": scan,
     "rough.stl": rough,
+    "cone.ply": cone,
     "parts.obj": parts,
     "spheres.toml": spheres,
     "terrain.tif": terrain,
+    "rough.tif": rough_terrain,
     "map.png": picture,
     "cloud.ply": cloud,
     "survey.csv": survey,
