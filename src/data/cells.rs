@@ -239,6 +239,7 @@ impl Default for Elements {
 }
 
 impl Elements {
+    #[inline]
     pub fn push(&mut self, cell_type: u8, nodes: impl IntoIterator<Item = u32>) {
         self.types.push(cell_type);
         self.connectivity.extend(nodes);

@@ -17,6 +17,20 @@ fn is_space(byte: u8) -> bool {
     byte <= b' '
 }
 
+/// The value and the length of up to seven digits that begin `text`, which must have eight bytes or more.
+///
+/// Nearly all indices are that short. They are found and added up in one 64-bit word.
+#[inline(always)]
+pub fn short_integer(text: &[u8]) -> Option<(u32, usize)> {
+    let digits = u64::from_le_bytes(*text.first_chunk()?) ^ 0x3030_3030_3030_3030;
+    let others = (digits.wrapping_add(0x7676_7676_7676_7676) | digits) & 0x8080_8080_8080_8080;
+    let len @ 1..8 = others.trailing_zeros() as usize / 8 else { return None };
+    let digits = digits << (64 - 8 * len);
+    let pairs = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    Some(((fours as u32) * 10_000 + (fours >> 32) as u32, len))
+}
+
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a [u8]) -> Self {
         Self { text, rest: text }
@@ -118,6 +132,10 @@ impl<'a> Scanner<'a> {
     /// The sign and digits that stand right here, whatever follows them.
     #[inline]
     pub fn leading_integer(&mut self) -> Option<i64> {
+        if let Some((value, len)) = short_integer(self.rest) {
+            self.rest = &self.rest[len..];
+            return Some(value.into());
+        }
         let (sign, mut rest) = match self.rest {
             [b'-', rest @ ..] => (-1, rest),
             [b'+', rest @ ..] | rest => (1, rest),

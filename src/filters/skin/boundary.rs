@@ -41,7 +41,7 @@ pub fn dimensions(cells: &Cells) -> [bool; 4] {
     let bits = match &cells.topology {
         Topology::Grid(grid) => 1 << grid.dimension(),
         Topology::Listed(elements) => {
-            let bit: [u8; 256] = std::array::from_fn(|kind| Form::dimension(kind as u8).map_or(0, |count| 1 << count));
+            let bit: [u8; 256] = Form::dimensions().map(|dimension| dimension.map_or(0, |count| 1 << count));
             let run_bits = |run: &[u8]| run.iter().fold(0, |bits, &kind| bits | bit[usize::from(kind)]);
             elements.types.par_chunks(4 * CHUNK).map(run_bits).reduce(|| 0, |a, b| a | b)
         }
@@ -130,7 +130,9 @@ fn each_fixed_print<const CORNERS: usize, const FACES: usize, const SIDES: usize
 /// closer look in one pass, and stores no face.
 fn suspect_points(cells: &Cells, has_surfaces: bool, progress: &Progress) -> Result<Vec<bool>> {
     let stripe_table = |stripe: Range<usize>| {
-        let mut prints = vec![0_u64; cells.point_count()];
+        // Fresh pages that are read before they are written fault twice, so the zeros are really written.
+        let mut prints = Vec::new();
+        prints.resize(cells.point_count(), std::hint::black_box(0_u64));
         for cell in stripe {
             progress.check()?;
             // Prints that never cancel bring each surface cell together with any faces that it lies on.

@@ -158,6 +158,11 @@ impl Form {
         }
     }
 
+    /// [`Form::dimension`] of each type, for loops over many cells.
+    pub fn dimensions() -> [Option<usize>; 256] {
+        std::array::from_fn(|cell_type| Self::dimension(cell_type as u8))
+    }
+
     /// The runs of cells with one type and node count, which most meshes have few of.
     pub fn runs(elements: &Elements) -> impl Iterator<Item = (Range<usize>, Self)> {
         let sizes = elements.offsets.array_windows().map(|[start, end]| end - start);

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::face::{form, turn_outward};
+use super::face::turn_outward;
 use super::neighbours;
 use crate::base::{CHUNK, Progress, Result};
 use crate::data::cells::{Grid, Topology, flatten};
@@ -20,8 +20,10 @@ pub fn visible_faces(
     if !boundary.dimensions[2] {
         return Ok(solid);
     }
+    let dimensions = super::Form::dimensions();
     let free = in_runs(cells.len(), progress, |run| {
-        let is_free = |&cell: &usize| form(cells, cell).is_surface() && cells.carrier(cell).is_none();
+        let is_free =
+            |&cell: &usize| dimensions[usize::from(cells.cell_type(cell))] == Some(2) && cells.carrier(cell).is_none();
         run.filter(is_free).map(|cell| CellFace::new(cell, 0)).collect::<Vec<_>>()
     })?;
     let mut faces = free.concat();

@@ -38,6 +38,7 @@ pub fn build(faces: &Lists, sides: &Sides, progress: &Progress) -> Result<Elemen
         progress.check()?;
         let (mut run, cells) = (Elements::default(), number * CHUNK..count.min((number + 1) * CHUNK));
         run.connectivity.reserve(8 * cells.len());
+        run.offsets.reserve(cells.len());
         for cell in cells {
             let cell = Cell { faces, own: faces_of.at(cell), number: cell };
             match cell.standard() {

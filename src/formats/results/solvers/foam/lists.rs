@@ -1,14 +1,18 @@
 //! Lists of numbers: `3(1 2 3)`, `3{0}`, lists of tuples, and the same with raw bytes between the brackets.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 use rayon::prelude::*;
 
 use super::parser::Parser;
 use crate::base::Result;
 use crate::formats::results::numbers::{self, Binary, Scalar, Value};
 use crate::formats::results::solvers::assemble::Lists;
-use crate::formats::text::Scanner;
+use crate::formats::text::{Scanner, short_integer};
 
 const RUN_BYTES: usize = 1 << 16;
+/// Up to here are white space and round brackets, with a few signs between them that no number holds.
+const LAST_GAP: u8 = b')';
 
 /// The components of `scalar`, `Vector` and the like.
 pub fn components(kind: &str) -> Option<usize> {
@@ -36,18 +40,10 @@ impl Number for f64 {
 }
 
 impl Number for u32 {
-    #[inline]
+    #[inline(always)]
     fn parse(text: &[u8]) -> Option<(Self, usize)> {
-        // Nearly all labels have under eight digits, which are found and added up in one 64-bit word.
-        if let Some(&bytes) = text.first_chunk() {
-            let digits = u64::from_le_bytes(bytes) ^ 0x3030_3030_3030_3030;
-            let others = (digits.wrapping_add(0x7676_7676_7676_7676) | digits) & 0x8080_8080_8080_8080;
-            if let len @ 1..8 = others.trailing_zeros() as usize / 8 {
-                let digits = digits << (64 - 8 * len);
-                let pairs = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
-                let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-                return Some(((fours as u32) * 10_000 + (fours >> 32) as u32, len));
-            }
+        if let Some(found) = short_integer(text) {
+            return Some(found);
         }
         let mut scanner = Scanner::new(text);
         scanner.leading_integer().map(|label| (Self::from_integer(label), scanner.offset()))
@@ -181,10 +177,9 @@ pub fn rings(mut stream: Vec<u32>, count: Option<usize>) -> Result<Lists> {
     }
 }
 
-/// White space and round brackets, with a few signs between them that no number holds.
 #[inline]
 fn is_gap(byte: u8) -> bool {
-    byte <= b')'
+    byte <= LAST_GAP
 }
 
 /// The numbers before the `closers`th closing bracket, and the length of text that they and it take.
@@ -228,13 +223,17 @@ fn count_words(run: &[u8]) -> usize {
 /// Visits the number in each word, and gives nothing if a word is not one.
 ///
 /// The words' starts are found first, so that parsing one need not wait for the length of the one before.
-#[inline]
-pub fn parse_words<T: Number>(text: &[u8], mut visit: impl FnMut(T)) -> Option<()> {
+pub fn parse_words<T: Number>(text: &[u8], visit: impl FnMut(T)) -> Option<()> {
+    dispatch!(Level::new(), simd => parse_blocks(simd, text, visit))
+}
+
+#[inline(always)]
+fn parse_blocks<S: Simd, T: Number>(simd: S, text: &[u8], mut visit: impl FnMut(T)) -> Option<()> {
     let ((blocks, rest), mut last) = (text.as_chunks::<64>(), [b' '; 64]);
     last[..rest.len()].copy_from_slice(rest);
     let mut follows_gap = 1;
     for index in 0..=blocks.len() {
-        let gaps = gap_bits(blocks.get(index).unwrap_or(&last));
+        let gaps = u8x64::load_array(simd, *blocks.get(index).unwrap_or(&last)).simd_le(LAST_GAP).to_bitmask();
         let mut starts = !gaps & (gaps << 1 | std::mem::replace(&mut follows_gap, gaps >> 63));
         while starts != 0 {
             let word = &text[64 * index + starts.trailing_zeros() as usize..];
@@ -244,16 +243,6 @@ pub fn parse_words<T: Number>(text: &[u8], mut visit: impl FnMut(T)) -> Option<(
         }
     }
     Some(())
-}
-
-/// A bit for each byte that is a gap.
-#[inline]
-fn gap_bits(block: &[u8; 64]) -> u64 {
-    let mut flags = [0; 64];
-    flags.iter_mut().zip(block).for_each(|(flag, &byte)| *flag = u8::from(is_gap(byte)));
-    // The product brings the lowest bit of each byte into the top byte.
-    let packed = |&eight: &[u8; 8]| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | packed(eight))
 }
 
 #[cfg(test)]
