@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3A, Vec4};
 
 use super::cell::{CellPoint, LoadedCell, dimension, load_batch};
-use super::index::{CellIndex, cell_box};
+use super::index::{CellIndex, cell_box, set_bits};
 use crate::data::Cells;
 use crate::data::cells::cell_type::{EMPTY, HEXAHEDRON, TETRAHEDRON};
 
@@ -67,8 +67,8 @@ impl<'a> Locator<'a> {
             found.chunks(batch.len()).any(|some| {
                 let batch = load_batch(cells, some, &mut batch);
                 let likely =
-                    batch.iter().rev().fold(0, |bits, cell| bits << 1 | u8::from(may_hold(cells, cell, position)));
-                (0..batch.len()).any(|k| likely >> k & 1 == 1 && self.enter(batch[k], position))
+                    batch.iter().rev().fold(0, |bits, cell| bits << 1 | u32::from(may_hold(cells, cell, position)));
+                set_bits(likely).any(|place| self.enter(batch[place], position))
             })
         });
         (self.last_block, self.candidates) = (block, candidates);

@@ -68,7 +68,7 @@ pub fn streamlines(volume: &Volume, field: &Values, tracing: &Tracing, progress:
     let starts: Vec<_> = seeds.par_iter().with_min_len(256).filter_map(|&seed| tracer().start(seed)).collect();
     let lines = match tracing.seeds {
         Seeds::Automatic(count) => spaced_lines(starts.clone(), count, trace)?,
-        _ => starts.par_iter().map(trace).collect::<Result<_>>()?,
+        _ => starts.par_iter().with_max_len(1).map(trace).collect::<Result<_>>()?,
     };
     Ok(Streamlines { seeds_inside: starts.len(), ..joined(&volume.cells, &lines) })
 }

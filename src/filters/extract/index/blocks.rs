@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
+use super::set_bits;
 use crate::base::{CHUNK, Progress, Result};
 use crate::data::Cells;
 use crate::data::cells::{Grid, Topology, flatten, unflatten};
@@ -61,16 +62,11 @@ impl Blocks {
         match self {
             Self::Listed { order, length } => {
                 let run = block * length..order.len().min((block + 1) * length);
+                // Asking for the cells now lets that wait for memory overlap the wait for the marks.
+                std::hint::black_box([order[run.start], order[run.end - 1]]);
                 // A set of bits is made without branches, which would be unpredictable here.
-                let mut passed =
-                    marks[run.clone()].iter().rev().fold(0, |bits, &mark| bits << 1 | u32::from(test(mark)));
-                while passed != 0 {
-                    if visit(order[run.start + passed.trailing_zeros() as usize]) {
-                        return true;
-                    }
-                    passed &= passed - 1;
-                }
-                false
+                let passed = marks[run.clone()].iter().rev().fold(0, |bits, &mark| bits << 1 | u32::from(test(mark)));
+                set_bits(passed).any(|place| visit(order[run.start + place]))
             }
             Self::Bricks(grid) => rows(brick(grid, block), grid.cell_size()).flatten().any(|cell| visit(cell as u32)),
         }

@@ -1,5 +1,7 @@
 //! A hierarchy of extents over a list.
 
+use super::set_bits;
+
 const BRANCHES: usize = 4;
 
 /// The extents of a list's items, of each run of four items, of each run of four of those, and so on.
@@ -45,10 +47,13 @@ impl<T: Copy> Tree<T> {
         test: &impl Fn(&T) -> bool,
         visit: &mut impl FnMut(usize, &T) -> bool,
     ) -> bool {
-        let siblings = (first..).zip(self.levels[level][first..].iter().take(BRANCHES));
-        siblings.filter(|&(index, extent)| Some(index) != searched && test(extent)).any(|(index, extent)| match level {
-            0 => visit(index, extent),
-            _ => self.any_among(level - 1, index * BRANCHES, None, test, visit),
+        let extents = &self.levels[level];
+        let siblings = extents[first..extents.len().min(first + BRANCHES)].iter();
+        // A set of bits is made without branches, which would be unpredictable here.
+        let passed = siblings.rev().fold(0, |bits, extent| bits << 1 | u32::from(test(extent)));
+        set_bits(passed & !searched.map_or(0, |index| 1 << (index - first))).any(|place| match level {
+            0 => visit(first + place, &extents[first + place]),
+            _ => self.any_among(level - 1, (first + place) * BRANCHES, None, test, visit),
         })
     }
 
