@@ -21,7 +21,7 @@ fn is_space(byte: u8) -> bool {
 ///
 /// Nearly all indices are that short. They are found and added up in one 64-bit word.
 #[inline(always)]
-pub fn short_integer(text: &[u8]) -> Option<(u32, usize)> {
+fn short_integer(text: &[u8]) -> Option<(u32, usize)> {
     let digits = u64::from_le_bytes(*text.first_chunk()?) ^ 0x3030_3030_3030_3030;
     let others = (digits.wrapping_add(0x7676_7676_7676_7676) | digits) & 0x8080_8080_8080_8080;
     let len @ 1..8 = others.trailing_zeros() as usize / 8 else { return None };
@@ -130,7 +130,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The sign and digits that stand right here, whatever follows them.
-    #[inline]
+    #[inline(always)]
     pub fn leading_integer(&mut self) -> Option<i64> {
         if let Some((value, len)) = short_integer(self.rest) {
             self.rest = &self.rest[len..];

@@ -3,7 +3,8 @@
 use glam::{DVec3, Vec3A, Vec4};
 
 use super::cell::{CellPoint, LoadedCell, dimension, load_batch};
-use super::index::{CellIndex, cell_box, set_bits};
+use super::index::{CellIndex, cell_box};
+use crate::base::set_bits;
 use crate::data::Cells;
 use crate::data::cells::cell_type::{EMPTY, HEXAHEDRON, TETRAHEDRON};
 
@@ -67,7 +68,7 @@ impl<'a> Locator<'a> {
             found.chunks(batch.len()).any(|some| {
                 let batch = load_batch(cells, some, &mut batch);
                 let likely =
-                    batch.iter().rev().fold(0, |bits, cell| bits << 1 | u32::from(may_hold(cells, cell, position)));
+                    batch.iter().rev().fold(0, |bits, cell| bits << 1 | u64::from(may_hold(cells, cell, position)));
                 set_bits(likely).any(|place| self.enter(batch[place], position))
             })
         });

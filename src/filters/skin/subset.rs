@@ -1,5 +1,7 @@
 //! Renumbering the points that triangles use.
 
+use crate::base::set_bits;
+
 /// Some of the numbers below a bound, in about a bit and a half for each, since a large grid's skin uses few.
 pub struct Subset {
     words: Vec<u64>,
@@ -32,11 +34,8 @@ impl Subset {
     /// In rising order.
     pub fn members(&self) -> Vec<u32> {
         let mut members = Vec::with_capacity(self.len());
-        for (index, mut word) in self.words.iter().copied().enumerate() {
-            while word != 0 {
-                members.push(index as u32 * 64 + word.trailing_zeros());
-                word &= word - 1;
-            }
+        for (index, &word) in self.words.iter().enumerate() {
+            members.extend(set_bits(word).map(|place| (index * 64 + place) as u32));
         }
         members
     }

@@ -9,6 +9,7 @@ use glam::{Vec3, Vec4};
 use super::coverage::{Coverage, STAMP, Stamp};
 use super::lanes::{LANES, Triple, gather};
 use super::source::{Source, Sources};
+use crate::base::set_bits;
 
 /// How many groups have their triangles fetched before any is worked out, so that the cache misses overlap.
 const BATCH: usize = 32;
@@ -211,11 +212,9 @@ impl Pixels {
             }
             return;
         }
-        let mut lanes = self.lanes;
-        while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize % LANES;
+        for place in set_bits(self.lanes.into()) {
+            let lane = place % LANES;
             array[self.first + lane / ACROSS * self.width + lane % ACROSS] = value(lane);
-            lanes &= lanes - 1;
         }
     }
 }

@@ -10,6 +10,7 @@ use glam::{DVec2, I64Vec2, Vec3, Vec4, Vec4Swizzles};
 use super::coverage::{Coverage, STAMP, Stamp};
 use super::lanes::{LANES, Triple, gather};
 use super::projection::{Corners, Projection, SUBPIXELS};
+use crate::base::set_bits;
 use crate::filters::{Cluster, Clusters};
 use crate::gl::Face;
 
@@ -109,10 +110,8 @@ impl Scanner {
             let (bottom, top) = (bottom.ceil().max(first_row), top.floor().min(last_row));
             let is_triangle = !depths.sum().is_nan() & lanes.simd_lt((piece.triangles.end - start) as u32);
             let holds_center = left.simd_le(right) & bottom.simd_le(top) & is_triangle;
-            let mut large = (holds_center & !is_small).to_bitmask();
-            while large != 0 {
-                draw_large(coverage, piece.mesh, indices.to_array()[large.trailing_zeros() as usize % LANES]);
-                large &= large - 1;
+            for lane in set_bits((holds_center & !is_small).to_bitmask()) {
+                draw_large(coverage, piece.mesh, indices.to_array()[lane % LANES]);
             }
             let (x @ [ax, bx, cx], y @ [ay, by, cy]) = (in_subpixels(x), in_subpixels(y));
             let area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax);

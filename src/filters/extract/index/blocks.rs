@@ -5,8 +5,7 @@ use std::ops::Range;
 use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
-use super::set_bits;
-use crate::base::{CHUNK, Progress, Result};
+use crate::base::{CHUNK, Progress, Result, set_bits};
 use crate::data::Cells;
 use crate::data::cells::{Grid, Topology, flatten, unflatten};
 
@@ -65,7 +64,7 @@ impl Blocks {
                 // Asking for the cells now lets that wait for memory overlap the wait for the marks.
                 std::hint::black_box([order[run.start], order[run.end - 1]]);
                 // A set of bits is made without branches, which would be unpredictable here.
-                let passed = marks[run.clone()].iter().rev().fold(0, |bits, &mark| bits << 1 | u32::from(test(mark)));
+                let passed = marks[run.clone()].iter().rev().fold(0, |bits, &mark| bits << 1 | u64::from(test(mark)));
                 set_bits(passed).any(|place| visit(order[run.start + place]))
             }
             Self::Bricks(grid) => rows(brick(grid, block), grid.cell_size()).flatten().any(|cell| visit(cell as u32)),

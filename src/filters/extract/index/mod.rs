@@ -217,16 +217,6 @@ fn summarize<T: Copy + Send, M: Send>(
     Ok((Tree::new(wholes, union), marks))
 }
 
-/// The places of the bits that are set, from the lowest.
-#[inline]
-pub(super) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then_some(bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(place)
-    })
-}
-
 /// A bit for each of `count` equal parts that lies between two shares of the whole. A whole of no size is all one part.
 #[inline]
 fn parts_between(low: f32, high: f32, count: u16) -> u16 {

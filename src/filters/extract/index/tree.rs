@@ -1,6 +1,6 @@
 //! A hierarchy of extents over a list.
 
-use super::set_bits;
+use crate::base::set_bits;
 
 const BRANCHES: usize = 4;
 
@@ -50,7 +50,7 @@ impl<T: Copy> Tree<T> {
         let extents = &self.levels[level];
         let siblings = extents[first..extents.len().min(first + BRANCHES)].iter();
         // A set of bits is made without branches, which would be unpredictable here.
-        let passed = siblings.rev().fold(0, |bits, extent| bits << 1 | u32::from(test(extent)));
+        let passed = siblings.rev().fold(0, |bits, extent| bits << 1 | u64::from(test(extent)));
         set_bits(passed & !searched.map_or(0, |index| 1 << (index - first))).any(|place| match level {
             0 => visit(first + place, &extents[first + place]),
             _ => self.any_among(level - 1, (first + place) * BRANCHES, None, test, visit),

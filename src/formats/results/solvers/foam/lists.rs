@@ -5,10 +5,10 @@ use fearless_simd::{Level, dispatch, u8x64};
 use rayon::prelude::*;
 
 use super::parser::Parser;
-use crate::base::Result;
+use crate::base::{Result, set_bits};
 use crate::formats::results::numbers::{self, Binary, Scalar, Value};
 use crate::formats::results::solvers::assemble::Lists;
-use crate::formats::text::{Scanner, short_integer};
+use crate::formats::text::Scanner;
 
 const RUN_BYTES: usize = 1 << 16;
 /// Up to here are white space and round brackets, with a few signs between them that no number holds.
@@ -42,9 +42,6 @@ impl Number for f64 {
 impl Number for u32 {
     #[inline(always)]
     fn parse(text: &[u8]) -> Option<(Self, usize)> {
-        if let Some(found) = short_integer(text) {
-            return Some(found);
-        }
         let mut scanner = Scanner::new(text);
         scanner.leading_integer().map(|label| (Self::from_integer(label), scanner.offset()))
     }
@@ -234,12 +231,11 @@ fn parse_blocks<S: Simd, T: Number>(simd: S, text: &[u8], mut visit: impl FnMut(
     let mut follows_gap = 1;
     for index in 0..=blocks.len() {
         let gaps = u8x64::load_array(simd, *blocks.get(index).unwrap_or(&last)).simd_le(LAST_GAP).to_bitmask();
-        let mut starts = !gaps & (gaps << 1 | std::mem::replace(&mut follows_gap, gaps >> 63));
-        while starts != 0 {
-            let word = &text[64 * index + starts.trailing_zeros() as usize..];
+        let starts = !gaps & (gaps << 1 | std::mem::replace(&mut follows_gap, gaps >> 63));
+        for start in set_bits(starts) {
+            let word = &text[64 * index + start..];
             let (number, len) = T::parse(word)?;
             word.get(len).is_none_or(|&next| is_gap(next)).then(|| visit(number))?;
-            starts &= starts - 1;
         }
     }
     Some(())
