@@ -149,10 +149,7 @@ fn draw_blank(gl: &Gl, kind: &DrawKind) -> Result<Duration> {
 
 fn blank_texture(gl: &Gl, kind: TextureKind) -> Result<Texture> {
     let size = UVec2::select(kind.is_power_of_two, UVec2::splat(4), UVec2::splat(6));
-    let texture = Texture::new(gl, kind.format, size, None)?;
-    if kind.has_mipmaps {
-        (1..=2).try_for_each(|level| texture.set_level(level, None))?;
-    }
+    let texture = Texture::with_levels(gl, kind.format, size, if kind.has_mipmaps { 3 } else { 1 })?;
     texture.set_sampler(kind.sampler, Vec4::ZERO);
     Ok(texture)
 }

@@ -53,18 +53,32 @@ impl Texture {
     pub fn new(gl: &Gl, format: Format, size: UVec2, texels: Option<&[u8]>) -> Result<Self> {
         let texture = Self::unallocated(gl, format, size, 1)?;
         texture.set_level(0, texels)?;
+        Ok(texture.sampled_as_nearest())
+    }
+
+    /// So many mip levels, which are still to be written.
+    pub fn with_levels(gl: &Gl, format: Format, size: UVec2, count: u32) -> Result<Self> {
+        let texture = Self::unallocated(gl, format, size, 1)?;
+        // Unless Mesa is told first, it takes memory for level 0 alone and then again for all levels.
+        // SAFETY: Only numbers are passed.
+        unsafe { gl.0.tex_parameter_i32(texture.target, glow::TEXTURE_MAX_LEVEL, count as i32 - 1) };
+        (0..count).try_for_each(|level| texture.set_level(level, None))?;
+        Ok(texture.sampled_as_nearest())
+    }
+
+    fn sampled_as_nearest(self) -> Self {
         let nearest = Sampler { mag_filter: Filter::Nearest, min_filter: MinFilter::Nearest, ..Sampler::default() };
-        texture.set_sampler(nearest, Vec4::ZERO);
-        let swizzle = match format {
+        self.set_sampler(nearest, Vec4::ZERO);
+        let swizzle = match self.format {
             Format::Bytes(Channels::Luminance) => [glow::RED, glow::RED, glow::RED, glow::ONE],
             Format::Bytes(Channels::LuminanceAlpha) => [glow::RED, glow::RED, glow::RED, glow::GREEN],
-            _ => return Ok(texture),
+            _ => return self,
         };
         // SAFETY: The call reads four numbers, and is given four.
         unsafe {
-            gl.0.tex_parameter_i32_slice(glow::TEXTURE_2D, glow::TEXTURE_SWIZZLE_RGBA, &swizzle.map(|name| name as i32))
+            self.gl.0.tex_parameter_i32_slice(self.target, glow::TEXTURE_SWIZZLE_RGBA, &swizzle.map(|name| name as i32))
         };
-        Ok(texture)
+        self
     }
 
     /// Something to draw into, with `samples` in each pixel.
@@ -113,7 +127,7 @@ impl Texture {
     }
 
     /// Defines a mip level, which has OpenGL's size for it.
-    pub fn set_level(&self, level: u32, texels: Option<&[u8]>) -> Result<()> {
+    fn set_level(&self, level: u32, texels: Option<&[u8]>) -> Result<()> {
         self.note(|kind| kind.has_mipmaps |= level > 0);
         let size = (self.size >> level).max(UVec2::ONE);
         let (internal, layout, kind, texel_bytes) = self.format.describe();

@@ -155,8 +155,8 @@ struct Upload {
 
 impl Upload {
     fn begin(gl: &Gl, levels: &[Image]) -> Result<Self> {
-        let texture = Texture::new(gl, Format::Bytes(levels[0].channels), levels[0].size().into(), None)?;
-        (1..levels.len() as u32).try_for_each(|level| texture.set_level(level, None))?;
+        let (format, size) = (Format::Bytes(levels[0].channels), levels[0].size().into());
+        let texture = Texture::with_levels(gl, format, size, levels.len() as u32)?;
         Ok(Self { texture, level: 0, row: 0 })
     }
 
