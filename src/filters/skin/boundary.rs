@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::face::{each_ring, form, sides, turn_outward};
 use super::shape::{HEXAHEDRON, Outline, TETRAHEDRON};
@@ -12,7 +12,11 @@ use super::{Form, contacts, hanging, wires};
 use crate::base::{CHUNK, Progress, Result, mix_bits};
 use crate::data::cells::{Topology, cell_type};
 use crate::data::{Boundary, CellFace, Cells};
+use crate::filters::buckets::Buckets;
 use crate::filters::in_runs;
+
+/// Faces are matched in so many groups by their prints, which are quick side by side and each fit the cache.
+const SHARDS: usize = 64;
 
 /// The cells and their boundary, which is found unless they have it.
 pub fn with_boundary(cells: Cells, progress: &Progress) -> Result<(Cells, Arc<Boundary>)> {
@@ -165,41 +169,64 @@ fn match_by_node(cells: &Cells, boundary: &mut Boundary, progress: &Progress) ->
                 }
             });
         }
-        found
+        Buckets::new(SHARDS, found.iter().map(|&face| ((face.0 >> (u64::BITS - SHARDS.ilog2())) as u32, face)))
     })?;
-    let candidates = runs.concat();
+    let is_solid = |face: CellFace| !boundary.dimensions[2] || form(cells, face.cell as usize).is_volume();
+    let match_shard =
+        |shard| progress.check().map(|()| Matches::of(runs.iter().flat_map(|run| run.get(shard)), is_solid));
+    let shards: Vec<_> = (0..SHARDS).into_par_iter().map(match_shard).collect::<Result<_>>()?;
     drop(runs);
-
-    let is_solid = |face: &CellFace| !boundary.dimensions[2] || form(cells, face.cell as usize).is_volume();
-    // The first two solid faces with each print, as places among the candidates. A face without a partner comes twice.
-    let mut solids = FxHashMap::<u64, [u32; 2]>::with_capacity_and_hasher(candidates.len() * 2 / 3, FxBuildHasher);
-    let (mut is_outer, mut surfaces) = (vec![false; candidates.len()], Vec::new());
-    for (index, &(print, face)) in (0..).zip(&candidates) {
-        progress.check()?;
-        if !is_solid(&face) {
-            surfaces.push((print, face));
-            continue;
-        }
-        let [first, second] = solids.entry(print).or_insert([index; 2]);
-        is_outer[*first as usize] = *first == index;
-        if second == first {
-            *second = index;
-        }
-    }
-    let outer = candidates.iter().zip(is_outer).filter_map(|(&(_, face), is_outer)| is_outer.then_some(face)).collect();
-    let (mut loose, mut pairs) = (Vec::new(), Vec::new());
-    for (print, surface) in surfaces {
-        match solids.get(&print) {
-            None => loose.push(surface),
-            Some(both) => {
-                let distinct = &both[..1 + usize::from(both[0] != both[1])];
-                pairs.extend(distinct.iter().map(|&index| (surface, candidates[index as usize].1)));
-            }
-        }
-    }
+    let outer = sorted(shards.iter().flat_map(|shard| &shard.outer));
+    let loose = sorted(shards.iter().flat_map(|shard| &shard.loose));
+    let pairs = sorted(shards.iter().flat_map(|shard| &shard.pairs));
     boundary.outer = turn_outward(cells, outer, progress)?;
     let carriers = turn_outward(cells, pairs.iter().map(|&(_, solid)| solid).collect(), progress)?;
     let cover = |(&(surface, _), carrier)| contacts::cover(cells, surface, carrier);
     boundary.covers = pairs.par_iter().zip(carriers).with_min_len(CHUNK).map(cover).collect();
     Ok(loose)
+}
+
+fn sorted<'a, T: Copy + Ord + Send + 'a>(items: impl Iterator<Item = &'a T>) -> Vec<T> {
+    let mut all: Vec<_> = items.copied().collect();
+    all.par_sort_unstable();
+    all
+}
+
+/// What the faces that have the same prints tell, in no order.
+#[derive(Default)]
+struct Matches {
+    outer: Vec<CellFace>,
+    /// Surface cells that lie on no solid's face.
+    loose: Vec<CellFace>,
+    /// Each other surface cell with a face that it lies on.
+    pairs: Vec<(CellFace, CellFace)>,
+}
+
+impl Matches {
+    fn of<'a>(faces: impl Iterator<Item = &'a (u64, CellFace)> + Clone, is_solid: impl Fn(CellFace) -> bool) -> Self {
+        // The first two solid faces with each print. A face without a partner comes twice.
+        let (mut solids, mut surfaces, mut matches) = (FxHashMap::default(), Vec::new(), Self::default());
+        solids.reserve(faces.clone().count() * 2 / 3);
+        for &(print, face) in faces {
+            if !is_solid(face) {
+                surfaces.push((print, face));
+                continue;
+            }
+            let [first, second] = solids.entry(print).or_insert([face; 2]);
+            if first == second {
+                *second = face;
+            }
+        }
+        for (print, surface) in surfaces {
+            match solids.get(&print) {
+                None => matches.loose.push(surface),
+                Some(&[first, second]) => {
+                    matches.pairs.push((surface, first));
+                    matches.pairs.extend((first != second).then_some((surface, second)));
+                }
+            }
+        }
+        matches.outer.extend(solids.into_values().filter_map(|[first, second]| (first == second).then_some(first)));
+        matches
+    }
 }
