@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 pub use point_size::PointSize;
 
-use super::{Drawable, Stage, Surface, Values, Workspace};
+use super::{Drawable, DrawableData, Stage, Surface, Values, Workspace};
 use crate::base::{Handle, Job, Patience, Progress};
 use crate::data::{Model, Shared};
 use crate::filters::{self, Clusters, Simplified};
@@ -65,7 +65,8 @@ struct Grades {
 }
 
 impl Lods {
-    /// Starts on the wanted grade for a surface that has `share` of its scene's triangles.
+    /// Starts on the wanted grade for a surface that has `share` of its scene's triangles. With an infinite share, it
+    /// keeps them all.
     pub(super) fn prepare(
         &self,
         surface: &Handle<Surface>,
@@ -76,7 +77,7 @@ impl Lods {
         let grade = self.grade();
         let target = ((BUDGETS[grade] as f64 * share) as usize).max(MIN_TRIANGLES);
         let count = surface.model.mesh.triangles.len();
-        let is_whole = count <= 2 * target;
+        let is_whole = count <= target.saturating_mul(2);
         let start = || {
             let (surface, values) = (surface.clone(), values.cloned());
             let build = move |progress: &Progress| {
@@ -161,16 +162,17 @@ impl Workspace {
         let total: usize = stage.main_pane().drawables.iter().map(count).sum();
         let waits = matches!(patience, Patience::Forever);
         let now = Instant::now();
-        let has_settled = |it: &&Drawable| !stage.is_pending && (waits || it.lods.made + SETTLING_TIME <= now);
-        for drawable in stage
-            .panes
-            .iter()
-            .flat_map(|pane| &pane.drawables)
-            .filter(has_settled)
-            .filter(|it| it.large_grid().is_none())
-        {
-            let share = count(drawable) as f64 / total.max(1) as f64;
-            drawable.lods.prepare(&drawable.surface, drawable.values.as_ref(), share, patience);
+        let prepare = |data: &DrawableData, share: f64| {
+            if !stage.is_pending && (waits || data.lods.made + SETTLING_TIME <= now) {
+                data.lods.prepare(&data.surface, data.values.as_ref(), share, patience);
+            }
+        };
+        for drawable in stage.panes.iter().flat_map(|pane| &pane.drawables) {
+            match drawable.large_grid() {
+                // Its draft is already as coarse as it should be, and is only packed.
+                Some(_) => drawable.terrain_draft().iter().for_each(|draft| prepare(draft, f64::INFINITY)),
+                None => prepare(drawable, count(drawable) as f64 / total.max(1) as f64),
+            }
         }
     }
 }

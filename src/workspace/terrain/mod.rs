@@ -6,7 +6,7 @@ mod levels;
 mod patches;
 
 use std::borrow::Cow;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
 use glam::{DMat4, DVec2, DVec3, UVec2};
 
@@ -56,8 +56,16 @@ impl Task for KeepTerrain {
 /// What a drawable that is a grid keeps from frame to frame.
 pub struct Terrain {
     lines: Vec<(LineKind, bool)>,
-    /// The meshes of the last final frame and of the last draft.
-    kept: Mutex<[Option<Arc<Piece>>; 2]>,
+    kept: Mutex<Kept>,
+}
+
+#[derive(Default)]
+struct Kept {
+    /// The last meshes that were made for a final frame and for a draft.
+    last_final: Option<Arc<Piece>>,
+    last_draft: Option<Arc<Piece>>,
+    /// The one of those that the last draft showed.
+    drafted: Weak<Piece>,
 }
 
 struct Piece {
@@ -107,7 +115,7 @@ impl DrawableData {
     fn piece(&self, outlook: &Outlook, corners: [DVec2; 2], fineness: Fineness) -> Option<Arc<Piece>> {
         let (grid, terrain) = self.large_grid().zip(self.terrain.as_ref())?;
         let mut kept = lock(&terrain.kept);
-        let [last_final, last_draft] = &mut *kept;
+        let Kept { last_final, last_draft, drafted } = &mut *kept;
         let Fineness::Draft(most) = fineness else {
             let budget = (FINAL_VERTICES_PER_PIXEL * outlook.size.element_product()) as usize;
             let whole = Strides::for_view(grid, outlook, 1.0, budget.clamp(FINAL_VERTICES[0], FINAL_VERTICES[1]));
@@ -123,11 +131,18 @@ impl DrawableData {
         let serves = |piece: &Piece, most: usize| {
             piece.data.value().is_some() && piece.strides.vertex_count() <= most && piece.strides.serves_for(&wanted, 2)
         };
-        if let Some(piece) = last_final.as_ref().filter(|piece| serves(piece, most)) {
-            return Some(piece.clone());
-        }
-        last_draft.take_if(|piece| piece.strides != wanted && !serves(piece, most / DRAFT_SAVING));
-        Some(last_draft.get_or_insert_with(|| self.start(grid, wanted)).clone())
+        let piece = last_final.as_ref().filter(|piece| serves(piece, most)).cloned().unwrap_or_else(|| {
+            last_draft.take_if(|piece| piece.strides != wanted && !serves(piece, most / DRAFT_SAVING));
+            last_draft.get_or_insert_with(|| self.start(grid, wanted.clone())).clone()
+        });
+        *drafted = Arc::downgrade(&piece);
+        Some(piece)
+    }
+
+    /// What the last draft showed of it, if it is a large terrain.
+    pub(super) fn terrain_draft(&self) -> Option<Self> {
+        let piece = lock(&self.terrain.as_ref()?.kept).drafted.upgrade()?;
+        piece.data.value().cloned()
     }
 }
 
