@@ -6,6 +6,7 @@ pub mod color;
 mod error;
 mod formula;
 mod in_order;
+pub mod interleave;
 mod job;
 mod memo;
 mod number_format;

@@ -4,6 +4,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use crate::analysis::Scalars;
+use crate::base::interleave::run_alone;
 use crate::base::{Progress, Result};
 use crate::data::{Location, Model};
 use crate::filters::extract::Volume;
@@ -74,7 +75,7 @@ impl Sampler {
 
     /// Whether a position is in a volume cell, or on one.
     pub fn is_in_volume(&self, position: DVec3) -> bool {
-        self.0.locator().enter_volume(position - self.0.cells.origin)
+        run_alone(self.0.locator().enter_volume(position - self.0.cells.origin))
     }
 
     /// The values at many positions.

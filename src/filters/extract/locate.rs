@@ -2,8 +2,9 @@
 
 use glam::{DVec3, Vec3A, Vec4};
 
-use super::cell::{CellPoint, LoadedCell, dimension, load_batch};
-use super::index::{CellIndex, cell_box};
+use super::cell::{CellPoint, LoadedCell, dimension, load_batch, prefetch_cells, prefetch_points};
+use super::index::{CellIndex, cell_box, regular_lattice};
+use crate::base::interleave::others;
 use crate::base::set_bits;
 use crate::data::Cells;
 use crate::data::cells::cell_type::{EMPTY, HEXAHEDRON, TETRAHEDRON};
@@ -56,24 +57,41 @@ impl<'a> Locator<'a> {
     }
 
     /// Moves to `position` in a volume cell, if one holds it. It gives up a few digits for speed.
+    ///
+    /// Each thing that it reads tells where the next is, so it lets other tasks work while it waits for memory.
     #[inline]
-    pub fn enter_volume(&mut self, position: DVec3) -> bool {
-        let (cells, mut batch) = (self.cells, [LoadedCell::default(); 8]);
-        let last = self.last;
-        if may_hold(cells, &last, position) && self.enter(last, position) {
+    pub async fn enter_volume(&mut self, position: DVec3) -> bool {
+        if self.enter_any(&[self.last], position) {
             return true;
         }
-        let (index, mut block, mut candidates) = (self.index, self.last_block, std::mem::take(&mut self.candidates));
-        let is_held = index.any_block_at(cells, position, (&mut block, &mut candidates), |found| {
-            found.chunks(batch.len()).any(|some| {
-                let batch = load_batch(cells, some, &mut batch);
-                let likely =
-                    batch.iter().rev().fold(0, |bits, cell| bits << 1 | u64::from(may_hold(cells, cell, position)));
-                set_bits(likely).any(|place| self.enter(batch[place], position))
-            })
-        });
-        (self.last_block, self.candidates) = (block, candidates);
-        is_held || self.nearest(position, 0.0, |cell| dimension(cells, cell) == Some(3)).is_some()
+        let (cells, index, mut batch) = (self.cells, self.index, [LoadedCell::default(); 8]);
+        if regular_lattice(cells).is_some() {
+            let enter = |cell: usize| self.enter_any(load_batch(cells, &[cell as u32], &mut batch), position);
+            if index.any_near(cells, position, 0.0, enter) {
+                return true;
+            }
+        }
+        for block in index.blocks_at(position, self.last_block) {
+            self.last_block = block.0;
+            index.list_cells_at(block, position, &mut self.candidates).await;
+            for first in (0..self.candidates.len()).step_by(batch.len()) {
+                prefetch_cells(cells, &self.candidates[first..]);
+                others().await;
+                let batch = load_batch(cells, &self.candidates[first..], &mut batch);
+                prefetch_points(cells, batch);
+                others().await;
+                if self.enter_any(batch, position) {
+                    return true;
+                }
+            }
+        }
+        self.nearest(position, 0.0, |cell| dimension(cells, cell) == Some(3)).is_some()
+    }
+
+    #[inline]
+    fn enter_any(&mut self, batch: &[LoadedCell], position: DVec3) -> bool {
+        let likely = batch.iter().rev().fold(0, |bits, it| bits << 1 | u64::from(may_hold(self.cells, it, position)));
+        set_bits(likely).any(|place| self.enter(batch[place], position))
     }
 
     #[inline]

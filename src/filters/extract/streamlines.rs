@@ -7,6 +7,7 @@ use super::cell::{Values, greatest_dimension};
 use super::spread::{Neighbours, thinned};
 use super::trace::{Path, PathVertex, Tracer};
 use super::{Seeds, Volume};
+use crate::base::interleave::{run_alone, run_together};
 use crate::base::{Progress, Result, choice, mix_bits};
 use crate::data::{Blend, Cells, Geometry, Links, Mesh, Primitive};
 
@@ -41,6 +42,9 @@ pub struct Streamlines {
     pub seeds_inside: usize,
 }
 
+/// So many lines take turns on a thread, which is enough for it never to wait for memory.
+const MOST_TOGETHER: usize = 5;
+
 /// The halves of one line, against the flow and with it.
 type Halves = [Path; 2];
 
@@ -57,18 +61,22 @@ pub fn streamlines(volume: &Volume, field: &Values, tracing: &Tracing, progress:
     let length = tracing.length.unwrap_or(volume.index.bounds.diagonal() * diagonals);
     // Each line starts afresh, so that it does not depend on which lines its thread traced before.
     let tracer = || Tracer::new(volume, field, dimension, tracing.tolerance);
-    let trace = |&(start, _): &(DVec3, DVec3)| -> Result<Halves> {
-        let half = |sign: f64, is_wanted: bool| {
-            if is_wanted { tracer().trace(start, sign, length, progress) } else { Ok(Path::default()) }
+    let trace = async |start: DVec3| -> Result<Halves> {
+        let half = async |sign: f64, is_wanted: bool| {
+            if is_wanted { tracer().trace(start, sign, length, progress).await } else { Ok(Path::default()) }
         };
-        let forward = half(1.0, tracing.direction != Direction::Backward)?;
-        Ok([half(-1.0, tracing.direction != Direction::Forward && !forward.is_closed)?, forward])
+        let forward = half(1.0, tracing.direction != Direction::Backward).await?;
+        Ok([half(-1.0, tracing.direction != Direction::Forward && !forward.is_closed).await?, forward])
     };
     let seeds = tracing.seeds.positions(volume, dimension);
     let starts: Vec<_> = seeds.par_iter().with_min_len(256).filter_map(|&seed| tracer().start(seed)).collect();
     let lines = match tracing.seeds {
-        Seeds::Automatic(count) => spaced_lines(starts.clone(), count, trace)?,
-        _ => starts.par_iter().with_max_len(1).map(trace).collect::<Result<_>>()?,
+        Seeds::Automatic(count) => spaced_lines(starts.clone(), count, |start| run_alone(trace(start)))?,
+        _ => {
+            let together = (starts.len() / rayon::current_num_threads()).clamp(1, MOST_TOGETHER);
+            let bundles = starts.par_chunks(together).with_max_len(1);
+            bundles.flat_map_iter(|some| run_together(some.iter().map(|it| trace(it.0)))).collect::<Result<_>>()?
+        }
     };
     Ok(Streamlines { seeds_inside: starts.len(), ..joined(&volume.cells, &lines) })
 }
@@ -77,7 +85,7 @@ pub fn streamlines(volume: &Volume, field: &Values, tracing: &Tracing, progress:
 fn spaced_lines(
     mut starts: Vec<(DVec3, DVec3)>,
     count: usize,
-    trace: impl Fn(&(DVec3, DVec3)) -> Result<Halves>,
+    trace: impl Fn(DVec3) -> Result<Halves>,
 ) -> Result<Vec<Halves>> {
     starts.retain(|(_, vector)| vector.length().is_normal());
     let urge = |(at, vector): &(DVec3, DVec3)| vector.length() * (mix_bits(at.element_sum().to_bits()) as f64).powi(2);
@@ -93,7 +101,7 @@ fn spaced_lines(
         if passed.any_near(start.0) {
             continue;
         }
-        let halves = trace(start)?;
+        let halves = trace(start.0)?;
         for half in &halves {
             let mut marked = start.0;
             passed.insert(marked);

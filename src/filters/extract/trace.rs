@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::cell::{CellPoint, Shares, Values, dimension};
 use super::{Locator, Volume};
+use crate::base::interleave::{others, run_alone};
 use crate::base::{Progress, Result};
 use crate::data::Blend;
 
@@ -51,7 +52,7 @@ impl<'a> Tracer<'a> {
     /// The point of the flow at a typed position, and the vector there.
     pub fn start(&mut self, seed: DVec3) -> Option<(DVec3, DVec3)> {
         let (cells, wanted) = (self.locator.cells, Some(self.dimension));
-        if self.dimension < 3 || !self.locator.enter_volume(seed) {
+        if self.dimension < 3 || !run_alone(self.locator.enter_volume(seed)) {
             let reach = self.diagonal * if self.dimension < 3 { 1e-2 } else { 1e-4 };
             self.locator.nearest(seed, reach, |cell| dimension(cells, cell) == wanted)?;
         }
@@ -61,10 +62,12 @@ impl<'a> Tracer<'a> {
     /// A position, moved onto the shell if the flow is on one, and the field's direction there.
     /// There is none outside the mesh, or where the field is zero or missing.
     #[inline]
-    fn heading(&mut self, position: DVec3, step: f64) -> Option<(DVec3, DVec3)> {
+    async fn heading(&mut self, position: DVec3, step: f64) -> Option<(DVec3, DVec3)> {
         let cells = self.locator.cells;
         if self.dimension == 3 {
-            self.locator.enter_volume(position).then_some(())?;
+            self.locator.enter_volume(position).await.then_some(())?;
+            self.field.prefetch(cells, self.locator.point.cell);
+            others().await;
             return Some((position, self.locator.point.value(cells, self.field).try_normalize()?));
         }
         self.locator.nearest(position, 0.5 * step, |cell| dimension(cells, cell) == Some(2))?;
@@ -89,9 +92,9 @@ impl<'a> Tracer<'a> {
     }
 
     /// The line from a point that [`Tracer::start`] gave, with the flow if `sign` is 1 and against it if it is -1.
-    pub fn trace(&mut self, start: DVec3, sign: f64, most_length: f64, progress: &Progress) -> Result<Path> {
+    pub async fn trace(mut self, start: DVec3, sign: f64, most_length: f64, progress: &Progress) -> Result<Path> {
         let mut path = Path::default();
-        let Some((mut at, mut heading)) = self.heading(start, self.locator.rounding) else { return Ok(path) };
+        let Some((mut at, mut heading)) = self.heading(start, self.locator.rounding).await else { return Ok(path) };
         self.record(&mut path, at);
         let (first_heading, mut depth) = (heading, self.cell_depth(heading));
         let (mut step, mut length, mut was_refused) = (depth, 0.0, false);
@@ -104,7 +107,7 @@ impl<'a> Tracer<'a> {
             if step < shortest {
                 break;
             }
-            let Some((next, next_heading, error)) = self.step(at, heading, sign * step) else {
+            let Some((next, next_heading, error)) = self.step(at, heading, sign * step).await else {
                 (step, was_refused) = (step / 2.0, true);
                 continue;
             };
@@ -132,10 +135,11 @@ impl<'a> Tracer<'a> {
 
     /// Where one step ends, the heading there, and an estimate of the error.
     #[inline]
-    fn step(&mut self, at: DVec3, first: DVec3, step: f64) -> Option<(DVec3, DVec3, f64)> {
-        let (_, second) = self.heading(at + first * (step / 2.0), step.abs())?;
-        let (_, third) = self.heading(at + second * (step * 0.75), step.abs())?;
-        let (end, last) = self.heading(at + (2.0 * first + 3.0 * second + 4.0 * third) * (step / 9.0), step.abs())?;
+    async fn step(&mut self, at: DVec3, first: DVec3, step: f64) -> Option<(DVec3, DVec3, f64)> {
+        let (_, second) = self.heading(at + first * (step / 2.0), step.abs()).await?;
+        let (_, third) = self.heading(at + second * (step * 0.75), step.abs()).await?;
+        let (end, last) =
+            self.heading(at + (2.0 * first + 3.0 * second + 4.0 * third) * (step / 9.0), step.abs()).await?;
         Some((end, last, ((6.0 * second + 8.0 * third - 5.0 * first - 9.0 * last) * (step / 72.0)).length()))
     }
 

@@ -7,7 +7,7 @@ mod pieces;
 mod point;
 mod shares;
 
-pub use batch::{LoadedCell, load_batch};
+pub use batch::{LoadedCell, load_batch, prefetch_cells, prefetch_points};
 pub use domain::Domain;
 pub use element::{Element, Mapping};
 pub use pieces::each_flat_piece;

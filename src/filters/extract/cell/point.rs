@@ -4,6 +4,7 @@ use glam::{DVec3, dvec3};
 
 use super::pieces::{each_flat_piece, each_sector};
 use super::{Domain, Element};
+use crate::base::interleave::prefetch;
 use crate::base::{Progress, Result};
 use crate::data::{Blend, Cells, Field, Location, Model, Numbers, TupleKind, Tuples};
 use crate::filters::skin::face::form;
@@ -47,6 +48,20 @@ impl Values {
         match &self.tuples.values {
             Numbers::F32(numbers) => padded(numbers, tuple, self.tuples.components),
             Numbers::F64(numbers) => padded(numbers, tuple, self.tuples.components),
+        }
+    }
+
+    /// Asks for the tuples that [`CellPoint::value`] reads in a cell.
+    #[inline]
+    pub fn prefetch(&self, cells: &Cells, cell: usize) {
+        let tuple = |tuple: usize| match &self.tuples.values {
+            Numbers::F32(numbers) => prefetch(numbers, tuple * self.tuples.components),
+            Numbers::F64(numbers) => prefetch(numbers, tuple * self.tuples.components),
+        };
+        match self.location {
+            Location::Point => cells.nodes(cell).iter().for_each(|&node| tuple(node as usize)),
+            Location::Cell => tuple(cell),
+            Location::Corner => cells.corners(cell).for_each(tuple),
         }
     }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
+use crate::base::interleave::prefetch;
 use crate::base::{CHUNK, Progress, Result, set_bits};
 use crate::data::Cells;
 use crate::data::cells::{Grid, Topology, flatten, unflatten};
@@ -48,6 +49,16 @@ impl Blocks {
         }
     }
 
+    /// Asks for what [`Blocks::any`] reads.
+    #[inline]
+    pub fn prefetch<T: Copy>(&self, block: usize, marks: &[T]) {
+        let Self::Listed { order, length } = self else { return };
+        for index in [block * length, block * length + length / 2, (block + 1) * length - 1] {
+            prefetch(order, index);
+            prefetch(marks, index);
+        }
+    }
+
     /// Visits the cells of a block whose marks pass `test`, until `visit` returns true. Tells whether it did.
     /// `marks` has one for each cell of `order`. The cells of a grid have none, and all pass.
     #[inline]
@@ -62,7 +73,7 @@ impl Blocks {
             Self::Listed { order, length } => {
                 let run = block * length..order.len().min((block + 1) * length);
                 // Asking for the cells now lets that wait for memory overlap the wait for the marks.
-                std::hint::black_box([order[run.start], order[run.end - 1]]);
+                self.prefetch(block, marks);
                 // A set of bits is made without branches, which would be unpredictable here.
                 let passed = marks[run.clone()].iter().rev().fold(0, |bits, &mark| bits << 1 | u64::from(test(mark)));
                 set_bits(passed).any(|place| visit(order[run.start + place]))

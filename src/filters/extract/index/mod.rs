@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use self::blocks::{Blocks, brick_points};
 use self::tree::Tree;
 use super::cell::Element;
+use crate::base::interleave::others;
 use crate::base::{Progress, Result};
 use crate::data::cells::{Grid, Lattice, Points, Topology};
 use crate::data::{Bounds, Cells, Numbers, range_union};
@@ -67,33 +68,27 @@ impl CellIndex {
         let (low, high) = ((position - reach).as_vec3(), (position + reach).as_vec3());
         let (wide_low, wide_high) = (Vec3A::from(low), Vec3A::from(high));
         let overlaps = |&[min, max]: &Corners| (wide_high.cmpge(min.into()) & wide_low.cmple(max.into())).all();
-        self.boxes
-            .any(overlaps, |block, &whole| self.any_in_box(block, whole, [low, high], |cell| visit(cell as usize)))
+        let mut blocks = self.boxes.passing(overlaps);
+        blocks.any(|(block, &whole)| self.any_in_box(block, whole, [low, high], |cell| visit(cell as usize)))
     }
 
-    /// Visits the cells that may hold `position`, a block's worth at a time, until `visit` returns true. Tells whether
-    /// it did. `last_block` is where the search begins, and becomes where it ended. `found` is room to work in.
-    pub fn any_block_at(
-        &self,
-        cells: &Cells,
-        position: DVec3,
-        (last_block, found): (&mut usize, &mut Vec<u32>),
-        mut visit: impl FnMut(&[u32]) -> bool,
-    ) -> bool {
-        if let Some((lattice, grid)) = regular_lattice(cells) {
-            return lattice_cells_near(lattice, grid, cells.origin + position, 0.0).any(|cell| visit(&[cell as u32]));
-        }
-        let (at, wide) = (position.as_vec3(), position.as_vec3a());
-        let holds = |&[min, max]: &Corners| (wide.cmpge(min.into()) & wide.cmple(max.into())).all();
-        self.boxes.any_around(*last_block, holds, |block, &whole| {
-            *last_block = block;
-            found.clear();
-            self.any_in_box(block, whole, [at; 2], |cell| {
-                found.push(cell);
-                false
-            });
-            visit(found)
-        })
+    /// The blocks whose boxes hold `position`, from the block `near` outward. A regular lattice has none.
+    #[inline]
+    pub fn blocks_at(&self, position: DVec3, near: usize) -> impl Iterator<Item = (usize, &Corners)> {
+        let at = position.as_vec3a();
+        self.boxes.passing_around(near, move |&[min, max]| (at.cmpge(min.into()) & at.cmple(max.into())).all())
+    }
+
+    /// Lists the cells that may hold `position` in one of [`CellIndex::blocks_at`].
+    #[inline]
+    pub async fn list_cells_at(&self, (block, &whole): (usize, &Corners), position: DVec3, found: &mut Vec<u32>) {
+        self.blocks.prefetch(block, &self.fifths);
+        others().await;
+        found.clear();
+        self.any_in_box(block, whole, [position.as_vec3(); 2], |cell| {
+            found.push(cell);
+            false
+        });
     }
 
     /// The cells that may come within `reach` of the plane where `normal · position = height`.
@@ -110,7 +105,7 @@ impl CellIndex {
             above.abs() <= spreads.element_sum() + reach
         };
         let mut found = Vec::new();
-        self.boxes.any(is_met, |block, whole| {
+        for (block, whole) in self.boxes.passing(is_met) {
             let (middle, above, spreads) = relation(whole);
             let slack = spreads.element_sum() - spreads + reach;
             let [a, b] = [above - slack, above + slack].map(|height| (middle + height / normal).as_vec3());
@@ -119,8 +114,8 @@ impl CellIndex {
             self.any_in_box(block, *whole, met, |cell| {
                 found.push(cell);
                 false
-            })
-        });
+            });
+        }
         Some(found)
     }
 
@@ -168,13 +163,10 @@ impl ValueIndex {
             found.push(cell);
             false
         };
-        self.ranges.any(
-            |&[low, high]| low <= level && level <= high,
-            |block, &whole| {
-                let wanted = eighths(whole, [level; 2]);
-                index.blocks.any(block, &self.eighths, |bits| bits & wanted != 0, &mut add)
-            },
-        );
+        for (block, &whole) in self.ranges.passing(|&[low, high]| low <= level && level <= high) {
+            let wanted = eighths(whole, [level; 2]);
+            index.blocks.any(block, &self.eighths, |bits| bits & wanted != 0, &mut add);
+        }
         found
     }
 }

@@ -1,6 +1,6 @@
 //! A hierarchy of extents over a list.
 
-use crate::base::set_bits;
+use crate::base::interleave::prefetch;
 
 const BRANCHES: usize = 4;
 
@@ -23,42 +23,79 @@ impl<T: Copy> Tree<T> {
         self.levels.last()?.first().copied()
     }
 
-    /// Visits, in order, the items whose extents pass `test`, until `visit` returns true. Tells whether it did.
+    /// The items whose extents pass `test`, in order.
     #[inline]
-    pub fn any(&self, test: impl Fn(&T) -> bool, mut visit: impl FnMut(usize, &T) -> bool) -> bool {
-        self.any_among(self.levels.len() - 1, 0, None, &test, &mut visit)
+    pub fn passing(&self, test: impl Fn(&T) -> bool) -> impl Iterator<Item = (usize, &T)> {
+        self.search(self.levels.len() - 1, 0, test)
     }
 
-    /// [`Tree::any`] from the item `near` outward, which is quicker where what is sought lies close to it.
+    /// [`Tree::passing`] from the item `near` outward, which is quicker where what is sought lies close to it.
     #[inline]
-    pub fn any_around(&self, near: usize, test: impl Fn(&T) -> bool, mut visit: impl FnMut(usize, &T) -> bool) -> bool {
-        let ancestors = std::iter::successors(Some(near), |index| Some(index / BRANCHES));
-        (0..self.levels.len()).zip(ancestors).any(|(level, index)| {
-            self.any_among(level, index / BRANCHES * BRANCHES, (level > 0).then_some(index), &test, &mut visit)
-        })
+    pub fn passing_around(&self, near: usize, test: impl Fn(&T) -> bool) -> impl Iterator<Item = (usize, &T)> {
+        self.search(0, near, test)
     }
 
-    /// Searches the siblings from `first`, but for one that has been searched.
-    fn any_among(
-        &self,
-        level: usize,
-        first: usize,
-        searched: Option<usize>,
-        test: &impl Fn(&T) -> bool,
-        visit: &mut impl FnMut(usize, &T) -> bool,
-    ) -> bool {
-        let extents = &self.levels[level];
-        let siblings = extents[first..extents.len().min(first + BRANCHES)].iter();
+    /// Searches below the siblings that are above `item` at `level`, and then below those of each higher level.
+    #[inline]
+    fn search(&self, level: usize, mut item: usize, test: impl Fn(&T) -> bool) -> impl Iterator<Item = (usize, &T)> {
+        const SHIFT: usize = BRANCHES.ilog2() as usize;
+        let first_sibling = |level: usize, item: usize| item >> (SHIFT * level) & !(BRANCHES - 1);
         // A set of bits is made without branches, which would be unpredictable here.
-        let passed = siblings.rev().fold(0, |bits, extent| bits << 1 | u64::from(test(extent)));
-        set_bits(passed & !searched.map_or(0, |index| 1 << (index - first))).any(|place| match level {
-            0 => visit(first + place, &extents[first + place]),
-            _ => self.any_among(level - 1, (first + place) * BRANCHES, None, test, visit),
+        let passing = move |level: usize, item: usize| {
+            let first = first_sibling(level, item);
+            // The items are too many for the cache, and some of these will be wanted next.
+            if level == 1 {
+                (0..BRANCHES * BRANCHES).step_by(2).for_each(|at| prefetch(&self.levels[0], BRANCHES * first + at));
+            }
+            let siblings = self.levels[level][first..].iter().take(BRANCHES);
+            siblings.rev().fold(0, |bits, extent| bits << 1 | u64::from(test(extent))) << (BRANCHES * level)
+        };
+        // Each level has a bit for each sibling that has passed and is still to be searched.
+        let (mut pending, mut higher) = (passing(level, item), level + 1..self.levels.len());
+        std::iter::from_fn(move || {
+            loop {
+                if pending == 0 {
+                    let level = higher.next()?;
+                    let searched = BRANCHES * level + (item >> (SHIFT * level)) % BRANCHES;
+                    pending = passing(level, item) & !(1 << searched);
+                    continue;
+                }
+                let bit = pending.trailing_zeros() as usize;
+                let level = bit / BRANCHES;
+                pending &= pending - 1;
+                item = (first_sibling(level, item) + bit % BRANCHES) << (SHIFT * level);
+                match level {
+                    0 => return Some((item, &self.levels[0][item])),
+                    _ => pending |= passing(level - 1, item),
+                }
+            }
         })
     }
 
     #[cfg(feature = "internals")]
     pub fn bytes(&self) -> usize {
         self.levels.iter().map(|level| size_of_val(&level[..])).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_from_anywhere_finds_each_item_that_passes_once() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for count in [0, 1, 2, 4, 5, 16, 17, 63, 300, 1025] {
+            let values: Vec<u8> = (0..count).map(|_| random.u8(..)).collect();
+            let tree = Tree::new(values.clone(), u8::max);
+            for _ in 0..50 {
+                let (least, near) = (random.u8(..), random.usize(..count.max(1)));
+                let wanted: Vec<_> = values.iter().enumerate().filter(|(_, value)| **value >= least).collect();
+                assert_eq!(tree.passing(|&greatest| greatest >= least).collect::<Vec<_>>(), wanted);
+                let mut found: Vec<_> = tree.passing_around(near, |&greatest| greatest >= least).collect();
+                found.sort_unstable();
+                assert_eq!(found, wanted);
+            }
+        }
     }
 }
