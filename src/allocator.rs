@@ -4,16 +4,27 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
-/// A block of this size has a mapping of its own, with room for a huge page wherever it begins.
+/// A block of this size has room for a huge page wherever it begins.
 const LARGE: usize = 4 << 20;
+/// The highest threshold for mappings that every glibc takes, by mallopt(3).
+const MOST_IN_HEAP: usize = 32 << 20;
+/// More cores than this would wait too often for the lock of a heap that they shared.
+const MOST_CORES_TO_SHARE: usize = 4;
 const PAGE: usize = 4 << 10;
 
 /// Makes large blocks go back to the system when they are freed, and smaller ones stay for the next frame or step.
+///
+/// Where all threads share one heap, any of them can use what another has freed, so larger blocks are worth keeping.
 pub fn keep_small_blocks() {
+    let is_shared = std::thread::available_parallelism().is_ok_and(|cores| cores.get() <= MOST_CORES_TO_SHARE);
+    let (most_kept, most_spare) = if is_shared { (MOST_IN_HEAP, 2 * MOST_IN_HEAP) } else { (LARGE, 4 * LARGE) };
     // SAFETY: Only numbers are passed, and no other thread runs yet.
     unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, LARGE as i32);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 4 * LARGE as i32);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, most_kept as i32);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, most_spare as i32);
+        if is_shared {
+            libc::mallopt(libc::M_ARENA_MAX, 1);
+        }
     }
 }
 

@@ -54,7 +54,7 @@ pub fn build(faces: &Lists, sides: &Sides, progress: &Progress) -> Result<Elemen
     all.connectivity.reserve(faces_of.items().len() * 4 / 3 + 4 * outer_count);
     all.offsets.reserve(count + outer_count);
     // A few runs at a time keep the cells from being held twice.
-    make_in_order(count.div_ceil(CHUNK), 2, build_run, |run| dataset::append(&mut all, run, 0))?;
+    make_in_order(count.div_ceil(CHUNK), 4, build_run, |run| dataset::append(&mut all, run, 0))?;
     Ok(all)
 }
 
