@@ -6,8 +6,8 @@ use drape::filters::{Recipe, prepare};
 use drape::formats::{ReadContext, read_model};
 use drape::gl::{Headless, Profile};
 use drape::image_cache::Purpose;
-use drape::render::{Frame, Renderer, pixels_off};
-use drape::workspace::{Stage, Workspace};
+use drape::render::{Frame, Quality, Renderer, pixels_off};
+use drape::workspace::{Fineness, Stage, Workspace};
 use glam::{DVec2, UVec2};
 
 use super::support::{GeoTiff, assert_near, total_area};
@@ -131,6 +131,23 @@ fn pictures_match_those_of_every_height() {
         let share = pixels_off(&fitted.0, &exact.0, false) as f64 / f64::from(frame.size.element_product());
         assert!(share <= most_off && fitted.1 < exact.1 / 2, "{view:?}: {share} off with {} triangles", fitted.1);
     }
+}
+
+#[test]
+fn a_draft_is_packed_at_rest_and_looks_the_same() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut workspace) = (TIFF.write(folder.path(), "a.tif", hills), Workspace::headless(Purpose::Window));
+    let (context, stage) = (Headless::new(Profile::Core).unwrap(), stage_of(&mut workspace, &path, &[]));
+    let frame = Frame { quality: Quality::Draft, ..Frame::of_size(UVec2::new(640, 400)) };
+    let [before, after] = [false, true].map(|is_packed| {
+        let draft = stage.for_picture(frame.size, None, Fineness::Draft(1 << 21), Patience::Forever).unwrap().unwrap();
+        assert_eq!(draft.main_pane().drawables[0].lods.best().is_some(), is_packed);
+        let mut renderer = Renderer::new(context.gl().clone()).unwrap();
+        renderer.draw(&draft, &frame).unwrap();
+        workspace.prepare_drafts(&stage, Patience::Forever);
+        renderer.read()
+    });
+    assert!(before == after && before[(320, 200)] != before[(0, 0)]);
 }
 
 #[test]
