@@ -67,9 +67,12 @@ vec4 diagnostic_color(vec3 normal, vec2 uv) {
     return vec4(0.5 * (u_world_from_eye * normal) + 0.5, 1.0);
 #else
 #if DIAGNOSTIC == CHECKER_VIEW
+#if KEPT
+    st_from_pixel = mat2(u_checker_from_uv) * uv_from_pixel;
+#endif
     vec3 color = checker((u_checker_from_uv * vec3(uv, 1.0)).xy);
 #else
-    vec3 color = DIAGNOSTIC == BACK_FACE_VIEW && !gl_FrontFacing ? u_view_colors[1].rgb : u_view_colors[0].rgb;
+    vec3 color = DIAGNOSTIC == BACK_FACE_VIEW && !is_front ? u_view_colors[1].rgb : u_view_colors[0].rgb;
 #endif
     // Faces that lean equally to the left and the right still differ, as under a light from the upper left.
     vec3 facing = normal.z < 0.0 ? -normal : normal;

@@ -15,12 +15,12 @@ uniform sampler2D u_peeled_depth;
 
 layout(location = 0) out vec4 o_color;
 
-void put(vec4 color, float eye_z, float depth, bool is_front) {
+void put(vec4 color, float eye_z, float depth, bool shows_front) {
     color.rgb = fogged(color.rgb, eye_z);
 #if SEPARATE_SPECULAR
     color.rgb = min(color.rgb, 1.0);
 #endif
-    TRACE(TRACE_FRAGMENT, vec4(1.0, depth, is_front, color.a));
+    TRACE(TRACE_FRAGMENT, vec4(1.0, depth, shows_front, color.a));
     TRACE(TRACE_RESULT, color);
 #if PROBE
     o_color = traced;

@@ -79,7 +79,7 @@ vec3 shading_normal(vec3 normal) {
     vec3 tangent = v_tangent.xyz - dot(v_tangent.xyz, normal) * normal;
     tangent *= inversesqrt(max(dot(tangent, tangent), 1e-12));
     vec3 bitangent = cross(normal, tangent) * (v_tangent.w < 0.0 ? -1.0 : 1.0);
-    vec3 bent = mat3(TWO_SIDED == 0 || gl_FrontFacing ? tangent : -tangent, bitangent, normal) * mapped_normal();
+    vec3 bent = mat3(TWO_SIDED == 0 || is_front ? tangent : -tangent, bitangent, normal) * mapped_normal();
     return dot(bent, bent) > 1e-12 ? normalize(bent) : normal;
 }
 

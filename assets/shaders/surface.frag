@@ -1,4 +1,4 @@
-// Shades triangles, and the quads that tube.geom makes of lines.
+// Shades triangles, and the quads that tube.geom makes of lines. With KEPT, it shades the pixels of a G-buffer.
 
 #include "interpolated.glsl"
 #include "lighting.glsl"
@@ -73,10 +73,10 @@ vec4 through_units(vec4 primary) {
 vec4 classically_shaded(vec3 normal) {
     light_white(normal, v_position);
 #if LIT_AT_VERTICES
-    vec4 color = gl_FrontFacing ? v_front : v_back;
-    secondary = gl_FrontFacing ? v_front_secondary : v_back_secondary;
+    vec4 color = is_front ? v_front : v_back;
+    secondary = is_front ? v_front_secondary : v_back_secondary;
 #if PROBE
-    traced = gl_FrontFacing ? v_front_traced : v_back_traced;
+    traced = is_front ? v_front_traced : v_back_traced;
 #endif
 #else
     vec4 color = primary_color(tinted(part_material(), v_color), normal, v_position);
@@ -92,6 +92,10 @@ vec4 classically_shaded(vec3 normal) {
 }
 
 void main() {
+#if KEPT
+    if (MATERIAL_TABLE != 0 && kept(u_kept_material).r != u_material_index) discard;
+    read_varyings();
+#endif
     vec3 normal = lit_normal();
 #if PBR
     vec4 color = physically_shaded(normal);
@@ -102,12 +106,18 @@ void main() {
     color = diagnostic_color(normal, v_uv);
 #endif
 
+#if KEPT
+    float value = kept(u_kept_value).r;
+    float slope = kept(u_kept_extra).y;
+    bool is_missing = HAS_MISSING != 0 && kept(u_kept_normal).a > 0.5;
+#else
     // Interpolating a constant gives it back only roughly, which would speckle a plateau that lies on a band's edge.
     float interpolated = v_value / v_one;
     bool is_level = abs(interpolated - v_corner_value) <= 8e-6 * abs(v_corner_value);
     float value = clamp(is_level ? v_corner_value : interpolated, u_value_range.x, u_value_range.y);
     float slope = length(vec2(dFdx(v_value_at_center), dFdy(v_value_at_center))) * (is_level ? 0.0 : 1.0);
     bool is_missing = HAS_MISSING != 0 && v_missing > 0.0;
+#endif
 #if PLOTS_LEVELS
     value = UNIT_COUNT > 0 ? level_in_use(st_of(0)) : 0.0;
     is_missing = UNIT_COUNT == 0;
@@ -142,7 +152,7 @@ void main() {
     gl_FragDepth = depth;
 #endif
 
-    put(color, v_position.z, depth, TUBE != 0 || gl_FrontFacing);
+    put(color, v_position.z, depth, TUBE != 0 || is_front);
 #if FLOW_DIRECTIONS
     o_color = flow_direction(v_flow, normal, v_position);
 #elif G_BUFFER

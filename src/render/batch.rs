@@ -6,11 +6,12 @@ use std::ops::Range;
 use glam::{Vec2, Vec4};
 use rayon::prelude::*;
 
+use super::materials::{overlay, pbr};
 use super::pane_view::PaneView;
 use super::threads;
 use super::visibility::{Culling, Opacity, hides_bands};
 use crate::base::Handle;
-use crate::data::{AlphaMode, Material, Mesh, Primitive, Shared};
+use crate::data::{AlphaMode, MapKind, Material, Mesh, Primitive, Shared};
 use crate::filters::ShapeKind;
 use crate::gl::{Face, Rect, Texture};
 use crate::scene::{BlendFunction, ColorMaterial, Cull, Diagnostic, Shading, Style};
@@ -134,6 +135,19 @@ impl<'a> Batch<'a> {
     pub fn has_normals(&self, view: &PaneView<'_>) -> bool {
         let is_faceted = view.pane.lighting.shading == Shading::Flat && self.drawable.style != Style::Wireframe;
         self.mesh().normals.is_some() && self.is_triangles() && !is_faceted
+    }
+
+    pub fn uses_uvs(&self, view: &PaneView<'_>) -> bool {
+        self.units().any(|slot| !overlay::is_placed_by_position(slot))
+            || !pbr::maps(view, self).is_empty()
+            || self.has_graticule(view)
+            || self.diagnostic(view) == Diagnostic::Checker
+    }
+
+    /// The mesh's, if a normal map needs them.
+    pub fn tangents(&self, view: &PaneView<'_>) -> Option<&'a Shared<Vec4>> {
+        let has_normal_map = || pbr::maps(view, self).iter().any(|(_, map)| map.kind == MapKind::Normal);
+        self.mesh().tangents.as_ref().filter(|_| has_normal_map())
     }
 
     pub fn has_graticule(&self, view: &PaneView<'_>) -> bool {

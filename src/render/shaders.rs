@@ -28,6 +28,8 @@ const PIECES: &[(&str, &str)] = pieces![
     "flow_noise.frag",
     "fog.glsl",
     "interpolated.glsl",
+    "kept.glsl",
+    "kept_varyings.glsl",
     "lighting.glsl",
     "material.glsl",
     "output.glsl",
@@ -84,6 +86,7 @@ switches! {
     HasMissing = "HAS_MISSING",
     HasNormals = "HAS_NORMALS",
     Isolines = "ISOLINES",
+    Kept = "KEPT",
     Layered = "LAYERED",
     LevelPerQuad = "LEVEL_PER_QUAD",
     LightCount = "LIGHT_COUNT",
@@ -131,6 +134,10 @@ pub struct Variant {
 impl Variant {
     pub fn new(vertex: &'static str, fragment: &'static str) -> Self {
         Self { vertex, geometry: None, fragment, switches: [0; SWITCHES.len()] }
+    }
+
+    pub fn with_vertex(self, vertex: &'static str) -> Self {
+        Self { vertex, ..self }
     }
 
     pub fn with_geometry(self, geometry: &'static str) -> Self {

@@ -8,9 +8,8 @@ use super::gpu::Gpu;
 use super::materials::pbr;
 use super::pane_view::PaneView;
 use crate::base::Result;
-use crate::data::{MapKind, Shared};
+use crate::data::Shared;
 use crate::gl::{Attribute, Buffer};
-use crate::scene::Diagnostic;
 
 /// Which of a mesh's vertices are uploaded.
 pub enum Subset {
@@ -57,24 +56,17 @@ impl Vertices {
     pub fn of(gpu: &mut Gpu, view: &PaneView<'_>, batch: &Batch<'_>, pass: Pass<'_>, subset: &Subset) -> Result<Self> {
         let (mesh, values) = (batch.mesh(), batch.plot().map(|(_, values)| values));
         let maps = pbr::maps(view, batch);
-        let uses_uvs = batch.units().next().is_some()
-            || !maps.is_empty()
-            || batch.has_graticule(view)
-            || batch.diagnostic(view) == Diagnostic::Checker;
         let flow = batch.drawable.vectors.as_deref().filter(|_| matches!(pass, Pass::FlowDirections { .. }));
         Ok(Self([
             subset.upload(gpu, Some(&mesh.positions))?,
             subset.upload(gpu, mesh.normals.as_ref().filter(|_| batch.has_normals(view)))?,
-            subset.upload(gpu, mesh.uvs.as_ref().filter(|_| uses_uvs))?,
+            subset.upload(gpu, mesh.uvs.as_ref().filter(|_| batch.uses_uvs(view)))?,
             subset.upload(gpu, batch.colors())?,
             subset.upload(gpu, values.map(|values| &values.packed))?,
             subset.upload(gpu, values.and_then(|values| values.missing.as_ref()))?,
             subset.upload(gpu, flow)?,
             subset.upload(gpu, mesh.second_uvs.as_ref().filter(|_| maps.iter().any(|(_, map)| map.uses_second_uvs)))?,
-            subset.upload(
-                gpu,
-                mesh.tangents.as_ref().filter(|_| maps.iter().any(|(_, map)| map.kind == MapKind::Normal)),
-            )?,
+            subset.upload(gpu, batch.tangents(view))?,
         ]))
     }
 

@@ -24,6 +24,11 @@ pub fn mode(slot: &TextureSlot) -> u32 {
     }
 }
 
+/// A map on a globe is placed by uv.
+pub fn is_placed_by_position(slot: &TextureSlot) -> bool {
+    placement(slot).is_some_and(|placement| !matches!(&**placement, Placement::Map(map) if map.is_on_globe))
+}
+
 pub fn is_in(batch: &Batch<'_>) -> bool {
     batch.units().any(|slot| slot.texturing.overlay.is_some())
 }

@@ -2,14 +2,16 @@
 //! and not triangles. Goes with reshade.frag.
 
 mod rasterized;
+mod surface;
 
 use std::sync::Arc;
 
 use glam::{DMat4, UVec2, Vec2, Vec3, Vec4};
 
 pub use self::rasterized::RasterizedGBuffer;
+pub use self::surface::KeptStrip;
 use crate::base::Result;
-use crate::gl::{DepthTest, Format, Framebuffer, Gl, Rect, State, Texture};
+use crate::gl::{DepthTest, Format, Framebuffer, Gl, Program, Rect, State, Texture};
 use crate::render::batch::{Batch, Pass};
 use crate::render::draw::Drawer;
 use crate::render::gpu::Gpu;
@@ -37,6 +39,7 @@ pub struct Key {
     clip_from_world: DMat4,
     size: UVec2,
     shading: (Shading, bool),
+    diagnostic: Diagnostic,
     grid: Option<Grid>,
     tiles: Tiles,
     line_scale: f32,
@@ -45,21 +48,29 @@ pub struct Key {
     triangles: usize,
     /// The formats of what is kept for [`SAMPLERS`].
     formats: [Option<Format>; 6],
+    /// Empty, unless surface.frag shades the pixels. Then for each batch, whether it has uv and tangents kept.
+    varyings: Vec<[bool; 2]>,
 }
 
 impl Key {
     /// `None` where the picture cannot be re-shaded.
     pub fn of(view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Option<Self> {
         let lighting = &view.pane.lighting;
-        let any = |has: &dyn Fn(&Batch<'_>) -> bool| opaque.iter().any(has);
         let is_possible = !(lighting.enabled && (lighting.shading.is_at_vertices() || lighting.separate_specular))
             && view.fog().is_none()
             && opaque.len() <= MAX_MATERIALS
             && view.pane.diagnostic == Diagnostic::None
-            && !any(&|batch| needs_more_than_is_kept(view, batch))
+            && !opaque.iter().any(|batch| needs_more_than_is_kept(view, batch))
             && (1..=MAX_PLOTS).contains(&plot_groups(opaque).len());
+        is_possible.then(|| Self::new(view, opaque))
+    }
+
+    fn new(view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Self {
+        let (lighting, any) = (&view.pane.lighting, |has: &dyn Fn(&Batch<'_>) -> bool| opaque.iter().any(has));
         let has_isolines = any(&|batch| batch.drawable.plot.as_ref().is_some_and(|plot| plot.isolines.is_some()));
-        is_possible.then(|| Self {
+        Self {
+            diagnostic: view.pane.diagnostic,
+            varyings: Vec::new(),
             clip_from_world: view.clip_from_world(),
             size: view.size,
             shading: (lighting.shading, lighting.two_sided),
@@ -76,7 +87,7 @@ impl Key {
                 any(&|batch| batch.colors().is_some()).then_some(Format::RGBA8),
                 (opaque.len() > 1).then_some(Format::R32F),
             ],
-        })
+        }
     }
 }
 
@@ -158,16 +169,9 @@ impl GBuffer {
         target.clear_color(view.background, None);
         for (index, group) in groups.iter().enumerate() {
             let program = gpu.program(self.variant(view, opaque, group, table.is_some()))?;
-            let kept = SAMPLERS
-                .into_iter()
-                .zip(&self.data.colors)
-                .filter_map(|(name, texture)| Some((name, &**texture.as_ref()?)));
-            kept.chain(table.as_ref().map(|table| ("u_materials", table)))
-                .for_each(|(name, texture)| program.set_texture(name, texture));
+            self.bind(&program, view);
+            table.iter().for_each(|table| program.set_texture("u_materials", table));
             program.set("u_plot", index as f32);
-            let (eye_from_pixel, eye_depth) = unprojection(view);
-            program.set("u_eye_from_pixel", eye_from_pixel);
-            program.set("u_eye_depth", eye_depth);
             view.lights.bind(&program, table.is_none().then_some(&group.resolved.material));
             environment::bind(&program, 0, &group.resolved.base);
             if let Some((plot, values)) = group.plot() {
@@ -180,6 +184,15 @@ impl GBuffer {
             gpu.vertices.draw_screen();
         }
         Ok(())
+    }
+
+    fn bind(&self, program: &Program, view: &PaneView<'_>) {
+        for (name, texture) in SAMPLERS.into_iter().zip(&self.data.colors) {
+            texture.iter().for_each(|texture| program.set_texture(name, texture));
+        }
+        let (eye_from_pixel, eye_depth) = unprojection(view);
+        program.set("u_eye_from_pixel", eye_from_pixel);
+        program.set("u_eye_depth", eye_depth);
     }
 
     fn variant(&self, view: &PaneView<'_>, opaque: &[Batch<'_>], group: &Batch<'_>, has_table: bool) -> Variant {
@@ -213,7 +226,7 @@ fn material_row(resolved: &ResolvedMaterial, group: usize) -> [Vec4; 5] {
     ]
 }
 
-/// reshade.frag's `u_eye_from_pixel` and `u_eye_depth`.
+/// kept.glsl's `u_eye_from_pixel` and `u_eye_depth`.
 fn unprojection(view: &PaneView<'_>) -> (Vec4, Vec2) {
     let matrix = view.clip_from_eye.as_mat4();
     let zoom = Vec2::new(matrix.x_axis.x, matrix.y_axis.y);

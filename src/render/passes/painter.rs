@@ -79,6 +79,7 @@ impl Painter<'_> {
         for (index, step) in steps.iter().enumerate().skip(first) {
             match step {
                 Step::Opaque(batch) => drawer.draw(batch, Pass::Opaque),
+                Step::Kept(strip) => strip.draw(drawer),
                 Step::Blend(batch) => drawer.draw(batch, Pass::Blend),
                 Step::Wireframe(batch) => edges::draw_wireframe(drawer.gpu, drawer.view, batch),
                 Step::Edges(drawable, lines, range) => {

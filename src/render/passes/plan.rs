@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::g_buffer::KeptStrip;
 use crate::data::Primitive;
 use crate::filters::ShapeKind;
 use crate::render::batch::Batch;
@@ -16,6 +17,8 @@ const MOST_DRAFT_SEGMENTS: usize = 1 << 16;
 /// One draw call, which needs no sorting by depth.
 pub enum Step<'a> {
     Opaque(Batch<'a>),
+    /// In place of the opaque triangles.
+    Kept(KeptStrip<'a>),
     Wireframe(Batch<'a>),
     Edges(&'a Drawable, &'a Lines, Range<usize>),
     Grid,
@@ -28,6 +31,7 @@ impl Step<'_> {
         match self {
             Self::Opaque(batch) | Self::Wireframe(batch) | Self::Blend(batch) => batch.range.len(),
             Self::Edges(.., range) => range.len(),
+            Self::Kept(_) => STEP_SIZE,
             Self::Grid => 0,
         }
     }

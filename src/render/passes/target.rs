@@ -3,7 +3,7 @@
 use super::g_buffer::{GBuffer, Key, RasterizedGBuffer};
 use super::painter::{Painter, Phase};
 use super::peel::Peeler;
-use super::plan::Plan;
+use super::plan::{Plan, Step};
 use crate::base::Result;
 use crate::gl::{Format, Framebuffer, Gl};
 use crate::render::draw::{Drawer, Prepared};
@@ -90,6 +90,7 @@ impl PaneTarget {
         let multisamples = view.is_antialiased && key.is_none() && !plan.needs_supersampling();
         let samples = if multisamples { SAMPLES.min(gpu.gl.max_samples()) } else { 1 };
         let view = if supersamples { sampled } else { view };
+        let keeps_varyings = key.as_ref().is_some_and(Key::keeps_varyings);
         let is_rasterized = self.update_rasterized(&gpu.gl, &view, key)?;
         let is_starting = matches!(self.phase, Phase::Start);
         if is_starting {
@@ -99,15 +100,18 @@ impl PaneTarget {
             }
         }
         // A G-buffer is shaded straight into `shown` if nothing that could pause follows.
-        let ends_at_once = pause.deadline.is_none() || plan.is_opaque_triangles_only();
+        let ends_at_once = pause.deadline.is_none() || (plan.is_opaque_triangles_only() && !keeps_varyings);
         let can_reshade = is_starting && view.is_draft && ends_at_once && !is_rasterized;
         let is_reshaded = can_reshade && self.update_g_buffer(&gpu.gl, &view, &plan)?;
         let mut drawer = Drawer { gpu, view: &view, prepared: &self.prepared };
-        let (is_filled, g_buffer) = match (&mut self.rasterized[usize::from(supersamples)], &mut self.g_buffer) {
-            (Some(it), _) if is_rasterized => (it.fill(drawer.gpu, &view, &plan.opaque, pause)?, Some(&it.g_buffer)),
-            (_, Some(it)) if is_reshaded => (it.fill(&mut drawer, &plan.opaque, pause)?, Some(&*it)),
-            _ => (true, None),
-        };
+        let (is_filled, g_buffer, rasterized) =
+            match (&mut self.rasterized[usize::from(supersamples)], &mut self.g_buffer) {
+                (Some(it), _) if is_rasterized => {
+                    (it.fill(drawer.gpu, &view, &plan.opaque, pause)?, Some(&it.g_buffer), Some(&*it))
+                }
+                (_, Some(it)) if is_reshaded => (it.fill(&mut drawer, &plan.opaque, pause)?, Some(&*it), None),
+                _ => (true, None, None),
+            };
         if !is_filled {
             return Ok(false);
         }
@@ -132,8 +136,14 @@ impl PaneTarget {
         let target = over_kept.as_ref().unwrap_or(picture);
         if let Some(g_buffer) = g_buffer {
             plan.first.retain(|step| !step.is_opaque_triangles());
+            let strips = rasterized.filter(|_| keeps_varyings).map(|it| it.strips(&view, &plan.opaque));
+            plan.first.splice(..0, strips.into_iter().flatten().map(Step::Kept));
             if is_starting {
-                g_buffer.shade(drawer.gpu, &view, &plan.opaque, target)?;
+                if keeps_varyings {
+                    target.clear_color(view.background, None);
+                } else {
+                    g_buffer.shade(drawer.gpu, &view, &plan.opaque, target)?;
+                }
                 self.phase = Phase::First { next: 0 };
                 if supersamples && pause.is_past_once_drawn(&drawer.gpu.gl) {
                     return Ok(false);

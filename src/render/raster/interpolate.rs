@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, i32x8, u32x8};
-use glam::{Vec3, Vec4};
+use glam::{Mat3, Vec3, Vec4};
 
 use super::coverage::{Coverage, STAMP, Stamp};
 use super::lanes::{LANES, Triple, gather};
@@ -18,13 +18,16 @@ const BATCH: usize = 32;
 #[derive(Clone, Copy)]
 pub struct Wanted {
     pub coordinates: bool,
+    pub tangents: bool,
     pub values: bool,
     pub extras: bool,
     pub colors: bool,
     pub materials: bool,
+    /// The normals of back faces are to be reversed.
+    pub is_two_sided: bool,
 }
 
-/// Some rows of pixels, in the formats that reshade.frag and texel.frag read.
+/// Some rows of pixels, in the formats of kept.glsl.
 pub struct Strip {
     pub rows: Range<usize>,
     /// Nothing shows outside these.
@@ -33,6 +36,7 @@ pub struct Strip {
     /// Four numbers of sixteen bits.
     pub normals: Vec<[[u16; 2]; 2]>,
     pub coordinates: Vec<[u32; 4]>,
+    pub tangents: Vec<Vec4>,
     pub values: Vec<f32>,
     pub extras: Vec<Vec4>,
     pub colors: Vec<[u8; 4]>,
@@ -60,6 +64,7 @@ impl Strip {
             depths: vec![1.0; count(true)],
             normals: vec![[[0; 2]; 2]; count(true)],
             coordinates: vec![[0; 4]; count(wanted.coordinates)],
+            tangents: vec![Vec4::ZERO; count(wanted.tangents)],
             values: vec![0.0; count(wanted.values)],
             extras: vec![Vec4::ZERO; count(wanted.extras)],
             colors: vec![[255; 4]; count(wanted.colors)],
@@ -67,12 +72,12 @@ impl Strip {
             rows,
             columns,
         };
-        dispatch!(Level::new(), simd => strip.fill(simd, coverage, sources));
+        dispatch!(Level::new(), simd => strip.fill(simd, coverage, sources, wanted.is_two_sided));
         Some(strip)
     }
 
     #[inline(always)]
-    fn fill<S: Simd>(&mut self, simd: S, coverage: &Coverage, sources: &Sources<'_>) {
+    fn fill<S: Simd>(&mut self, simd: S, coverage: &Coverage, sources: &Sources<'_>, is_two_sided: bool) {
         let (columns, rows, mut groups) = (self.columns.clone(), self.rows.clone(), Vec::with_capacity(2 * BATCH));
         let (across, up) = (i32x8::load_array(simd, Stamp::COLUMNS), i32x8::load_array(simd, Stamp::ROWS));
         // Column by column, the pixels of one triangle come close together.
@@ -98,7 +103,7 @@ impl Strip {
             }
             if groups.len() >= BATCH || column + STAMP.x as usize >= columns.end {
                 for group in &groups {
-                    self.set(simd, group, &sources.all[group.source], sources.is_two_sided);
+                    self.set(simd, group, &sources.all[group.source], is_two_sided);
                 }
                 groups.clear();
             }
@@ -111,31 +116,32 @@ impl Strip {
         let width = self.columns.len();
         let pixels = Pixels { first: (row - self.rows.start) * width + column - self.columns.start, width, lanes };
         let positions = of_each_corner(simd, source.mesh.positions, triangles);
-        let is_back = (u32x8::load_array(simd, stamp.tags) & u32::from(is_two_sided)).simd_eq(1);
+        let backs = u32x8::load_array(simd, stamp.tags) & 1;
         // A normal is turned as `lit_normal` in interpolated.glsl turns it.
-        let side = is_back.select(f32x8::splat(simd, -1.0), f32x8::splat(simd, 1.0));
-        let missing = match source.missing {
-            Some(missing) => Triple::of_corners(simd, triangles, |vertex| missing[vertex].into()).sum().min(1.0),
-            None => f32x8::splat(simd, 0.0),
+        let side =
+            (backs & u32::from(is_two_sided)).simd_eq(1).select(f32x8::splat(simd, -1.0), f32x8::splat(simd, 1.0));
+        let flags = match source.missing {
+            Some(missing) => {
+                let count = Triple::of_corners(simd, triangles, |vertex| missing[vertex].into()).sum();
+                (whole(count, 1.0) * 0xfffe) | backs
+            }
+            None => backs,
         };
         pixels.write(&mut self.depths, |lane| stamp.depths[lane]);
         pixels.write(&mut self.materials, |_| group.source as f32);
         let has_more = source.values.is_some() || source.uvs.is_some() || source.colors.is_some();
         // A plain facet looks the same all over.
         if !(source.normals.is_some() || has_more || source.push_back.is_some() || !self.extras.is_empty()) {
-            return self.set_normals(pixels, facet_normal(source, positions) * side, missing);
+            return self.set_normals(pixels, facet_normal(source, positions) * side, flags);
         }
 
         let place = Place::new(source, positions, column, row);
         let weights @ Triple([of_a, of_b, of_c]) = place.weights;
         let normal = match source.normals {
-            Some(normals) => {
-                let [a, b, c] = of_each_corner(simd, normals, triangles);
-                unit_normal(source, a) * of_a + unit_normal(source, b) * of_b + unit_normal(source, c) * of_c
-            }
+            Some(normals) => blended_units(of_each_corner(simd, normals, triangles), weights, &source.eye_from_normal),
             None => facet_normal(source, positions),
         };
-        self.set_normals(pixels, normal * side, missing);
+        self.set_normals(pixels, normal * side, flags);
         let mut rises = Triple([f32x8::splat(simd, 0.0); 3]);
         if let Some(values) = source.values {
             // Differences from one corner keep a plateau exactly level, even where it lies on a band's edge.
@@ -152,6 +158,13 @@ impl Strip {
             let (u, v) = ((u.0[0] + weights.dot(to_u)).to_bits(), (v.0[0] + weights.dot(to_v)).to_bits());
             pixels.write(&mut self.coordinates, |lane| [u[lane], v[lane], across[lane], up[lane]]);
         }
+        if let Some(tangents) = source.tangents {
+            let part = |part: usize| Triple::of_corners(simd, triangles, |vertex| tangents[vertex][part]);
+            let (x, y, z, sign) = (part(0).0, part(1).0, part(2).0, weights.dot(part(3)) * source.handedness);
+            let corners = [Triple([x[0], y[0], z[0]]), Triple([x[1], y[1], z[1]]), Triple([x[2], y[2], z[2]])];
+            let Triple([x, y, z]) = blended_units(corners, weights, &source.eye_from_tangent);
+            pixels.write(&mut self.tangents, |lane| Vec4::new(x[lane], y[lane], z[lane], sign[lane]));
+        }
         if let Some(colors) = source.colors {
             let mut color = u32x8::splat(simd, 0);
             for shift in (0..u32::BITS).step_by(8) {
@@ -165,9 +178,12 @@ impl Strip {
         if !self.extras.is_empty() {
             let ([a, b, c], [across, up]) = (positions, place.weight_steps());
             let eye_z = (a * of_a + b * of_b + c * of_c).affine(&source.eye_z);
+            let (along_z, zero) = (source.eye_z.with_w(0.0), f32x8::splat(simd, 0.0));
+            let z_rises = Triple([zero, (b - a).affine(&along_z), (c - a).affine(&along_z)]);
+            let (z_across, z_up) = (across.dot(z_rises), up.dot(z_rises));
             let (across, up) = (across.dot(rises), up.dot(rises));
             let slope = (across * across + up * up).sqrt();
-            pixels.write(&mut self.extras, |lane| Vec4::new(eye_z[lane], slope[lane], 0.0, 0.0));
+            pixels.write(&mut self.extras, |lane| Vec4::new(eye_z[lane], slope[lane], z_across[lane], z_up[lane]));
         }
         if let Some(push_back) = source.push_back {
             let (rises, [across, up]) = (place.depths - place.depths.0[0], place.area_steps());
@@ -179,13 +195,13 @@ impl Strip {
         }
     }
 
-    /// reshade.frag gives them unit length. `missing` is 1 where a value is.
+    /// The shader gives them unit length. `flags` are their alpha.
     #[inline(always)]
-    fn set_normals<S: Simd>(&mut self, pixels: Pixels, normal: Triple<S>, missing: f32x8<S>) {
-        let (most, half) = (f32::from(u16::MAX), f32x8::splat(missing.token(), f32::from(u16::MAX) / 2.0));
+    fn set_normals<S: Simd>(&mut self, pixels: Pixels, normal: Triple<S>, flags: u32x8<S>) {
+        let (most, half) = (f32::from(u16::MAX), f32x8::splat(flags.token(), f32::from(u16::MAX) / 2.0));
         let Triple([x, y, z]) = normal * half + half;
         let halves = |pair: u32| [pair as u16, (pair >> 16) as u16];
-        let (low, high) = (whole(x, most) | whole(y, most) << 16, whole(z, most) | whole(missing * most, most) << 16);
+        let (low, high) = (whole(x, most) | whole(y, most) << 16, whole(z, most) | flags << 16);
         pixels.write(&mut self.normals, |lane| [halves(low[lane]), halves(high[lane])]);
     }
 }
@@ -268,11 +284,17 @@ fn of_each_corner<S: Simd>(simd: S, vectors: &[Vec3], triangles: &[[u32; 3]; LAN
     [gather(simd, vectors, triangles, 0), gather(simd, vectors, triangles, 1), gather(simd, vectors, triangles, 2)]
 }
 
-/// In eye space.
+/// The weighted sum of the corners' directions, each of which is first transformed and given unit length.
 #[inline(always)]
-fn unit_normal<S: Simd>(source: &Source<'_>, normal: Triple<S>) -> Triple<S> {
-    let in_eye = normal.transformed(&source.eye_from_normal);
-    in_eye * in_eye.dot(in_eye).max(1e-36).sqrt().recip()
+fn blended_units<S: Simd>([a, b, c]: [Triple<S>; 3], Triple(weights): Triple<S>, matrix: &Mat3) -> Triple<S> {
+    unit(a.transformed(matrix)) * weights[0]
+        + unit(b.transformed(matrix)) * weights[1]
+        + unit(c.transformed(matrix)) * weights[2]
+}
+
+#[inline(always)]
+fn unit<S: Simd>(vector: Triple<S>) -> Triple<S> {
+    vector * vector.dot(vector).max(1e-36).sqrt().recip()
 }
 
 /// In eye space, with 1 as its longest part.

@@ -28,7 +28,8 @@ use super::threads;
 use crate::base::mix_bits;
 use crate::data::Bounds;
 use crate::gl::Rect;
-use crate::scene::{Interpolation, Shading, Style};
+use crate::scene::{Interpolation, Shading, Style, TexGen};
+use crate::workspace::TextureSlot;
 
 /// With fewer triangles, or with more pixels than this to each, the driver is as quick.
 const FEWEST_TRIANGLES: usize = 50_000;
@@ -53,10 +54,8 @@ pub fn suits(view: &PaneView<'_>, batches: &[Batch<'_>]) -> bool {
     let count: usize = batches.iter().map(|batch| batch.range.len()).sum();
     let pixels = (view.pane_size / view.supersampling).as_usizevec2().element_product();
     let is_plain = |batch: &Batch<'_>| {
-        let mut units = batch.units().map(|slot| &slot.texturing);
-        batch.drawable.style != Style::Wireframe
-            && batch.kept_alpha(Pass::Opaque).is_none()
-            && units.all(|unit| unit.tex_gen.is_none() && unit.interpolation == Interpolation::Perspective)
+        let mut units = batch.units();
+        batch.drawable.style != Style::Wireframe && batch.kept_alpha(Pass::Opaque).is_none() && units.all(can_place)
     };
     let (clip_from_world, half) = (view.clip_from_world(), view.size.as_dvec2() / 2.0);
     let needs_no_clipping = |bounds: Bounds| {
@@ -79,6 +78,12 @@ pub fn suits(view: &PaneView<'_>, batches: &[Batch<'_>]) -> bool {
         && batches.iter().filter(|batch| is_textured(batch)).count() <= MAX_TEXTURED_BATCHES
         && batches.iter().all(is_plain)
         && (needs_no_clipping(boxes.clone().fold(Bounds::EMPTY, Bounds::union)) || boxes.all(needs_no_clipping))
+}
+
+/// Whether a unit's coordinates follow from the uv and the position at a pixel.
+pub fn can_place(TextureSlot { texturing, .. }: &TextureSlot) -> bool {
+    matches!(texturing.tex_gen, None | Some(TexGen::Map | TexGen::Decal))
+        && texturing.interpolation == Interpolation::Perspective
 }
 
 /// The pixels that one of the `count` triangles covers, as the mean of some that are spread over all batches.

@@ -23,7 +23,6 @@ pub fn numbers_taken(batch: &Batch<'_>) -> usize {
 /// One for each batch.
 pub struct Sources<'a> {
     pub all: Vec<Source<'a>>,
-    pub is_two_sided: bool,
     index_of_block: Vec<u16>,
 }
 
@@ -37,7 +36,7 @@ impl<'a> Sources<'a> {
         }
         let numbered = batches.par_iter().zip(firsts).with_min_len(BATCHES_PER_TASK);
         let all = numbered.map(|(batch, first)| Source::new(view, batch, origin, first)).collect();
-        Self { all, is_two_sided: view.pane.lighting.two_sided, index_of_block }
+        Self { all, index_of_block }
     }
 
     /// Of the source that has the triangle with `number`.
@@ -55,10 +54,12 @@ pub struct Source<'a> {
     pub clusters: Range<usize>,
     pub normals: Option<&'a [Vec3]>,
     pub uvs: Option<&'a [Vec2]>,
+    pub tangents: Option<&'a [Vec4]>,
     pub colors: Option<&'a [[u8; 4]]>,
     pub values: Option<&'a [f32]>,
     pub missing: Option<&'a [u8]>,
     pub eye_from_normal: Mat3,
+    pub eye_from_tangent: Mat3,
     /// -1 where the transform mirrors, which turns a facet's winding.
     pub handedness: f32,
     pub eye_z: Vec4,
@@ -84,11 +85,13 @@ impl<'a> Source<'a> {
             clusters: clusters.list.partition_point(|it| it.triangles.end as usize <= start)
                 ..clusters.list.partition_point(|it| (it.triangles.start as usize) < end),
             normals: mesh.normals.as_ref().filter(|_| batch.has_normals(view)).map(|normals| &normals[..]),
-            uvs: mesh.uvs.as_ref().filter(|_| batch.units().next().is_some()).map(|uvs| &uvs[..]),
+            uvs: mesh.uvs.as_ref().filter(|_| batch.uses_uvs(view)).map(|uvs| &uvs[..]),
+            tangents: batch.tangents(view).map(|tangents| &tangents[..]),
             colors: batch.colors().map(|colors| &colors[..]),
             values: values.map(|values| &values.packed[..]),
             missing: values.and_then(|values| values.missing.as_ref()).map(|missing| &missing[..]),
             eye_from_normal: normal_matrix(linear).as_mat3(),
+            eye_from_tangent: linear.as_mat3(),
             handedness: linear.determinant().signum() as f32,
             eye_z: eye_from_mesh.row(2).as_vec4(),
             push_back: edges::lie_on(batch.drawable).then_some(view.line_scale),

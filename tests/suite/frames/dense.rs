@@ -55,6 +55,61 @@ fn they_are_drawn_as_the_driver_draws_them() {
 }
 
 #[test]
+fn layers_physical_materials_fog_and_diagnostics_are_drawn_as_the_driver_draws_them() {
+    let file = |name: &str| format!("file = '{}/assets/{name}'", env!("CARGO_MANIFEST_DIR"));
+    let (bricks, bumps) = (file("lessons/bricks.jpg"), file("lessons/brick-normals.png"));
+    let (bands, second) = ("contour = { formula = 'sqrt(x + 0.5)' }\n", "[[objects]]\nshape.kind = 'box'\n");
+    let decal = format!("layers = [{{ {bricks}, projection = 'decal', decal.width = 1.2 }}]\n");
+    let bumpy = format!("material = {{ model = 'pbr', roughness = 0.6, maps.normal = {{ {bumps} }} }}\n");
+    let fog = ["fog.mode=linear", "fog.start=1.5", "fog.end=3.5"];
+    let cases: [(&str, &[&str]); 14] = [
+        (&decal, &[]),
+        (&format!("{decal}{bands}"), &["objects.0.layers.0.decal.distance=2", "camera.projection=orthographic"]),
+        (&format!("{PICTURE}layers = [{{ {bricks}, env = 'add', anisotropy = 8 }}]"), &[]),
+        ("material = { model = 'pbr', metallic = 1, roughness = 0.4 }", &[]),
+        (&format!("{bumpy}{PICTURE}"), &[]),
+        (&format!("{bumpy}scale = [1, -0.6, 2]"), &[]),
+        (&format!("{bumpy}cull = 'front'"), &[]),
+        (&format!("{bands}{second}"), &fog),
+        (
+            &format!("{bands}normals = 'flat'\ncull = 'front'"),
+            &[&fog[..], &["objects.0.contour.isolines=true"]].concat(),
+        ),
+        (&format!("{PICTURE}material.specular = [1, 1, 1]"), &["lighting.separate_specular=true"]),
+        ("", &["display.diagnostic=checker"]),
+        ("scale = [1, -1, 1]", &["display.diagnostic=normals"]),
+        ("clip = { point = [0, 0, 0.05], normal = [0, 0, 1] }", &["display.diagnostic=back_faces"]),
+        (PICTURE, &["display.diagnostic=density"]),
+    ];
+    for (object, settings) in cases {
+        let mut studio = Studio::new(&format!("{TORUS}{object}"));
+        settings.iter().for_each(|setting| studio.set(setting));
+        let ours = studio.draw_whole_and_tiled(Frame::of_size(SIZE));
+        assert_eq!(studio.renderer.buffer_count(), 0, "{object} went to the driver");
+        let is_sampled = object.contains("file") || object.is_empty();
+        let off = share_off(&ours, &drawn_by_driver(&mut studio), if is_sampled { 8 } else { 2 });
+        assert!(off < 0.01, "{object} {settings:?}: {off}");
+    }
+}
+
+#[test]
+fn maps_on_a_terrain_are_drawn_as_the_driver_draws_them_and_the_window_rests_on_that() {
+    let mut studio = Studio::new("");
+    let island = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/island.toml");
+    studio.scene = studio.workspace.open(&[island.into()]).unwrap();
+    let mut live = LiveView::new(studio.context.gl().clone()).unwrap();
+    for (change, slack) in [("antialias=false", 8), ("lights.0.intensity=0.5", 8), ("antialias=true", 48)] {
+        studio.set(change);
+        let (stage, exported) = (studio.stage(), studio.draw(Quality::Final));
+        assert_eq!(studio.renderer.buffer_count(), 0, "it went to the driver");
+        while live.draw(&stage, SIZE, 1.0, false).unwrap().again_in.is_some() {}
+        assert!(live.renderer().read() == exported, "{change}");
+        let off = share_off(&exported, &drawn_by_driver(&mut studio), slack);
+        assert!(off < 0.01, "{change}: {off}");
+    }
+}
+
+#[test]
 fn triangles_of_a_few_pixels_are_drawn_as_the_driver_draws_them() {
     let mut studio = Studio::new(&format!("{TORUS}contour = {{ formula = 'x * y + z', bands = 7 }}"));
     studio.set("antialias=false");
@@ -131,8 +186,8 @@ fn a_draft_that_keeps_every_triangle_is_the_final_picture_and_stays_chosen() {
 
 #[test]
 fn a_mesh_too_large_to_copy_is_drawn_step_by_step_as_the_driver_draws_it() {
-    // Fog is for the driver, and a draft's triangles name vertices from all over the mesh.
-    let mut studio = Studio::new(&format!("fog.end = 9\n{TORUS}contour = {{ field = 'x' }}"));
+    // Light at vertices is for the driver, and a draft's triangles name vertices from all over the mesh.
+    let mut studio = Studio::new(&format!("lighting.shading = 'vertex'\n{TORUS}contour = {{ field = 'x' }}"));
     studio.set("objects.0.shape.resolution=[1300, 1000]");
     let stage = studio.stage();
     studio.workspace.prepare_drafts(&stage, Patience::Forever);

@@ -24,22 +24,23 @@ enum Stage {
 
 pub struct RasterizedGBuffer {
     pub g_buffer: GBuffer,
-    /// Where each pixel samples its picture, if there are pictures.
-    coordinates: Option<Texture>,
+    /// Each pixel's uv and its tangent, once they have been wanted.
+    pub(super) varyings: [Option<Texture>; 2],
     stage: Stage,
 }
 
 impl RasterizedGBuffer {
     /// `None` where the triangles are for the driver.
     pub fn key(view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Option<Key> {
-        let mut key = raster::suits(view, opaque).then(|| Key::of(view, opaque))??;
+        let mut key =
+            raster::suits(view, opaque).then(|| Key::of(view, opaque).or_else(|| Key::of_varyings(view, opaque)))??;
         // Final frames are shaded from it too, and ten bits would show in a sharp highlight.
         key.formats[1] = Some(Format::Rgba16);
         Some(key)
     }
 
     pub fn new(gl: &Gl, key: Key) -> Result<Self> {
-        Ok(Self { g_buffer: GBuffer::new(gl, key)?, coordinates: None, stage: Stage::New })
+        Ok(Self { g_buffer: GBuffer::new(gl, key)?, varyings: [None, None], stage: Stage::New })
     }
 
     /// Whether its textures have the size and the formats for `key`.
@@ -68,16 +69,21 @@ impl RasterizedGBuffer {
         opaque: &[Batch<'_>],
         pause: &mut Pause,
     ) -> Result<bool> {
-        let data = &self.g_buffer.data;
+        let GBuffer { data, key, .. } = &self.g_buffer;
         if matches!(self.stage, Stage::New) {
             self.stage = Stage::Empty;
             if pause.is_past() {
                 return Ok(false);
             }
         }
+        let is_kept = |index: usize| key.varyings.iter().any(|kept| kept[index]);
+        let wanted_varyings = [data.colors[0].is_some() || is_kept(0), is_kept(1)];
         if matches!(self.stage, Stage::Empty) {
-            if data.colors[0].is_some() && self.coordinates.is_none() {
-                self.coordinates = Some(Texture::new(&gpu.gl, Format::Rgba32F, data.size, None)?);
+            for (texture, _) in self.varyings.iter_mut().zip(wanted_varyings).filter(|it| it.1 && it.0.is_none()) {
+                *texture = Some(Texture::new(&gpu.gl, Format::Rgba32F, data.size, None)?);
+                if pause.is_past() {
+                    return Ok(false);
+                }
             }
             data.clear_depth(1.0);
             gpu.gl.flush();
@@ -87,19 +93,24 @@ impl RasterizedGBuffer {
             }
         }
         let Stage::Filling(rasterizer) = &mut self.stage else { return Ok(true) };
-        let [texel, normal, value, extra, color, material] = std::array::from_fn(|index| data.colors[index].as_deref());
+        let [_, normal, value, extra, color, material] = std::array::from_fn(|index| data.colors[index].as_deref());
+        let [coordinates, tangent] =
+            [0, 1].map(|index| self.varyings[index].as_ref().filter(|_| wanted_varyings[index]));
         let wanted = Wanted {
-            coordinates: texel.is_some(),
+            is_two_sided: view.pane.lighting.two_sided && !key.keeps_varyings(),
+            coordinates: coordinates.is_some(),
+            tangents: tangent.is_some(),
             values: value.is_some(),
             extras: extra.is_some(),
             colors: color.is_some(),
             materials: material.is_some(),
         };
         let store = |Rect { origin, size }: Rect, strip: &Strip| {
-            let arrays: [(Option<&Texture>, &[u8]); 7] = [
+            let arrays: [(Option<&Texture>, &[u8]); 8] = [
                 (data.depth.as_deref(), cast_slice(&strip.depths)),
                 (normal, cast_slice(&strip.normals)),
-                (self.coordinates.as_ref(), cast_slice(&strip.coordinates)),
+                (coordinates, cast_slice(&strip.coordinates)),
+                (tangent, cast_slice(&strip.tangents)),
                 (value, cast_slice(&strip.values)),
                 (extra, cast_slice(&strip.extras)),
                 (color, cast_slice(&strip.colors)),
@@ -118,7 +129,8 @@ impl RasterizedGBuffer {
     }
 
     fn sample_pictures(&self, gpu: &mut Gpu, view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Result<()> {
-        let (Some(coordinates), data) = (&self.coordinates, &self.g_buffer.data) else { return Ok(()) };
+        let data = &self.g_buffer.data;
+        let (Some(coordinates), Some(_)) = (&self.varyings[0], &data.colors[0]) else { return Ok(()) };
         let texels = Framebuffer::of(&gpu.gl, data.colors[..1].to_vec(), data.depth.clone())?;
         if opaque.len() > 1 {
             texels.clear_color(Vec4::ONE, None);

@@ -1,0 +1,93 @@
+//! Shading a rasterised G-buffer with surface.frag, for all that reshade.frag cannot do: maps, decals, layers, physical
+//! materials, fog and the diagnostic views. Goes with kept_varyings.glsl.
+
+use glam::{IVec2, UVec2};
+
+use super::{Key, RasterizedGBuffer};
+use crate::base::Result;
+use crate::gl::{DepthTest, Format, Rect, State};
+use crate::render::batch::{Batch, Pass};
+use crate::render::draw::{self, Drawer};
+use crate::render::materials::pbr;
+use crate::render::pane_view::PaneView;
+use crate::render::raster;
+use crate::render::shaders::Switch;
+
+/// Each takes a pass over the screen.
+const MAX_BATCHES: usize = 4;
+/// The side of the squares that llvmpipe shares out among its threads.
+const TILE: u32 = 64;
+const PIXELS_PER_STRIP: u32 = 1 << 17;
+
+impl Key {
+    /// `None` where surface.frag needs something of a vertex that is not kept.
+    pub(super) fn of_varyings(view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Option<Self> {
+        let lighting = &view.pane.lighting;
+        let is_kept = |batch: &Batch<'_>| {
+            // A physical material interpolates its vertex colours in linear light.
+            !(batch.has_graticule(view) || (pbr::of(view, batch).is_some() && batch.colors().is_some()))
+                && pbr::maps(view, batch).iter().all(|(_, map)| raster::can_place(&map.slot) && !map.uses_second_uvs)
+        };
+        if opaque.len() > MAX_BATCHES || lighting.shading.is_at_vertices() || !opaque.iter().all(is_kept) {
+            return None;
+        }
+        let mut key = Self::new(view, opaque);
+        (key.formats[0], key.formats[3]) = (None, Some(Format::Rgba32F));
+        key.varyings = opaque.iter().map(|batch| [batch.uses_uvs(view), batch.tangents(view).is_some()]).collect();
+        Some(key)
+    }
+
+    /// Whether its pixels are shaded as [`KeptStrip`]s.
+    pub fn keeps_varyings(&self) -> bool {
+        !self.varyings.is_empty()
+    }
+}
+
+/// Some rows of one batch's pixels, few enough that a slow frame can pause after them.
+pub struct KeptStrip<'a> {
+    kept: &'a RasterizedGBuffer,
+    batch: Batch<'a>,
+    /// Of the batch, among the opaque ones.
+    number: usize,
+    within: Rect,
+}
+
+impl RasterizedGBuffer {
+    pub fn strips<'a>(&'a self, view: &PaneView<'_>, opaque: &[Batch<'a>]) -> Vec<KeptStrip<'a>> {
+        let mut strips = Vec::new();
+        for (number, batch) in opaque.iter().enumerate() {
+            let Rect { origin, size } = batch.pixels(view);
+            let (rows, end) = (PIXELS_PER_STRIP.div_ceil(size.x).next_multiple_of(TILE), origin.y + size.y as i32);
+            for start in (origin.y - origin.y.rem_euclid(TILE as i32)..end).step_by(rows as usize) {
+                let size = UVec2::new(size.x, rows.min((end - start) as u32));
+                let within = Rect { origin: IVec2::new(origin.x, start), size };
+                strips.push(KeptStrip { kept: self, batch: batch.clone(), number, within });
+            }
+        }
+        strips
+    }
+}
+
+impl KeptStrip<'_> {
+    /// The bound framebuffer must have the G-buffer's depth.
+    pub fn draw(&self, drawer: &mut Drawer<'_>) -> Result<()> {
+        let RasterizedGBuffer { g_buffer, varyings, .. } = self.kept;
+        let mut variant = draw::variant(drawer.view, &self.batch, Pass::Opaque).with_vertex("screen.vert");
+        variant.set(Switch::Kept, true);
+        variant.set(Switch::MaterialTable, g_buffer.key.varyings.len() > 1);
+        // A facet's normal is kept like any other.
+        variant.set(Switch::HasNormals, true);
+        // These two would look at neighbouring pixels, or do what supersampling does already.
+        variant.set(Switch::LevelPerQuad, false);
+        variant.set(Switch::BandsSmooth, false);
+        let program = drawer.bind(variant, &self.batch, Pass::Opaque)?;
+        g_buffer.bind(&program, drawer.view);
+        for (name, texture) in ["u_kept_coordinates", "u_kept_tangent"].into_iter().zip(varyings) {
+            texture.iter().for_each(|texture| program.set_texture(name, texture));
+        }
+        program.set("u_material_index", self.number as f32);
+        drawer.gpu.gl.set(&State { depth: DepthTest::Behind, scissor: Some(self.within), ..State::default() });
+        drawer.gpu.vertices.draw_screen();
+        Ok(())
+    }
+}
