@@ -8,8 +8,8 @@ use std::alloc::{GlobalAlloc, Layout, System};
 const LARGE: usize = 4 << 20;
 /// The highest threshold for mappings that every glibc takes, by mallopt(3).
 const MOST_IN_HEAP: usize = 32 << 20;
-/// More cores than this would wait too often for the lock of a heap that they shared.
-const MOST_CORES_TO_SHARE: usize = 4;
+/// Even this many wait for the lock of a heap that they share, which costs tangents and SVG figures up to a sixth.
+const MOST_CORES_TO_SHARE: usize = 2;
 const PAGE: usize = 4 << 10;
 
 /// Makes large blocks go back to the system when they are freed, and smaller ones stay for the next frame or step.
