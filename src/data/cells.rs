@@ -42,6 +42,8 @@ pub struct Cells {
     /// Where elements of high order were subdivided: for each corner, a bit for each face of its element that it lies
     /// on, or for each side if the element is a surface.
     pub element_sides: Option<Shared<u8>>,
+    /// The format promises that each face that only one volume cell has carries a surface cell with the same nodes.
+    pub is_covered: bool,
     boundary: Option<Arc<Boundary>>,
 }
 
@@ -109,7 +111,7 @@ impl Deref for Nodes<'_> {
 
 impl Cells {
     pub fn new(origin: DVec3, points: Points, topology: Topology) -> Self {
-        Self { origin, points, topology, hidden: None, element_sides: None, boundary: None }
+        Self { origin, points, topology, hidden: None, element_sides: None, is_covered: false, boundary: None }
     }
 
     /// Known once the skin has been found.

@@ -42,7 +42,7 @@ pub struct Streamlines {
     pub seeds_inside: usize,
 }
 
-/// So many lines take turns on a thread, which is enough for it never to wait for memory.
+/// So many lines take turns on a thread, since more gain nothing.
 const MOST_TOGETHER: usize = 5;
 
 /// The halves of one line, against the flow and with it.

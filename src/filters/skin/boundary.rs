@@ -133,6 +133,15 @@ fn each_fixed_print<const CORNERS: usize, const FACES: usize, const SIDES: usize
 /// Nearly every face of a volume mesh occurs twice, so that XOR cancels its print. That finds the few points worth a
 /// closer look in one pass, and stores no face.
 fn suspect_points(cells: &Cells, has_surfaces: bool, progress: &Progress) -> Result<Vec<bool>> {
+    let is_surface =
+        |cell: usize| has_surfaces && cells.cell_type(cell) != cell_type::HEXAHEDRON && !form(cells, cell).is_volume();
+    if cells.is_covered {
+        let mut is_suspect = vec![false; cells.point_count()];
+        for cell in (0..cells.len()).filter(|&cell| is_surface(cell)) {
+            each_print(cells, cell, |_, lowest, _| is_suspect[lowest as usize] = true);
+        }
+        return Ok(is_suspect);
+    }
     let stripe_table = |stripe: Range<usize>| {
         // Fresh pages that are read before they are written fault twice, so the zeros are really written.
         let mut prints = Vec::new();
@@ -140,12 +149,7 @@ fn suspect_points(cells: &Cells, has_surfaces: bool, progress: &Progress) -> Res
         for cell in stripe {
             progress.check()?;
             // Prints that never cancel bring each surface cell together with any faces that it lies on.
-            let salt =
-                if has_surfaces && cells.cell_type(cell) != cell_type::HEXAHEDRON && !form(cells, cell).is_volume() {
-                    mix_bits(!(cell as u64))
-                } else {
-                    0
-                };
+            let salt = if is_surface(cell) { mix_bits(!(cell as u64)) } else { 0 };
             each_print(cells, cell, |_, lowest, print| prints[lowest as usize] ^= print ^ salt);
         }
         Ok(prints)

@@ -25,6 +25,8 @@ pub struct DataSet {
     pub topology: Topology,
     /// Where a grid's first point is in the grid that it is a piece of.
     pub grid_start: [i64; 3],
+    /// As [`crate::data::Cells::is_covered`].
+    pub is_covered: bool,
     pub arrays: Vec<Array>,
     /// Several may share a name, and then become one.
     pub sets: Vec<NamedSet>,
@@ -140,6 +142,7 @@ impl DataSet {
             coordinates,
             topology,
             grid_start: [0; 3],
+            is_covered: false,
             arrays: Vec::new(),
             sets: Vec::new(),
             labels: Labels::default(),

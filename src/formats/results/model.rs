@@ -30,10 +30,10 @@ impl MeshCache {
         let point_count = data.coordinates.len();
         let element_sides = high_order::subdivide(&mut data, progress)?;
         let listed_points = element_sides.as_ref().map(|_| point_count);
-        let DataSet { coordinates, topology, mut arrays, sets, labels, mut warnings, .. } = data;
+        let DataSet { coordinates, topology, is_covered, mut arrays, sets, labels, mut warnings, .. } = data;
         let (origin, points) = offsets_from_origin(coordinates);
         let mut cells = Cells::new(origin, points, topology);
-        cells.element_sides = element_sides;
+        (cells.element_sides, cells.is_covered) = (element_sides, is_covered);
         convex::into_polyhedra(&mut cells, progress)?;
         warnings.extend(unknown_cells(&cells.topology));
         let mut model = self.bare_model(cells, progress)?;

@@ -72,6 +72,7 @@ fn with_points(region: &Region, folder: &Folder) -> Result<DataSet> {
     };
     let coordinates = Coordinates::listed(coordinates.into()).map_err(|fault| folder.own(fault))?;
     Ok(DataSet {
+        is_covered: true,
         sets: region.sets.clone(),
         labels: region.labels.clone(),
         ..DataSet::new(coordinates, region.topology.clone())
