@@ -2,6 +2,8 @@
 
 #include "kept.glsl"
 
+uniform float u_material_index;
+
 vec4 v_color;
 vec3 v_position;
 vec3 v_normal;
@@ -18,7 +20,11 @@ mat2 st_from_pixel;
 #define dFdy(st) st_from_pixel[1]
 #define fwidth(st) (abs(st_from_pixel[0]) + abs(st_from_pixel[1]))
 
+// A pixel of another batch is dropped.
 void read_varyings() {
+#if MATERIAL_TABLE
+    if (kept(u_kept_material).r != u_material_index) discard;
+#endif
     vec4 normal = kept(u_kept_normal);
     vec4 extra = kept(u_kept_extra);
     vec4 coordinates = kept(u_kept_coordinates);

@@ -12,13 +12,13 @@
 #include "flow.glsl"
 #include "output.glsl"
 
-uniform float u_material_index;
 // The graticule's spacing in uv, and its width in pixels.
 uniform vec3 u_graticule;
 // A line's radius in window depth is x + y * depth.
 uniform vec2 u_tube_depth;
 
 #if G_BUFFER
+uniform float u_material_index;
 // See reshade.frag. The texel takes the place of the colour.
 layout(location = 1) out vec4 o_normal;
 layout(location = 2) out float o_value;
@@ -93,7 +93,6 @@ vec4 classically_shaded(vec3 normal) {
 
 void main() {
 #if KEPT
-    if (MATERIAL_TABLE != 0 && kept(u_kept_material).r != u_material_index) discard;
     read_varyings();
 #endif
     vec3 normal = lit_normal();

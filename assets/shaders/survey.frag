@@ -9,6 +9,9 @@ uniform float u_batch_number;
 out vec4 o_site;
 
 void main() {
+#if KEPT
+    read_varyings();
+#endif
     vec2 st = st_of(0);
 #if OVERLAID
     bool is_shown = coverage(0, st) > 0.0;

@@ -4,14 +4,9 @@
 #include "coordinates.glsl"
 #include "sampling.glsl"
 
-uniform float u_material_index;
-
 out vec4 o_color;
 
 void main() {
-#if MATERIAL_TABLE
-    if (kept(u_kept_material).r != u_material_index) discard;
-#endif
     read_varyings();
     st_from_pixel = mat2(u_st_from_uv[0]) * uv_from_pixel;
     o_color = sample_picture(0, u_picture[0], placed(0, v_uv));

@@ -166,6 +166,28 @@ fn the_window_finds_every_cell_of_a_surface_that_it_surveys_in_slices() {
 }
 
 #[test]
+fn cells_that_only_a_thin_ribbon_beside_a_dense_mesh_shows_are_found() {
+    // The ribbon is two pixels high, and lies between the rows that the coarse survey looks at.
+    let text = "camera = { eye = [0, 0, 5], target = [0, 0, 0], projection = 'orthographic', height = 2 }
+        [[objects]]
+        shape = { kind = 'torus', resolution = [300, 150] }
+        translate = [0, 0, -1]
+        texture = { file = 'picture.png', scale = [0.05, 0.05] }
+        [[objects]]
+        shape = { kind = 'plane', size = [2.5, 0.017] }
+        layers = [{ file = 'picture.png', scale = [0.1, 0.001], offset = [0.8, 0.8] }]
+        [objects.texture]
+        scale = [0.1, 0.001]
+        offset = [0.4, 0.5]";
+    let mut studio = Studio::new(&pattern(2048, 1024).into_rgb8().into());
+    let scene = studio.scene(text);
+    let whole = studio.draw(&scene, false);
+    studio.watch(&scene, |frame, notice| notice.is_none() && pixels_off(frame, &whole) <= 15);
+    drop(studio);
+    Studio::new(&pattern(2048, 1024).into_rgb8().into()).assert_seamless(text, |_| {});
+}
+
+#[test]
 fn leaving_out_unsampled_levels_changes_nothing() {
     let mut studio = Studio::new(&pattern(2048, 2048).into_rgb8().into());
     let scene = studio.scene("[[objects]]\nshape = { kind = 'torus' }\n[objects.texture]");

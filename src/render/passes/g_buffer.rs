@@ -65,6 +65,12 @@ impl Key {
         is_possible.then(|| Self::new(view, opaque))
     }
 
+    /// For a G-buffer that final frames are shaded from too, where ten bits would show in a sharp highlight.
+    fn with_fine_normals(mut self) -> Self {
+        self.formats[1] = Some(Format::Rgba16);
+        self
+    }
+
     fn new(view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Self {
         let (lighting, any) = (&view.pane.lighting, |has: &dyn Fn(&Batch<'_>) -> bool| opaque.iter().any(has));
         let has_isolines = any(&|batch| batch.drawable.plot.as_ref().is_some_and(|plot| plot.isolines.is_some()));
@@ -126,13 +132,27 @@ pub struct GBuffer {
 impl GBuffer {
     /// With no pixel drawn yet.
     pub fn new(gl: &Gl, key: Key) -> Result<Self> {
-        let texture = |format: Option<Format>| {
-            format.map(|format| Texture::target(gl, format, key.size, 1).map(Arc::new)).transpose()
+        let mut g_buffer = Self::of_depth(gl, key)?;
+        while g_buffer.add_texture(gl)? {}
+        g_buffer.data.clear_depth(1.0);
+        Ok(g_buffer)
+    }
+
+    fn of_depth(gl: &Gl, key: Key) -> Result<Self> {
+        let depth = Arc::new(Texture::target(gl, Format::Depth32F, key.size, 1)?);
+        Ok(Self { data: Framebuffer::of(gl, vec![None; SAMPLERS.len()], Some(depth))?, key, pieces_drawn: 0 })
+    }
+
+    /// Makes one of the textures that it lacks, and says whether there was one.
+    fn add_texture(&mut self, gl: &Gl) -> Result<bool> {
+        let mut colors = self.data.colors.clone();
+        let mut lacking = colors.iter_mut().zip(self.key.formats).filter(|(texture, _)| texture.is_none());
+        let Some((texture, format)) = lacking.find_map(|(texture, format)| Some((texture, format?))) else {
+            return Ok(false);
         };
-        let depth = texture(Some(Format::Depth32F))?;
-        let data = Framebuffer::of(gl, key.formats.into_iter().map(texture).collect::<Result<_, _>>()?, depth)?;
-        data.clear_depth(1.0);
-        Ok(Self { key, data, pieces_drawn: 0 })
+        *texture = Some(Arc::new(Texture::target(gl, format, self.key.size, 1)?));
+        self.data = Framebuffer::of(gl, colors, self.data.depth.clone())?;
+        Ok(true)
     }
 
     /// The colour of `picture` with the kept depth.

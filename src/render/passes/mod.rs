@@ -6,5 +6,6 @@ mod peel;
 mod plan;
 mod target;
 
+pub use g_buffer::{Key as GBufferKey, RasterizedGBuffer};
 pub use plan::{Plan, Stratum};
 pub use target::PaneTarget;

@@ -1,13 +1,16 @@
 //! Drawing the tiled surfaces to learn where they sample their pictures. Goes with survey.frag.
 
+use std::sync::Arc;
+
 use glam::{UVec2, Vec2, Vec4};
 
 use crate::base::Result;
-use crate::gl::{DepthTest, Format, Framebuffer, Rect, State};
+use crate::gl::{DepthTest, Format, Framebuffer, Program, Rect, State};
 use crate::render::batch::{Batch, Pass};
 use crate::render::gpu::Gpu;
 use crate::render::materials::{self, coordinates, pbr, textures};
 use crate::render::pane_view::PaneView;
+use crate::render::passes::{GBufferKey, Plan, RasterizedGBuffer};
 use crate::render::pause::{Pause, STEP_SIZE};
 use crate::render::shaders::{Switch, Variant};
 use crate::render::tiles::{PageTableKey, SampleSite, SurveyKey};
@@ -22,6 +25,8 @@ pub type SampleSites = Vec<(PageTableKey, SampleSite)>;
 /// How far [`Survey::misses`] has come.
 pub struct MissSearch {
     target: Framebuffer,
+    /// Where the frame is rasterised on the CPU, so is the search.
+    rasterized: Option<RasterizedGBuffer>,
     /// The depths of the solid surfaces are drawn first.
     has_depths: bool,
     pieces_drawn: usize,
@@ -85,14 +90,24 @@ impl<'a> Survey<'a> {
         paused: &mut Option<MissSearch>,
         pause: &mut Pause,
     ) -> Result<Option<SampleSites>> {
-        let begin = |target| MissSearch { target, has_depths: false, pieces_drawn: 0, has_found: false };
-        let mut search = paused.take().map_or_else(|| self.target(gpu, self.view.size).map(begin), Ok)?;
-        if !search.has_depths && self.draw_pieces(gpu, &mut search, pause)? {
+        let tiled: Vec<_> = self.batches(|key| key.rank == 0).map(|(_, batch)| batch.clone()).collect();
+        let key = self.key_to_rasterize(gpu, &tiled);
+        let goes_on = |search: &MissSearch| search.rasterized.as_ref().map(|it| &it.g_buffer.key) == key.as_ref();
+        let mut search = match paused.take().filter(goes_on) {
+            Some(search) => search,
+            None => {
+                let target = self.target(gpu, self.view.size)?;
+                let rasterized = key.map(|key| RasterizedGBuffer::new(&gpu.gl, key)).transpose()?;
+                MissSearch { target, rasterized, has_depths: false, pieces_drawn: 0, has_found: false }
+            }
+        };
+        if !search.has_depths && self.draw_pass(gpu, &tiled, &mut search, pause)? {
             search.target.clear_color(Vec4::ZERO, None);
             (search.has_depths, search.pieces_drawn) = (true, 0);
         }
         if search.has_depths {
-            let (count, is_finished) = gpu.gl.clone().count_samples(|| self.draw_pieces(gpu, &mut search, pause))?;
+            let (count, is_finished) =
+                gpu.gl.clone().count_samples(|| self.draw_pass(gpu, &tiled, &mut search, pause))?;
             search.has_found |= count > 0;
             if is_finished {
                 let mut sites = Vec::new();
@@ -106,7 +121,47 @@ impl<'a> Survey<'a> {
         Ok(None)
     }
 
+    fn key_to_rasterize(&self, gpu: &Gpu, tiled: &[Batch<'_>]) -> Option<GBufferKey> {
+        let is_rasterized = gpu.is_software
+            && self.keys().all(|key| key.is_solid)
+            && RasterizedGBuffer::key(self.view, &Plan::new(self.view).opaque).is_some();
+        is_rasterized.then(|| GBufferKey::of_varyings(self.view, tiled))?
+    }
+
     /// Goes on with the search's present pass until `pause` is due, and says whether that pass is finished.
+    fn draw_pass(
+        &self,
+        gpu: &mut Gpu,
+        tiled: &[Batch<'_>],
+        search: &mut MissSearch,
+        pause: &mut Pause,
+    ) -> Result<bool> {
+        let counted = gpu.triangles;
+        let is_finished = match &mut search.rasterized {
+            None => self.draw_pieces(gpu, search, pause),
+            Some(rasterized) if !search.has_depths => rasterized.fill(gpu, self.view, tiled, pause),
+            Some(rasterized) => {
+                let target = rasterized.g_buffer.target(&gpu.gl, &search.target)?;
+                // Each batch's units follow one another, from that of rank 0.
+                let batch_of = |index: usize| self.keys().take(index + 1).filter(|key| key.rank == 0).count() - 1;
+                let strips = rasterized.strips(self.view, tiled);
+                let of_unit =
+                    |index| strips.iter().filter(move |it| it.number == batch_of(index)).map(move |it| (index, it));
+                for (index, strip) in (0..self.units.len()).flat_map(of_unit).skip(search.pieces_drawn) {
+                    let program = self.bind(gpu, index, strip.adapted(self.variant(index, true)), target.size)?;
+                    strip.submit(gpu, &program, self.view);
+                    search.pieces_drawn += 1;
+                    if pause.is_due(&gpu.gl, STEP_SIZE) {
+                        return Ok(false);
+                    }
+                }
+                Ok(true)
+            }
+        };
+        gpu.triangles = counted;
+        is_finished
+    }
+
     fn draw_pieces(&self, gpu: &mut Gpu, search: &mut MissSearch, pause: &mut Pause) -> Result<bool> {
         let seeks_misses = search.has_depths;
         let batches = self.batches(|key| seeks_misses || (key.is_solid && key.rank == 0));
@@ -146,24 +201,36 @@ impl<'a> Survey<'a> {
         seeks_misses: bool,
         size: UVec2,
     ) -> Result<()> {
-        let (view, counted, (slot, uses_second_uvs)) = (self.view, gpu.triangles, self.units[index].1);
+        let counted = gpu.triangles;
+        self.bind(gpu, index, self.variant(index, seeks_misses), size)?;
+        gpu.gl.set(&State { depth, ..draw::state(self.view, batch, Pass::Opaque) });
+        triangles::submit(gpu, self.view, batch, Pass::Opaque, (size, true))?;
+        gpu.triangles = counted;
+        Ok(())
+    }
+
+    fn variant(&self, index: usize, seeks_misses: bool) -> Variant {
+        let (view, (batch, (slot, uses_second_uvs), _)) = (self.view, &self.units[index]);
         let mut variant = Variant::new("surface.vert", "survey.frag");
         textures::specialize(0, slot, view, &mut variant);
         coordinates::specialize(0, slot, batch.has_normals(view), &mut variant);
         variant.set(Switch::HasNormals, batch.has_normals(view));
         variant.set(Switch::TwoSided, view.pane.lighting.two_sided);
-        variant.set(Switch::SecondUv, uses_second_uvs);
+        variant.set(Switch::SecondUv, *uses_second_uvs);
         variant.set(Switch::SeeksMisses, seeks_misses);
+        variant
+    }
+
+    /// Binds the program for one unit, and a framebuffer of `size`.
+    fn bind(&self, gpu: &mut Gpu, index: usize, variant: Variant, size: UVec2) -> Result<Arc<Program>> {
+        let (view, (batch, (slot, _), _)) = (self.view, &self.units[index]);
         let program = gpu.program(variant)?;
         materials::bind_matrices(&program, view, batch);
         gpu.materials.textures.bind(&gpu.gl, &program, [0, 0], slot, view)?;
         coordinates::bind(&program, 0, slot, view, batch.drawable);
         program.set("u_supersampling", size.x as f32 / view.size.x as f32);
         program.set("u_batch_number", (index + 1) as f32 / 65535.0);
-        gpu.gl.set(&State { depth, ..draw::state(view, batch, Pass::Opaque) });
-        triangles::submit(gpu, view, batch, Pass::Opaque, (size, true))?;
-        gpu.triangles = counted;
-        Ok(())
+        Ok(program)
     }
 
     fn gather(&self, target: &Framebuffer, reach: f32, sites: &mut SampleSites) {

@@ -15,8 +15,6 @@ use crate::render::raster::{self, Rasterizer, Strip, Wanted};
 use crate::render::shaders::{Switch, Variant};
 
 enum Stage {
-    /// Its textures have just been made, which takes a software driver a while.
-    New,
     Empty,
     Filling(Rasterizer),
     Full,
@@ -32,15 +30,12 @@ pub struct RasterizedGBuffer {
 impl RasterizedGBuffer {
     /// `None` where the triangles are for the driver.
     pub fn key(view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Option<Key> {
-        let mut key =
-            raster::suits(view, opaque).then(|| Key::of(view, opaque).or_else(|| Key::of_varyings(view, opaque)))??;
-        // Final frames are shaded from it too, and ten bits would show in a sharp highlight.
-        key.formats[1] = Some(Format::Rgba16);
-        Some(key)
+        let key = raster::suits(view, opaque).then(|| Key::of(view, opaque))?;
+        key.map(Key::with_fine_normals).or_else(|| Key::of_varyings(view, opaque))
     }
 
     pub fn new(gl: &Gl, key: Key) -> Result<Self> {
-        Ok(Self { g_buffer: GBuffer::new(gl, key)?, varyings: [None, None], stage: Stage::New })
+        Ok(Self { g_buffer: GBuffer::of_depth(gl, key)?, varyings: [None, None], stage: Stage::Empty })
     }
 
     /// Whether its textures have the size and the formats for `key`.
@@ -69,13 +64,13 @@ impl RasterizedGBuffer {
         opaque: &[Batch<'_>],
         pause: &mut Pause,
     ) -> Result<bool> {
-        let GBuffer { data, key, .. } = &self.g_buffer;
-        if matches!(self.stage, Stage::New) {
-            self.stage = Stage::Empty;
+        // Each new texture takes a software driver a while.
+        while self.g_buffer.add_texture(&gpu.gl)? {
             if pause.is_past() {
                 return Ok(false);
             }
         }
+        let GBuffer { data, key, .. } = &self.g_buffer;
         let is_kept = |index: usize| key.varyings.iter().any(|kept| kept[index]);
         let wanted_varyings = [data.colors[0].is_some() || is_kept(0), is_kept(1)];
         if matches!(self.stage, Stage::Empty) {

@@ -5,13 +5,14 @@ use glam::{IVec2, UVec2};
 
 use super::{Key, RasterizedGBuffer};
 use crate::base::Result;
-use crate::gl::{DepthTest, Format, Rect, State};
+use crate::gl::{DepthTest, Format, Program, Rect, State};
 use crate::render::batch::{Batch, Pass};
 use crate::render::draw::{self, Drawer};
+use crate::render::gpu::Gpu;
 use crate::render::materials::pbr;
 use crate::render::pane_view::PaneView;
 use crate::render::raster;
-use crate::render::shaders::Switch;
+use crate::render::shaders::{Switch, Variant};
 
 /// Each takes a pass over the screen.
 const MAX_BATCHES: usize = 4;
@@ -21,7 +22,7 @@ const PIXELS_PER_STRIP: u32 = 1 << 17;
 
 impl Key {
     /// `None` where surface.frag needs something of a vertex that is not kept.
-    pub(super) fn of_varyings(view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Option<Self> {
+    pub fn of_varyings(view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Option<Self> {
         let lighting = &view.pane.lighting;
         let is_kept = |batch: &Batch<'_>| {
             // A physical material interpolates its vertex colours in linear light.
@@ -31,7 +32,7 @@ impl Key {
         if opaque.len() > MAX_BATCHES || lighting.shading.is_at_vertices() || !opaque.iter().all(is_kept) {
             return None;
         }
-        let mut key = Self::new(view, opaque);
+        let mut key = Self::new(view, opaque).with_fine_normals();
         (key.formats[0], key.formats[3]) = (None, Some(Format::Rgba32F));
         key.varyings = opaque.iter().map(|batch| [batch.uses_uvs(view), batch.tangents(view).is_some()]).collect();
         Some(key)
@@ -47,8 +48,8 @@ impl Key {
 pub struct KeptStrip<'a> {
     kept: &'a RasterizedGBuffer,
     batch: Batch<'a>,
-    /// Of the batch, among the opaque ones.
-    number: usize,
+    /// Of the batch, among those that were rasterised.
+    pub number: usize,
     within: Rect,
 }
 
@@ -71,23 +72,33 @@ impl RasterizedGBuffer {
 impl KeptStrip<'_> {
     /// The bound framebuffer must have the G-buffer's depth.
     pub fn draw(&self, drawer: &mut Drawer<'_>) -> Result<()> {
-        let RasterizedGBuffer { g_buffer, varyings, .. } = self.kept;
-        let mut variant = draw::variant(drawer.view, &self.batch, Pass::Opaque).with_vertex("screen.vert");
+        let variant = self.adapted(draw::variant(drawer.view, &self.batch, Pass::Opaque));
+        let program = drawer.bind(variant, &self.batch, Pass::Opaque)?;
+        self.submit(drawer.gpu, &program, drawer.view);
+        Ok(())
+    }
+
+    /// A variant for triangles, made to read the kept pixels.
+    pub fn adapted(&self, variant: Variant) -> Variant {
+        let mut variant = variant.with_vertex("screen.vert");
         variant.set(Switch::Kept, true);
-        variant.set(Switch::MaterialTable, g_buffer.key.varyings.len() > 1);
+        variant.set(Switch::MaterialTable, self.kept.g_buffer.key.varyings.len() > 1);
         // A facet's normal is kept like any other.
         variant.set(Switch::HasNormals, true);
         // These two would look at neighbouring pixels, or do what supersampling does already.
         variant.set(Switch::LevelPerQuad, false);
         variant.set(Switch::BandsSmooth, false);
-        let program = drawer.bind(variant, &self.batch, Pass::Opaque)?;
-        g_buffer.bind(&program, drawer.view);
-        for (name, texture) in ["u_kept_coordinates", "u_kept_tangent"].into_iter().zip(varyings) {
+        variant
+    }
+
+    /// Runs the bound `program`, of such a variant, on its pixels.
+    pub fn submit(&self, gpu: &Gpu, program: &Program, view: &PaneView<'_>) {
+        self.kept.g_buffer.bind(program, view);
+        for (name, texture) in ["u_kept_coordinates", "u_kept_tangent"].into_iter().zip(&self.kept.varyings) {
             texture.iter().for_each(|texture| program.set_texture(name, texture));
         }
         program.set("u_material_index", self.number as f32);
-        drawer.gpu.gl.set(&State { depth: DepthTest::Behind, scissor: Some(self.within), ..State::default() });
-        drawer.gpu.vertices.draw_screen();
-        Ok(())
+        gpu.gl.set(&State { depth: DepthTest::Behind, scissor: Some(self.within), ..State::default() });
+        gpu.vertices.draw_screen();
     }
 }
