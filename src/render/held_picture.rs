@@ -6,6 +6,7 @@ use glam::IVec2;
 
 use super::frame::Frame;
 use super::renderer::Renderer;
+use super::tiles::Detail;
 use crate::base::Result;
 use crate::gl::{Format, Framebuffer, Gl, Precompiler, Texture};
 use crate::workspace::Stage;
@@ -53,18 +54,51 @@ impl HeldPicture {
             _ if self.precompiler.is_none() => Watch::Off,
             _ if self.given_up.is_some() => Watch::Skip,
             Some((before, framed)) if framed == frame && before.camera != stage.camera => Watch::Off,
-            Some((before, framed)) if framed.size == frame.size && !before.main_pane().drawables.is_empty() => {
+            Some((before, framed)) if !before.main_pane().drawables.is_empty() => {
                 let fresh =
                     || Framebuffer::of(gl, vec![Some(Texture::target(gl, Format::RGBA8, frame.size, 1)?.into())], None);
                 let copy = self.copy.take().map_or_else(fresh, Ok)?;
-                self.copy.insert(copy).bind();
-                renderer.present(gl.target(), IVec2::ZERO);
+                let copy = self.copy.insert(copy);
+                // A pane that opens or closes resizes the viewport, in whose middle the old picture then stays.
+                if framed.size != frame.size {
+                    copy.clear_color(before.background.rgba().with_w(1.0), None);
+                }
+                copy.bind();
+                renderer.present(gl.target(), (frame.size.as_ivec2() - framed.size.as_ivec2()) / 2);
                 Watch::Skip
             }
             _ => Watch::Learn,
         };
         self.stage = (self.watch == Watch::Skip).then(|| stage.clone());
         Ok(())
+    }
+
+    /// [`Renderer::begin`]. It says whether the frame goes on, and has not been given up.
+    pub fn begin(&mut self, renderer: &mut Renderer, stage: &Stage, frame: &Frame) -> Result<bool> {
+        let begun = self.screened(renderer, |renderer| renderer.begin(stage, frame, Detail::AtHand));
+        if begun.is_none() {
+            renderer.forget_survey();
+        }
+        Ok(begun.transpose()?.is_some())
+    }
+
+    /// [`Renderer::look_for_cells`], which also waits for its shaders. The draft shows meanwhile.
+    pub fn look_for_cells(
+        &mut self,
+        renderer: &mut Renderer,
+        stage: &Stage,
+        frame: &Frame,
+        deadline: Instant,
+    ) -> Result<bool> {
+        let mut look = || renderer.look_for_cells(stage, frame, deadline);
+        let Some(precompiler) = &mut self.precompiler else { return look() };
+        if precompiler.is_busy() {
+            return Ok(false);
+        }
+        precompiler.screen(true, look).unwrap_or_else(|| {
+            renderer.forget_survey();
+            Ok(false)
+        })
     }
 
     /// [`Renderer::advance`], or `None` if the frame had to be given up.
@@ -75,21 +109,27 @@ impl HeldPicture {
         frame: &Frame,
         deadline: Option<Instant>,
     ) -> Result<Option<bool>> {
-        let mut draw = || renderer.advance(stage, frame, deadline);
-        let is_finished = match &mut self.precompiler {
-            Some(precompiler) if self.watch != Watch::Off => precompiler.screen(self.watch == Watch::Skip, draw),
-            _ => Some(draw()),
-        };
-        match is_finished {
-            None => {
-                renderer.forget_frame();
-                self.given_up = self.stage.take();
-            }
-            Some(Ok(false)) => {}
+        let is_finished = self.screened(renderer, |renderer| renderer.advance(stage, frame, deadline));
+        if matches!(is_finished, Some(Ok(true) | Err(_))) {
             // Fetching the compiled code took time that the next frame will not.
-            Some(_) => renderer.gpu.has_compiled |= self.given_up.take().is_some(),
+            renderer.gpu.has_compiled |= self.given_up.take().is_some();
         }
         is_finished.transpose()
+    }
+
+    /// Some `work` on the present frame, or `None` if that is given up until its shaders have been compiled.
+    fn screened<T>(&mut self, renderer: &mut Renderer, work: impl FnOnce(&mut Renderer) -> T) -> Option<T> {
+        let result = match &mut self.precompiler {
+            Some(precompiler) if self.watch != Watch::Off => {
+                precompiler.screen(self.watch == Watch::Skip, || work(renderer))
+            }
+            _ => Some(work(renderer)),
+        };
+        if result.is_none() {
+            renderer.forget_frame();
+            self.given_up = self.stage.take();
+        }
+        result
     }
 
     /// [`Renderer::present`], or the copy in its place.

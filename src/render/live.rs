@@ -15,7 +15,6 @@ use super::held_picture::HeldPicture;
 use super::image_diff::pixels_off;
 use super::materials::textures::has_tiled_pictures;
 use super::renderer::Renderer;
-use super::tiles::Detail;
 use super::visibility::Opacity;
 use crate::base::{Patience, Result};
 use crate::data::Primitive;
@@ -157,7 +156,7 @@ impl LiveView {
             _ if shows_draft(&self.shown) && wait.is_zero() => {
                 // The draft stays until the terrains' final meshes are built, and the pictures' cells are known.
                 if let Some(detailed) = stage.for_picture(size, None, Fineness::Final, Patience::brief()).transpose()?
-                    && self.renderer.look_for_cells(&detailed, &frame, Instant::now() + SLICE)?
+                    && self.held.look_for_cells(&mut self.renderer, &detailed, &frame, Instant::now() + SLICE)?
                 {
                     let can_regrade = self.is_draft_current && can_judge_meshes(stage);
                     self.draft_to_judge = can_regrade.then(|| self.renderer.read());
@@ -221,7 +220,10 @@ impl LiveView {
         self.held.keep(&self.renderer, self.shown.as_ref().map(|it| (&it.stage, &it.frame)), (stage, &frame))?;
         let since = Instant::now();
         self.draft_to_judge.take_if(|_| !may_pause || frame.quality == Quality::Draft);
-        self.renderer.begin(&detailed, &frame, Detail::AtHand)?;
+        if !self.held.begin(&mut self.renderer, &detailed, &frame)? {
+            (self.shown, self.draft_to_judge) = (None, None);
+            return Ok(());
+        }
         let detailed = stage.has_large_terrain().then(|| detailed.into_owned());
         let picture = StagedFrame { stage: stage.clone(), detailed, frame, spent: since.elapsed(), since };
         self.work_on(picture, may_pause.then(|| since + SLICE))

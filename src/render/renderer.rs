@@ -162,6 +162,11 @@ impl Renderer {
         self.targets.clear();
     }
 
+    /// Forgets which cells of large pictures the view was found to need.
+    pub(super) fn forget_survey(&mut self) {
+        (self.check, self.gpu.materials.textures.tiling.view) = (None, None);
+    }
+
     /// The last frame, with straight alpha.
     pub fn read(&self) -> RgbaImage {
         let width = self.size.x as usize;

@@ -39,7 +39,7 @@ struct Studio {
     live: LiveView,
     workspace: Workspace,
     folder: TempDir,
-    _context: Headless,
+    context: Headless,
 }
 
 impl Studio {
@@ -47,7 +47,7 @@ impl Studio {
         let (context, folder) = (Headless::new(Profile::Core).unwrap(), TempDir::new().unwrap());
         picture.save(folder.path().join("picture.png")).unwrap();
         let (live, workspace) = (LiveView::new(context.gl().clone()).unwrap(), Workspace::headless(Purpose::OneShot));
-        Self { live, workspace, folder, _context: context }
+        Self { live, workspace, folder, context }
     }
 
     /// `text` ends within a texture's table.
@@ -185,6 +185,16 @@ fn cells_that_only_a_thin_ribbon_beside_a_dense_mesh_shows_are_found() {
     studio.watch(&scene, |frame, notice| notice.is_none() && pixels_off(frame, &whole) <= 15);
     drop(studio);
     Studio::new(&pattern(2048, 1024).into_rgb8().into()).assert_seamless(text, |_| {});
+}
+
+#[test]
+fn a_survey_that_waited_for_its_shaders_finds_every_cell() {
+    let mut studio = Studio::new(&pattern(2048, 1024).into_rgb8().into());
+    studio.live = LiveView::new(studio.context.gl().clone()).unwrap().compiling_in_background();
+    let scene = studio.scene(FLOOR);
+    let (plain, whole) = (studio.stage(&scene, false), studio.draw(&scene, false));
+    while studio.live.draw(&plain, SIZE, 1.0, false).unwrap().again_in.is_some() {}
+    studio.watch(&scene, |frame, notice| notice.is_none() && pixels_off(frame, &whole) <= 15);
 }
 
 #[test]
