@@ -1,10 +1,13 @@
-//! glibc's allocator, set up for large arrays. Page faults would otherwise take a quarter of the time to open a file.
+//! glibc's allocator, set up so that opening a file takes fewer page faults.
 //!
 //! mimalloc is as quick, but takes 20 MB more for a small file and leaves the driver's own blocks to fault each frame.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
-/// A block of this size has room for a huge page wherever it begins.
+/// From this size on, a block gets huge pages. Smaller ones gain less from them than they can lose in a virtual
+/// machine, which gives its free huge pages back to the host and then takes 4 ms to fetch each.
+const LEAST_FOR_HUGE_PAGES: usize = 64 << 20;
+/// Where each thread has a heap of its own, a block of this size is mapped by itself.
 const LARGE: usize = 4 << 20;
 /// The highest threshold for mappings that every glibc takes, by mallopt(3).
 const MOST_IN_HEAP: usize = 32 << 20;
@@ -35,7 +38,7 @@ static ALLOCATOR: HugePages = HugePages;
 
 /// The advice covers whole pages, since a mapping that it split in two could no longer grow in place.
 fn advised(block: *mut u8, size: usize) -> *mut u8 {
-    if size >= LARGE && !block.is_null() {
+    if size >= LEAST_FOR_HUGE_PAGES && !block.is_null() {
         let lead = block.addr() % PAGE;
         // SAFETY: This advice changes no contents, and the system is free to refuse it.
         unsafe { libc::madvise(block.wrapping_sub(lead).cast(), lead + size, libc::MADV_HUGEPAGE) };
