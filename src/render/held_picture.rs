@@ -21,6 +21,8 @@ pub(super) struct HeldPicture {
     stage: Option<Stage>,
     /// The stage whose frame was given up. Until another frame is finished, the copy shows.
     given_up: Option<Stage>,
+    /// The renderer has nothing to show at its new size, so until a frame is finished the copy shows then too.
+    is_resized: bool,
 }
 
 /// What becomes of the present frame's new kinds of draw call.
@@ -52,7 +54,7 @@ impl HeldPicture {
         self.given_up.take_if(|_| self.copy.is_none());
         self.watch = match shown {
             _ if self.precompiler.is_none() => Watch::Off,
-            _ if self.given_up.is_some() => Watch::Skip,
+            _ if self.given_up.is_some() || (self.is_resized && self.copy.is_some()) => Watch::Skip,
             Some((before, framed)) if framed == frame && before.camera != stage.camera => Watch::Off,
             Some((before, framed)) if !before.main_pane().drawables.is_empty() => {
                 let fresh =
@@ -60,7 +62,8 @@ impl HeldPicture {
                 let copy = self.copy.take().map_or_else(fresh, Ok)?;
                 let copy = self.copy.insert(copy);
                 // A pane that opens or closes resizes the viewport, in whose middle the old picture then stays.
-                if framed.size != frame.size {
+                self.is_resized = framed.size != frame.size;
+                if self.is_resized {
                     copy.clear_color(before.background.rgba().with_w(1.0), None);
                 }
                 copy.bind();
@@ -111,6 +114,7 @@ impl HeldPicture {
     ) -> Result<Option<bool>> {
         let is_finished = self.screened(renderer, |renderer| renderer.advance(stage, frame, deadline));
         if matches!(is_finished, Some(Ok(true) | Err(_))) {
+            self.is_resized = false;
             // Fetching the compiled code took time that the next frame will not.
             renderer.gpu.has_compiled |= self.given_up.take().is_some();
         }
@@ -134,7 +138,7 @@ impl HeldPicture {
 
     /// [`Renderer::present`], or the copy in its place.
     pub fn present(&self, renderer: &Renderer, target: Option<glow::Framebuffer>, left_bottom: IVec2) {
-        match self.copy.as_ref().filter(|_| self.given_up.is_some()) {
+        match self.copy.as_ref().filter(|_| self.given_up.is_some() || self.is_resized) {
             Some(copy) => {
                 copy.present(target, left_bottom);
                 renderer.gl().restore(target);
