@@ -26,15 +26,15 @@ void read_varyings() {
     if (kept(u_kept_material).r != u_material_index) discard;
 #endif
     vec4 normal = kept(u_kept_normal);
-    vec4 extra = kept(u_kept_extra);
-    vec4 coordinates = kept(u_kept_coordinates);
+    float z = kept(u_kept_extra).x;
+    vec2 next_z = z + kept(u_kept_z_changes).xy;
     v_color = kept(u_kept_vertex_color);
-    v_position = kept_position(vec2(0.0), extra.x);
+    v_position = kept_position(vec2(0.0), z);
     v_normal = 2.0 * normal.xyz - 1.0;
     v_tangent = kept(u_kept_tangent);
-    v_uv = coordinates.xy;
+    v_uv = kept(u_kept_uv).xy;
     is_front = (int(65535.0 * normal.a + 0.5) & 1) == 0;
-    position_from_pixel[0] = kept_position(vec2(1.0, 0.0), extra.x + extra.z) - v_position;
-    position_from_pixel[1] = kept_position(vec2(0.0, 1.0), extra.x + extra.w) - v_position;
-    uv_from_pixel = unpacked_changes(coordinates);
+    position_from_pixel[0] = kept_position(vec2(1.0, 0.0), next_z.x) - v_position;
+    position_from_pixel[1] = kept_position(vec2(0.0, 1.0), next_z.y) - v_position;
+    uv_from_pixel = kept_uv_changes();
 }

@@ -21,7 +21,8 @@ vec4 overlaid(int unit, vec4 previous, vec4 texel, vec2 st) {
     vec3 factor = mix(mix(vec3(1.0), white_lit, terms.y), previous.rgb, terms.z);
     float share = covered * texel.a * terms.x;
     vec3 result = share > 0.0 ? mix(previous.rgb, factor * texel.rgb, share) : previous.rgb;
-    if (OF_UNIT(TEX_GEN, unit) == PROJECTED && share * (1.0 - terms.z) > 0.0) {
+    // A diagnostic view shows no decal, so nothing covers its bands.
+    if (DIAGNOSTIC == 0 && OF_UNIT(TEX_GEN, unit) == PROJECTED && share * (1.0 - terms.z) > 0.0) {
         under_decals = mix(under_decals, 1.0, share);
         of_decals = 1.0 - (1.0 - of_decals) * (1.0 - share) * previous.rgb / max(result, 1e-6);
     }

@@ -22,7 +22,7 @@ uniform float u_material_index;
 // See reshade.frag. The texel takes the place of the colour.
 layout(location = 1) out vec4 o_normal;
 layout(location = 2) out float o_value;
-layout(location = 3) out vec4 o_extra;
+layout(location = 3) out vec2 o_extra;
 layout(location = 4) out vec4 o_vertex_color;
 layout(location = 5) out float o_material;
 #endif
@@ -158,7 +158,7 @@ void main() {
     o_color = texel;
     o_normal = vec4(0.5 * normal + 0.5, is_missing);
     o_value = value;
-    o_extra = vec4(v_position.z, slope, 0.0, 0.0);
+    o_extra = vec2(v_position.z, slope);
     o_material = u_material_index;
     o_vertex_color = TINTS != 0 ? v_color : vec4(1.0);
 #endif

@@ -14,8 +14,11 @@ pub enum Format {
     /// Eight bits a channel. A shader sees luminance in red, green and blue, as fixed-function OpenGL does.
     Bytes(Channels),
     Rgba16,
+    /// From -1 to 1, with an exact 0.
+    Rgba16Signed,
     Rgb10A2,
     R32F,
+    Rg32F,
     Rgba32F,
     Depth32F,
 }
@@ -31,8 +34,10 @@ impl Format {
             Self::Bytes(Channels::Rgb) => (glow::RGB8, glow::RGB, glow::UNSIGNED_BYTE, 3),
             Self::Bytes(Channels::Rgba) => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4),
             Self::Rgba16 => (glow::RGBA16, glow::RGBA, glow::UNSIGNED_SHORT, 8),
+            Self::Rgba16Signed => (glow::RGBA16_SNORM, glow::RGBA, glow::SHORT, 8),
             Self::Rgb10A2 => (glow::RGB10_A2, glow::RGBA, glow::UNSIGNED_INT_2_10_10_10_REV, 4),
             Self::R32F => (glow::R32F, glow::RED, glow::FLOAT, 4),
+            Self::Rg32F => (glow::RG32F, glow::RG, glow::FLOAT, 8),
             Self::Rgba32F => (glow::RGBA32F, glow::RGBA, glow::FLOAT, 16),
             Self::Depth32F => (glow::DEPTH_COMPONENT32F, glow::DEPTH_COMPONENT, glow::FLOAT, 4),
         }

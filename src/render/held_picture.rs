@@ -11,7 +11,7 @@ use crate::base::Result;
 use crate::gl::{Format, Framebuffer, Gl, Precompiler, Texture};
 use crate::workspace::Stage;
 
-/// By default it holds nothing, and each frame compiles what it needs.
+/// By default it holds a picture only through a resize, and each frame compiles what it needs.
 #[derive(Default)]
 pub(super) struct HeldPicture {
     precompiler: Option<Precompiler>,
@@ -53,7 +53,7 @@ impl HeldPicture {
         self.copy.take_if(|copy| copy.size != frame.size);
         self.given_up.take_if(|_| self.copy.is_none());
         self.watch = match shown {
-            _ if self.precompiler.is_none() => Watch::Off,
+            _ if self.precompiler.is_none() && shown.is_none_or(|(_, framed)| framed.size == frame.size) => Watch::Off,
             _ if self.given_up.is_some() || (self.is_resized && self.copy.is_some()) => Watch::Skip,
             Some((before, framed)) if framed == frame && before.camera != stage.camera => Watch::Off,
             Some((before, framed)) if !before.main_pane().drawables.is_empty() => {

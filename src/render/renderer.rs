@@ -122,7 +122,10 @@ impl Renderer {
 
     fn load_cells(&mut self, views: &[PaneView<'_>], detail: Detail, deadline: Option<Instant>) -> Result<Residency> {
         let pausing = (&mut Pause::at(deadline), &mut self.check);
+        // What a survey draws is no part of the frame.
+        let counted = self.gpu.triangles;
         let residency = tile_survey::load_cells(&mut self.gpu, views, detail, pausing)?;
+        self.gpu.triangles = counted;
         if residency == Residency::Changed {
             self.forget_pixels();
         }

@@ -65,19 +65,18 @@ struct Grades {
 }
 
 impl Lods {
-    /// Starts on the wanted grade for a surface that has `share` of its scene's triangles. With an infinite share, it
-    /// keeps them all.
+    /// Starts on the wanted grade for a surface that has `share` of its scene's triangles. With none, it keeps them all.
     pub(super) fn prepare(
         &self,
         surface: &Handle<Surface>,
         values: Option<&Handle<Values>>,
-        share: f64,
+        share: Option<f64>,
         patience: Patience,
     ) {
         let grade = self.grade();
-        let target = ((BUDGETS[grade] as f64 * share) as usize).max(MIN_TRIANGLES);
         let count = surface.model.mesh.triangles.len();
-        let is_whole = count <= target.saturating_mul(2);
+        let target = share.map_or(count, |share| ((BUDGETS[grade] as f64 * share) as usize).max(MIN_TRIANGLES));
+        let is_whole = count <= 2 * target;
         let start = || {
             let (surface, values) = (surface.clone(), values.cloned());
             let build = move |progress: &Progress| {
@@ -162,7 +161,7 @@ impl Workspace {
         let total: usize = stage.main_pane().drawables.iter().map(count).sum();
         let waits = matches!(patience, Patience::Forever);
         let now = Instant::now();
-        let prepare = |data: &DrawableData, share: f64| {
+        let prepare = |data: &DrawableData, share: Option<f64>| {
             if !stage.is_pending && (waits || data.lods.made + SETTLING_TIME <= now) {
                 data.lods.prepare(&data.surface, data.values.as_ref(), share, patience);
             }
@@ -170,8 +169,8 @@ impl Workspace {
         for drawable in stage.panes.iter().flat_map(|pane| &pane.drawables) {
             match drawable.large_grid() {
                 // Its draft is already as coarse as it should be, and is only packed.
-                Some(_) => drawable.terrain_draft().iter().for_each(|draft| prepare(draft, f64::INFINITY)),
-                None => prepare(drawable, count(drawable) as f64 / total.max(1) as f64),
+                Some(_) => drawable.terrain_draft().iter().for_each(|draft| prepare(draft, None)),
+                None => prepare(drawable, Some(count(drawable) as f64 / total.max(1) as f64)),
             }
         }
     }

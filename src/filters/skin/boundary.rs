@@ -133,8 +133,7 @@ fn each_fixed_print<const CORNERS: usize, const FACES: usize, const SIDES: usize
 /// Nearly every face of a volume mesh occurs twice, so that XOR cancels its print. That finds the few points worth a
 /// closer look in one pass, and stores no face.
 fn suspect_points(cells: &Cells, has_surfaces: bool, progress: &Progress) -> Result<Vec<bool>> {
-    let is_surface =
-        |cell: usize| has_surfaces && cells.cell_type(cell) != cell_type::HEXAHEDRON && !form(cells, cell).is_volume();
+    let is_surface = |cell| has_surfaces && !is_volume(cells, cell);
     if cells.is_covered {
         let mut is_suspect = vec![false; cells.point_count()];
         for cell in (0..cells.len()).filter(|&cell| is_surface(cell)) {
@@ -159,6 +158,11 @@ fn suspect_points(cells: &Cells, has_surfaces: bool, progress: &Progress) -> Res
     Ok((0..cells.point_count()).into_par_iter().with_min_len(CHUNK).map(is_suspect).collect())
 }
 
+/// A hexahedron is the commonest cell, and is known without its form.
+fn is_volume(cells: &Cells, cell: usize) -> bool {
+    cells.cell_type(cell) == cell_type::HEXAHEDRON || form(cells, cell).is_volume()
+}
+
 /// Fills in the outer faces and covers that node numbers tell of, and returns the other surface cells.
 fn match_by_node(cells: &Cells, boundary: &mut Boundary, progress: &Progress) -> Result<Vec<CellFace>> {
     let is_suspect = suspect_points(cells, boundary.dimensions[2], progress)?;
@@ -175,7 +179,7 @@ fn match_by_node(cells: &Cells, boundary: &mut Boundary, progress: &Progress) ->
         }
         Buckets::new(SHARDS, found.iter().map(|&face| ((face.0 >> (u64::BITS - SHARDS.ilog2())) as u32, face)))
     })?;
-    let is_solid = |face: CellFace| !boundary.dimensions[2] || form(cells, face.cell as usize).is_volume();
+    let is_solid = |face: CellFace| !boundary.dimensions[2] || is_volume(cells, face.cell as usize);
     let match_shard =
         |shard| progress.check().map(|()| Matches::of(runs.iter().flat_map(|run| run.get(shard)), is_solid));
     let shards: Vec<_> = (0..SHARDS).into_par_iter().map(match_shard).collect::<Result<_>>()?;

@@ -1,6 +1,7 @@
 //! The G-buffer: each pixel's texel, normal and value, kept so that a change of light, material or bands costs pixels
 //! and not triangles. Goes with reshade.frag.
 
+mod kept;
 mod rasterized;
 mod surface;
 
@@ -8,6 +9,7 @@ use std::sync::Arc;
 
 use glam::{DMat4, UVec2, Vec2, Vec3, Vec4};
 
+use self::kept::{Kept, PerKept};
 pub use self::rasterized::RasterizedGBuffer;
 pub use self::surface::KeptStrip;
 use crate::base::Result;
@@ -30,8 +32,6 @@ use crate::workspace::ResolvedMaterial;
 const MAX_PLOTS: usize = 4;
 /// The rows that the table of materials can have on any OpenGL 3.3 desktop driver.
 const MAX_MATERIALS: usize = 8192;
-const SAMPLERS: [&str; 6] =
-    ["u_kept_texel", "u_kept_normal", "u_kept_value", "u_kept_extra", "u_kept_vertex_color", "u_kept_material"];
 
 /// All that the kept data depends on.
 #[derive(PartialEq)]
@@ -46,8 +46,7 @@ pub struct Key {
     drawables: Unshaded,
     /// It changes when another draft mesh becomes ready.
     triangles: usize,
-    /// The formats of what is kept for [`SAMPLERS`].
-    formats: [Option<Format>; 6],
+    formats: PerKept<Format>,
     /// Empty, unless surface.frag shades the pixels. Then for each batch, whether it has uv and tangents kept.
     varyings: Vec<[bool; 2]>,
 }
@@ -65,15 +64,16 @@ impl Key {
         is_possible.then(|| Self::new(view, opaque))
     }
 
-    /// For a G-buffer that final frames are shaded from too, where ten bits would show in a sharp highlight.
-    fn with_fine_normals(mut self) -> Self {
-        self.formats[1] = Some(Format::Rgba16);
-        self
-    }
-
     fn new(view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Self {
         let (lighting, any) = (&view.pane.lighting, |has: &dyn Fn(&Batch<'_>) -> bool| opaque.iter().any(has));
         let has_isolines = any(&|batch| batch.drawable.plot.as_ref().is_some_and(|plot| plot.isolines.is_some()));
+        let mut formats = PerKept::default();
+        formats[Kept::Texel] = any(&|batch| batch.resolved.base.picture.is_some()).then_some(Format::RGBA8);
+        formats[Kept::Normal] = Some(Format::Rgb10A2);
+        formats[Kept::Value] = any(&|batch| batch.plot().is_some()).then_some(Format::R32F);
+        formats[Kept::Extra] = (view.lights.needs_position() || has_isolines).then_some(Format::Rg32F);
+        formats[Kept::VertexColor] = any(&|batch| batch.colors().is_some()).then_some(Format::RGBA8);
+        formats[Kept::Material] = (opaque.len() > 1).then_some(Format::R32F);
         Self {
             diagnostic: view.pane.diagnostic,
             varyings: Vec::new(),
@@ -85,14 +85,7 @@ impl Key {
             line_scale: view.line_scale,
             drawables: Unshaded(view.pane.drawables.clone()),
             triangles: opaque.iter().map(|batch| batch.range.len()).sum(),
-            formats: [
-                any(&|batch| batch.resolved.base.picture.is_some()).then_some(Format::RGBA8),
-                Some(Format::Rgb10A2),
-                any(&|batch| batch.plot().is_some()).then_some(Format::R32F),
-                (view.lights.needs_position() || has_isolines).then_some(Format::Rgba32F),
-                any(&|batch| batch.colors().is_some()).then_some(Format::RGBA8),
-                (opaque.len() > 1).then_some(Format::R32F),
-            ],
+            formats,
         }
     }
 }
@@ -125,7 +118,8 @@ fn same_group(a: &Batch<'_>, b: &Batch<'_>) -> bool {
 /// The opaque triangles of one view, pixel by pixel.
 pub struct GBuffer {
     pub key: Key,
-    data: Framebuffer,
+    textures: PerKept<Arc<Texture>>,
+    depth: Arc<Texture>,
     pieces_drawn: usize,
 }
 
@@ -134,35 +128,43 @@ impl GBuffer {
     pub fn new(gl: &Gl, key: Key) -> Result<Self> {
         let mut g_buffer = Self::of_depth(gl, key)?;
         while g_buffer.add_texture(gl)? {}
-        g_buffer.data.clear_depth(1.0);
+        g_buffer.clear(gl)?;
         Ok(g_buffer)
     }
 
     fn of_depth(gl: &Gl, key: Key) -> Result<Self> {
         let depth = Arc::new(Texture::target(gl, Format::Depth32F, key.size, 1)?);
-        Ok(Self { data: Framebuffer::of(gl, vec![None; SAMPLERS.len()], Some(depth))?, key, pieces_drawn: 0 })
+        Ok(Self { key, textures: PerKept::default(), depth, pieces_drawn: 0 })
     }
 
     /// Makes one of the textures that it lacks, and says whether there was one.
     fn add_texture(&mut self, gl: &Gl) -> Result<bool> {
-        let mut colors = self.data.colors.clone();
-        let mut lacking = colors.iter_mut().zip(self.key.formats).filter(|(texture, _)| texture.is_none());
-        let Some((texture, format)) = lacking.find_map(|(texture, format)| Some((texture, format?))) else {
+        let mut lacking = Kept::all().filter(|&kept| self.textures[kept].is_none());
+        let Some((kept, format)) = lacking.find_map(|kept| Some((kept, self.key.formats[kept]?))) else {
             return Ok(false);
         };
-        *texture = Some(Arc::new(Texture::target(gl, format, self.key.size, 1)?));
-        self.data = Framebuffer::of(gl, colors, self.data.depth.clone())?;
+        self.textures[kept] = Some(Arc::new(Texture::target(gl, format, self.key.size, 1)?));
         Ok(true)
+    }
+
+    fn framebuffer(&self, gl: &Gl, outputs: &[Kept]) -> Result<Framebuffer> {
+        Framebuffer::of(gl, outputs.iter().map(|&kept| self.textures[kept].clone()).collect(), Some(self.depth.clone()))
+    }
+
+    /// Only the depth is cleared, since nothing reads a pixel that lies at the far plane.
+    fn clear(&self, gl: &Gl) -> Result<()> {
+        self.framebuffer(gl, &[]).map(|depth| depth.clear_depth(1.0))
     }
 
     /// The colour of `picture` with the kept depth.
     pub fn target(&self, gl: &Gl, picture: &Framebuffer) -> Result<Framebuffer> {
-        Framebuffer::of(gl, picture.colors.clone(), self.data.depth.clone())
+        Framebuffer::of(gl, picture.colors.clone(), Some(self.depth.clone()))
     }
 
     /// Draws what is still lacking of `opaque`, until `pause` is due. It says whether all of it is there.
     pub fn fill(&mut self, drawer: &mut Drawer<'_>, opaque: &[Batch<'_>], pause: &mut Pause) -> Result<bool> {
-        self.data.bind();
+        let target = self.framebuffer(&drawer.gpu.gl, &Kept::DRAWN)?;
+        target.bind();
         let pieces = opaque
             .iter()
             .enumerate()
@@ -177,8 +179,8 @@ impl GBuffer {
         Ok(true)
     }
 
-    /// Shades every kept pixel into `target`, which [`GBuffer::target`] made.
-    pub fn shade(&self, gpu: &mut Gpu, view: &PaneView<'_>, opaque: &[Batch<'_>], target: &Framebuffer) -> Result<()> {
+    /// Shades every kept pixel into the bound framebuffer, which [`GBuffer::target`] made.
+    pub fn shade(&self, gpu: &mut Gpu, view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Result<()> {
         let groups = plot_groups(opaque);
         let group_of = |batch: &Batch<'_>| groups.iter().position(|group| same_group(group, batch)).unwrap_or(0);
         let rows: Vec<_> = opaque.iter().map(|batch| material_row(batch.resolved, group_of(batch))).collect();
@@ -186,7 +188,6 @@ impl GBuffer {
             Texture::new(&gpu.gl, Format::Rgba32F, UVec2::new(5, rows.len() as u32), Some(bytemuck::cast_slice(&rows)))
         };
         let table = rows.iter().any(|row| *row != rows[0]).then(table).transpose()?;
-        target.clear_color(view.background, None);
         for (index, group) in groups.iter().enumerate() {
             let program = gpu.program(self.variant(view, opaque, group, table.is_some()))?;
             self.bind(&program, view);
@@ -207,8 +208,8 @@ impl GBuffer {
     }
 
     fn bind(&self, program: &Program, view: &PaneView<'_>) {
-        for (name, texture) in SAMPLERS.into_iter().zip(&self.data.colors) {
-            texture.iter().for_each(|texture| program.set_texture(name, texture));
+        for (kept, name) in Kept::SAMPLERS {
+            self.textures[kept].iter().for_each(|texture| program.set_texture(name, texture));
         }
         let (eye_from_pixel, eye_depth) = unprojection(view);
         program.set("u_eye_from_pixel", eye_from_pixel);
@@ -221,9 +222,11 @@ impl GBuffer {
             view.lights.specialize(opaque.iter().any(|batch| lights::is_shiny(&batch.resolved.material)), &mut variant);
         }
         variant.set(Switch::Emissive, opaque.iter().any(|batch| batch.resolved.material.emission != Vec3::ZERO));
-        let [texel, _, _, _, color, _] = self.key.formats;
-        variant.set(Switch::UnitCount, texel.is_some());
-        variant.set(Switch::Tints, color.map_or(0, |_| tinted_terms(ColorMaterial::Multiply)));
+        variant.set(Switch::UnitCount, self.key.formats[Kept::Texel].is_some());
+        variant.set(
+            Switch::Tints,
+            self.key.formats[Kept::VertexColor].map_or(0, |_| tinted_terms(ColorMaterial::Multiply)),
+        );
         variant.set(Switch::MaterialTable, has_table);
         variant.set(Switch::Environment, if has_table { 0 } else { environment::number(&group.resolved.base) });
         if let Some((plot, values)) = group.plot() {

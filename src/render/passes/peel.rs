@@ -7,7 +7,11 @@ use glam::{UVec2, Vec4};
 use crate::base::Result;
 use crate::gl::{Blend, Format, Framebuffer, Gl, Rect, State, Texture};
 use crate::render::gpu::Gpu;
+use crate::render::pause::Pause;
 use crate::render::shaders::Variant;
+
+/// Sixteen bits, or rounding would build up over the layers.
+const FORMATS: [Format; 4] = [Format::Rgba16, Format::Rgba16, Format::Depth32F, Format::Depth32F];
 
 pub struct Peeler {
     /// They take turns: one is drawn into while the other's depth says what has been peeled. They share their colour.
@@ -17,12 +21,18 @@ pub struct Peeler {
 }
 
 impl Peeler {
-    pub fn new(gl: &Gl, size: UVec2) -> Result<Self> {
-        // Sixteen bits, or rounding would build up over the layers.
-        let first = Framebuffer::with_depth(gl, Format::Rgba16, size, 1)?;
-        let texture = |format| Texture::target(gl, format, size, 1).map(|texture| Some(Arc::new(texture)));
-        let second = Framebuffer::of(gl, first.colors.clone(), texture(Format::Depth32F)?)?;
-        Ok(Self { layers: [first, second], sum: Framebuffer::of(gl, vec![texture(Format::Rgba16)?], None)? })
+    /// `None` if `pause` came first, since each texture takes a software driver a while. `made` has those so far.
+    pub fn new(gl: &Gl, size: UVec2, made: &mut Vec<Arc<Texture>>, pause: &Pause) -> Result<Option<Self>> {
+        made.retain(|texture| texture.size == size);
+        for &format in &FORMATS[made.len()..] {
+            made.push(Arc::new(Texture::target(gl, format, size, 1)?));
+            if pause.is_past() {
+                return Ok(None);
+            }
+        }
+        let [sum, color, first, second] = [(); FORMATS.len()].map(|()| Some(made.remove(0)));
+        let layers = [Framebuffer::of(gl, vec![color.clone()], first)?, Framebuffer::of(gl, vec![color], second)?];
+        Ok(Some(Self { layers, sum: Framebuffer::of(gl, vec![sum], None)? }))
     }
 
     pub fn size(&self) -> UVec2 {

@@ -1,11 +1,13 @@
 //! One pane's framebuffers, and drawing a view into them.
 
+use std::sync::Arc;
+
 use super::g_buffer::{GBuffer, Key, RasterizedGBuffer};
 use super::painter::{Painter, Phase};
 use super::peel::Peeler;
 use super::plan::{Plan, Step};
 use crate::base::Result;
-use crate::gl::{Format, Framebuffer, Gl};
+use crate::gl::{Format, Framebuffer, Gl, Texture};
 use crate::render::draw::{Drawer, Prepared};
 use crate::render::flow::FlowTexture;
 use crate::render::gpu::Gpu;
@@ -22,6 +24,8 @@ pub struct PaneTarget {
     peeler: Option<Peeler>,
     /// For drafts, whose size may differ from that of supersampled final frames.
     draft_peeler: Option<Peeler>,
+    /// Of a peeler that is being made.
+    peeler_textures: Vec<Arc<Texture>>,
     g_buffer: Option<GBuffer>,
     /// The key of the last draft. A G-buffer is worth filling only once a second frame could use it.
     last_key: Option<Key>,
@@ -39,14 +43,25 @@ impl PaneTarget {
         let shown = Framebuffer::with_depth(gl, Format::RGBA8, view.size, 1)?;
         // It shows while its first frame is unfinished.
         shown.clear_color(view.background, None);
-        let (work, peeler, draft_peeler, g_buffer, last_key, rasterized, is_rasterized, flow, prepared) =
-            Default::default();
+        let (
+            work,
+            peeler,
+            draft_peeler,
+            peeler_textures,
+            g_buffer,
+            last_key,
+            rasterized,
+            is_rasterized,
+            flow,
+            prepared,
+        ) = Default::default();
         let phase = Phase::Start;
         Ok(Self {
             shown,
             work,
             peeler,
             draft_peeler,
+            peeler_textures,
             g_buffer,
             last_key,
             rasterized,
@@ -126,8 +141,8 @@ impl PaneTarget {
         }
         let peeler = if view.is_draft { &mut self.draft_peeler } else { &mut self.peeler };
         if plan.needs_peeling && peeler.as_ref().is_none_or(|peeler| peeler.size() != view.size) {
-            *peeler = Some(Peeler::new(&drawer.gpu.gl, view.size)?);
-            if pause.is_past() {
+            *peeler = Peeler::new(&drawer.gpu.gl, view.size, &mut self.peeler_textures, pause)?;
+            if peeler.is_none() {
                 return Ok(false);
             }
         }
@@ -139,10 +154,9 @@ impl PaneTarget {
             let strips = rasterized.filter(|_| keeps_varyings).map(|it| it.strips(&view, &plan.opaque));
             plan.first.splice(..0, strips.into_iter().flatten().map(Step::Kept));
             if is_starting {
-                if keeps_varyings {
-                    target.clear_color(view.background, None);
-                } else {
-                    g_buffer.shade(drawer.gpu, &view, &plan.opaque, target)?;
+                target.clear_color(view.background, None);
+                if !keeps_varyings {
+                    g_buffer.shade(drawer.gpu, &view, &plan.opaque)?;
                 }
                 self.phase = Phase::First { next: 0 };
                 if supersamples && pause.is_past_once_drawn(&drawer.gpu.gl) {

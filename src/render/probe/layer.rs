@@ -31,7 +31,7 @@ pub fn trace(tracer: &mut Tracer<'_>, fragment: &Fragment<'_, '_>, waits: bool) 
         units.map(|((unit, slot, picture), figures)| texturing((unit, slot, picture), figures, view, pick.uv(), waits));
     let mut textures = textures.collect::<Result<Vec<_>>>()?.into_iter();
 
-    let (band, color) = (banding(&slots, batch, pick), tracer.color(fragment)?);
+    let (band, color) = (banding(&slots, view, batch, pick), tracer.color(fragment)?);
     let [streaked, sum, graticule] = [Slot::Streaked, Slot::ColorSum, Slot::Graticule].map(|slot| slots[slot]);
     let flow = batch.has_flow_texture(view).then_some(Streak { streak: streaked.w, result: streaked.xyz() });
     let color_sum = (is_lit && view.pane.lighting.separate_specular)
@@ -205,7 +205,7 @@ fn texturing(
     })
 }
 
-fn banding(slots: &Slots, batch: &Batch<'_>, pick: &Pick<'_>) -> Option<Banding> {
+fn banding(slots: &Slots, view: &PaneView<'_>, batch: &Batch<'_>, pick: &Pick<'_>) -> Option<Banding> {
     let (plot, values) = batch.plot()?;
     let (bands, color) = (&plot.bands, slots[Slot::Band].xyz());
     let (edges, count) = (&bands.edges, bands.colors.len());
@@ -220,8 +220,8 @@ fn banding(slots: &Slots, batch: &Batch<'_>, pick: &Pick<'_>) -> Option<Banding>
     };
     // A mip level depends on the view, so only the shader knows it.
     let value = if Sight::matters_to(batch.drawable) { Some(slots[Slot::Unbanded].w.into()) } else { pick.value() };
-    let is_under_decal =
-        batch.units().zip(slots.units()).any(|(slot, figures)| super::overlay_steps::covers_bands(slot, figures));
+    let is_under_decal = batch.diagnostic(view) == Diagnostic::None
+        && batch.units().zip(slots.units()).any(|(slot, figures)| super::overlay_steps::covers_bands(slot, figures));
     Some(Banding {
         is_under_decal,
         field: pick.item.plot.as_ref()?.contour.title.as_ref().unwrap_or(&values.scalars.title).clone(),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, i32x8, u32x8};
-use glam::{Mat3, Vec3, Vec4};
+use glam::{Mat3, Vec3};
 
 use super::coverage::{Coverage, STAMP, Stamp};
 use super::lanes::{LANES, Triple, gather};
@@ -17,10 +17,12 @@ const BATCH: usize = 32;
 /// Which of the optional arrays of a [`Strip`] are wanted.
 #[derive(Clone, Copy)]
 pub struct Wanted {
-    pub coordinates: bool,
+    pub uvs: bool,
     pub tangents: bool,
     pub values: bool,
     pub extras: bool,
+    /// Only with `extras`.
+    pub z_changes: bool,
     pub colors: bool,
     pub materials: bool,
     /// The normals of back faces are to be reversed.
@@ -35,10 +37,12 @@ pub struct Strip {
     pub depths: Vec<f32>,
     /// Four numbers of sixteen bits.
     pub normals: Vec<[[u16; 2]; 2]>,
-    pub coordinates: Vec<[u32; 4]>,
-    pub tangents: Vec<Vec4>,
+    pub uvs: Vec<[f32; 2]>,
+    pub uv_changes: Vec<[u32; 2]>,
+    pub tangents: Vec<[i16; 4]>,
     pub values: Vec<f32>,
-    pub extras: Vec<Vec4>,
+    pub extras: Vec<[f32; 2]>,
+    pub z_changes: Vec<[f32; 2]>,
     pub colors: Vec<[u8; 4]>,
     pub materials: Vec<f32>,
 }
@@ -63,10 +67,12 @@ impl Strip {
         let mut strip = Self {
             depths: vec![1.0; count(true)],
             normals: vec![[[0; 2]; 2]; count(true)],
-            coordinates: vec![[0; 4]; count(wanted.coordinates)],
-            tangents: vec![Vec4::ZERO; count(wanted.tangents)],
+            uvs: vec![[0.0; 2]; count(wanted.uvs)],
+            uv_changes: vec![[0; 2]; count(wanted.uvs)],
+            tangents: vec![[0; 4]; count(wanted.tangents)],
             values: vec![0.0; count(wanted.values)],
-            extras: vec![Vec4::ZERO; count(wanted.extras)],
+            extras: vec![[0.0; 2]; count(wanted.extras)],
+            z_changes: vec![[0.0; 2]; count(wanted.z_changes)],
             colors: vec![[255; 4]; count(wanted.colors)],
             materials: vec![0.0; count(wanted.materials)],
             rows,
@@ -155,15 +161,18 @@ impl Strip {
             let v = Triple::of_corners(simd, triangles, |vertex| uvs[vertex].y);
             let (to_u, to_v, [across, up]) = (u - u.0[0], v - v.0[0], place.weight_steps());
             let (across, up) = (packed(across.dot(to_u), across.dot(to_v)), packed(up.dot(to_u), up.dot(to_v)));
-            let (u, v) = ((u.0[0] + weights.dot(to_u)).to_bits(), (v.0[0] + weights.dot(to_v)).to_bits());
-            pixels.write(&mut self.coordinates, |lane| [u[lane], v[lane], across[lane], up[lane]]);
+            let (u, v) = (u.0[0] + weights.dot(to_u), v.0[0] + weights.dot(to_v));
+            pixels.write(&mut self.uvs, |lane| [u[lane], v[lane]]);
+            pixels.write(&mut self.uv_changes, |lane| [across[lane], up[lane]]);
         }
         if let Some(tangents) = source.tangents {
             let part = |part: usize| Triple::of_corners(simd, triangles, |vertex| tangents[vertex][part]);
             let (x, y, z, sign) = (part(0).0, part(1).0, part(2).0, weights.dot(part(3)) * source.handedness);
             let corners = [Triple([x[0], y[0], z[0]]), Triple([x[1], y[1], z[1]]), Triple([x[2], y[2], z[2]])];
             let Triple([x, y, z]) = blended_units(corners, weights, &source.eye_from_tangent);
-            pixels.write(&mut self.tangents, |lane| Vec4::new(x[lane], y[lane], z[lane], sign[lane]));
+            pixels.write(&mut self.tangents, |lane| {
+                [x[lane], y[lane], z[lane], sign[lane]].map(|part| (part * f32::from(i16::MAX)) as i16)
+            });
         }
         if let Some(colors) = source.colors {
             let mut color = u32x8::splat(simd, 0);
@@ -183,7 +192,8 @@ impl Strip {
             let (z_across, z_up) = (across.dot(z_rises), up.dot(z_rises));
             let (across, up) = (across.dot(rises), up.dot(rises));
             let slope = (across * across + up * up).sqrt();
-            pixels.write(&mut self.extras, |lane| Vec4::new(eye_z[lane], slope[lane], z_across[lane], z_up[lane]));
+            pixels.write(&mut self.extras, |lane| [eye_z[lane], slope[lane]]);
+            pixels.write(&mut self.z_changes, |lane| [z_across[lane], z_up[lane]]);
         }
         if let Some(push_back) = source.push_back {
             let (rises, [across, up]) = (place.depths - place.depths.0[0], place.area_steps());

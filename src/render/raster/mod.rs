@@ -33,7 +33,9 @@ use crate::workspace::TextureSlot;
 
 /// With fewer triangles, or with more pixels than this to each, the driver is as quick.
 const FEWEST_TRIANGLES: usize = 50_000;
-const MOST_PIXELS_PER_TRIANGLE: usize = 3;
+const MOST_PIXELS_PER_TRIANGLE: usize = 12;
+/// Here antialiasing shades four samples a pixel, where the driver shades one.
+const MOST_PIXELS_PER_ANTIALIASED_TRIANGLE: usize = 5;
 /// Fewer still pay if they have no picture or antialiasing, and cover less than this many pixels each.
 const SMALL_AREA: f64 = 8.0;
 /// Hidden triangles cost little here, so those that cover the pane more than this many times count as smaller.
@@ -72,7 +74,8 @@ pub fn suits(view: &PaneView<'_>, batches: &[Batch<'_>]) -> bool {
             && !batches.iter().any(is_textured)
             && mean_area(view, batches, count).min(OVERDRAWN * pixels as f64 / count as f64) < SMALL_AREA
     };
-    (count >= FEWEST_TRIANGLES.max(pixels / MOST_PIXELS_PER_TRIANGLE) || are_small())
+    let most_pixels = if view.is_antialiased { MOST_PIXELS_PER_ANTIALIASED_TRIANGLE } else { MOST_PIXELS_PER_TRIANGLE };
+    (count >= FEWEST_TRIANGLES.max(pixels / most_pixels) || are_small())
         && batches.iter().map(source::numbers_taken).sum::<usize>() < coverage::MAX_TRIANGLES
         && view.pane.lighting.shading != Shading::LastVertex
         && batches.iter().filter(|batch| is_textured(batch)).count() <= MAX_TEXTURED_BATCHES

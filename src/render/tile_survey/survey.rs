@@ -136,8 +136,7 @@ impl<'a> Survey<'a> {
         search: &mut MissSearch,
         pause: &mut Pause,
     ) -> Result<bool> {
-        let counted = gpu.triangles;
-        let is_finished = match &mut search.rasterized {
+        match &mut search.rasterized {
             None => self.draw_pieces(gpu, search, pause),
             Some(rasterized) if !search.has_depths => rasterized.fill(gpu, self.view, tiled, pause),
             Some(rasterized) => {
@@ -157,9 +156,7 @@ impl<'a> Survey<'a> {
                 }
                 Ok(true)
             }
-        };
-        gpu.triangles = counted;
-        is_finished
+        }
     }
 
     fn draw_pieces(&self, gpu: &mut Gpu, search: &mut MissSearch, pause: &mut Pause) -> Result<bool> {
@@ -201,12 +198,9 @@ impl<'a> Survey<'a> {
         seeks_misses: bool,
         size: UVec2,
     ) -> Result<()> {
-        let counted = gpu.triangles;
         self.bind(gpu, index, self.variant(index, seeks_misses), size)?;
         gpu.gl.set(&State { depth, ..draw::state(self.view, batch, Pass::Opaque) });
-        triangles::submit(gpu, self.view, batch, Pass::Opaque, (size, true))?;
-        gpu.triangles = counted;
-        Ok(())
+        triangles::submit(gpu, self.view, batch, Pass::Opaque, (size, true))
     }
 
     fn variant(&self, index: usize, seeks_misses: bool) -> Variant {

@@ -38,6 +38,11 @@ impl Atlas {
         self.full.element_product() as usize
     }
 
+    /// How many cells it holds without growing.
+    pub fn capacity(&self) -> usize {
+        (self.full.x * self.rows) as usize
+    }
+
     /// Grows to hold `count` cells, or to its limit.
     pub fn reserve(&mut self, gl: &Gl, count: usize) -> Result<()> {
         let rows = (count as u32).div_ceil(self.full.x).min(self.full.y);

@@ -169,8 +169,11 @@ impl Store {
 
     /// Brings in the needed cells that are at hand, asks for the rest, and says whether anything came. Never waits.
     pub fn top_up(&mut self, gl: &Gl) -> Result<bool> {
-        // Room to spare keeps the cells that were just left, and those that stand in for absent ones.
-        self.atlas.reserve(gl, 2 * self.needed_count())?;
+        // The cells that stand in for absent ones take a third more. Growing is slow, so it leaves room to spare, which
+        // keeps the cells that were just left.
+        if 3 * self.atlas.capacity() < 4 * self.needed_count() {
+            self.atlas.reserve(gl, 2 * self.needed_count())?;
+        }
         let (start, renews, mut has_changed) = (Instant::now(), self.renewed.elapsed() > RENEWAL, false);
         if renews {
             self.renewed = start;

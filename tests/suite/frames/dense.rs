@@ -1,8 +1,10 @@
 //! Dense meshes, which a software driver never sees, against the driver's own picture of them.
 
 use drape::base::Patience;
+use drape::gl::{Format, Framebuffer, Gl};
 use drape::render::{Frame, LiveView, Quality, Renderer};
-use glam::UVec2;
+use glam::{IVec2, UVec2};
+use glow::HasContext;
 use image::RgbaImage;
 
 use super::{SIZE, Studio};
@@ -93,6 +95,62 @@ fn layers_physical_materials_fog_and_diagnostics_are_drawn_as_the_driver_draws_t
 }
 
 #[test]
+fn the_mip_level_view_shows_the_level_that_the_texels_in_a_pixel_give() {
+    let (width, height) =
+        image::image_dimensions(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/thumbnails/planets.jpg")).unwrap();
+    let mut studio = Studio::new(&format!(
+        "display.diagnostic = 'mip_level'\nlighting.enabled = false\n\
+         camera = {{ eye = [0, 0, 4], projection = 'orthographic', height = 2 }}\n\
+         [[objects]]\nshape = {{ kind = 'plane', size = [4, 2], resolution = [240, 120] }}\n{PICTURE}"
+    ));
+    for repeat in [[1, 1], [3, 1], [1, 5], [10, 10]] {
+        studio.set(&format!("objects.0.texture.scale={repeat:?}"));
+        let texels = (UVec2::new(width, height) * UVec2::from(repeat)).as_vec2() / SIZE.as_vec2();
+        let (picture, stage) = (studio.draw(Quality::Final), studio.stage());
+        assert_eq!(studio.renderer.buffer_count(), 0, "it went to the driver");
+        let color =
+            stage.main_pane().items[0].plot.as_ref().unwrap().bands.colors[texels.max_element().log2() as usize];
+        assert!(picture.pixels().all(|pixel| pixel.0[..3] == color), "{repeat:?}");
+    }
+}
+
+#[test]
+fn a_decal_leaves_a_diagnostic_view_as_it_is() {
+    let decal = concat!("file = '", env!("CARGO_MANIFEST_DIR"), "/assets/lessons/bricks.jpg', projection = 'decal'");
+    for view in ["density", "stretch", "mip_level", "uv_faults"] {
+        let [bare, covered] = [String::new(), format!("layers = [{{ {decal}, decal.width = 1.2 }}]")].map(|layers| {
+            let mut studio = Studio::new(&format!("display.diagnostic = '{view}'\n{TORUS}{PICTURE}{layers}"));
+            [studio.draw(Quality::Final), drawn_by_driver(&mut studio)]
+        });
+        bare.iter().zip(&covered).for_each(|(bare, covered)| assert_eq!(share_off(covered, bare, 1), 0.0, "{view}"));
+    }
+}
+
+#[test]
+fn the_old_picture_stays_in_sight_while_a_resized_view_is_drawn_in_steps() {
+    let mut studio = Studio::new(&format!("background = [0, 0, 0]\n{TORUS}"));
+    studio.set("objects.0.shape.resolution=[1000, 700]");
+    let (stage, context) = (studio.stage(), studio.context.gl());
+    let (gl, size) = (Gl::new(context.clone()).unwrap(), UVec2::new(2000, 1400));
+    let mut live = LiveView::new(context.clone()).unwrap();
+    while live.draw(&stage, size + 100, 1.0, false).unwrap().again_in.is_some() {}
+    let screen = Framebuffer::with_depth(&gl, Format::RGBA8, size, 1).unwrap();
+    loop {
+        let report = live.draw(&stage, size, 1.0, false).unwrap();
+        screen.bind();
+        live.present(gl.target(), IVec2::ZERO);
+        let mut row = vec![[0_u8; 4]; size.x as usize];
+        let pixels = glow::PixelPackData::Slice(Some(row.as_flattened_mut()));
+        // SAFETY: The slice holds the whole row.
+        unsafe { context.read_pixels(0, 700, size.x as i32, 1, glow::RGBA, glow::UNSIGNED_BYTE, pixels) };
+        assert!(row.iter().filter(|pixel| pixel[0] > 0).count() > 500);
+        if report.again_in.is_none() {
+            break;
+        }
+    }
+}
+
+#[test]
 fn maps_on_a_terrain_are_drawn_as_the_driver_draws_them_and_the_window_rests_on_that() {
     let mut studio = Studio::new("");
     let island = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/island.toml");
@@ -112,7 +170,7 @@ fn maps_on_a_terrain_are_drawn_as_the_driver_draws_them_and_the_window_rests_on_
 #[test]
 fn triangles_of_a_few_pixels_are_drawn_as_the_driver_draws_them() {
     let mut studio = Studio::new(&format!("{TORUS}contour = {{ formula = 'x * y + z', bands = 7 }}"));
-    studio.set("antialias=false");
+    studio.set("objects.0.shape.resolution=[220, 110]");
     let (stage, frame) = (studio.stage(), Frame::of_size(UVec2::new(640, 400)));
     studio.renderer.draw(&stage, &frame).unwrap();
     assert_eq!(studio.renderer.buffer_count(), 0, "they went to the driver");

@@ -1,21 +1,21 @@
 //! The flow texture of a vortex, whose streamlines are circles.
 
-use drape::render::{Frame, Quality};
+use drape::render::{Frame, Quality, pixels_off};
 use glam::DVec2;
 use image::{RgbaImage, imageops};
 
 use super::{SIZE, Studio};
 
-/// A plane that fills the picture, on which the flow turns about the middle and also leaves the surface.
-fn vortex(magnitude: f64) -> (Studio, tempfile::TempDir) {
-    let folder = tempfile::tempdir().unwrap();
-    let corners = [[-2.0, -2.0], [2.0, -2.0], [2.0, 2.0], [-2.0, 2.0]];
-    let points: String = corners.map(|[x, y]| format!("{x} {y} 0\n")).concat();
-    let flow: String =
-        corners.map(|[x, y]| format!("{:e} {:e} {magnitude:e}\n", -y * magnitude, x * magnitude)).concat();
+/// A plane of `side` by `side` points that fills the picture. The flow turns about its middle and also leaves it.
+fn vortex(magnitude: f64, side: u32) -> (Studio, tempfile::TempDir) {
+    let (folder, count) = (tempfile::tempdir().unwrap(), side * side);
+    let place = |index: u32| [index % side, index / side].map(|at| 4.0 * f64::from(at) / f64::from(side - 1) - 2.0);
+    let points: String = (0..count).map(place).map(|[x, y]| format!("{x} {y} 0\n")).collect();
+    let vector = |[x, y]: [f64; 2]| format!("{:e} {:e} {magnitude:e}\n", -y * magnitude, x * magnitude);
+    let flow: String = (0..count).map(place).map(vector).collect();
     let text = format!(
-        "# vtk DataFile Version 3.0\nvortex\nASCII\nDATASET POLYDATA\nPOINTS 4 float\n{points}\
-         POLYGONS 1 5\n4 0 1 2 3\nPOINT_DATA 4\nVECTORS flow double\n{flow}"
+        "# vtk DataFile Version 3.0\nvortex\nASCII\nDATASET STRUCTURED_GRID\nDIMENSIONS {side} {side} 1\n\
+         POINTS {count} float\n{points}POINT_DATA {count}\nVECTORS flow double\n{flow}"
     );
     let path = folder.path().join("vortex.vtk");
     std::fs::write(&path, text).unwrap();
@@ -48,7 +48,7 @@ fn streaks_follow_the_flow_and_keep_the_bands_hue() {
     for (magnitude, quality, least) in
         [(1.0, Quality::Final, 0.8), (1e-25, Quality::Final, 0.8), (1.0, Quality::Draft, 0.45)]
     {
-        let picture = vortex(magnitude).0.draw(quality);
+        let picture = vortex(magnitude, 2).0.draw(quality);
         let apart = |step: &dyn Fn(DVec2) -> DVec2| correlation(|at| [green(&picture, at), green(&picture, step(at))]);
         let along = apart(&|at| DVec2::from_angle(5.0 / at.length()).rotate(at));
         let across = apart(&|at| at + 5.0 * at.normalize());
@@ -64,11 +64,18 @@ fn streaks_follow_the_flow_and_keep_the_bands_hue() {
 
 #[test]
 fn tiles_and_larger_scales_show_the_same_streaks_and_the_probe_follows_them() {
-    let (mut studio, _folder) = vortex(1.0);
+    let (mut studio, _folder) = vortex(1.0, 2);
     let small = studio.draw_whole_and_tiled(Frame::of_size(SIZE));
     let large = studio.draw_whole_and_tiled(Frame { scale: 3.0, ..Frame::of_size(SIZE * 3) });
     let shrunk = imageops::thumbnail(&large, SIZE.x, SIZE.y);
     let likeness = correlation(|at| [green(&small, at), green(&shrunk, at)]);
     assert!(likeness > 0.85, "{likeness}");
     assert!(studio.explain(130, 40).to_string().contains("Flow texture"));
+}
+
+#[test]
+fn a_dense_mesh_shows_the_streaks_of_a_coarse_one() {
+    let [coarse, dense] = [2, 200].map(|side| vortex(1.0, side).0.draw(Quality::Final));
+    let off = pixels_off(&dense, &coarse, false);
+    assert!(off < 100, "{off}");
 }

@@ -1,15 +1,15 @@
 //! Shading a rasterised G-buffer with surface.frag, for all that reshade.frag cannot do: maps, decals, layers, physical
-//! materials, fog and the diagnostic views. Goes with kept_varyings.glsl.
+//! materials, fog and the diagnostic views. Goes with kept_varyings.glsl and texel.frag.
 
-use glam::{IVec2, UVec2};
+use glam::{IVec2, UVec2, Vec4};
 
-use super::{Key, RasterizedGBuffer};
+use super::{Kept, Key, RasterizedGBuffer};
 use crate::base::Result;
 use crate::gl::{DepthTest, Format, Program, Rect, State};
 use crate::render::batch::{Batch, Pass};
 use crate::render::draw::{self, Drawer};
 use crate::render::gpu::Gpu;
-use crate::render::materials::pbr;
+use crate::render::materials::{pbr, textures};
 use crate::render::pane_view::PaneView;
 use crate::render::raster;
 use crate::render::shaders::{Switch, Variant};
@@ -32,9 +32,13 @@ impl Key {
         if opaque.len() > MAX_BATCHES || lighting.shading.is_at_vertices() || !opaque.iter().all(is_kept) {
             return None;
         }
-        let mut key = Self::new(view, opaque).with_fine_normals();
-        (key.formats[0], key.formats[3]) = (None, Some(Format::Rgba32F));
-        key.varyings = opaque.iter().map(|batch| [batch.uses_uvs(view), batch.tangents(view).is_some()]).collect();
+        let varyings: Vec<_> = opaque.iter().map(|it| [it.uses_uvs(view), it.tangents(view).is_some()]).collect();
+        let [has_uvs, has_tangents] = [0, 1].map(|index| varyings.iter().any(|kept| kept[index]));
+        let mut key = Self { varyings, ..Self::new(view, opaque).rasterized(has_uvs) };
+        key.formats[Kept::Texel] = None;
+        key.formats[Kept::Extra] = Some(Format::Rg32F);
+        key.formats[Kept::ZChanges] = Some(Format::Rg32F);
+        key.formats[Kept::Tangent] = has_tangents.then_some(Format::Rgba16Signed);
         Some(key)
     }
 
@@ -67,6 +71,27 @@ impl RasterizedGBuffer {
         }
         strips
     }
+
+    /// Turns the kept uv into the texels that reshade.frag takes.
+    pub(super) fn sample_pictures(&self, gpu: &mut Gpu, view: &PaneView<'_>, opaque: &[Batch<'_>]) -> Result<()> {
+        if self.g_buffer.textures[Kept::Texel].is_none() {
+            return Ok(());
+        }
+        let texels = self.g_buffer.framebuffer(&gpu.gl, &[Kept::Texel])?;
+        if opaque.len() > 1 {
+            texels.clear_color(Vec4::ONE, None);
+        }
+        for (number, batch) in opaque.iter().enumerate() {
+            let Some(slot) = batch.units().next() else { continue };
+            let whole = KeptStrip { kept: self, batch: batch.clone(), number, within: batch.pixels(view) };
+            let mut variant = Variant::new("screen.vert", "texel.frag");
+            textures::specialize(0, slot, view, &mut variant);
+            let program = gpu.program(whole.adapted(variant))?;
+            gpu.materials.bind(&gpu.gl, &program, view, batch, Pass::Opaque)?;
+            whole.submit(gpu, &program, view);
+        }
+        Ok(())
+    }
 }
 
 impl KeptStrip<'_> {
@@ -82,7 +107,7 @@ impl KeptStrip<'_> {
     pub fn adapted(&self, variant: Variant) -> Variant {
         let mut variant = variant.with_vertex("screen.vert");
         variant.set(Switch::Kept, true);
-        variant.set(Switch::MaterialTable, self.kept.g_buffer.key.varyings.len() > 1);
+        variant.set(Switch::MaterialTable, self.kept.g_buffer.key.formats[Kept::Material].is_some());
         // A facet's normal is kept like any other.
         variant.set(Switch::HasNormals, true);
         // These two would look at neighbouring pixels, or do what supersampling does already.
@@ -94,9 +119,6 @@ impl KeptStrip<'_> {
     /// Runs the bound `program`, of such a variant, on its pixels.
     pub fn submit(&self, gpu: &Gpu, program: &Program, view: &PaneView<'_>) {
         self.kept.g_buffer.bind(program, view);
-        for (name, texture) in ["u_kept_coordinates", "u_kept_tangent"].into_iter().zip(&self.kept.varyings) {
-            texture.iter().for_each(|texture| program.set_texture(name, texture));
-        }
         program.set("u_material_index", self.number as f32);
         gpu.gl.set(&State { depth: DepthTest::Behind, scissor: Some(self.within), ..State::default() });
         gpu.vertices.draw_screen();
