@@ -76,6 +76,12 @@ def write_ply(path, names, vertices, triangles):
     path.write_bytes(head.encode() + vertices.astype("<f4").tobytes() + faces.tobytes())
 
 
+def write_stl(path, corners):
+    facets = np.zeros(len(corners), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
+    facets["corners"] = corners
+    path.write_bytes(bytes(80) + len(facets).to_bytes(4, "little") + facets.tobytes())
+
+
 def scan(path, size, random):
     """A lumpy ball of 200,000 triangles, with uv."""
     points, uv, triangles = ball(200_000 * size)
@@ -86,9 +92,17 @@ def rough(path, size, random):
     """A ball of 200,000 triangles that is rough at the scale of each."""
     points, _, triangles = ball(200_000 * size)
     points *= 1 + random.normal(0, len(points) ** -0.5, (len(points), 1))
-    facets = np.zeros(len(triangles), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
-    facets["corners"] = points[triangles]
-    path.write_bytes(bytes(80) + len(facets).to_bytes(4, "little") + facets.tobytes())
+    write_stl(path, points[triangles])
+
+
+def pipes(path, size, random):
+    """160 crossing pipes of 128 long slivers each, as a CAD program cuts them."""
+    middles, axes, turns = random.uniform(-1, 1, (3, 160 * size, 1, 3))
+    unit = lambda vectors: vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    axes, across, angles = unit(axes), unit(np.cross(axes, turns)), np.linspace(0, 2 * np.pi, 65)[:, None]
+    rings = middles + 0.03 * (np.cos(angles) * across + np.sin(angles) * np.cross(axes, across))
+    (a, b), (d, c) = ((ends[:, :-1], ends[:, 1:]) for ends in (rings - 0.6 * axes, rings + 0.6 * axes))
+    write_stl(path, np.stack([a, b, d, b, c, d], 2).reshape(-1, 3, 3))
 
 
 def cone(path, size, random):
@@ -165,6 +179,7 @@ WRITERS = {
     "run.pvd": steps,
     "scan.ply": scan,
     "rough.stl": rough,
+    "pipes.stl": pipes,
     "cone.ply": cone,
     "parts.obj": parts,
     "spheres.toml": spheres,

@@ -22,7 +22,7 @@ uniform int u_level_filter;
 float level_in_use(vec2 st) {
     float lod = footprint(0, st).lod + lod_bias(0);
     // Derivatives are rounded, which would speckle a flat surface that lies exactly on a level.
-    lod = abs(lod - round(lod)) < 1.0 / 256.0 ? round(lod) : lod;
+    lod = abs(lod - round(lod)) < 1.0 / 128.0 ? round(lod) : lod;
     float last = floor(log2(max(u_picture_size[0].x, u_picture_size[0].y) + 0.5));
     float level = u_level_filter == 0 ? 0.0 : u_level_filter == 1 ? ceil(lod - 0.5) : lod;
     return lod <= 0.0 ? lod : min(level, last);

@@ -71,16 +71,6 @@ impl Coverage {
         &mut self.stamps[index]
     }
 
-    /// As [`Stamp::draw`], for one pixel.
-    #[inline(always)]
-    pub fn draw_pixel(&mut self, column: usize, row: usize, depth: f32, tag: u32) {
-        let lane = row % STAMP.y as usize * STAMP.x as usize + column % STAMP.x as usize;
-        let Stamp { depths, tags } = self.stamp_mut(column, row);
-        if (depth, tag) < (depths[lane], tags[lane]) {
-            (depths[lane], tags[lane]) = (depth, tag);
-        }
-    }
-
     /// From the first to the last stamp in which one of `rows` shows something.
     pub fn covered_columns(&self, rows: Range<usize>) -> Range<usize> {
         let (mut first, mut end, shows) = (self.stamps_across, 0, |stamp: &Stamp| {

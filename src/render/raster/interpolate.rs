@@ -196,7 +196,7 @@ impl Strip {
             pixels.write(&mut self.z_changes, |lane| [z_across[lane], z_up[lane]]);
         }
         if let Some(push_back) = source.push_back {
-            let (rises, [across, up]) = (place.depths - place.depths.0[0], place.area_steps());
+            let (rises, [across, up]) = (place.depths - place.depths.0[0], area_steps(place.snapped));
             let slope = across.dot(rises).abs().max(up.dot(rises).abs()) / place.areas.sum().abs();
             pixels.write(&mut self.depths, |lane| {
                 let depth = stamp.depths[lane];
@@ -247,9 +247,9 @@ impl Pixels {
 
 /// Where each pixel's centre lies in its triangle.
 struct Place<S: Simd> {
-    /// Of the corners on the screen.
-    x: Triple<S>,
-    y: Triple<S>,
+    /// The x and y of the corners on the screen, before snapping, which would put a small triangle's slopes out.
+    unsnapped: [Triple<S>; 2],
+    snapped: [Triple<S>; 2],
     depths: Triple<S>,
     /// Corrected for perspective.
     weights: Triple<S>,
@@ -264,7 +264,9 @@ impl<S: Simd> Place<S> {
     #[inline(always)]
     fn new(source: &Source<'_>, [a, b, c]: [Triple<S>; 3], column: usize, row: usize) -> Self {
         let (simd, projection) = (a.0[0].token(), &source.mesh.projection);
-        let (a, b, c) = (projection.corners(a), projection.corners(b), projection.corners(c));
+        let (a, b, c) = (projection.unsnapped(a), projection.unsnapped(b), projection.unsnapped(c));
+        let unsnapped = [Triple([a.x, b.x, c.x]), Triple([a.y, b.y, c.y])];
+        let (a, b, c) = (a.snapped(), b.snapped(), c.snapped());
         let (x, y, per_w) = (Triple([a.x, b.x, c.x]), Triple([a.y, b.y, c.y]), Triple([a.per_w, b.per_w, c.per_w]));
         let columns: f32x8<S> = (i32x8::load_array(simd, Stamp::COLUMNS) + column as i32).to_float();
         let rows: f32x8<S> = (i32x8::load_array(simd, Stamp::ROWS) + row as i32).to_float();
@@ -273,20 +275,31 @@ impl<S: Simd> Place<S> {
         let (is_lost, one) = (Triple([of_a, of_b, of_c]).dot(per_w).simd_eq(0.0), f32x8::splat(simd, 1.0));
         let areas = Triple([is_lost.select(one, of_a), is_lost.select(one, of_b), is_lost.select(one, of_c)]);
         let scales = per_w * areas.dot(per_w).recip();
-        Self { x, y, depths: Triple([a.depth, b.depth, c.depth]), weights: areas * scales, areas, scales }
+        Self {
+            unsnapped,
+            snapped: [x, y],
+            depths: Triple([a.depth, b.depth, c.depth]),
+            weights: areas * scales,
+            areas,
+            scales,
+        }
     }
 
-    /// How the area that lies opposite each corner changes to the next pixel along each axis.
-    #[inline(always)]
-    fn area_steps(&self) -> [Triple<S>; 2] {
-        [self.y.next() - self.y.next().next(), self.x.next().next() - self.x.next()]
-    }
-
+    /// How each weight changes to the next pixel along each axis.
     #[inline(always)]
     fn weight_steps(&self) -> [Triple<S>; 2] {
-        let (Self { weights, scales, .. }, [across, up]) = (self, self.area_steps());
-        [across * *scales - *weights * across.dot(*scales), up * *scales - *weights * up.dot(*scales)]
+        let ([x, y], [across, up]) = (self.unsnapped, area_steps(self.unsnapped));
+        // A triangle that is seen on edge may have had no area before snapping.
+        let growth = self.areas.sum() / (x - x.0[0]).cross(y - y.0[0]).sum();
+        let scales = self.scales * growth.abs().max_precise(1.0 / 16.0).min(16.0);
+        [across * scales - self.weights * across.dot(scales), up * scales - self.weights * up.dot(scales)]
     }
+}
+
+/// How the area that lies opposite each corner changes to the next pixel along each axis.
+#[inline(always)]
+fn area_steps<S: Simd>([x, y]: [Triple<S>; 2]) -> [Triple<S>; 2] {
+    [y.next() - y.next().next(), x.next().next() - x.next()]
 }
 
 #[inline(always)]

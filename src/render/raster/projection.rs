@@ -30,6 +30,13 @@ pub struct Corners<S: Simd> {
     pub per_w: f32x8<S>,
 }
 
+impl<S: Simd> Corners<S> {
+    #[inline(always)]
+    pub fn snapped(self) -> Self {
+        Self { x: self.x + SNAPS - SNAPS, y: self.y + SNAPS - SNAPS, ..self }
+    }
+}
+
 impl Projection {
     /// Onto a framebuffer of `size`, with pixels counted from the centre of the one at `origin`.
     pub fn new(clip_from_mesh: DMat4, size: UVec2, origin: IVec2) -> Self {
@@ -50,13 +57,13 @@ impl Projection {
     /// [`Projection::corner`] of eight positions. It takes the same steps, and so rounds alike.
     #[inline(always)]
     pub fn corners<S: Simd>(&self, at: Triple<S>) -> Corners<S> {
+        self.unsnapped(at).snapped()
+    }
+
+    #[inline(always)]
+    pub fn unsnapped<S: Simd>(&self, at: Triple<S>) -> Corners<S> {
         let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } = &self.rows;
         let per_w = at.affine(w).recip();
-        Corners {
-            x: at.affine(x) * per_w + SNAPS - SNAPS,
-            y: at.affine(y) * per_w + SNAPS - SNAPS,
-            depth: at.affine(z) * per_w,
-            per_w,
-        }
+        Corners { x: at.affine(x) * per_w, y: at.affine(y) * per_w, depth: at.affine(z) * per_w, per_w }
     }
 }

@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, mask32x8, u32x8};
-use glam::{DVec2, I64Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::Vec3;
 
 use super::coverage::{Coverage, STAMP, Stamp};
 use super::lanes::{LANES, Triple, gather};
+use super::large;
 use super::projection::{Corners, Projection, SUBPIXELS};
 use crate::base::set_bits;
 use crate::filters::{Cluster, Clusters};
@@ -111,7 +112,7 @@ impl Scanner {
             let is_triangle = !depths.sum().is_nan() & lanes.simd_lt((piece.triangles.end - start) as u32);
             let holds_center = left.simd_le(right) & bottom.simd_le(top) & is_triangle;
             for lane in set_bits((holds_center & !is_small).to_bitmask()) {
-                draw_large(coverage, piece.mesh, indices.to_array()[lane % LANES]);
+                large::draw(simd, coverage, piece.mesh, indices.to_array()[lane % LANES]);
             }
             let (x @ [ax, bx, cx], y @ [ay, by, cy]) = (in_subpixels(x), in_subpixels(y));
             let area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax);
@@ -234,48 +235,6 @@ fn of_own<S: Simd>(simd: S, numbers: &[[f32; LANES]; BLOCKS], corners: &[[u16; 3
 #[inline(always)]
 fn in_subpixels<S: Simd>(Triple([a, b, c]): Triple<S>) -> [i32x8<S>; 3] {
     [(a * SUBPIXELS).to_int(), (b * SUBPIXELS).to_int(), (c * SUBPIXELS).to_int()]
-}
-
-/// Goes row by row, so that a long sliver costs its length and not the area of its box.
-#[inline(never)]
-fn draw_large(coverage: &mut Coverage, mesh: &MeshInView<'_>, index: u32) {
-    let MeshInView { positions, triangles, renumbering, projection, cull, .. } = *mesh;
-    let corners = triangles[index as usize].map(|vertex| projection.corner(positions[vertex as usize]));
-    let step = SUBPIXELS as i64;
-    let in_subpixels =
-        |corner: Vec4| (corner.xy().as_dvec2().clamp(-DVec2::splat(1e6), DVec2::splat(1e6)) * step as f64).as_i64vec2();
-    let edge = |from: I64Vec2, to: I64Vec2, point: I64Vec2| (to - from).perp_dot(point - from);
-    let ([a, mut b, mut c], mut rises) =
-        (corners.map(in_subpixels), [1, 2].map(|k| f64::from(corners[k].z - corners[0].z)));
-    let area = edge(a, b, c);
-    if area == 0 || cull == Some(if area > 0 { Face::Front } else { Face::Back }) {
-        return;
-    }
-    let tag = index.wrapping_add(renumbering) << 1 | u32::from(area < 0);
-    if area < 0 {
-        (b, c, rises) = (c, b, [rises[1], rises[0]]);
-    }
-    let depth_at =
-        |at: I64Vec2| (edge(c, a, at) as f64 * rises[0] + edge(a, b, at) as f64 * rises[1]) / area.abs() as f64;
-    let (slope, last) =
-        (depth_at(a + I64Vec2::X * step), I64Vec2::new(coverage.width as i64, coverage.rows.end as i64) - 1);
-    let lowest = (a.y.min(b.y).min(c.y) + step - 1).div_euclid(step).max(coverage.rows.start as i64);
-    for y in lowest..=a.y.max(b.y).max(c.y).div_euclid(step).min(last.y) {
-        let (start, mut from, mut to) = (I64Vec2::new(0, y * step), 0, last.x);
-        for (p, q) in [(a, b), (b, c), (c, a)] {
-            let owns_ties = q.y < p.y || (q.y == p.y && q.x > p.x);
-            let (margin, fall) = (edge(p, q, start) - i64::from(!owns_ties), (q.y - p.y) * step);
-            match fall {
-                1.. => to = to.min(margin.div_euclid(fall)),
-                0 => to = if margin < 0 { -1 } else { to },
-                _ => from = from.max(-margin.div_euclid(-fall)),
-            }
-        }
-        let depth = f64::from(corners[0].z) + depth_at(start);
-        for x in from..=to {
-            coverage.draw_pixel(x as usize, y as usize, (depth + slope * x as f64) as f32, tag);
-        }
-    }
 }
 
 #[cfg(test)]

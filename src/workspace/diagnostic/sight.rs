@@ -40,7 +40,7 @@ impl Sight {
         let level = |resolved: &ResolvedMaterial| {
             let lod = self.level_of_detail(drawable, resolved, triangle, weights)?;
             let last = f64::from(level_count(resolved.base.picture.as_ref()?.size()) - 1);
-            let lod = if (lod - lod.round()).abs() < 1.0 / 256.0 { lod.round() } else { lod };
+            let lod = if (lod - lod.round()).abs() < 1.0 / 128.0 { lod.round() } else { lod };
             Some(match resolved.base.texturing.sampler.min_filter.between_levels().filter(|_| self.has_mipmaps) {
                 _ if lod <= 0.0 => lod,
                 None => 0.0,

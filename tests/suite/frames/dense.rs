@@ -168,18 +168,20 @@ fn maps_on_a_terrain_are_drawn_as_the_driver_draws_them_and_the_window_rests_on_
 }
 
 #[test]
-fn triangles_of_a_few_pixels_are_drawn_as_the_driver_draws_them() {
-    let mut studio = Studio::new(&format!("{TORUS}contour = {{ formula = 'x * y + z', bands = 7 }}"));
-    studio.set("objects.0.shape.resolution=[220, 110]");
-    let (stage, frame) = (studio.stage(), Frame::of_size(UVec2::new(640, 400)));
-    studio.renderer.draw(&stage, &frame).unwrap();
-    assert_eq!(studio.renderer.buffer_count(), 0, "they went to the driver");
-    let ours = studio.renderer.read();
-    studio.renderer.treat_driver_as_gpu();
-    studio.renderer.draw(&stage, &frame).unwrap();
-    assert!(studio.renderer.buffer_count() > 0);
-    let off = share_off(&ours, &studio.renderer.read(), 2);
-    assert!(off < 0.002, "{off}");
+fn triangles_of_a_few_pixels_and_long_slivers_are_drawn_as_the_driver_draws_them() {
+    for resolution in [[220, 110], [5, 1200], [3000, 3]] {
+        let mut studio = Studio::new(&format!("{TORUS}contour = {{ formula = 'x * y + z', bands = 7 }}"));
+        studio.set(&format!("objects.0.shape.resolution={resolution:?}"));
+        let (stage, frame) = (studio.stage(), Frame::of_size(UVec2::new(640, 400)));
+        studio.renderer.draw(&stage, &frame).unwrap();
+        assert_eq!(studio.renderer.buffer_count(), 0, "{resolution:?} went to the driver");
+        let ours = studio.renderer.read();
+        studio.renderer.treat_driver_as_gpu();
+        studio.renderer.draw(&stage, &frame).unwrap();
+        assert!(studio.renderer.buffer_count() > 0);
+        let off = share_off(&ours, &studio.renderer.read(), 2);
+        assert!(off < 0.002, "{resolution:?}: {off}");
+    }
 }
 
 #[test]
