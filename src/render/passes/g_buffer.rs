@@ -163,13 +163,17 @@ impl GBuffer {
 
     /// Draws what is still lacking of `opaque`, until `pause` is due. It says whether all of it is there.
     pub fn fill(&mut self, drawer: &mut Drawer<'_>, opaque: &[Batch<'_>], pause: &mut Pause) -> Result<bool> {
-        let target = self.framebuffer(&drawer.gpu.gl, &Kept::DRAWN)?;
-        target.bind();
         let pieces = opaque
             .iter()
             .enumerate()
             .flat_map(|(row, batch)| batch.clone().split(STEP_SIZE).map(move |piece| (row, piece)));
-        for (row, piece) in pieces.skip(self.pieces_drawn) {
+        let mut lacking = pieces.skip(self.pieces_drawn).peekable();
+        if lacking.peek().is_none() {
+            return Ok(true);
+        }
+        let target = self.framebuffer(&drawer.gpu.gl, &Kept::DRAWN)?;
+        target.bind();
+        for (row, piece) in lacking {
             drawer.draw(&piece, Pass::GBuffer { row })?;
             self.pieces_drawn += 1;
             if pause.is_due(&drawer.gpu.gl, piece.range.len()) {

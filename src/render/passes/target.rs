@@ -43,32 +43,19 @@ impl PaneTarget {
         let shown = Framebuffer::with_depth(gl, Format::RGBA8, view.size, 1)?;
         // It shows while its first frame is unfinished.
         shown.clear_color(view.background, None);
-        let (
-            work,
-            peeler,
-            draft_peeler,
-            peeler_textures,
-            g_buffer,
-            last_key,
-            rasterized,
-            is_rasterized,
-            flow,
-            prepared,
-        ) = Default::default();
-        let phase = Phase::Start;
         Ok(Self {
             shown,
-            work,
-            peeler,
-            draft_peeler,
-            peeler_textures,
-            g_buffer,
-            last_key,
-            rasterized,
-            is_rasterized,
-            flow,
-            prepared,
-            phase,
+            work: None,
+            peeler: None,
+            draft_peeler: None,
+            peeler_textures: Vec::new(),
+            g_buffer: None,
+            last_key: None,
+            rasterized: [None, None],
+            is_rasterized: None,
+            flow: FlowTexture::default(),
+            prepared: Prepared::default(),
+            phase: Phase::Start,
         })
     }
 
